@@ -1,0 +1,3 @@
+"""Everything that Sugarcube computes. Nothing here needs a screen."""
+
+VERSION = "1.0.0"

@@ -1,0 +1,1 @@
+"""The user's choices, the study that they lead to, and the ways to repeat it."""

@@ -1,0 +1,13 @@
+"""Names for the kinds of array that are passed around."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+# One number or an array of them. A formula written once then serves a cutoff, a curve and a bootstrap.
+Amount = Any

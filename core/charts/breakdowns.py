@@ -1,0 +1,81 @@
+"""Dot-and-interval charts: a figure for each segment, and recall for each class."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.analysis.study import Study
+from core.arrays import Floats
+from core.charts.chart import Axis, Chart, Dots, Hit, Layer, Live, Strokes, chart, fixed_caption
+from core.charts.confusion import MOST_CLASSES_SHOWN
+from core.charts.inks import BLUE, series_ink
+from core.evaluation.cutoff_text import cutoff_rule
+from core.evaluation.multiclass import Multiclass
+from core.metrics.classes import class_figures
+from core.metrics.metric import Effort, Estimate, Result, Unit
+from core.summary.figures import full_text, label_of, segment_metric
+from core.wording import counted, quoted, shortened
+
+
+def _values_and_ends(results: Sequence[Result | None]) -> Floats:
+    rows = [(one.value, one.low, one.high) if isinstance(one, Estimate) else (None,) * 3 for one in results]
+    return np.array(rows, float).T
+
+
+@chart("segments", "By segment", "segments (--segment)", lambda study: study.segments and study.has_outcomes)
+def segments(study: Study) -> Chart:
+    assert study.segments
+    metric, parts = segment_metric(study), study.segments.parts
+    label, places = label_of(metric, study.evaluation), np.arange(len(parts))
+    study.breakdown.results(metric, Effort.NONE)  # Figures that no cutoff affects are computed here, once.
+
+    def live(study: Study, effort: Effort) -> Live:
+        values, low, high = _values_and_ends(study.breakdown.results(metric, effort))
+        whole = metric.measure(study.evaluation, study.cutoff, effort)
+        overall = whole.value if isinstance(whole, Estimate) else np.nan
+        layers = (
+            Strokes(overall, -0.5, overall, len(parts) - 0.5, label="All rows", dashed=True),
+            Strokes(low, places, high, places, BLUE),
+            Dots(values, places, BLUE, "Segment, with its 95% interval"),
+        )
+        rule = f", {cutoff_rule(study.cutoff, study.scored)}" if study.scored and metric.follows_cutoff else ""
+        x = (
+            None
+            if metric.bounds == (0, 1)
+            else Axis.spanning(label, [overall, *values, *low, *high], metric.unit is Unit.SHARE)
+        )
+        return Live(layers, f"All rows: {full_text(metric, whole)}{rule}", x=x)
+
+    def hit(study: Study, x: float, y: float) -> Hit | None:
+        if not 0 <= round(y) < len(parts):
+            return None
+        part = parts[round(y)]
+        return Hit(f"{quoted(part.value)}, {counted(part.rows)}. Click to see only these.", segment=part.value)
+
+    y = Axis.of_names(shortened(study.segments.column, 24), tuple(part.value for part in parts), downwards=True)
+    return Chart(Axis(label, -0.02, 1.02, metric.unit is Unit.SHARE), y, (), live, hit, (0, len(parts)))
+
+
+@chart(
+    "class-recall",
+    "Recall by class",
+    "several classes",
+    lambda s: s.has_outcomes and isinstance(s.evaluation, Multiclass),
+)
+def class_recall(study: Study) -> Chart:
+    models = [evaluation for evaluation in study.evaluations if isinstance(evaluation, Multiclass)]
+    matrix = models[0].matrix
+    sizes = matrix.counts.sum(1)
+    largest = np.sort(np.argsort(-sizes, kind="stable")[: min(MOST_CLASSES_SHOWN, np.count_nonzero(sizes))])
+    names = tuple(matrix.labels[place] for place in largest)
+    layers: list[Layer] = []
+    for place, evaluation in enumerate(models):
+        figures = dict(zip(evaluation.matrix.labels, class_figures(evaluation, Effort.QUICK), strict=True))
+        values, low, high = _values_and_ends([figures[name]["recall"] for name in names])
+        y, ink = np.arange(len(names)) + 0.6 * (place + 0.5) / len(models) - 0.3, series_ink(place)
+        layers += [Strokes(low, y, high, y, ink), Dots(values, y, ink, shortened(evaluation.name, 32), size=8)]
+    caption = "With 95% intervals" + (
+        f", for the {len(names)} largest classes" if len(names) < np.count_nonzero(sizes) else ""
+    )
+    y_axis = Axis.of_names("Actual class", names, downwards=True)
+    return Chart(Axis.of_shares("Recall"), y_axis, tuple(layers), fixed_caption(caption), cells=(0, len(names)))

@@ -1,0 +1,91 @@
+"""Charts with the cutoff along the bottom, and a line to drag."""
+
+import numpy as np
+
+from core.analysis.study import Study
+from core.charts.chart import Axis, Boxes, Chart, Layer, Line, Live, Strokes, chart
+from core.charts.inks import BLUE, MUTED, ORANGE, PURPLE, RED
+from core.charts.trace import BOTH_CLASSES, CutoffAxis, cutoff_caption, has_both_classes, scored
+from core.metrics import counts
+from core.metrics.counts import CountMetric
+from core.metrics.metric import Effort
+from core.summary.verdicts import decision_text
+from core.wording import shortened
+
+HISTOGRAM_BINS = 25
+
+
+def _with_marker(study: Study, along: CutoffAxis, y: Axis, layers: list[Layer], *shown: CountMetric) -> Chart:
+    def live(study: Study, effort: Effort) -> Live:
+        caption = cutoff_caption(study, shown) if shown else decision_text(along.evaluation, study.cutoff)
+        return Live(along.marker(study.cutoff, y), caption)
+
+    hit = along.hit(*(shown or (counts.precision, counts.recall)))
+    return Chart(along.axis, y, (*along.goal_band(y), *layers), live, hit)
+
+
+@chart("cutoff-curves", "Figures by cutoff", BOTH_CLASSES, has_both_classes)
+def cutoff_curves(study: Study) -> Chart:
+    along = CutoffAxis(study)
+    inks = {counts.precision: BLUE, counts.recall: RED, counts.f1: PURPLE}
+    lines: list[Layer] = [along.steps(metric.of(along.counts), ink, metric.label) for metric, ink in inks.items()]
+    return _with_marker(
+        study, along, Axis("Value", -0.02, 1.12, percent=True, ticks_to=1.001), lines, counts.precision, counts.recall
+    )
+
+
+@chart("scores", "Scores", "scores for two classes", lambda study: study.scored)
+def scores(study: Study) -> Chart:
+    evaluation = scored(study)
+    along = CutoffAxis(study, shortened(evaluation.name, 44))
+    stops = along.dial.stops
+    edges = np.unique(np.append(stops[:: max(1, round(len(stops) / HISTOGRAM_BINS))], stops[-1]))
+    # Bins close on the side that a cutoff does, and the outer ones take in infinite scores.
+    inner = np.sort(evaluation.oriented(edges[1:-1]))
+    names = (evaluation.positive, evaluation.negative, "All rows")
+    layers, tallest = list[Layer](), 0.0
+    for side, name, ink in zip(evaluation.ranking.sides, names, (BLUE, ORANGE, MUTED), strict=True):
+        if len(side) and (name != "All rows" or not study.has_outcomes):
+            shares = np.diff(side.weight_below(np.concatenate(([0], side.rank_of(inner), [len(side)])))) / side.total
+            shares = shares[::-1] if evaluation.model.lower_is_positive else shares
+            layers.append(Boxes(edges[:-1], edges[1:], 0, shares, ink, shortened(name, 28), 0.55))
+            tallest = max(tallest, shares.max())
+    y = Axis("Share of the class" if study.has_outcomes else "Share of rows", 0, tallest * 1.15 or 1, percent=True)
+    return _with_marker(study, along, y, layers)
+
+
+@chart("value", "Value by cutoff", "payoffs", lambda study: has_both_classes(study) and scored(study).payoffs)
+def value(study: Study) -> Chart:
+    along = CutoffAxis(study)
+    values = counts.value.of(along.counts)
+    extremes = counts.value.of(along.evaluation.in_use(np.array([along.evaluation.oriented(-np.inf), np.nan])))
+    low, high = min(values.min(), extremes.min()), max(values.max(), extremes.max())
+    left, right = along.dial.span
+    layers: list[Layer] = [
+        Strokes(left, extremes[0], right, extremes[0], RED, "Flagging everyone", dashed=True),
+        Strokes(left, extremes[1], right, extremes[1], MUTED, "Flagging no one", dashed=True),
+        along.steps(values, BLUE, "At this cutoff"),
+    ]
+    return _with_marker(
+        study, along, Axis.spanning("Total value", (low, high + 0.08 * (high - low))), layers, counts.value
+    )
+
+
+@chart(
+    "decision-curve", "Decision curve", "probabilities", lambda s: has_both_classes(s) and scored(s).has_probabilities
+)
+def decision_curve(study: Study) -> Chart:
+    along = CutoffAxis(study, "Cutoff (threshold probability)")
+    found = along.counts
+    share = float(found.positives[0] / found.total[0])
+    with np.errstate(divide="ignore"):
+        everyone = share - (1 - share) * found.threshold / (1 - found.threshold)
+    y = Axis("Net benefit", -0.25 * share, 1.15 * share)
+    layers: list[Layer] = [
+        Line(along.cutoffs, np.maximum(everyone, -share), RED, "Flagging everyone", dashed=True, width=1.4),
+        Strokes(along.dial.span[0], 0, along.dial.span[1], 0, MUTED, "Flagging no one", dashed=True),
+        Line(
+            along.cutoffs, np.maximum(counts.net_benefit.of(found), -share), BLUE, shortened(along.evaluation.name, 40)
+        ),
+    ]
+    return _with_marker(study, along, y, layers, counts.net_benefit)

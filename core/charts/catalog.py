@@ -1,0 +1,24 @@
+"""Finds charts by name."""
+
+from core.analysis.study import Study
+from core.charts import breakdowns, by_cutoff, calibration, confusion, curves, regression
+from core.charts.chart import KINDS, ChartKind
+from core.problems import InputError
+from core.wording import quoted
+
+_FAMILIES = [module.__name__ for module in (confusion, curves, by_cutoff, calibration, regression, breakdowns)]
+
+
+def kinds_for(study: Study) -> list[ChartKind]:
+    found = [kind for kind in KINDS.values() if kind.applies(study)]
+    return sorted(found, key=lambda kind: _FAMILIES.index(kind.build.__module__))
+
+
+def kind_named(name: str, study: Study) -> ChartKind:
+    kind = KINDS.get(name)
+    if kind and kind.applies(study):
+        return kind
+    cause = f"The chart {quoted(name)} needs {kind.needs}." if kind else f"There is no chart {quoted(name)}."
+    raise InputError(
+        f"{cause} The charts for this file are: {', '.join(one.name for one in kinds_for(study)) or 'none'}."
+    )

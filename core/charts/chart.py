@@ -1,0 +1,195 @@
+"""The parts of a chart, and the list of charts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import wording
+from core.analysis.study import Study
+from core.arrays import Amount, Floats
+from core.charts.inks import MUTED, TEXT, Ink
+from core.metrics.metric import Effort
+from core.summary.row_sets import RowSet
+
+
+@dataclass(frozen=True)
+class Axis:
+    """With `names`, the axis has a category at each whole number from 0. It may run from high to low."""
+
+    label: str
+    start: float
+    end: float
+    percent: bool = False
+    names: tuple[str, ...] = ()
+    ticks_from: float = -np.inf
+    ticks_to: float = np.inf
+
+    @staticmethod
+    def spanning(label: str, values: Amount, percent: bool = False, margin: float = 0.04) -> "Axis":
+        finite = np.asarray(values, float)
+        finite = np.clip(finite[np.isfinite(finite)], -1e300, 1e300)
+        low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 1.0)
+        room = (high - low) * margin if high - low > 1e-12 * abs(high) else abs(high) * 0.05 or 0.5
+        return Axis(label, low - room, high + room, percent)
+
+    @staticmethod
+    def of_shares(label: str) -> "Axis":
+        return Axis(label, -0.02, 1.03, percent=True)
+
+    @staticmethod
+    def of_names(label: str, names: tuple[str, ...], downwards: bool = False) -> "Axis":
+        ends = (-0.5, len(names) - 0.5)
+        return Axis(label, ends[downwards], ends[not downwards], names=names)
+
+    def ticks(self, most: int) -> list[tuple[float, str]]:
+        if self.names:
+            return [(place, name) for place, name in enumerate(self.names)]
+        low, high = sorted((self.start, self.end))
+        power = 10.0 ** np.floor(np.log10((high - low) / most))
+        step = next(factor * power for factor in (1, 2, 2.5, 5, 10) if (high - low) / (factor * power) <= most)
+        places = (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step).tolist()
+        digits = int(np.clip(np.ceil(np.log10(max(abs(low), abs(high)) / step)) + 2, 4, 15))
+        places = [at for at in places if self.ticks_from <= at <= self.ticks_to]
+        return [
+            (at, f"{wording.number(at * 100, digits)}%" if self.percent else wording.number(at, digits))
+            for at in places
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    x: Floats
+    y: Floats
+    ink: Ink
+    label: str = ""
+    dashed: bool = False
+    width: float = 2
+    opacity: float = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    x: Amount
+    y: Amount
+    ink: Ink
+    label: str = ""
+    size: float = 9
+    opacity: float = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    """Rectangles. `opacity` is one number, or one for each."""
+
+    left: Amount
+    right: Amount
+    bottom: Amount
+    top: Amount
+    ink: Ink
+    label: str = ""
+    opacity: Amount = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Strokes:
+    """Straight pieces, such as intervals and rules."""
+
+    x0: Amount
+    y0: Amount
+    x1: Amount
+    y1: Amount
+    ink: Ink = MUTED
+    label: str = ""
+    dashed: bool = False
+    width: float = 1.4
+
+
+@dataclass(frozen=True)
+class Text:
+    """Centred on its point, and shrunk or dropped to fit `room`, a width and height on the axes.
+
+    Without `room`, it stands beside its point, on whichever side keeps it in the chart.
+    """
+
+    x: float
+    y: float
+    text: str
+    ink: Ink = TEXT
+    scale: float = 1
+    bold: bool = False
+    room: tuple[float, float] | None = None
+
+
+Layer = Line | Dots | Boxes | Strokes | Text
+
+
+def columns(*values: Amount) -> list[Floats]:
+    """Numbers and arrays as arrays of one length, without the entries where any is undefined."""
+    arrays = np.array(np.broadcast_arrays(*map(np.atleast_1d, values)), float)
+    return list(arrays[:, np.isfinite(arrays).all(axis=0)])
+
+
+@dataclass(frozen=True)
+class Live:
+    """The part of a chart that follows the cutoff. `description` is what a screen reader says."""
+
+    layers: tuple[Layer, ...] = ()
+    caption: str = ""
+    description: str = ""
+    x: Axis | None = None
+
+
+@dataclass(frozen=True)
+class Hit:
+    """What is under the pointer, and what a click there picks."""
+
+    text: str
+    point: tuple[float, float] | None = None
+    cutoff: float | None = None
+    rows: RowSet | None = None
+    segment: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """`live` is cheap below full effort. `cells` is the number of columns and rows that each need room of their own."""
+
+    x: Axis
+    y: Axis
+    layers: tuple[Layer, ...]
+    live: Callable[[Study, Effort], Live]
+    hit: Callable[[Study, float, float], Hit | None] = lambda study, x, y: None
+    cells: tuple[int, int] = (0, 0)
+
+
+def fixed_caption(caption: str) -> Callable[[Study, Effort], Live]:
+    return lambda study, effort: Live(caption=caption)
+
+
+def legend_of(*layers: Layer) -> list[Line | Dots | Boxes | Strokes]:
+    return [layer for layer in layers if not isinstance(layer, Text) and layer.label]
+
+
+@dataclass(frozen=True, eq=False)
+class ChartKind:
+    """`needs` says what the chart is drawn from, for a study that it does not apply to."""
+
+    name: str
+    title: str
+    needs: str
+    applies: Callable[[Study], object]
+    build: Callable[[Study], Chart]
+
+
+KINDS: dict[str, ChartKind] = {}
+
+
+def chart(
+    name: str, title: str, needs: str, applies: Callable[[Study], object]
+) -> Callable[[Callable[[Study], Chart]], ChartKind]:
+    def register(build: Callable[[Study], Chart]) -> ChartKind:
+        KINDS[name] = ChartKind(name, title, needs, applies, build)
+        return KINDS[name]
+
+    return register

@@ -1,0 +1,113 @@
+"""The confusion grid, for two classes and for several."""
+
+import numpy as np
+
+from core.analysis.study import Study
+from core.arrays import Floats
+from core.charts.chart import Axis, Boxes, Chart, Hit, Layer, Live, Text, chart, fixed_caption
+from core.charts.inks import BLUE, FAINT, ORANGE, VERDICT_INKS
+from core.evaluation.binary import Binary
+from core.evaluation.confusion import Verdict
+from core.evaluation.cutoff_text import cutoff_rule
+from core.evaluation.multiclass import Multiclass
+from core.metrics.metric import Effort
+from core.roles.choices import Task
+from core.summary.row_sets import InCell, OfVerdict
+from core.summary.verdicts import counts_text
+from core.wording import amount, counted, percent, quoted, shortened
+
+MOST_CLASSES_SHOWN = 50
+_PLACES = {Verdict.TP: (0, 0), Verdict.FN: (1, 0), Verdict.FP: (0, 1), Verdict.TN: (1, 1)}
+_HALF = 0.485
+
+
+def _two_classes(evaluation: Binary) -> Chart:
+    def live(study: Study, effort: Effort) -> Live:
+        found, layers = evaluation.at(study.cutoff), list[Layer]()
+        for verdict, count in zip(Verdict, found.cells, strict=True):
+            (x, y), share = _PLACES[verdict], count / found.total
+            layers += [
+                Boxes(
+                    x - _HALF, x + _HALF, y - _HALF, y + _HALF, VERDICT_INKS[verdict], opacity=0.18 + 0.37 * share**0.5
+                ),
+                Text(x, y - 0.13, amount(count), scale=2.1, bold=True, room=(0.9, 0.42)),
+                Text(x, y + 0.14, verdict.label, room=(0.94, 0.22)),
+                Text(x, y + 0.31, f"{percent(share)} of all", scale=0.9, room=(0.9, 0.2)),
+            ]
+        rule = f" when {cutoff_rule(study.cutoff, evaluation)}" if evaluation.has_scores else ""
+        caption = f"Predicted {quoted(shortened(evaluation.positive, 24))}{rule}"
+        return Live(tuple(layers), caption, counts_text(found))
+
+    def hit(study: Study, x: float, y: float) -> Hit | None:
+        verdict = next((one for one, place in _PLACES.items() if place == (round(x), round(y))), None)
+        if verdict is None:
+            return None
+        predicted, actual = (quoted(names[place]) for place in _PLACES[verdict])
+        return Hit(f"Really {actual}, predicted {predicted}. Click to see these rows.", rows=OfVerdict(verdict))
+
+    names = (evaluation.positive, evaluation.negative)
+    return Chart(Axis.of_names("Predicted", names), Axis.of_names("Actual", names, downwards=True), (), live, hit)
+
+
+def _largest_classes(evaluation: Multiclass) -> tuple[list[tuple[int, ...]], list[str], Floats]:
+    """Past the limit, the smallest classes share the last row and column."""
+    matrix = evaluation.matrix
+    if len(matrix.labels) <= MOST_CLASSES_SHOWN:
+        return [(code,) for code in matrix.codes.tolist()], list(matrix.labels), matrix.counts
+    by_size = np.argsort(-matrix.counts.sum(1), kind="stable")
+    kept, rest = np.sort(by_size[: MOST_CLASSES_SHOWN - 1]), by_size[MOST_CLASSES_SHOWN - 1 :]
+    order, starts = np.append(kept, rest), np.arange(MOST_CLASSES_SHOWN)
+    counts = np.add.reduceat(np.add.reduceat(matrix.counts[np.ix_(order, order)], starts, 0), starts, 1)
+    groups = [*((code,) for code in matrix.codes[kept].tolist()), tuple(matrix.codes[rest].tolist())]
+    return groups, [*(matrix.labels[place] for place in kept), f"{len(rest):,} others"], counts
+
+
+def _several_classes(evaluation: Multiclass) -> Chart:
+    groups, names, counts = _largest_classes(evaluation)
+    size = len(names)
+    shares = counts / np.maximum(counts.sum(1, keepdims=True), 1e-300)
+    layers: list[Layer] = []
+    right = np.eye(size, dtype=bool)
+    for cells, ink, label in ((counts == 0, FAINT, ""), (right, BLUE, "Correct"), (~right, ORANGE, "Incorrect")):
+        y, x = np.nonzero(cells if ink is FAINT else cells & (counts > 0))
+        opacity = 0.35 if ink is FAINT else 0.15 + 0.5 * np.sqrt(shares[y, x])
+        layers.append(Boxes(x - _HALF, x + _HALF, y - _HALF, y + _HALF, ink, label, opacity))
+    for row, column in np.argwhere(counts > 0).tolist():
+        lift = 0.12 if size <= 5 else 0
+        layers.append(
+            Text(column, row - lift, amount(counts[row, column]), bold=row == column, room=(0.94, 0.94 - 4 * lift))
+        )
+        if lift:
+            layers.append(Text(column, row + 0.22, percent(shares[row, column]), scale=0.85, room=(0.9, 0.35)))
+
+    def hit(study: Study, x: float, y: float) -> Hit | None:
+        row, column = round(y), round(x)
+        if not (0 <= row < size and 0 <= column < size):
+            return None
+        text = f"{counted(counts[row, column])} really {quoted(names[row])}, predicted {quoted(names[column])}"
+        return Hit(f"{text} ({percent(shares[row, column])} of the class).", rows=InCell(groups[row], groups[column]))
+
+    # Long names don't fit under narrow columns, so they are numbered.
+    numbered = size * max(map(len, names)) > 60 and max(map(len, names)) > 3
+    across = tuple(str(place + 1) for place in range(size)) if numbered else tuple(names)
+    down = (
+        tuple(f"{shortened(name, 20)} · {place + 1}" for place, name in enumerate(names)) if numbered else tuple(names)
+    )
+    caption = f"{amount(evaluation.matrix.counts.trace())} of {counted(counts.sum())} correct. Shades are shares of the actual class"
+    x_axis = Axis.of_names("Predicted (numbered as the rows)" if numbered else "Predicted", across)
+    return Chart(
+        x_axis, Axis.of_names("Actual", down, downwards=True), tuple(layers), fixed_caption(caption), hit, (size, size)
+    )
+
+
+@chart(
+    "confusion",
+    "Confusion matrix",
+    "classes and outcomes",
+    lambda s: s.has_outcomes and s.roles.task is not Task.REGRESSION,
+)
+def confusion(study: Study) -> Chart:
+    if isinstance(study.evaluation, Multiclass):
+        return _several_classes(study.evaluation)
+    assert study.binary
+    return _two_classes(study.binary)

@@ -1,0 +1,126 @@
+"""Curves that the cutoff travels along: precision and recall, ROC, gains and lift."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from core.analysis.study import Study
+from core.arrays import Amount
+from core.charts.chart import Axis, Chart, Dots, Layer, Line, Live, Strokes, Text, chart
+from core.charts.inks import BLUE, TEXT, series_ink
+from core.charts.trace import (
+    BOTH_CLASSES,
+    Trace,
+    cutoff_caption,
+    goal_stretch,
+    has_both_classes,
+    nearest_on_curve,
+    scored,
+    scored_models,
+)
+from core.evaluation.binary import Binary
+from core.evaluation.confusion import Confusion
+from core.evaluation.cutoff_text import shown_cutoff
+from core.metrics import counts, ranks
+from core.metrics.counts import CountMetric
+from core.metrics.metric import Effort, Estimate, Metric
+from core.summary.figures import value_text
+from core.wording import percent, shortened
+
+
+def _current_points(study: Study, effort: Effort, across: CountMetric, up: CountMetric) -> tuple[Layer, ...]:
+    """Each model's point, and for the one in focus its interval on both axes."""
+    layers: list[Layer] = []
+    for place, (evaluation, cutoff) in enumerate(zip(study.evaluations, study.cutoffs, strict=True)):
+        assert isinstance(evaluation, Binary)
+        found, focused = evaluation.at(cutoff), place == study.focus
+        x, y = (metric.measure_counts(evaluation, found, effort if focused else Effort.NONE) for metric in (across, up))
+        if not (isinstance(x, Estimate) and isinstance(y, Estimate)):
+            continue
+        if x.interval:
+            layers.append(Strokes(x.low, y.value, x.high, y.value, TEXT))
+        if y.interval:
+            layers.append(Strokes(x.value, y.low, x.value, y.high, TEXT))
+        label = "" if evaluation.has_scores else shortened(evaluation.name, 28)
+        layers.append(Dots(x.value, y.value, series_ink(place), label, size=11 if focused else 8))
+        if focused:
+            layers.append(Text(x.value, y.value, shown_cutoff(cutoff, evaluation), bold=True))
+    return tuple(layers)
+
+
+def _curves(
+    study: Study, across: CountMetric, up: CountMetric, area: Metric, stepped: bool, y: Axis, baseline: Layer
+) -> Chart:
+    layers: list[Layer] = [baseline]
+    for place, evaluation in scored_models(study):
+        found = Trace.of(evaluation).counts
+        xs, ys = across.of(found), up.of(found)
+        if place == study.focus:
+            layers[:0] = goal_stretch(study, xs, ys)
+            hit = nearest_on_curve(evaluation, xs, ys, (up, across))
+        if stepped:
+            # Each gain in recall is drawn at the precision that it comes with, as average precision counts it.
+            xs, ys = np.repeat(xs, 2)[:-1], np.repeat(ys, 2)[1:]
+        size = value_text(area, area.measure(evaluation, 0, Effort.NONE))
+        name = (
+            f"{shortened(evaluation.name, 28)}: {'AP' if stepped else 'AUC'}"
+            if len(study.evaluations) > 1
+            else area.label
+        )
+        layers.append(Line(xs, ys, series_ink(place), f"{name} {size}", width=2 if place == study.focus else 1.4))
+
+    def live(study: Study, effort: Effort) -> Live:
+        return Live(_current_points(study, effort, across, up), cutoff_caption(study, (up, across)))
+
+    positive = shortened(scored(study).positive, 24)
+    x = Axis.of_shares(f"Recall of “{positive}”" if across is counts.recall else across.label)
+    return Chart(x, y, tuple(layers), live, hit)
+
+
+@chart("precision-recall", "Precision and recall", BOTH_CLASSES, has_both_classes)
+def precision_recall(study: Study) -> Chart:
+    found = scored(study).in_use(study.cutoff)
+    share = found.positives / found.total
+    no_skill = Strokes(0, share, 1, share, label=f"No skill {percent(share)}", dashed=True)
+    return _curves(
+        study, counts.recall, counts.precision, ranks.average_precision, True, Axis.of_shares("Precision"), no_skill
+    )
+
+
+@chart("roc", "ROC curve", BOTH_CLASSES, has_both_classes)
+def roc(study: Study) -> Chart:
+    y = Axis.of_shares(f"Recall of “{shortened(scored(study).positive, 16)}”")
+    chance = Strokes(0, 0, 1, 1, label="Chance", dashed=True)
+    return _curves(study, counts.false_positive_rate, counts.recall, ranks.roc_auc, False, y, chance)
+
+
+def _by_share_flagged(study: Study, figure: Callable[[Confusion], Amount], y: Axis, chance: Strokes) -> Chart:
+    evaluation = scored(study)
+    found = Trace.of(evaluation).counts
+    xs, ys = counts.flagged_share.of(found), figure(found)
+    shown = (counts.flagged_share, counts.recall)
+
+    def live(study: Study, effort: Effort) -> Live:
+        now = evaluation.in_use(study.cutoff)
+        x, height = counts.flagged_share.of(now), figure(now)
+        marks = (Dots(x, height, BLUE, size=11), Text(x, height, shown_cutoff(study.cutoff, evaluation), bold=True))
+        return Live(marks if np.isfinite(height) else (), cutoff_caption(study, shown))
+
+    layers = (*goal_stretch(study, xs, ys), chance, Line(xs, ys, BLUE, shortened(evaluation.name, 40)))
+    hit = nearest_on_curve(evaluation, xs, ys, shown, y.end)
+    return Chart(Axis.of_shares("Share of rows flagged"), y, layers, live, hit)
+
+
+@chart("gains", "Gains", BOTH_CLASSES, has_both_classes)
+def gains(study: Study) -> Chart:
+    y = Axis.of_shares(f"Share of “{shortened(scored(study).positive, 16)}” caught")
+    return _by_share_flagged(study, counts.recall.of, y, Strokes(0, 0, 1, 1, label="Picking at random", dashed=True))
+
+
+@chart("lift", "Lift", BOTH_CLASSES, has_both_classes)
+def lift(study: Study) -> Chart:
+    def times_better(found: Confusion) -> Amount:
+        return counts.precision.of(found) / (found.positives / found.total)
+
+    y = Axis.spanning("Times better than random", np.append(times_better(Trace.of(scored(study)).counts), (0, 1)))
+    return _by_share_flagged(study, times_better, y, Strokes(0, 1, 1, 1, label="Picking at random", dashed=True))

@@ -1,0 +1,28 @@
+"""Colours by meaning. The hues are Okabe and Ito's, which colour-blind eyes can tell apart."""
+
+from dataclasses import dataclass
+
+from core.evaluation.confusion import Verdict
+
+
+@dataclass(frozen=True)
+class Ink:
+    on_light: str
+    on_dark: str
+
+
+TEXT = Ink("#1c2128", "#e8eaed")
+MUTED = Ink("#616973", "#a3aab3")
+FAINT = Ink("#e4e7eb", "#363b42")
+BLUE = Ink("#0072b2", "#56b4e9")
+ORANGE = Ink("#d98e00", "#f0ad2e")
+PURPLE = Ink("#c2609a", "#dd8fbb")
+GREEN = Ink("#009e73", "#2fc59b")
+RED = Ink("#d55e00", "#f58238")
+
+VERDICT_INKS = {Verdict.TP: BLUE, Verdict.FP: ORANGE, Verdict.FN: PURPLE, Verdict.TN: GREEN}
+_SERIES = (BLUE, RED, GREEN, PURPLE, ORANGE, Ink("#5b4bb7", "#a89cf0"), Ink("#7a5c3e", "#c9a27c"), MUTED)
+
+
+def series_ink(place: int) -> Ink:
+    return _SERIES[place % len(_SERIES)]

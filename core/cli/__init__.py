@@ -1,0 +1,3 @@
+"""The commands `evaluate` and `fit`."""
+
+COMMANDS = ("evaluate", "fit")

@@ -1,0 +1,109 @@
+"""The same evaluation, for each group of rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.evaluation.base import UNKNOWN, Evaluation
+from core.evaluation.binary import FLAG_NOTHING, Binary
+from core.evaluation.confusion import Confusion
+from core.evaluation.groups import GroupBy, groups_of
+from core.metrics.counts import CountMetric
+from core.metrics.metric import Effort, Estimate, Metric, Result
+from core.problems import InputError
+from core.progress import checkpoint
+from core.reading.column import Column
+from core.wording import quoted
+
+MOST_SEGMENTS = 240
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    """`rows` counts the file's rows that are used, or that are predicted if there are no outcomes."""
+
+    value: str
+    rows: int
+    evaluations: tuple[Evaluation, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    column: str
+    by: GroupBy
+    parts: tuple[Segment, ...]
+
+
+def _part_of(whole: Evaluation, part: Evaluation) -> Evaluation:
+    if not isinstance(part, Binary) or not isinstance(whole, Binary):
+        return part
+    found = part.at(FLAG_NOTHING)
+    if whole.prevalence is None:
+        return part
+    # The stated prevalence is that of all the rows. A segment keeps its own odds relative to them.
+    up, down = whole.class_factors()
+    both = found.positives and found.negatives
+    part = replace(
+        part, prevalence=found.positives * up / (found.positives * up + found.negatives * down) if both else None
+    )
+    part.at(FLAG_NOTHING)
+    return part
+
+
+def segments_of(evaluations: Sequence[Evaluation], column: Column, by: GroupBy | None) -> Segments:
+    groups, truth = groups_of(column, by), evaluations[0].truth
+    if len(groups.names) > MOST_SEGMENTS + 1:
+        raise InputError(f"{quoted(column.name)} makes more than {MOST_SEGMENTS} segments. Use a longer period.")
+    codes, parts = groups.codes.astype(np.int16), []
+    codes[truth < UNKNOWN] = len(groups.names)
+    order = np.argsort(codes, kind="stable")
+    ends = np.cumsum(np.bincount(codes, minlength=len(groups.names)))
+    for name, rows in zip(groups.names, np.split(order, ends), strict=False):
+        checkpoint(len(parts) / len(groups.names))
+        if len(rows):
+            used = int(np.count_nonzero(truth[rows] >= 0)) if evaluations[0].size else len(rows)
+            parts.append(Segment(name, used, tuple(_part_of(whole, whole.subset(rows)) for whole in evaluations)))
+    return Segments(column.name, groups.by, tuple(parts))
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The two segments that differ most in a metric. `is_clear` says that their intervals don't overlap."""
+
+    metric: Metric
+    lowest: tuple[str, float]
+    highest: tuple[str, float]
+    is_clear: bool
+
+
+class Breakdown:
+    """One model's segments at one cutoff. The counts are taken once, and serve every metric."""
+
+    def __init__(self, segments: Segments, model: int, cutoff: float) -> None:
+        self.segments = segments
+        self._cutoff = cutoff
+        self._parts = [part.evaluations[model] for part in segments.parts]
+        self._counts = [part.at(cutoff) for part in self._parts if isinstance(part, Binary)]
+
+    def _result(self, metric: Metric, place: int, effort: Effort) -> Result:
+        checkpoint()
+        part = self._parts[place]
+        if isinstance(metric, CountMetric) and isinstance(part, Binary):
+            return metric.measure_counts(part, self._counts[place], effort)
+        return metric.measure(part, self._cutoff, effort)
+
+    def results(self, metric: Metric, effort: Effort) -> list[Result]:
+        return [self._result(metric, place, effort) for place in range(len(self._parts))]
+
+    def largest_gap(self, metric: CountMetric) -> Gap | None:
+        stated = [getattr(part, "prevalence", None) for part in self._parts]
+        in_use = [found.at_prevalence(prevalence) for found, prevalence in zip(self._counts, stated, strict=True)]
+        values = metric.of(Confusion(*np.array([found.cells for found in in_use]).T))
+        if np.count_nonzero(np.isfinite(values)) < 2:
+            return None
+        places = int(np.nanargmin(values)), int(np.nanargmax(values))
+        low, high = (self._result(metric, place, Effort.QUICK) for place in places)
+        bounds = [end.interval if isinstance(end, Estimate) else None for end in (low, high)]
+        lowest, highest = ((self.segments.parts[place].value, float(values[place])) for place in places)
+        return Gap(metric, lowest, highest, bool(bounds[0] and bounds[1] and bounds[0][1] < bounds[1][0]))

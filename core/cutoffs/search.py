@@ -1,0 +1,99 @@
+"""The exact search, over every distinct score and over flagging nothing."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Amount, Floats
+from core.cutoffs.goal import (
+    FLAGGED,
+    Goal,
+    allowed_misses,
+    best_place,
+    check_goal,
+    cutoff_metric,
+    described,
+    floors,
+    in_a_sentence,
+    merit,
+    rows_needed,
+    shortfall,
+)
+from core.evaluation.binary import FLAG_NOTHING, Binary
+from core.evaluation.confusion import Confusion
+from core.evaluation.cutoff_text import cutoff_rule
+from core.progress import checkpoint
+from core.wording import amount, percent, quoted
+
+CUTOFFS_AT_ONCE = 250_000
+
+
+@dataclass(frozen=True)
+class Choice:
+    """With a `reason`, no cutoff meets the goal and this one comes nearest."""
+
+    cutoff: float
+    reason: str | None = None
+
+    @property
+    def met(self) -> bool:
+        return self.reason is None
+
+
+def _candidates(evaluation: Binary) -> Floats:
+    return np.append(FLAG_NOTHING, evaluation.oriented(evaluation.ranking.distinct_scores()))
+
+
+def _sweep(evaluation: Binary, cutoffs: Floats) -> Iterator[Confusion]:
+    for start in range(0, len(cutoffs), CUTOFFS_AT_ONCE):
+        checkpoint(start / len(cutoffs))
+        yield evaluation.at(cutoffs[start : start + CUTOFFS_AT_ONCE])
+
+
+def _why_not(goal: Goal, evaluation: Binary, nearest: float) -> str:
+    found = evaluation.at(nearest)
+    for floor in floors(goal):
+        rows, name = (
+            (found.positives, evaluation.positive) if floor.key == "recall" else (found.negatives, evaluation.negative)
+        )
+        if allowed_misses(goal, floor, rows) < 0:
+            needed = rows_needed(goal, floor)
+            takes = f"takes at least {needed:,} rows of {quoted(name)}" if np.isfinite(needed) else "takes endless rows"
+            return (
+                f"Promising {floor.key} of {percent(floor.bound, 4)} with this confidence {takes}, "
+                f"and there are {amount(rows)}."
+            )
+    reached = []
+    for key in dict.fromkeys((*(condition.key for condition in goal.conditions), goal.maximize)):
+        if key == FLAGGED:
+            reached.append(f"{amount(found.flagged)} flagged")
+            continue
+        metric = cutoff_metric(key)
+        value = metric.of(found.at_prevalence(evaluation.prevalence))
+        reached.append(f"{in_a_sentence(metric)} {metric.spell(value, True) if np.isfinite(value) else 'undefined'}")
+    return (
+        f"No cutoff gives {described(goal)}. The nearest is {cutoff_rule(nearest, evaluation)}: {', '.join(reached)}."
+    )
+
+
+def search(goal: Goal, evaluation: Binary) -> Choice:
+    def choose() -> Choice:
+        cutoffs, prevalence = _candidates(evaluation), evaluation.prevalence
+        parts = [
+            (merit(goal, part, prevalence), shortfall(goal, part, prevalence)) for part in _sweep(evaluation, cutoffs)
+        ]
+        merits, shortfalls = map(np.concatenate, zip(*parts, strict=True))
+        place = best_place(merits, shortfalls)
+        met = shortfalls[place] == 0 and np.isfinite(merits[place])
+        return Choice(float(cutoffs[place]), None if met else _why_not(goal, evaluation, float(cutoffs[place])))
+
+    check_goal(goal, evaluation)
+    return evaluation.remembered(goal, choose)
+
+
+def matching_cutoff(evaluation: Binary, figure: Callable[[Confusion], Amount], target: float) -> float:
+    """The cutoff at which a figure, such as recall, comes closest to a target."""
+    cutoffs = _candidates(evaluation)
+    gaps = np.concatenate([np.abs(figure(part) - target) for part in _sweep(evaluation, cutoffs)])
+    return float(cutoffs[np.argmin(np.nan_to_num(gaps, nan=np.inf))])

@@ -1,0 +1,72 @@
+"""What every kind of evaluation has."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from core.arrays import Floats, Ints, Mask
+from core.memo import once
+from core.roles.choices import Model
+
+Value = TypeVar("Value")
+
+# In `truth`, beside the codes of the classes.
+UNKNOWN = -1
+LEFT_OUT = -2
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Evaluation:
+    """One model on some rows. Every array has an entry for each row, used or not.
+
+    `truth` is the row's class, 0 for a regression row, `UNKNOWN` for a row that only gets a prediction,
+    or `LEFT_OUT`. `counted` says that the weights are numbers of identical rows, not sampling weights.
+    """
+
+    model: Model
+    truth: Ints
+    weights: Floats | None = None
+    counted: bool = True
+    memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    def rows_where(self, condition: Mask) -> Mask:
+        """A row of weight zero changes nothing."""
+        return condition if self.weights is None else condition & (self.weights > 0)
+
+    @property
+    def judged(self) -> Mask:
+        return self.rows_where(self.truth >= 0)
+
+    def weights_of(self, rows: Mask) -> Floats:
+        return np.ones(np.count_nonzero(rows)) if self.weights is None else self.weights[rows]
+
+    def squares_of(self, weights: Floats) -> Floats:
+        """What each row adds to a variance. A count stands for that many independent rows, and a weight for one."""
+        return weights if self.counted else weights * weights
+
+    @once
+    def size(self) -> float:
+        """How many independent rows have an outcome."""
+        judged = self.judged
+        return float(self.weights[judged].sum() if self.counted and self.weights is not None else judged.sum())
+
+    def remembered(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        if key not in self.memo:
+            self.memo[key] = compute()
+        value: Value = self.memo[key]
+        return value
+
+    def subset(self, rows: Ints) -> Self:
+        def cut(value: object) -> object:
+            if isinstance(value, tuple):
+                return tuple(map(cut, value))
+            return value[rows] if isinstance(value, np.ndarray) else value
+
+        changes: dict[str, Any] = {part.name: cut(getattr(self, part.name)) for part in fields(self) if part.init}
+        return replace(self, **changes)

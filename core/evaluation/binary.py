@@ -1,0 +1,123 @@
+"""A model that scores two classes."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Amount, Floats, Ints, Mask
+from core.evaluation.base import UNKNOWN, Evaluation
+from core.evaluation.confusion import Confusion, Verdict
+from core.evaluation.ranking import Payoff, Ranking, Side
+from core.memo import once
+from core.parallel import in_parallel
+from core.reading.numbers import complement
+
+# No score is at least NaN, or at most NaN, so this cutoff flags nothing even among infinite scores.
+FLAG_NOTHING = math.nan
+NO_VERDICT = -1
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Binary(Evaluation):
+    """`truth` is 1 or 0. A model with labels only has scores of 1 and 0. `payoffs` follows `Verdict`."""
+
+    scores: Floats
+    positive: str
+    negative: str
+    prevalence: float | None = None
+    payoffs: tuple[Payoff, ...] | None = None
+
+    @property
+    def has_scores(self) -> bool:
+        return self.model.score is not None
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.has_scores and self.model.scale.is_probability
+
+    def oriented(self, scores: Amount) -> Amount:
+        """From the file's direction to the ranking's, or back."""
+        return 0.0 - scores if self.model.lower_is_positive else scores
+
+    def as_probability(self, scores: Amount) -> Amount:
+        return complement(scores) if self.model.lower_is_positive else scores
+
+    def _side(self, truth: int) -> Side:
+        rows = self.rows_where(self.truth == truth)
+        verdicts = {1: (Verdict.TP, Verdict.FN), 0: (Verdict.FP, Verdict.TN)}.get(truth)
+        payoffs = [self.payoffs[verdict] for verdict in verdicts] if self.payoffs and verdicts else [0.0, 0.0]
+        flagged, unflagged = (payoff[rows] if isinstance(payoff, np.ndarray) else payoff for payoff in payoffs)
+        weights = None if self.weights is None else self.weights[rows]
+        return Side.sorting(self.oriented(self.scores[rows]), weights, (flagged, unflagged))
+
+    @once
+    def ranking(self) -> Ranking:
+        spread = in_parallel if len(self.truth) > 500_000 else map
+        return Ranking(*spread(self._side, (1, 0, UNKNOWN)))
+
+    @once
+    def score_range(self) -> tuple[float, float]:
+        """The lowest and highest finite score."""
+        ends = [
+            self.oriented(side.scores[rank])
+            for side in self.ranking.sides
+            for rank in (np.searchsorted(side.scores, -np.inf, side="right"), side.rank_of(np.inf) - 1)
+            if 0 <= rank < len(side) and np.isfinite(side.scores[rank])
+        ]
+        return float(min(ends, default=0)), float(max(ends, default=1))
+
+    @once
+    def first_cutoff(self) -> float:
+        if self.has_probabilities or not self.has_scores:
+            return 0.5
+        rows = self.rows_where(self.truth >= UNKNOWN)
+        scores = self.scores[rows]
+        if not len(scores) or scores.min() < 0 < scores.max():
+            return 0.0
+        if self.weights is None:
+            return float(np.median(scores))
+        weights = self.weights[rows]
+        middle = [np.quantile(sign * scores, 0.5, weights=weights, method="inverted_cdf") * sign for sign in (1, -1)]
+        return float(np.mean(middle))
+
+    def at(self, cutoff: Amount) -> Confusion:
+        """The counts on these rows at one cutoff, or at each of an array of them, in O(log n) each."""
+        positives, negatives, unknown = self.ranking.sides
+        ranks = [side.rank_of(self.oriented(cutoff)) for side in self.ranking.sides]
+        fn, tn = positives.weight_below(ranks[0]), negatives.weight_below(ranks[1])
+        tp, fp = positives.total - fn, negatives.total - tn
+        squares = None
+        if self.counted:
+            flagged = tp + fp + unknown.total - unknown.weight_below(ranks[2])
+        else:
+            flagged = 1.0 * sum(len(side) - rank for side, rank in zip(self.ranking.sides, ranks, strict=True))
+            fn2, tn2 = positives.squares_below(ranks[0]), negatives.squares_below(ranks[1])
+            tp2, fp2 = positives.squares_below(len(positives)) - fn2, negatives.squares_below(len(negatives)) - tn2
+            squares = (tp2, fp2, fn2, tn2)
+        threshold = self.as_probability(np.float64(1) * cutoff) if self.has_probabilities else np.nan
+        earned = (positives.earned(ranks[0]), negatives.earned(ranks[1])) if self.payoffs else None
+        return Confusion(tp, fp, fn, tn, flagged, threshold, squares, earned)
+
+    def in_use(self, cutoff: Amount) -> Confusion:
+        """As `at`, at the stated prevalence if there is one."""
+        return self.at(cutoff).at_prevalence(self.prevalence)
+
+    def flags(self, cutoff: float, rows: Ints | Mask | slice = slice(None)) -> Mask:
+        scores = self.scores[rows]
+        return scores <= cutoff if self.model.lower_is_positive else scores >= cutoff
+
+    def verdicts(self, cutoff: float, rows: Ints | slice = slice(None)) -> Ints:
+        """Each row's `Verdict`, or `NO_VERDICT`."""
+        truth = self.truth[rows]
+        verdicts = (~self.flags(cutoff, rows)).view(np.int8) * np.int8(2) + (truth == 0)
+        verdicts[truth < 0] = NO_VERDICT
+        return verdicts
+
+    def class_factors(self) -> tuple[float, float]:
+        """What the stated prevalence multiplies a positive's and a negative's weight by."""
+        unit = self.at(FLAG_NOTHING)
+        stated = unit.at_prevalence(self.prevalence)
+        if self.prevalence is None or not (unit.positives and unit.negatives):
+            return 1.0, 1.0
+        return stated.positives / unit.positives, stated.negatives / unit.negatives

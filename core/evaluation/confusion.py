@@ -1,0 +1,74 @@
+"""The four counts at a cutoff."""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+import numpy as np
+
+from core.arrays import Amount
+
+
+class Verdict(IntEnum):
+    TP = 0
+    FP = 1
+    FN = 2
+    TN = 3
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+    @property
+    def label(self) -> str:
+        return ("True positive", "False positive", "False negative", "True negative")[self]
+
+    @property
+    def is_correct(self) -> bool:
+        return self in (Verdict.TP, Verdict.TN)
+
+
+Cells = tuple[Amount, Amount, Amount, Amount]
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """Each field is one number, or an array with an entry for each cutoff or resample.
+
+    `flagged` also counts rows with no outcome. `threshold` is the cutoff as a probability of the positive class.
+    `squares` is each cell's sum of squared sampling weights. `earned` is the payoff from positives and negatives.
+    """
+
+    tp: Amount
+    fp: Amount
+    fn: Amount
+    tn: Amount
+    flagged: Amount = np.nan
+    threshold: Amount = np.nan
+    squares: Cells | None = None
+    earned: tuple[Amount, Amount] | None = None
+
+    @property
+    def cells(self) -> Cells:
+        return self.tp, self.fp, self.fn, self.tn
+
+    @property
+    def positives(self) -> Amount:
+        return self.tp + self.fn
+
+    @property
+    def negatives(self) -> Amount:
+        return self.fp + self.tn
+
+    @property
+    def total(self) -> Amount:
+        return self.positives + self.negatives
+
+    def at_prevalence(self, prevalence: float | None) -> "Confusion":
+        """With the classes reweighted to this share of positives, and the same total."""
+        if prevalence is None:
+            return self
+        with np.errstate(all="ignore"):
+            up = prevalence * self.total / self.positives
+            down = (1 - prevalence) * self.total / self.negatives
+            earned = self.earned and (self.earned[0] * up, self.earned[1] * down)
+            return replace(self, tp=self.tp * up, fp=self.fp * down, fn=self.fn * up, tn=self.tn * down, earned=earned)

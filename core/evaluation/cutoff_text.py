@@ -1,0 +1,104 @@
+"""Cutoffs in the file's own units: reading one that was typed, showing one, and stepping through them."""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+
+from core.arrays import Floats
+from core.evaluation.binary import FLAG_NOTHING, Binary
+from core.problems import InputError
+from core.reading.numbers import looks_numeric, typed_number
+from core.roles.choices import Scale
+from core.wording import quoted
+
+NOTHING = "none"
+
+
+def is_percent(evaluation: Binary) -> bool:
+    return evaluation.model.scale is Scale.PERCENT
+
+
+def parse_cutoff(text: str, evaluation: Binary, bare_is_percent: bool = False) -> float:
+    text = text.strip()
+    if not evaluation.has_scores:
+        raise InputError(f"{quoted(evaluation.name)} holds predicted labels, not scores, so it has no cutoff.")
+    if text.lower() == NOTHING:
+        return FLAG_NOTHING
+    if not looks_numeric(text):
+        raise InputError(f"The cutoff {quoted(text)} is not a number. Write it as 0.3 or 30%.")
+    if text.endswith("%") and not evaluation.has_probabilities:
+        raise InputError(f"The cutoff {text} is a percent, but {quoted(evaluation.name)} holds plain scores.")
+    # 12,345 is no probability, but 12,345% may be.
+    cutoff = typed_number(text, bare_is_percent, "," if evaluation.has_probabilities and "," in text else ".")
+    if evaluation.has_probabilities and not 0 <= cutoff <= 1:
+        hint = f" Did you mean {text}%?" if 1 < cutoff <= 100 and not (bare_is_percent or "%" in text) else ""
+        raise InputError(f"The cutoff {text} is out of range: a probability is from 0 to 1, or 0% to 100%.{hint}")
+    return cutoff
+
+
+def spelled(cutoff: float, percent: bool, digits: int = 17) -> str:
+    """With all 17 digits, reading the text gives this very double again."""
+    if not math.isfinite(cutoff):
+        return NOTHING if math.isnan(cutoff) else str(cutoff)
+    exact = Decimal(repr(float(f"{cutoff:.{digits}g}") + 0.0)).scaleb(2 * percent).normalize()
+    return format(exact, "f" if -7 < exact.adjusted() < 16 else "e") + "%" * percent
+
+
+def shown_cutoff(cutoff: float, evaluation: Binary) -> str:
+    """Few digits, but only if they flag the same rows."""
+    if not math.isfinite(cutoff):
+        return spelled(cutoff, False)
+
+    def ranks(value: float) -> list[int]:
+        return [side.rank_of(evaluation.oriented(value)) for side in evaluation.ranking.sides]
+
+    wanted = ranks(cutoff)
+    fewest = max(4, len(str(int(abs(cutoff)))))
+    digits = next((n for n in range(fewest, 17) if ranks(float(f"{cutoff:.{n}g}")) == wanted), 17)
+    return spelled(cutoff, is_percent(evaluation), digits)
+
+
+def cutoff_rule(cutoff: float, evaluation: Binary) -> str:
+    """Such as "score ≥ 30%"."""
+    if math.isnan(cutoff):
+        return "no row is flagged"
+    return f"score {'≤' if evaluation.model.lower_is_positive else '≥'} {shown_cutoff(cutoff, evaluation)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Dial:
+    """Round cutoffs that span the scores, for a slider and for a spinner's arrows."""
+
+    stops: Floats
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return float(self.stops[0]), float(self.stops[-1])
+
+    def place_of(self, cutoff: float) -> int:
+        return int(np.argmin(np.abs(self.stops - np.clip(cutoff, *self.span)))) if cutoff == cutoff else -1
+
+    def stepped(self, cutoff: float, steps: int) -> float:
+        place = np.searchsorted(self.stops, cutoff, side="right" if steps > 0 else "left") + steps - (steps > 0)
+        return float(self.stops[np.clip(place, 0, len(self.stops) - 1)])
+
+    def rounded(self, position: float) -> float:
+        """A point on an axis as a cutoff with few digits."""
+        digits = 1 - math.floor(math.log10(self.stops[1] - self.stops[0]))
+        return float(np.clip(round(position, digits), *self.span))
+
+
+def dial_of(evaluation: Binary) -> Dial:
+    low, high = evaluation.score_range
+    if evaluation.has_probabilities:
+        # Scores of a rare event may never pass a few percent.
+        low, high = 0.0, high if 0 < high < 0.2 else 1.0
+    if not high - low > 1e-12 * max(abs(low), abs(high), 1e-280):
+        low, high = low - max(abs(low) * 1e-6, 0.5), high + max(abs(high) * 1e-6, 0.5)
+    exponent = math.floor(math.log10(high / 100 - low / 100) + 1e-9)
+    factor = max(factor for factor in (1, 2, 5) if factor * 10.0**exponent <= (high / 100 - low / 100) * 1.001)
+    step = factor * 10.0**exponent
+    multiples = range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
+    return Dial(np.array([float(f"{multiple * factor}e{exponent}") for multiple in multiples]))

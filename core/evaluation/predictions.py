@@ -1,0 +1,65 @@
+"""Reads a model's columns into the arrays that its kind of evaluation holds."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.evaluation.base import UNKNOWN, Evaluation
+from core.evaluation.binary import Binary
+from core.evaluation.multiclass import Multiclass
+from core.evaluation.regression import Regression
+from core.reading.labels import label_key
+from core.reading.numbers import complement
+from core.reading.table import Table
+from core.roles.choices import Model, Roles, Task
+from core.roles.predicted_labels import predicted_classes
+
+
+def places_in(classes: Sequence[str], labels: Sequence[str]) -> list[int]:
+    place = {label_key(name): index for index, name in enumerate(classes)}
+    return [place.get(label_key(label), UNKNOWN) for label in labels]
+
+
+def _label_codes(table: Table, roles: Roles, name: str, classes: Sequence[str]) -> Ints:
+    """Each row's predicted place in `classes`. A label that is not among them gets the place after the last."""
+    places = places_in(classes, predicted_classes(table[name], roles.same_class))
+    return table[name].labels.mapped([len(classes) if place == UNKNOWN else place for place in places], UNKNOWN)
+
+
+def _binary_scores(table: Table, roles: Roles, model: Model) -> Floats:
+    if model.score and not model.is_confidence:
+        return model.scale.read(table[model.score])
+    codes = _label_codes(table, roles, str(model.label), [roles.positive])
+    scores = model.scale.read(table[model.score]) if model.score else np.ones(table.row_count)
+    return np.where(codes == UNKNOWN, np.nan, np.where(codes == 0, scores, complement(scores)))
+
+
+def _most_probable(scores: Sequence[Floats | None], row_count: int) -> Ints:
+    best, codes = np.full(row_count, -np.inf), np.full(row_count, UNKNOWN, np.int16)
+    for code, column in enumerate(scores):
+        if column is not None:
+            codes[(column > best) | (codes == UNKNOWN)] = code
+            np.maximum(best, column, out=best)
+    codes[np.isnan(best)] = UNKNOWN
+    return codes
+
+
+def unscoped(table: Table, roles: Roles, model: Model) -> Evaluation:
+    """The model's evaluation before any row has an outcome or a weight."""
+    common: dict[str, Any] = {"model": model, "truth": np.empty(0, np.int8), "counted": roles.weights_are_counts}
+    if roles.task is Task.BINARY:
+        scores = _binary_scores(table, roles, model)
+        return Binary(**common, scores=scores, positive=roles.positive, negative=roles.negative_name)
+    if roles.task is Task.REGRESSION:
+        actual, predicted = table[str(roles.actual)].numbers, table[str(model.score)].numbers
+        return Regression(**common, actual=actual, predicted=predicted, outcome=str(roles.actual))
+    column_of = {label_key(label): table[name] for label, name in model.class_scores}
+    columns = [column_of.get(label_key(label)) for label in roles.classes]
+    by_class = tuple(column and model.scale.read(column) for column in columns)
+    if model.label:
+        codes = _label_codes(table, roles, model.label, roles.classes)
+    else:
+        codes = _most_probable(by_class, table.row_count)
+    return Multiclass(**common, classes=roles.classes, predicted=codes, scores=by_class)

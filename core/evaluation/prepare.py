@@ -1,0 +1,192 @@
+"""Decides each row's part, and builds every model's evaluation on the rows that all of them scored."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.arrays import Floats, Ints, Mask
+from core.evaluation.base import LEFT_OUT, UNKNOWN, Evaluation
+from core.evaluation.binary import Binary
+from core.evaluation.confusion import Verdict
+from core.evaluation.multiclass import Multiclass
+from core.evaluation.predictions import places_in, unscoped
+from core.evaluation.ranking import Payoff
+from core.evaluation.regression import Regression
+from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, Scope, matching, training_rows
+from core.problems import InputError
+from core.progress import checkpoint
+from core.reading.column import Column
+from core.reading.numbers import looks_numeric, typed_number
+from core.reading.table import Table
+from core.roles.choices import Pairs, Roles, Task
+from core.wording import counted, number, quoted
+
+# Beyond this a float no longer holds every whole number.
+LARGEST_TOTAL_COUNT = 2**53
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """Which rows to judge a model on, and what is known about where it will be used.
+
+    `payoffs` pairs "tp", "fp", "fn" or "tn" with a number, a column, or a column with a minus sign.
+    """
+
+    where: Pairs = ()
+    tune_on: tuple[str, str] | None = None
+    payoffs: Pairs = ()
+    prevalence: float | None = None
+    predictors: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """`tuning` holds the rows that cutoffs are chosen on, which are `evaluations` unless some are set aside."""
+
+    scope: Scope
+    evaluations: tuple[Evaluation, ...]
+    tuning: tuple[Evaluation, ...]
+    notes: tuple[str, ...]
+
+
+def _weights(table: Table, roles: Roles) -> Floats | None:
+    if roles.weight is None:
+        return None
+    weights, kind = table[roles.weight].numbers, "count" if roles.weights_are_counts else "weight"
+    faults = {f"a {kind} can't be negative or infinite.": (weights < 0) | np.isinf(weights)}
+    if roles.weights_are_counts:
+        faults["a count must be a whole number. Use the column as a weight instead."] = np.floor(weights) < weights
+    for cause, rows in faults.items():
+        if rows.any():
+            row = int(np.argmax(rows))
+            raise InputError(f"{table.place_of(row)}: {quoted(roles.weight)} is {number(weights[row])}, and {cause}")
+    if np.nansum(weights / LARGEST_TOTAL_COUNT) > (1 if roles.weights_are_counts else 1e50):
+        raise InputError(f"The values of {quoted(roles.weight)} are too large to add up exactly.")
+    return weights
+
+
+def _payoff(table: Table, text: str) -> Payoff:
+    text = text.strip()
+    if text not in table.by_name and looks_numeric(text):
+        if not np.isfinite(value := typed_number(text)):
+            raise InputError(f"A payoff can't be {text}.")
+        return value
+    negated = not table.find(text) and text.startswith(("-", "−"))
+    column = table[text[1:].strip() if negated else text]
+    if not column.is_numeric:
+        raise InputError(f"{quoted(column.name)} does not hold numbers, so it can't be a payoff.")
+    return -column.numbers if negated else column.numbers
+
+
+def _payoffs(table: Table, texts: Pairs) -> tuple[Payoff, ...] | None:
+    given = {cell.lower(): text for cell, text in texts}
+    if unknown := given.keys() - {verdict.key for verdict in Verdict}:
+        raise InputError(f"{quoted(min(unknown))} is no cell. A payoff is for tp, fp, fn or tn.")
+    return tuple(_payoff(table, given[v.key]) if v.key in given else 0.0 for v in Verdict) if given else None
+
+
+def _truth(table: Table, roles: Roles) -> Ints:
+    """Each row's class, `UNKNOWN` without a usable outcome, or `LEFT_OUT` for a third class."""
+    if roles.actual is None:
+        return np.full(table.row_count, UNKNOWN, np.int8)
+    column = table[roles.actual]
+    if roles.task is Task.REGRESSION:
+        return np.where(np.isfinite(column.numbers), np.int8(0), np.int8(UNKNOWN))
+    places = places_in(roles.classes, column.labels.names)
+    if roles.task is Task.MULTICLASS:
+        return column.labels.mapped(places, UNKNOWN)
+    sides = [
+        1 if name == roles.positive else 0 if roles.negative in (None, name) else LEFT_OUT for name in roles.classes
+    ]
+    return column.labels.mapped([UNKNOWN if place == UNKNOWN else sides[place] for place in places], UNKNOWN, np.int8)
+
+
+def _unscored(evaluation: Evaluation) -> Mask:
+    if isinstance(evaluation, Binary):
+        return np.isnan(evaluation.scores)
+    if isinstance(evaluation, Regression):
+        return ~np.isfinite(evaluation.predicted)
+    assert isinstance(evaluation, Multiclass)
+    missing: Mask = evaluation.predicted == UNKNOWN
+    for scores in evaluation.scores:
+        if scores is not None:
+            missing |= np.isnan(scores)
+    return missing
+
+
+def _narrow(scope: Scope, table: Table, conditions: Conditions, splits: list[Column]) -> list[str]:
+    if conditions.where:
+        scope.leave_out(~matching(table, conditions.where), FILTERED_OUT)
+    chosen = {table[name] for name, _ in (*conditions.where, *filter(None, [conditions.tune_on]))}
+    if not chosen.isdisjoint(splits):
+        return []
+    for column in splits:
+        scope.leave_out(training_rows(column), "training row")
+    return [
+        f"Training rows in {quoted(column.name)} are left out, as they flatter a model. Filter on it to see them."
+        for column in splits[:1]
+    ]
+
+
+def _check_conditions(roles: Roles, conditions: Conditions) -> None:
+    if roles.task is not Task.BINARY and (conditions.payoffs or conditions.prevalence is not None):
+        raise InputError("Payoffs and a stated prevalence need two classes. Pick a positive class (--positive).")
+    if conditions.prevalence is not None and not 0 < conditions.prevalence < 1:
+        raise InputError("The prevalence must be above 0% and below 100%, such as 5% or 0.05.")
+    if conditions.predictors is not None and conditions.predictors < 0:
+        raise InputError("The number of predictors can't be negative.")
+
+
+def prepare(table: Table, roles: Roles, conditions: Conditions, splits: list[Column]) -> Prepared:
+    """`splits` are the columns that mark training rows."""
+    _check_conditions(roles, conditions)
+    scope = Scope(table.row_count)
+    notes = _narrow(scope, table, conditions, splits)
+
+    truth, weights, payoffs = _truth(table, roles), _weights(table, roles), _payoffs(table, conditions.payoffs)
+    scope.leave_out(truth == LEFT_OUT, "another class")
+    bare = [unscoped(table, roles, model) for model in roles.models]
+    for evaluation in bare:
+        checkpoint()
+        column = table[evaluation.model.score or evaluation.model.columns[0]]
+        scope.leave_out_unusable(_unscored(evaluation), column, "no prediction", "unusable prediction")
+    if weights is not None:
+        scope.leave_out(np.isnan(weights), "no count" if roles.weights_are_counts else "no weight")
+    if scope.reasons:
+        truth[scope.status != 0] = LEFT_OUT
+    if not np.any(truth >= UNKNOWN):
+        causes = ", ".join(f"{reason}: {counted(rows)}" for reason, rows in scope.left_out.items())
+        raise InputError(f"No row of {table.path.name} is left to use ({causes}).")
+
+    unpaid = np.zeros(table.row_count, bool)
+    for verdict, payoff in zip(Verdict, payoffs or (), strict=False):
+        if isinstance(payoff, np.ndarray):
+            unpaid |= ~np.isfinite(payoff) & (truth == int(verdict in (Verdict.TP, Verdict.FN)))
+    tuning_truth = None
+    if conditions.tune_on:
+        tuning_rows = matching(table, (conditions.tune_on,))
+        tuning_truth = np.where(tuning_rows, np.where(unpaid, UNKNOWN, truth), LEFT_OUT).astype(truth.dtype)
+        scope.leave_out(tuning_rows, "set aside to choose the cutoff")
+        truth[tuning_rows] = LEFT_OUT
+        if not (np.any(truth >= 0) and np.any(tuning_truth >= 0)):
+            raise InputError(
+                f"Rows with outcomes are needed both in and outside {quoted('='.join(conditions.tune_on))}."
+            )
+    if roles.actual:
+        scope.leave_out_unusable(truth == UNKNOWN, table[roles.actual], NO_OUTCOME, "unusable outcome")
+    else:
+        scope.leave_out(truth == UNKNOWN, NO_OUTCOME)
+    scope.leave_out(unpaid, "no payoff")
+    truth[unpaid & (truth >= 0)] = UNKNOWN
+
+    def scoped(evaluation: Evaluation, rows: Ints) -> Evaluation:
+        evaluation = replace(evaluation, truth=rows, weights=weights)
+        if isinstance(evaluation, Binary):
+            return replace(evaluation, prevalence=conditions.prevalence, payoffs=payoffs)
+        if isinstance(evaluation, Regression):
+            return replace(evaluation, predictors=conditions.predictors)
+        return evaluation
+
+    evaluations = tuple(scoped(evaluation, truth) for evaluation in bare)
+    tuning = evaluations if tuning_truth is None else tuple(scoped(evaluation, tuning_truth) for evaluation in bare)
+    return Prepared(scope, evaluations, tuning, tuple(notes))

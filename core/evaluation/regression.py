@@ -1,0 +1,22 @@
+"""A model that predicts an amount."""
+
+from dataclasses import dataclass
+
+from core.arrays import Floats
+from core.evaluation.base import Evaluation
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Regression(Evaluation):
+    """`predictors` is p for adjusted R². `held_out` says that the model is known not to have seen these rows."""
+
+    actual: Floats
+    predicted: Floats
+    outcome: str
+    predictors: int | None = None
+    held_out: bool = False
+
+    def pairs(self) -> tuple[Floats, Floats, Floats]:
+        """The actual values, the predictions and the weights of the rows that are used."""
+        rows = self.judged
+        return self.actual[rows], self.predicted[rows], self.weights_of(rows)

@@ -1,0 +1,1 @@
+"""Images, rows, figures and the report, as files."""

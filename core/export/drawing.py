@@ -1,0 +1,123 @@
+"""Draws a `Chart` with matplotlib."""
+
+import re
+import textwrap
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from core.charts.chart import Axis, Boxes, Chart, Dots, Line, Live, Strokes, Text, columns, legend_of
+from core.charts.inks import FAINT, MUTED, TEXT
+from core.wording import shortened
+
+POINTS_PER_PIXEL = 0.8
+SMALLEST_FONT = 4
+
+
+def _printable(text: str) -> str:
+    """XML has no way to spell control characters."""
+    return re.sub("[\x00-\x09\x0b-\x1f\ufffe\uffff]", " ", text)
+
+
+def _draw_shape(axes: Axes, layer: Line | Dots | Boxes | Strokes, order: int) -> Artist:
+    """Returns what stands for the layer in the legend."""
+    colour = layer.ink.on_light
+    if isinstance(layer, Dots):
+        size, edge = layer.size * POINTS_PER_PIXEL, 0.8 * (layer.opacity == 1)
+        x, y = columns(layer.x, layer.y)
+        return axes.plot(
+            x, y, "o", ms=size + edge, color=colour, alpha=layer.opacity, mec="white", mew=edge, zorder=order
+        )[0]
+    if isinstance(layer, Boxes):
+        left, right, bottom, top, opacity = columns(layer.left, layer.right, layer.bottom, layer.top, layer.opacity)
+        corners = np.array([[left, bottom], [left, top], [right, top], [right, bottom]]).transpose(2, 0, 1)
+        faces = to_rgba_array([colour] * len(opacity), opacity) if len(opacity) else "none"
+        axes.add_collection(PolyCollection(list(corners), facecolors=faces, edgecolors="none", zorder=order))
+        return Patch(facecolor=colour, alpha=float(opacity.max(initial=0.15)))
+    width = layer.width * POINTS_PER_PIXEL
+    style = (0, (4.0, 3.0)) if layer.dashed else "solid"
+    if isinstance(layer, Line):
+        return axes.plot(layer.x, layer.y, color=colour, lw=width, ls=style, alpha=layer.opacity, zorder=order)[0]
+    x0, y0, x1, y1 = columns(layer.x0, layer.y0, layer.x1, layer.y1)
+    pieces = np.array([[x0, y0], [x1, y1]]).transpose(2, 0, 1)
+    axes.add_collection(LineCollection(list(pieces), colors=colour, linewidths=width, linestyles=[style], zorder=order))
+    return Line2D([], [], color=colour, lw=width, ls=style)
+
+
+def _draw_text(axes: Axes, layer: Text, font_size: float) -> None:
+    """After the layout is settled, since the text must fit the room that it has."""
+    size, weight = font_size * layer.scale, "bold" if layer.bold else "normal"
+    text = axes.annotate(
+        _printable(layer.text), (layer.x, layer.y), (0, 0), textcoords="offset points", annotation_clip=False
+    )
+    text.set(color=layer.ink.on_light, size=size, weight=weight, ha="center", va="center", zorder=100, in_layout=False)
+    extent, frame = text.get_window_extent(), axes.get_window_extent()
+    point = axes.transData.transform((layer.x, layer.y))
+    if layer.room:
+        room = np.abs(axes.transData.transform((layer.x + layer.room[0], layer.y + layer.room[1])) - point)
+        fitting = size * min(1, room[0] / max(extent.width, 1), room[1] / max(extent.height, 1))
+        text.set(size=fitting, visible=fitting >= SMALLEST_FONT)
+        return
+    leftwards, downwards = point[0] + extent.width + 12 > frame.x1, point[1] + extent.height + 12 > frame.y1
+    text.xyann = (-6 if leftwards else 6, -5 if downwards else 5)
+    text.set(ha="right" if leftwards else "left", va="top" if downwards else "bottom")
+    text.set_bbox({"facecolor": "white", "alpha": 0.75, "edgecolor": "none", "pad": 1})
+
+
+def _tick_labels(axis: Axis, inches: float, font_size: float, across: bool) -> tuple[list[float], list[str], float]:
+    ticks = axis.ticks(most=int(np.clip(inches * 12 / font_size, 3, 8)))
+    texts = [_printable(text) for _, text in ticks]
+    if axis.names:
+        points_each = inches * 72 * 0.7 / len(ticks)
+        font_size = min(font_size, points_each * (0.55 if across else 0.85))
+        letters = max(3, int(points_each / font_size * 1.7)) if across else 22
+        lines = 2 if across or points_each > 3 * font_size else 1
+        texts = ["\n".join(textwrap.wrap(shortened(text, letters * lines), letters + 1)[: lines + 1]) for text in texts]
+    return [place for place, _ in ticks], texts, font_size
+
+
+def draw(title: str, chart: Chart, live: Live, width: float, height: float) -> Figure:
+    font_size = float(np.clip(min(width * 1.65, height * 2.3), 6, 15))
+    figure = Figure((width, height), layout="constrained", facecolor="white")
+    FigureCanvasAgg(figure)
+    axes = figure.add_subplot()
+    x, layers = live.x or chart.x, (*chart.layers, *live.layers)
+    handles = {
+        id(one): _draw_shape(axes, one, 2 + order) for order, one in enumerate(layers) if not isinstance(one, Text)
+    }
+
+    for axis, own, inches in ((x, axes.xaxis, width), (chart.y, axes.yaxis, height)):
+        places, texts, size = _tick_labels(axis, inches, font_size * 0.95, own is axes.xaxis)
+        own.set_ticks(places, texts, size=size, color=TEXT.on_light)
+        own.set_label_text(_printable(axis.label), size=font_size, color=TEXT.on_light)
+        own.set_tick_params(length=0, pad=5)
+        if not axis.names:
+            own.grid(color=FAINT.on_light, linewidth=0.7)
+    axes.set(xlim=(x.start, x.end), ylim=(chart.y.start, chart.y.end), axisbelow=True)
+    axes.spines[:].set_visible(False)
+
+    letters = int(width * 72 / font_size * 1.55)
+    figure.suptitle(title, size=font_size * 1.3, weight="bold", color=TEXT.on_light, x=0.02, ha="left")
+    axes.set_title(
+        textwrap.fill(_printable(live.caption), letters - 8), size=font_size * 0.95, color=MUTED.on_light, loc="left"
+    )
+    if entries := legend_of(*layers):
+        labels = [_printable(entry.label) for entry in entries]
+        fits_one_line = sum(len(label) + 7 for label in labels) < letters * 1.15
+        count = len(labels) if fits_one_line else max(1, letters // (max(map(len, labels)) + 4))
+        shapes = [handles[id(entry)] for entry in entries]
+        figure.legend(shapes, labels, loc="outside lower center", ncols=count, frameon=False, fontsize=font_size * 0.9)
+
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    for layer in layers:
+        if isinstance(layer, Text):
+            _draw_text(axes, layer, font_size)
+    return figure

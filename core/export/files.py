@@ -1,0 +1,53 @@
+"""Writes a file whole or not at all, and never over an input."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from core.problems import InputError
+from core.progress import checkpoint
+from core.reading.table import files_in
+
+
+def check_destination(path: Path, inputs: Iterable[Path]) -> None:
+    try:
+        if not path.parent.is_dir():
+            raise InputError(f"{path.name} can't be written: the folder {path.parent} does not exist.")
+        if not path.exists():
+            return
+        if not path.is_file():
+            raise InputError(f"{path} can't be written: it is a folder or a device. Give the name of a file.")
+        if any(file.exists() and path.samefile(file) for source in inputs for file in files_in(source)):
+            raise InputError(f"{path.name} is an input file, and won't be overwritten. Choose another name.")
+    except OSError as error:
+        raise InputError(f"{path.name} can't be written: {error.strerror}.") from None
+
+
+@contextmanager
+def writing(path: Path, inputs: Iterable[Path]) -> Iterator[BinaryIO]:
+    check_destination(path, inputs)
+    target = path.resolve()
+    draft = target.with_name(f".sugarcube-{uuid.uuid4().hex}.part")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        checkpoint()
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"{path.name} can't be written: {error.strerror or error}.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_bytes(path: Path, content: bytes, inputs: Iterable[Path]) -> None:
+    with writing(path, inputs) as file:
+        file.write(content)

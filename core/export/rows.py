@@ -1,0 +1,101 @@
+"""Rows as CSV, with cells spelled as in the original."""
+
+import codecs
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.analysis.study import Study
+from core.arrays import Ints
+from core.evaluation.base import UNKNOWN
+from core.evaluation.binary import Binary
+from core.export.files import writing
+from core.fitting.fit import Fit, prediction_column
+from core.parallel import in_parallel
+from core.problems import InputError
+from core.progress import checkpoint
+from core.reading.cells import guarded
+from core.reading.column import Column
+from core.reading.table import Table, unique_names
+from core.summary.rows import Derived, binary_columns, derived_columns, with_unique_names
+from core.wording import listed
+
+CELLS_AT_ONCE = 500_000
+
+
+def _lines(columns: Sequence[pa.Array], delimiter: str, ending: str) -> pa.Buffer:
+    cells = []
+    for column in map(guarded, columns):
+        # A spreadsheet may split at either delimiter, which would put a formula at the start of a cell.
+        needs_quotes = pc.match_substring_regex(column, '[\t"\n\r]' if delimiter == "\t" else f'[;\t"\n\r{delimiter}]')
+        if needs_quotes.true_count:
+            quoted = pc.binary_join_element_wise('"', pc.replace_substring(column, '"', '""'), '"', "")
+            column = pc.if_else(needs_quotes, quoted, column)
+        cells.append(column)
+    lines = pc.binary_join_element_wise(pc.binary_join_element_wise(*cells, delimiter), ending, "")
+    return pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")[0].as_buffer()
+
+
+def _uses_decimal_commas(columns: Sequence[Column | Derived]) -> bool:
+    own = [column for column in columns if isinstance(column, Column)]
+    return any("," in (column.forced_mark, column.own_mark) for column in own)
+
+
+def delimited(
+    columns: Sequence[Column | Derived], rows: Ints, delimiter: str | None = None, header: bool = True
+) -> Iterator[pa.Buffer]:
+    """A file with decimal commas gets semicolons, as the spreadsheets that write such files expect."""
+    commas = _uses_decimal_commas(columns)
+    ending = "\n" if delimiter else "\r\n"
+    delimiter = delimiter or (";" if commas else ",")
+
+    def cells(column: Column | Derived, some: Ints) -> pa.Array:
+        text = column.cells(some) if isinstance(column, Derived) else column.text(some)
+        is_ours = not column.labels if isinstance(column, Derived) else not column.is_text and column.is_numeric
+        return pc.replace_substring(text, ".", ",") if commas and is_ours else text
+
+    def block(start: int) -> pa.Buffer:
+        return _lines([cells(column, rows[start : start + step]) for column in columns], delimiter, ending)
+
+    if header:
+        yield _lines([pa.array([column.name]) for column in columns], delimiter, ending)
+    step = max(1, CELLS_AT_ONCE // len(columns))
+    for done, text in enumerate(in_parallel(block, range(0, len(rows), step))):
+        checkpoint(done * step / len(rows))
+        yield text
+
+
+def _write(path: Path, columns: Sequence[Column | Derived], rows: Ints, inputs: Sequence[Path]) -> None:
+    with writing(path, inputs) as file:
+        file.write(codecs.BOM_UTF8)  # Without it, Excel reads UTF-8 as the local code page.
+        file.writelines(delimited(columns, rows))
+
+
+def write_rows(path: Path, study: Study, rows: Ints | None = None) -> None:
+    columns: list[Column | Derived] = [*study.table.columns, *derived_columns(study)]
+    _write(path, columns, np.arange(study.table.row_count) if rows is None else rows, study.analysis.inputs)
+
+
+def predictions_for(table: Table, fit: Fit, cutoff: float) -> tuple[list[Column | Derived], tuple[str, ...]]:
+    """Another file's columns with a fit's predictions, and notes on the rows that get none."""
+    if lacking := [name for name in fit.design.predictors if not table.find(name)]:
+        raise InputError(f"{table.path.name} lacks {listed(lacking)}, which the fit needs.")
+    predictions = fit.predict(table)
+    name, label = unique_names([fit.columns[0].name, "Model prediction"], table.names)
+    if not isinstance(fit.train, Binary):
+        return [*table.columns, prediction_column(label, predictions.values)], predictions.notes
+    unjudged = np.full(table.row_count, UNKNOWN, np.int8)
+    evaluation = replace(fit.train, truth=unjudged, scores=predictions.values)
+    decided = with_unique_names(binary_columns(evaluation, cutoff, with_outcomes=False), table.names)
+    return [*table.columns, prediction_column(name, predictions.values), *decided], predictions.notes
+
+
+def write_predictions(path: Path, table: Table, study: Study) -> tuple[str, ...]:
+    assert study.fit
+    columns, notes = predictions_for(table, study.fit, study.cutoff)
+    _write(path, columns, np.arange(table.row_count), [*study.analysis.inputs, table.path])
+    return notes

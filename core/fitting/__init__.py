@@ -1,0 +1,1 @@
+"""Linear and logistic fits, judged on held-out rows."""

@@ -1,0 +1,1 @@
+"""Every figure, described once, with its interval and its paired difference."""

@@ -1,0 +1,97 @@
+"""Metrics of a probability for each of several classes."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from core.arrays import Floats
+from core.evaluation.base import Evaluation
+from core.evaluation.multiclass import Multiclass
+from core.evaluation.ranking import Ranking, Side
+from core.metrics import probability, ranks
+from core.metrics.counts import ONE_CLASS
+from core.metrics.metric import Better, Estimate, Metric, Result, Undefined
+from core.metrics.resampling import logit_interval, normal_test
+from core.progress import checkpoint
+from core.roles.choices import Task
+from core.wording import quoted
+
+
+def _actual_classes(evaluation: Multiclass) -> list[int]:
+    codes: list[int] = evaluation.matrix.codes[evaluation.matrix.counts.sum(1) > 0].tolist()
+    return codes
+
+
+def _lacks_scores(evaluation: Multiclass) -> str | None:
+    if not evaluation.model.class_scores:
+        return "the predictions are labels, with no probability for each class"
+    missing = next((code for code in _actual_classes(evaluation) if evaluation.scores[code] is None), None)
+    return None if missing is None else f"{quoted(evaluation.classes[missing])} has no probability column"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ClassLossMetric(probability.LossMetric):
+    task: ClassVar[Task] = Task.MULTICLASS
+
+    def _lack(self, evaluation: Evaluation) -> str | None:
+        assert isinstance(evaluation, Multiclass)
+        plain_scores = None if evaluation.model.scale.is_probability else "the predictions are not probabilities"
+        return _lacks_scores(evaluation) or plain_scores
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class MacroAreaMetric(Metric):
+    task: ClassVar[Task] = Task.MULTICLASS
+
+    def _too_few(self, evaluation: Multiclass) -> bool:
+        rows = evaluation.judged
+        sizes = np.bincount(evaluation.truth[rows], evaluation.weights_of(rows) if evaluation.counted else None)
+        return bool(sizes[sizes > 0].min() < ranks.FEWEST_IN_CLASS)
+
+    def _measure(self, evaluation: Multiclass, with_interval: bool) -> Result:
+        if lack := _lacks_scores(evaluation) or (len(_actual_classes(evaluation)) < 2 and ONE_CLASS):
+            return Undefined(lack)
+        value, influence = self.compute(evaluation, with_interval)
+        if not with_interval:
+            return Estimate(value)
+        if self._too_few(evaluation):
+            return Estimate(value, no_interval=ranks.TOO_FEW)
+        error = ranks.influence_error(evaluation, influence)
+        if not (error > 1e-12 and 0 < value < 1):
+            return Estimate(value, no_interval="the rows can't show how it varies")
+        return logit_interval(value, error)
+
+    def paired(
+        self, baseline: Multiclass, model: Multiclass, cutoffs: tuple[float, float], difference: float
+    ) -> Estimate:
+        if self._too_few(model):
+            return Estimate(difference, no_interval=ranks.TOO_FEW)
+        change = self.compute(model, True)[1] - self.compute(baseline, True)[1]
+        return normal_test(difference, ranks.influence_error(model, change))
+
+
+@ClassLossMetric.define(label="Log loss", formula=probability.log_loss.formula, better=Better.LOWER, bounds=(0, np.inf))
+def log_loss(evaluation: Multiclass) -> Floats | Undefined:
+    """How surprised the model is on average. 0 is perfect, and confident mistakes cost the most."""
+    chances = np.empty(len(evaluation.truth))
+    for code in _actual_classes(evaluation):
+        np.copyto(chances, np.asarray(evaluation.scores[code]), where=evaluation.truth == code)
+    return probability.surprise(evaluation, chances[evaluation.judged])
+
+
+@MacroAreaMetric.define(label="ROC AUC, macro", formula="mean ROC AUC of each class against the rest")
+def roc_auc_macro(evaluation: Multiclass, with_influence: bool) -> tuple[float, Floats]:
+    """How well each class's probability ranks that class above the others, on average. 0.5 is a coin toss."""
+    rows, codes = evaluation.judged, _actual_classes(evaluation)
+    truth, weights = evaluation.truth[rows], None if evaluation.weights is None else evaluation.weights[rows]
+    areas, influence = [], np.zeros(len(truth) if with_influence else 0)
+    for code in codes:
+        checkpoint()
+        scores, ours = np.asarray(evaluation.scores[code])[rows], truth == code
+        sides = (Side.sorting(scores[side], None if weights is None else weights[side]) for side in (ours, ~ours))
+        ranking = Ranking(next(sides), next(sides), Side(np.empty(0)))
+        areas.append(ranks.roc_auc.of(ranking.tally(ranking.levels()), None))
+        if with_influence:
+            influence += ranks.auc_influence(ranking, scores, ours) / len(codes)
+    return float(np.mean(areas)), influence

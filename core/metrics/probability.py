@@ -1,0 +1,80 @@
+"""Metrics of how close the probabilities come to what happened."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from core.arrays import Floats
+from core.evaluation.base import Evaluation
+from core.evaluation.binary import Binary
+from core.metrics.counts import lacks_probabilities
+from core.metrics.means import row_means
+from core.metrics.metric import Better, Estimate, Metric, Result, Undefined
+from core.metrics.ranks import smaller_class
+from core.roles.choices import Task
+from core.wording import counted, number
+
+
+def chance_given(evaluation: Binary) -> Floats:
+    """For each judged row, the probability that the model gave to what happened."""
+    rows = evaluation.judged
+    scores = evaluation.scores[rows]
+    return np.where((evaluation.truth[rows] == 1) != evaluation.model.lower_is_positive, scores, 1 - scores)
+
+
+def surprise(evaluation: Evaluation, chances: Floats) -> Floats | Undefined:
+    """−ln of each chance, unless one is 0."""
+    if not (impossible := int(np.count_nonzero(chances == 0))):
+        return -np.log(chances)
+    tiny = np.finfo(float).eps
+    clipped = row_means(evaluation, [-np.log(np.clip(chances, tiny, 1 - tiny))]).values[0]
+    return Undefined(
+        f"{counted(impossible)} gave a probability of 0 to what happened, so it is infinite "
+        f"(clipped as scikit-learn does, it would be {number(clipped, 6)})"
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LossMetric(Metric):
+    """The mean of a loss that each row has."""
+
+    task: ClassVar[Task] = Task.BINARY
+
+    def _lack(self, evaluation: Evaluation) -> str | None:
+        assert isinstance(evaluation, Binary)
+        if evaluation.prevalence is not None and not smaller_class(evaluation):
+            return "a stated prevalence needs rows of both classes"
+        return lacks_probabilities(evaluation)
+
+    def _measure(self, evaluation: Evaluation, with_interval: bool) -> Result:
+        losses = Undefined(lack) if (lack := self._lack(evaluation)) else self.compute(evaluation)
+        if isinstance(losses, Undefined):
+            return losses
+        means = row_means(evaluation, [losses])
+        value = float(means.values[0])
+        wanted = with_interval and self.task is not Task.BINARY
+        return means.estimate(lambda mean: mean[0], value) if wanted else Estimate(value)
+
+    def paired(
+        self, baseline: Evaluation, model: Evaluation, cutoffs: tuple[float, float], difference: float
+    ) -> Estimate:
+        def test() -> Estimate:
+            changes = self.compute(model) - self.compute(baseline)
+            return row_means(model, [changes]).estimate(lambda mean: mean[0], difference)
+
+        return model.remembered((self, baseline.name), test)
+
+
+@LossMetric.define(label="Brier score", formula="mean (p − y)²", better=Better.LOWER)
+def brier(evaluation: Binary) -> Floats:
+    """The mean squared gap between the probability and what happened. 0 is perfect."""
+    return (1 - chance_given(evaluation)) ** 2
+
+
+@LossMetric.define(
+    label="Log loss", formula="mean −ln(probability given to what happened)", better=Better.LOWER, bounds=(0, np.inf)
+)
+def log_loss(evaluation: Binary) -> Floats | Undefined:
+    """How surprised the model is on average. 0 is perfect, and confident mistakes cost the most."""
+    return surprise(evaluation, chance_given(evaluation))

@@ -1,0 +1,203 @@
+"""Metrics of how well the scores order the rows, at every cutoff at once."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from core.arrays import Amount, Floats, Mask
+from core.evaluation.base import Evaluation
+from core.evaluation.binary import Binary
+from core.evaluation.ranking import Ranking, Tally
+from core.metrics.counts import NO_POSITIVES, ONE_CLASS
+from core.metrics.metric import Estimate, Metric, Result, Undefined, defined_metrics
+from core.metrics.resampling import draw_totals, logit_interval, normal_test
+from core.roles.choices import Task
+
+FEWEST_IN_CLASS = 10
+TOO_FEW = f"an interval needs at least {FEWEST_IN_CLASS} rows in each class"
+LEVELS_RESAMPLED = 250
+LEVELS_PAIRED = 40
+DRAWS = 1_000
+
+
+def smaller_class(evaluation: Binary) -> float:
+    return float(min(side.total if evaluation.counted else len(side) for side in evaluation.ranking.sides[:2]))
+
+
+def _placement_variance(placements: Floats, weights: Floats, squares: Floats, rows: float) -> float:
+    centred = placements - placements @ weights / weights.sum()
+    return float(squares @ centred**2 / weights.sum() ** 2 * rows / (rows - 1))
+
+
+def _delong_error(evaluation: Binary) -> float:
+    """DeLong, DeLong and Clarke-Pearson (1988), from each row's share of the other class that it beats."""
+    ranking, levels = evaluation.ranking, evaluation.ranking.levels()
+    tally = ranking.tally(levels)
+    squares = tally if evaluation.counted else ranking.tally(levels, squared=True)
+    rows = [side.total if evaluation.counted else len(side) for side in ranking.sides]
+    beaten_by, beats = (tally.fp - tally.negatives / 2) / tally.fp[-1], (tally.tp - tally.positives / 2) / tally.tp[-1]
+    return math.sqrt(
+        _placement_variance(beaten_by, tally.positives, squares.positives, rows[0])
+        + _placement_variance(beats, tally.negatives, squares.negatives, rows[1])
+    )
+
+
+def auc_influence(ranking: Ranking, scores: Floats, is_positive: Mask) -> Floats:
+    """What each row adds to the area's error, for each unit of its weight."""
+    influence = np.empty(len(scores))
+    area = float(roc_auc.compute(ranking.tally(ranking.levels())))
+    for rows, own, other in ((is_positive, *ranking.sides[:2]), (~is_positive, *ranking.sides[1::-1])):
+        places = np.flatnonzero(rows)
+        places = places[np.argsort(scores[places])]  # Searching in order is several times faster.
+        ranks = (np.searchsorted(other.scores, scores[places], side=side) for side in ("left", "right"))  # type: ignore[call-overload]
+        below = sum(map(other.weight_below, ranks)) / 2 / other.total
+        influence[places] = ((below if own is ranking.positives else 1 - below) - area) / own.total
+    return influence
+
+
+def influence_error(evaluation: Evaluation, influence: Floats) -> float:
+    rows = evaluation.judged
+    weights, truth = evaluation.weights_of(rows), evaluation.truth[rows]
+    sizes = np.bincount(truth, weights if evaluation.counted else None)[truth]
+    return math.sqrt(np.sum(evaluation.squares_of(weights) * influence**2 * sizes / np.maximum(sizes - 1, 1)))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RankMetric(Metric):
+    """Computed on a `Tally`. Its interval comes from a bootstrap's standard error, on the logit scale."""
+
+    task: ClassVar[Task] = Task.BINARY
+
+    has_interval: bool = True
+
+    def of(self, tally: Tally, prevalence: float | None) -> Amount:
+        with np.errstate(all="ignore"):
+            return self.compute(tally.at_prevalence(prevalence))
+
+    def _standard_error(self, evaluation: Binary) -> float:
+        levels = evaluation.ranking.levels(LEVELS_RESAMPLED)
+        tally, squared = evaluation.ranking.tally(levels), evaluation.ranking.tally(levels, squared=True)
+        squares = None if evaluation.counted else np.append(squared.positives, squared.negatives)
+        draws = draw_totals(np.append(tally.positives, tally.negatives), squares, DRAWS)
+        return float(np.nanstd(self.of(Tally(*np.split(draws, 2, axis=1)), evaluation.prevalence), ddof=1))
+
+    def _measure(self, evaluation: Binary, with_interval: bool) -> Result:
+        if not evaluation.has_scores:
+            return Undefined("the predictions are labels, with no scores to rank")
+        values = evaluation.remembered("rank metrics", lambda: _all_values(evaluation))
+        value = values[self]
+        if not (with_interval and self.has_interval and math.isfinite(value)):
+            return Estimate(value)
+        if smaller_class(evaluation) < FEWEST_IN_CLASS:
+            return Estimate(value, no_interval=TOO_FEW)
+        return self._with_interval(evaluation, value)
+
+    def _with_interval(self, evaluation: Binary, value: float) -> Estimate:
+        if not 1e-12 < value < 1 - 1e-12:
+            return Estimate(value, no_interval="the classes don't overlap, so the rows can't show how it varies")
+        if not (error := self._standard_error(evaluation)) > 0:
+            return Estimate(value, no_interval="every score is the same")
+        return logit_interval(value, error)
+
+    def paired(self, baseline: Binary, model: Binary, cutoffs: tuple[float, float], difference: float) -> Estimate:
+        if smaller_class(model) < FEWEST_IN_CLASS:
+            return Estimate(difference, no_interval=TOO_FEW)
+        return model.remembered(
+            (self, baseline.name), lambda: normal_test(difference, self._paired_error(baseline, model))
+        )
+
+    def _paired_error(self, baseline: Binary, model: Binary) -> float:
+        before, after = model.remembered(("paired tallies", baseline.name), lambda: _paired_tallies(baseline, model))
+        return float(np.nanstd(self.of(after, model.prevalence) - self.of(before, model.prevalence), ddof=1))
+
+
+def _all_values(evaluation: Binary) -> dict[Metric, float]:
+    """All at once, so that the large tally need not be kept."""
+    tally = evaluation.ranking.tally(evaluation.ranking.levels())
+    return {m: float(m.of(tally, evaluation.prevalence)) for m in defined_metrics() if isinstance(m, RankMetric)}
+
+
+def _paired_tallies(baseline: Binary, model: Binary) -> list[Tally]:
+    """Both models' tallies in the same resamples, drawn over cells of class, level and level."""
+    rows, size = baseline.judged, 2 * LEVELS_PAIRED + 1
+    cells = baseline.truth[rows].astype(np.int32)
+    for evaluation in (baseline, model):
+        positives = evaluation.ranking.positives
+        edges = np.unique(positives.quantiles(1 - np.linspace(0, 1, size)[1:] ** 1.5))
+        cells = (
+            cells * size + len(edges) - np.searchsorted(edges, evaluation.oriented(evaluation.scores[rows]), "right")
+        )
+    weights = baseline.weights_of(rows)
+    totals = np.bincount(cells, weights)
+    filled = np.flatnonzero(totals)
+    draws = draw_totals(
+        totals[filled], None if baseline.counted else np.bincount(cells, weights**2)[filled], DRAWS // 2
+    )
+    truth, *levels = np.unravel_index(filled, (2, size, size))
+    return [
+        Tally(*(draws @ ((level[:, None] == np.arange(size)) & (truth == side)[:, None]) for side in (1, 0)))
+        for level in levels
+    ]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class AreaMetric(RankMetric):
+    """The area under the ROC curve, times `stretch`, with its top kept at 1."""
+
+    stretch: float = 1
+
+    def _standard_error(self, evaluation: Binary) -> float:
+        return evaluation.remembered("DeLong", lambda: _delong_error(evaluation))
+
+    def _with_interval(self, evaluation: Binary, value: float) -> Estimate:
+        area = super()._with_interval(evaluation, 1 - (1 - value) / self.stretch)
+        if area.interval is None:
+            return replace(area, value=value)
+        low, high = (1 - (1 - end) * self.stretch for end in area.interval)
+        return Estimate(value, low, high, self.stretch * self._standard_error(evaluation))
+
+    def _paired_error(self, baseline: Binary, model: Binary) -> float:
+        def error() -> float:
+            rows = baseline.judged
+            before, after = (
+                auc_influence(one.ranking, one.oriented(one.scores[rows]), one.truth[rows] == 1)
+                for one in (baseline, model)
+            )
+            return influence_error(model, after - before)
+
+        return self.stretch * model.remembered(("paired DeLong", baseline.name), error)
+
+
+@RankMetric.define(label="Average precision", formula="Σ (step in recall × precision)", undefined=NO_POSITIVES)
+def average_precision(t: Tally) -> Amount:
+    """The area under the precision-recall curve. A model with no skill gets the share of positives."""
+    precision = t.tp + t.fp
+    np.divide(t.tp, precision, out=precision, where=precision > 0)
+    return np.minimum(np.vecdot(t.positives, precision) / t.tp[..., -1], 1)
+
+
+@AreaMetric.define(
+    label="ROC AUC", formula="P(a positive outscores a negative), ties counting half", undefined=ONE_CLASS
+)
+def roc_auc(t: Tally) -> Amount:
+    """The area under the ROC curve: the chance that a positive row outranks a negative one. 0.5 is a coin toss."""
+    beaten = np.vecdot(t.negatives, t.tp) - np.vecdot(t.negatives, t.positives) / 2
+    return np.minimum(beaten / (t.tp[..., -1] * t.fp[..., -1]), 1)
+
+
+@AreaMetric.define(label="Gini", formula="2 × ROC AUC − 1", bounds=(-1, 1), undefined=ONE_CLASS, stretch=2)
+def gini(t: Tally) -> Amount:
+    """ROC AUC stretched so that a coin toss is 0, as credit scoring reports it."""
+    return 2 * roc_auc.compute(t) - 1
+
+
+@RankMetric.define(
+    label="KS statistic", formula="max |recall − false positive rate|", undefined=ONE_CLASS, has_interval=False
+)
+def ks(t: Tally) -> Amount:
+    """The largest gap between the two classes' score distributions."""
+    gap = t.tp / t.tp[..., -1:]
+    gap -= t.fp / t.fp[..., -1:]
+    return np.maximum(gap.max(axis=-1), -gap.min(axis=-1))

@@ -1,0 +1,103 @@
+"""The machinery of intervals. Everything random is seeded, and resamples counts in place of rows."""
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+
+from core.arrays import Amount, Floats, Ints
+from core.metrics.metric import Estimate
+
+Z = NormalDist().inv_cdf(0.975)
+DRAWS = 2_000
+
+
+def seeded() -> np.random.Generator:
+    return np.random.default_rng(20_240_229)
+
+
+def draw_totals(
+    totals: Floats, squares: Floats | None, draws: int = DRAWS, prior: Amount = 0.0, classes: Amount = 0
+) -> Floats:
+    """Each cell's total in each resample of the rows. `prior` adds that many typical rows to each cell first.
+
+    Plain rows give a multinomial draw. With sampling weights, `squares` is each cell's sum of squared weights,
+    and totals are drawn from the gamma distribution with the mean and variance that resampling gives them.
+    """
+    if squares is None:
+        shares = totals + prior
+        return seeded().multinomial(round(totals.sum()), shares / shares.sum(), draws).astype(float)
+    typical = _typical_weights(totals, squares, np.broadcast_to(classes, totals.shape))
+    means, variances = totals + prior * typical, squares + prior * typical**2
+    scale = np.divide(variances, means, out=np.ones_like(means), where=means > 0)
+    # Rounding keeps the stream of random numbers the same when all weights are scaled.
+    return seeded().gamma(np.round(means / scale, 8), scale, (draws, len(totals)))
+
+
+def _typical_weights(totals: Floats, squares: Floats, classes: Ints) -> Floats:
+    """The weight of a further row in each cell. Weights often differ by class, so its own class is the guide."""
+    in_class, squares_in_class = np.bincount(classes, totals)[classes], np.bincount(classes, squares)[classes]
+    overall = np.full(len(totals), squares.sum() / totals.sum())
+    return np.divide(squares_in_class, in_class, out=overall, where=in_class > 0)
+
+
+def percentile_interval(value: float, draws: Floats) -> Estimate:
+    draws = draws[~np.isnan(draws)]
+    if len(draws) < 100:
+        return Estimate(value, no_interval="it is undefined in most resamples")
+    low, high = np.quantile(draws, (0.025, 0.975), method="nearest")
+    return Estimate(value, float(low), float(high))
+
+
+def wilson(share: Amount, rows: Amount) -> tuple[Amount, Amount]:
+    """Wilson (1927)."""
+    centre = (share + Z * Z / (2 * rows)) / (1 + Z * Z / rows)
+    half = Z * np.sqrt(share * (1 - share) / rows + Z * Z / (4 * rows * rows)) / (1 + Z * Z / rows)
+    return np.maximum(centre - half, 0), np.minimum(centre + half, 1)
+
+
+def share_interval(hits: Amount, misses: Amount, squares: tuple[Amount, Amount] | None) -> tuple[Amount, Amount]:
+    """Wilson's interval. With sampling weights, at the number of rows that gives the linearised variance."""
+    with np.errstate(all="ignore"):
+        share, rows = hits / (hits + misses), hits + misses
+        if squares is not None:
+            # One more typical row on each side keeps the variance sound when a side has few rows, or none.
+            typical = (squares[0] + squares[1]) / rows
+            hit_weight = (squares[0] + typical**2) / (hits + typical)
+            miss_weight = (squares[1] + typical**2) / (misses + typical)
+            rows = rows / ((1 - share) * hit_weight + share * miss_weight)
+        return wilson(share, rows)
+
+
+def logit_interval(value: float, standard_error: float) -> Estimate:
+    centre, half = math.log(value / (1 - value)), min(Z * standard_error / (value * (1 - value)), 50)
+    low, high = (1 / (1 + math.exp(-end)) for end in (centre - half, centre + half))
+    return Estimate(value, low, high, standard_error)
+
+
+def normal_test(difference: float, standard_error: float) -> Estimate:
+    if not standard_error > 1e-15 * abs(difference):
+        p_value = None if difference else 1.0
+        return Estimate(difference, p_value=p_value, no_interval="the two differ in the same way on every row")
+    p_value = math.erfc(abs(difference) / standard_error / math.sqrt(2))
+    half = Z * standard_error
+    return Estimate(difference, difference - half, difference + half, standard_error, p_value)
+
+
+def bootstrap_test(difference: float, draws: Floats) -> Estimate:
+    """The p-value is below 0.05 just when the percentile interval leaves out 0."""
+    found = percentile_interval(difference, draws)
+    if found.interval is None or not np.isfinite(found.interval).all():
+        return Estimate(difference, no_interval="there are too few rows to bound it")
+    draws = draws[~np.isnan(draws)]
+    p_value = min(1.0, 2 * (min(np.sum(draws <= 0), np.sum(draws >= 0)) + 1) / (len(draws) + 1))
+    low, high = found.interval
+    return Estimate(difference, min(low, difference), max(high, difference), p_value=float(p_value))
+
+
+def mcnemar(gained: float, lost: float) -> float:
+    """The exact two-sided test, from the rows that only one of two models gets right."""
+    from scipy.special import betainc
+
+    fewer = min(gained, lost)
+    return min(1.0, 2 * float(betainc(gained + lost - fewer, fewer + 1, 0.5))) if gained + lost else 1.0

@@ -1,0 +1,33 @@
+"""The two ways in which input stops an analysis."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+
+class InputError(Exception):
+    """Input that can't be used. The message names the place, the cause and the way out."""
+
+
+class Topic(StrEnum):
+    """What a question is about. The value is the flag that answers it."""
+
+    DECIMAL = "--decimal"
+    ACTUAL = "--actual"
+    PREDICTION = "--prediction"
+    POSITIVE = "--positive"
+    TASK = "--task"
+    CLASS_SCORE = "--class-score"
+    SAME_CLASS = "--same-class"
+
+
+class Question(InputError):
+    """Input that could mean several things.
+
+    The answer is one of `options`. If there are `subjects`, each of them is paired with an option.
+    """
+
+    def __init__(self, topic: Topic, text: str, options: Sequence[str], subjects: Sequence[str] = ()) -> None:
+        super().__init__(text)
+        self.topic = topic
+        self.options = tuple(options)
+        self.subjects = tuple(subjects)

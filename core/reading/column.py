@@ -1,0 +1,175 @@
+"""One column: its cells as the file spells them, and typed views made on demand."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Floats, Ints, Mask
+from core.memo import once
+from core.parallel import in_parallel
+from core.problems import Question, Topic
+from core.reading import numbers
+from core.reading.cells import trimmed
+from core.reading.labels import Labels, find_labels
+from core.reading.options import DECIMAL_MARKS
+from core.wording import quoted
+
+SAMPLE_ROWS = 5_000
+# A column with a few typos or footnotes is still numeric, and those rows are left out.
+NUMERIC_SHARE = 0.75
+
+
+def sample_rows(row_count: int) -> Ints:
+    """The rows that guesses look at: seeded, and spread over the file in case it is sorted."""
+    if row_count <= SAMPLE_ROWS:
+        return np.arange(row_count)
+    return np.sort(np.random.default_rng(0).choice(row_count, SAMPLE_ROWS, replace=False))
+
+
+def take(cells: pa.ChunkedArray, rows: Ints) -> pa.Array:
+    """Arrow's own `take` first joins all the chunks, which copies the whole column."""
+    order = np.argsort(rows, kind="stable")
+    ascending = rows[order]
+    starts = np.cumsum([0, *(len(chunk) for chunk in cells.chunks)])
+    bounds = np.searchsorted(ascending, starts)
+    parts = [
+        cells.chunk(index).take(ascending[bounds[index] : bounds[index + 1]] - starts[index])
+        for index in np.flatnonzero(np.diff(bounds))
+    ]
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return pa.concat_arrays([pa.array([], cells.type), *parts]).take(places)
+
+
+def as_text(cells: pa.Array) -> pa.Array:
+    return pc.fill_null(pc.cast(cells, pa.string()), "")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`file_mark` settles the decimal mark for a column that could be read both ways."""
+
+    name: str
+    cells: pa.ChunkedArray
+    file_mark: Callable[[], str | None] = lambda: "."
+    forced_mark: str | None = None
+
+    @property
+    def is_text(self) -> bool:
+        return bool(pa.types.is_string(self.cells.type))
+
+    @property
+    def _holds_numbers(self) -> bool:
+        kind = self.cells.type
+        return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind))
+
+    def text(self, rows: Ints) -> pa.Array:
+        return as_text(take(self.cells, rows))
+
+    @once
+    def sample(self) -> "Column":
+        """A few thousand of the rows. The same rows are taken from every column of a table."""
+        return replace(self, cells=pa.chunked_array([take(self.cells, sample_rows(len(self.cells)))]))
+
+    @once
+    def _sample_text(self) -> pa.Array:
+        """The sample's filled cells. A nearly empty column is searched in full."""
+        filled = trimmed(as_text(self.sample.cells.chunk(0))).drop_null()
+        if len(filled) >= 20 or len(self.cells) <= SAMPLE_ROWS:
+            return filled
+        parts = [trimmed(as_text(chunk)).drop_null()[:SAMPLE_ROWS] for chunk in self.cells.chunks]
+        return pa.concat_arrays(parts)[:SAMPLE_ROWS]
+
+    @once
+    def is_numeric(self) -> bool:
+        if not self.is_text:
+            return self._holds_numbers
+        values = numbers.parse(self._sample_text, ".")
+        return len(values) > 0 and bool(np.mean(~np.isnan(values)) >= NUMERIC_SHARE)
+
+    @once
+    def is_percent(self) -> bool:
+        return self.is_text and pc.ends_with(self._sample_text, "%").true_count * 2 > len(self._sample_text)
+
+    @once
+    def variety(self) -> int:
+        """About how many different values the sample has."""
+        return len(pc.unique(pc.utf8_lower(self._sample_text)))
+
+    @property
+    def is_all_different(self) -> bool:
+        return self.variety == len(self._sample_text)
+
+    @once
+    def own_mark(self) -> str | None:
+        """What the column itself shows of its decimal mark, as `numbers.mark_of` gives it."""
+        if not (self.is_text and self.is_numeric):
+            return None
+        mark = numbers.mark_of(self._sample_text)
+        if mark == numbers.EITHER_MARK and len(self.cells) > SAMPLE_ROWS:
+            return numbers.commonest_mark(in_parallel(numbers.mark_of, self.cells.chunks)) or mark
+        return mark
+
+    @once
+    def mark(self) -> str:
+        if self.forced_mark or self.own_mark in numbers.OTHER_MARK:
+            return self.forced_mark or str(self.own_mark)
+        if self.own_mark is None and not self._has_stray_marks():
+            return "."
+        if mark := self.file_mark():
+            return mark
+        if self.own_mark is None:
+            return numbers.commonest_mark(in_parallel(numbers.mark_of, self.cells.chunks)) or "."
+        example = next(cell for cell in self._sample_text.to_pylist() if "." in cell or "," in cell)
+        raise Question(
+            Topic.DECIMAL,
+            f"In {quoted(self.name)}, {example} could be a decimal or a number in the thousands. "
+            "Which decimal mark does this file use?",
+            list(DECIMAL_MARKS),
+        )
+
+    def _has_stray_marks(self) -> bool:
+        """Whether marks occur outside the sample."""
+        if not self.is_text or len(self.cells) <= SAMPLE_ROWS:
+            return False
+        return any(pc.any(pc.match_substring(self.cells, mark)).as_py() for mark in ".,")
+
+    def _parsed(self, all_percent: bool) -> Floats:
+        # Narrow floats and decimals go through their text: float32's 0.7 is below the double 0.7.
+        direct = not all_percent and (self.cells.type == pa.float64() or pa.types.is_integer(self.cells.type))
+        mark = self.mark
+        values = np.empty(len(self.cells))
+        starts = np.cumsum([0, *(len(chunk) for chunk in self.cells.chunks)])
+
+        def fill(index: int) -> None:
+            chunk = self.cells.chunk(index)
+            values[starts[index] : starts[index + 1]] = (
+                chunk.to_numpy(zero_copy_only=False)
+                if direct
+                else numbers.parse(pc.cast(chunk, pa.string()), mark, all_percent)
+            )
+
+        list(in_parallel(fill, range(self.cells.num_chunks)))
+        values.flags.writeable = False
+        return values
+
+    @once
+    def numbers(self) -> Floats:
+        """NaN where the cell is missing or is no number."""
+        return self._parsed(all_percent=False)
+
+    @once
+    def percents(self) -> Floats:
+        """As `numbers`, for a column where 57 stands for 57%."""
+        return self._parsed(all_percent=True)
+
+    @once
+    def labels(self) -> Labels:
+        return find_labels(self.cells)
+
+    def is_blank(self, rows: Ints) -> Mask:
+        blank: Mask = trimmed(self.text(rows)).is_null().to_numpy(zero_copy_only=False)
+        return blank

@@ -1,0 +1,138 @@
+"""Which row holds the column names, if any."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from core.problems import InputError
+from core.reading import limits
+from core.reading.cells import is_missing
+from core.reading.dialect import Row
+from core.reading.labels import label_key
+from core.reading.numbers import looks_numeric
+from core.reading.options import NO_HEADER
+from core.wording import counted
+
+COLUMNS_COMPARED = 40
+
+
+@dataclass(frozen=True)
+class Header:
+    """`line` is `NO_HEADER` when the first row is data. The data starts after `lines_skipped` lines."""
+
+    names: tuple[str, ...]
+    line: int
+    lines_skipped: int
+    notes: tuple[str, ...]
+
+
+def _cell(row: Row, column: int) -> str:
+    return row.cells[column].strip() if column < len(row.cells) else ""
+
+
+class _Body:
+    """What the data looks like, judged from the rows after the first."""
+
+    def __init__(self, rows: list[Row], width: int) -> None:
+        rows = rows[1:] or rows
+        self.numeric: list[int] = []
+        self.fractional: list[int] = []
+        self.categorical: list[int] = []
+        self.labels: Counter[str] = Counter()
+        lower_half = rows[len(rows) // 2 :]
+        for column in range(min(width, COLUMNS_COMPARED)):
+            cells = [cell for row in lower_half[-40:] if not is_missing(cell := _cell(row, column))]
+            keys = [label_key(_cell(row, column)) for row in rows]
+            if sum(map(looks_numeric, cells)) * 2 > len(cells):
+                self.numeric.append(column)
+                if not any(label_key(cell).lstrip("-").isdigit() for cell in cells):
+                    self.fractional.append(column)
+            elif cells and len(set(keys)) <= max(2, len(keys) // 2):
+                self.categorical.append(column)
+                self.labels.update(keys)
+
+    def resembles(self, row: Row, is_first: bool) -> bool:
+        cells = [_cell(row, column) for column in self.numeric]
+        filled = [cell for cell in cells if not is_missing(cell)]
+        # Any row but the first is itself part of the body, and is no evidence for itself.
+        known = [self.labels[label_key(_cell(row, column))] > (not is_first) for column in self.categorical]
+        if not filled:
+            return sum(known) * 2 > len(known)
+        if not all(map(looks_numeric, filled)):
+            return sum(map(looks_numeric, filled)) * 3 >= len(filled) * 2 and all(known)
+        # pandas names columns 0, 1, 2, and class probabilities are often named after numbered classes.
+        numbered = [_cell(row, column) for column in self.fractional]
+        counts_up = len(numbered) > 1 and all(cell.isdecimal() for cell in numbered) and len(set(numbered)) > 1
+        is_default = bool(numbered) and len(filled) > 2 and filled == [str(place) for place in range(len(filled))]
+        return not (is_first and (counts_up or is_default) and not any(known))
+
+
+def _is_one_name_short(header: Row, below: list[Row], width: int) -> bool:
+    """R writes row names in a first column that has no name."""
+    return (
+        len(header.cells) == header.written_width == width - 1
+        and len({row.cells[0] for row in below}) == len(below)
+        and not any(len(row.cells) > width for row in below)
+    )
+
+
+def _guess(rows: list[Row], width: int) -> tuple[Row | None, Row | None]:
+    """The header and the first row of data."""
+    if len(rows) == 1:
+        return (None, rows[0]) if any(map(looks_numeric, rows[0].cells)) else (rows[0], None)
+    body = _Body([row for row in rows if len(row.cells) >= width - 1], width)
+    wide = [row for row in rows if row.written_width >= width - 1 and len(row.cells) >= max(width - 1, min(width, 2))]
+    data = next((row for row in wide if body.resembles(row, row is wide[0])), None)
+    if not body.numeric and wide and data is not wide[0]:
+        # Without numbers, a rare label can't be told from a name: only the first full row can be the header.
+        return next((row for row in wide if len(row.cells) >= width), wide[0]), None
+    above = rows[: rows.index(data)] if data else rows[:1]
+    full = [row for row in above if len(row.cells) >= width]
+    if full:
+        widest = [row for row in full if len(row.cells) == max(len(other.cells) for other in full)]
+        # A title may be as wide as a narrow table, so the last is taken, unless it only gives units.
+        named = [row for row in widest if not any(cell.strip().startswith(("(", "[")) for cell in row.cells)]
+        return (named or widest)[-1], data
+    if above and _is_one_name_short(above[-1], rows[len(above) :], width) and (width > 2 or not above[:-1]):
+        return above[-1], data
+    if above and len(above[-1].cells) > 1 and not body.resembles(above[-1], is_first=True):
+        return above[-1], data
+    return None, data
+
+
+def find_header(rows: list[Row], chosen_line: int | None) -> Header:
+    if not rows:
+        raise InputError("it is empty.")
+    widths = Counter(len(row.cells) for row in rows)
+    if len(widths) > 1 and len(rows[-1].cells) > 1:
+        widths.pop(1, None)  # Titles and comments, which can outnumber the rows of a small table.
+    width = max(widths, key=lambda width: (widths[width], width))
+    limits.check_shape(0, max(widths))
+
+    header, data = _guess(rows, width)
+    if chosen_line == NO_HEADER:
+        header, data = None, rows[0]
+    elif chosen_line is not None:
+        header = next((row for row in rows if row.first_line == chosen_line), None)
+        if header is None:
+            raise InputError(f"line {chosen_line} is empty or too far down to be the header.")
+
+    if header is None:
+        start = next(
+            row for row in rows if row is data or (row.written_width >= width and len(row.cells) > 1) or not data
+        )
+        titles = rows.index(start)
+        names: tuple[str, ...] = ("",) * max(len(row.cells) for row in rows[titles:])
+        notes = ["The first row looks like data, so the columns are named Column 1, Column 2 and so on."]
+        line, skipped = NO_HEADER, start.first_line - 1
+    else:
+        titles, names, notes = rows.index(header), header.cells, []
+        below = rows[titles + 1 :]
+        if below and _is_one_name_short(header, below, width):
+            names = ("Row name", *names)
+            notes.append("The header is one name short, as R writes it, so the first column is taken as row names.")
+        filled = max((len(row.cells) for row in below), default=0)
+        names += ("",) * (min(filled, header.written_width) - len(names))
+        line, skipped = header.first_line, header.last_line
+    if titles:
+        notes.append(f"{counted(titles, 'line')} of text above the table {'was' if titles == 1 else 'were'} skipped.")
+    return Header(names, line, skipped, tuple(notes))

@@ -1,0 +1,89 @@
+"""Text becomes classes, whatever its letter case, outer spaces or kind of apostrophe."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Ints
+from core.memo import once
+from core.parallel import in_parallel
+from core.reading.cells import is_missing
+
+NO_LABEL = -1
+
+_APOSTROPHES = str.maketrans("’‘ʼ`´−", "'''''-")
+_DECIMAL = re.compile(r"([+-]?)([0-9]+)(?:[.,]([0-9]*))?")
+
+
+def label_key(label: str) -> str:
+    """Equal for two spellings of one class."""
+    key = unicodedata.normalize("NFC", " ".join(label.split())).translate(_APOSTROPHES).casefold()
+    if number := _DECIMAL.fullmatch(key):
+        sign, whole, fraction = number.groups("")
+        digits = f"{whole}.{fraction}".rstrip("0").rstrip(".")
+        return "-" + digits if sign == "-" and digits != "0" else digits
+    return key
+
+
+def label_order(label: str) -> tuple[int, float, str]:
+    """Sorts numbers by size, and then words by the alphabet."""
+    key = label_key(label)
+    return (0, float(key), key) if _DECIMAL.fullmatch(key) else (1, 0.0, key)
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """`codes` holds each row's place in the sorted `names`, or `NO_LABEL`."""
+
+    names: tuple[str, ...]
+    codes: Ints
+    counts: Ints
+    respelled: tuple[str, ...]
+
+    @once
+    def code_by_key(self) -> dict[str, int]:
+        return {label_key(name): code for code, name in enumerate(self.names)}
+
+    def code_of(self, label: str) -> int | None:
+        return self.code_by_key.get(label_key(label))
+
+    def mapped(self, value_by_code: list[int], missing: int, dtype: type[np.integer] = np.int16) -> Ints:
+        return np.array([*value_by_code, missing], dtype=dtype)[self.codes]
+
+
+def _encode(cells: pa.Array) -> tuple[list[str | None], Ints, Ints]:
+    encoded = pc.dictionary_encode(cells, null_encoding="encode")
+    spellings = pc.cast(encoded.dictionary, pa.string()).to_pylist()
+    indices = np.from_dlpack(encoded.indices)
+    return spellings, indices, np.bincount(indices, minlength=len(spellings))
+
+
+def find_labels(cells: pa.ChunkedArray) -> Labels:
+    chunks = list(in_parallel(_encode, cells.chunks))
+    uses: dict[str | None, int] = defaultdict(int)
+    for spellings, _, counts in chunks:
+        for spelling, count in zip(spellings, counts.tolist(), strict=True):
+            uses[spelling] += count
+    classes: dict[str, list[str]] = defaultdict(list)
+    for spelling in uses:
+        if spelling is not None and not is_missing(spelling):
+            classes[label_key(spelling)].append(spelling)
+    ways = {min(same, key=lambda way: (-uses[way], way)).strip(): same for same in classes.values()}
+    names = sorted(ways, key=label_order)
+    code_of: dict[str | None, int] = {way: code for code, name in enumerate(names) for way in ways[name]}
+    dtype = np.int16 if len(names) < 2**15 else np.int32
+    codes = [
+        np.array([code_of.get(spelling, NO_LABEL) for spelling in spellings], dtype=dtype)[indices]
+        for spellings, indices, _ in chunks
+    ]
+    return Labels(
+        names=tuple(names),
+        codes=np.concatenate([np.empty(0, dtype), *codes]),
+        counts=np.array([sum(uses[way] for way in ways[name]) for name in names], dtype=np.int64),
+        respelled=tuple(name for name in names if len(ways[name]) > 1),
+    )

@@ -1,0 +1,62 @@
+"""A file's bytes, unpacked and turned into UTF-8, a block at a time."""
+
+import codecs
+import gzip
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import chardet
+
+from core.problems import InputError
+from core.progress import checkpoint
+from core.reading import limits
+
+BLOCK_BYTES = 4 << 20
+ENCODING_SAMPLE_BYTES = 16 << 20
+# Wider lists read £ as Thai and è as č. Other code pages are picked by hand.
+LIKELY_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+
+
+@contextmanager
+def _unpacked(path: Path) -> Iterator[tuple[io.BufferedIOBase, io.BufferedIOBase]]:
+    with path.open("rb") as packed:
+        yield (gzip.GzipFile(fileobj=packed) if packed.peek(2).startswith(b"\x1f\x8b") else packed), packed
+
+
+def encoding_of(path: Path) -> str:
+    with _unpacked(path) as (stream, _):
+        head = stream.read(ENCODING_SAMPLE_BYTES)
+    found = chardet.detect(head, max_bytes=ENCODING_SAMPLE_BYTES, include_encodings=LIKELY_ENCODINGS)["encoding"]
+    if found is None:
+        raise InputError("it is not text. Sugarcube opens CSV and other delimited text, Excel and Parquet files.")
+    return "utf-8" if found == "ascii" else codecs.lookup(found).name
+
+
+def utf8_blocks(path: Path, encoding: str) -> Iterator[bytes]:
+    """Every kind of line ending comes out as a line feed."""
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(f"“{encoding}” is not a known encoding. Try utf-8, utf-16 or cp1252.") from None
+    size, free, unpacked = path.stat().st_size, limits.free_memory(), 0
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+    with _unpacked(path) as (stream, packed):
+        while True:
+            block = stream.read(BLOCK_BYTES)
+            unpacked += len(block)
+            share = packed.tell() / max(size, 1)
+            # Packed files are judged by how they have unpacked so far, so that a refusal comes early.
+            limits.check_size(unpacked / share if share > 0.02 or (stream is packed and share) else unpacked, free)
+            checkpoint(share)
+            try:
+                text = decoder.decode(block, final=not block)
+            except UnicodeError:
+                raise InputError(
+                    f"it has bytes that are not {encoding} text. Choose its encoding in the import options "
+                    "(--encoding), or save it as UTF-8."
+                ) from None
+            yield (text.removeprefix("\ufeff") if unpacked == len(block) else text).encode(errors="replace")
+            if not block:
+                return

@@ -1,0 +1,1 @@
+"""Which column is the outcome, which class is positive, and which columns predict."""

@@ -1,0 +1,98 @@
+"""What the user says about the columns, and the roles that result once the rest is guessed."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from core.arrays import Floats
+from core.reading.column import Column
+
+# In place of a column's name: the user says that there is none.
+NO_COLUMN = ""
+
+Pairs = tuple[tuple[str, str], ...]
+
+
+class Task(StrEnum):
+    BINARY = "binary"
+    MULTICLASS = "multiclass"
+    REGRESSION = "regression"
+
+
+class Scale(StrEnum):
+    PROBABILITY = "probability"
+    PERCENT = "percent"
+    SCORE = "score"
+
+    @property
+    def is_probability(self) -> bool:
+        return self is not Scale.SCORE
+
+    def read(self, column: Column) -> Floats:
+        return column.percents if self is Scale.PERCENT and not column.is_percent else column.numbers
+
+
+@dataclass(frozen=True)
+class RoleChoices:
+    """None, or an empty tuple, leaves a role to be guessed."""
+
+    actual: str | None = None
+    predictions: tuple[str, ...] = ()
+    class_scores: Pairs = ()
+    same_class: Pairs = ()
+    score_is_for: str | None = None
+    scale: Scale | None = None
+    task: Task | None = None
+    positive: str | None = None
+    negative: str | None = None
+    lower_is_positive: bool | None = None
+    weight: str | None = None
+    count: str | None = None
+
+
+@dataclass(frozen=True)
+class Model:
+    """The columns that one model wrote.
+
+    `class_scores` pairs classes with their columns. `score_class` is the class that the name of a single
+    score points to. With `is_confidence`, the score is for whichever class is in `label`.
+    """
+
+    name: str
+    score: str | None = None
+    label: str | None = None
+    class_scores: Pairs = ()
+    score_class: str | None = None
+    is_confidence: bool = False
+    scale: Scale = Scale.SCORE
+    lower_is_positive: bool = False
+
+    @property
+    def score_columns(self) -> tuple[str, ...]:
+        return tuple(column for _, column in self.class_scores) or ((self.score,) if self.score else ())
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """What to list as predictions in order to get this model again."""
+        needs_label = self.is_confidence or len(self.class_scores) > 2 or not self.score_columns
+        return self.score_columns + ((self.label,) if self.label and needs_label else ())
+
+
+@dataclass(frozen=True)
+class Roles:
+    """`negative` is None when it is every other class. Outcomes among `strays` count as unusable."""
+
+    task: Task
+    actual: str | None
+    models: tuple[Model, ...]
+    classes: tuple[str, ...] = ()
+    strays: tuple[str, ...] = ()
+    positive: str = ""
+    negative: str | None = None
+    same_class: Pairs = ()
+    weight: str | None = None
+    weights_are_counts: bool = True
+    notes: tuple[str, ...] = ()
+
+    @property
+    def negative_name(self) -> str:
+        return self.negative or f"Not {self.positive}"

@@ -1,0 +1,133 @@
+"""Matches a column of predicted labels to the outcome's classes, and to the scores beside it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.problems import Question, Topic
+from core.reading.column import Column
+from core.reading.labels import NO_LABEL, label_key
+from core.reading.table import Table
+from core.roles import evidence
+from core.roles.choices import NO_COLUMN, Model, Pairs, RoleChoices
+from core.wording import counted, quoted
+
+
+def predicted_classes(column: Column, same_class: Pairs) -> list[str]:
+    """The class that each of the column's labels stands for."""
+    meant = {label_key(predicted): actual for predicted, actual in same_class}
+    return [meant.get(label_key(name), name) for name in column.labels.names]
+
+
+def unmatched(column: Column, classes: Sequence[str], same_class: Pairs) -> Question | None:
+    """The question to ask if the labels seem to be the classes under other names."""
+    known = {label_key(name) for name in classes}
+    answered = {label_key(predicted) for predicted, _ in same_class}
+    meant = [label_key(name) for name in predicted_classes(column, same_class)]
+    strangers = [name for name, key in zip(column.labels.names, meant, strict=True) if key not in known | answered]
+    # If every class is predicted somewhere, a new label is a class that never happened.
+    if not strangers or known <= set(meant) or len(strangers) * 4 < len(meant) - 2:
+        return None
+    return Question(
+        Topic.SAME_CLASS,
+        f"{quoted(column.name)} spells its labels differently from the outcome. Which class does each one mean?",
+        options=classes,
+        subjects=strangers,
+    )
+
+
+def _misfits(labels: Column, scores: Column) -> int:
+    """The fewest rows on which any one cutoff on the scores, in either direction, disagrees with two labels."""
+    codes, values = labels.labels.codes, scores.numbers
+    usable = ~np.isnan(values)
+    first, second = (values[usable & (codes == code)] for code in (0, 1))
+    # Rounded scores can tie across the cutoff, so touching is allowed.
+    if not (len(first) and len(second)) or first.max() <= second.min() or second.max() <= first.min():
+        return 0
+    first, second = np.sort(first), np.sort(second)
+    return min(
+        int(np.min(np.searchsorted(high, low) + np.arange(len(low))[::-1], initial=len(low)))
+        for low, high in ((first, second), (second, first))
+    )
+
+
+def _is_confidence(model: Model, labels: Column, table: Table) -> bool:
+    values = model.scale.read(table[str(model.score)])
+    if not model.scale.is_probability or np.fmin.reduce(values) < 0.5:
+        return False
+    return _misfits(labels, table[str(model.score)]) > 0
+
+
+def _contradictions(model: Model, labels: Column, table: Table, same_class: Pairs) -> int:
+    if len(model.class_scores) <= 2:
+        return _misfits(labels, table[model.score_columns[0]]) if len(labels.labels.names) == 2 else 0
+    column_of = {label_key(name): table[column] for name, column in model.class_scores}
+    top = np.full(table.row_count, -np.inf)
+    for column in column_of.values():
+        np.fmax(top, column.numbers, out=top)
+    return sum(
+        int(np.sum((labels.labels.codes == code) & (column_of[key].numbers < top)))
+        for code, key in enumerate(map(label_key, predicted_classes(labels, same_class)))
+        if key in column_of
+    )
+
+
+def with_labels(
+    models: list[Model],
+    labels: list[Column],
+    classes: Sequence[str],
+    table: Table,
+    choices: RoleChoices,
+    notes: list[str],
+) -> list[Model]:
+    """Attaches labels to the scores that they were made from. Other label columns are models of their own."""
+    if choices.score_is_for:
+        column = table[choices.score_is_for]
+        if question := unmatched(column, classes, choices.same_class):
+            raise question
+        return [replace(model, label=column.name, is_confidence=True) if model.score else model for model in models]
+
+    alone = []
+    for column in labels:
+        question = unmatched(column, classes, choices.same_class)
+        free = next((place for place, model in enumerate(models) if not model.label), None)
+        model = models[free] if free is not None else None
+        confidence = bool(
+            model
+            and model.score
+            and not model.score_class
+            and len(classes) == len(column.labels.names) == 2
+            and choices.score_is_for != NO_COLUMN
+            and _is_confidence(model, column, table)
+        )
+        several = len(classes) > 2 and bool((model and not model.score_class) or not choices.predictions)
+        if not models or (choices.predictions and not (model and (confidence or several))):
+            if question:
+                raise question
+            if choices.predictions or not any(_are_equal(column, table[other.name]) for other in alone):
+                alone.append(Model(column.name, label=column.name))
+        elif question and (confidence or (several and model and model.score)):
+            raise question
+        elif model and free is not None and not question:
+            models[free] = replace(model, label=column.name, is_confidence=confidence)
+            if confidence:
+                notes.append(
+                    f"{quoted(model.name)} is the confidence in whichever class {quoted(column.name)} holds. "
+                    "It was converted to the probability of the positive class."
+                )
+            elif (model.class_scores or len(classes) == 2) and len(models) == 1:
+                if rows := _contradictions(model, column, table, choices.same_class):
+                    used = "labels" if len(classes) > 2 and not choices.positive else "scores"
+                    notes.append(
+                        f"The labels in {quoted(column.name)} contradict the scores on {counted(rows)}. "
+                        f"The {used} were used."
+                    )
+    order = {name: place for place, name in enumerate(choices.predictions)}
+    return sorted(models + alone, key=lambda model: order.get(model.columns[0], 0))
+
+
+def _are_equal(first: Column, second: Column) -> bool:
+    filled = (first.labels.codes != NO_LABEL) & (second.labels.codes != NO_LABEL)
+    same_names = evidence.class_keys(first) == evidence.class_keys(second)
+    return same_names and bool(np.array_equal(first.labels.codes[filled], second.labels.codes[filled]))

@@ -1,0 +1,178 @@
+"""The sets of rows that the table can show."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from core.analysis.study import Study
+from core.arrays import Mask
+from core.comparison.models import Change, changed_rows
+from core.evaluation.base import UNKNOWN
+from core.evaluation.binary import Binary
+from core.evaluation.confusion import Verdict
+from core.evaluation.multiclass import Multiclass
+from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, USED
+from core.summary.verdicts import change_text
+from core.wording import capitalised, quoted, shortened
+
+
+@dataclass(frozen=True)
+class RowSet:
+    """Every row that no filter removes. Subclasses pick fewer."""
+
+    follows_cutoff: ClassVar[bool] = False
+
+    def label(self, study: Study) -> str:
+        return "All"
+
+    def mask(self, study: Study) -> Mask | None:
+        """None stands for every row of the file."""
+        scope = study.prepared.scope
+        return scope.status != scope.code_of(FILTERED_OUT) if FILTERED_OUT in scope.reasons else None
+
+    def count(self, study: Study) -> int | None:
+        """None if counting would take a pass over the rows."""
+        everything = study.table.row_count - study.prepared.scope.left_out.get(FILTERED_OUT, 0)
+        return everything if type(self) is RowSet else None
+
+
+def _binary(study: Study) -> Binary:
+    assert study.binary
+    return study.binary
+
+
+def _multiclass(study: Study) -> Multiclass:
+    assert isinstance(study.evaluation, Multiclass)
+    return study.evaluation
+
+
+def _rows_each_side(study: Study, flagged: bool) -> list[int]:
+    evaluation = _binary(study)
+    below = [(int(side.rank_of(evaluation.oriented(study.cutoff))), len(side)) for side in evaluation.ranking.sides]
+    return [size - rank if flagged else rank for rank, size in below]
+
+
+@dataclass(frozen=True)
+class OfVerdict(RowSet):
+    follows_cutoff: ClassVar[bool] = True
+    verdict: Verdict
+
+    def label(self, study: Study) -> str:
+        return self.verdict.label
+
+    def mask(self, study: Study) -> Mask:
+        return study.evaluation.rows_where(_binary(study).verdicts(study.cutoff) == self.verdict)
+
+    def count(self, study: Study) -> int:
+        return _rows_each_side(study, flagged=self.verdict in (Verdict.TP, Verdict.FP))[self.verdict % 2]
+
+
+@dataclass(frozen=True)
+class Flagged(RowSet):
+    follows_cutoff: ClassVar[bool] = True
+    flagged: bool
+
+    def label(self, study: Study) -> str:
+        evaluation = _binary(study)
+        return f"Predicted {quoted(shortened(evaluation.positive if self.flagged else evaluation.negative, 24))}"
+
+    def mask(self, study: Study) -> Mask:
+        evaluation = _binary(study)
+        return evaluation.rows_where((evaluation.flags(study.cutoff) == self.flagged) & (evaluation.truth >= UNKNOWN))
+
+    def count(self, study: Study) -> int:
+        return sum(_rows_each_side(study, self.flagged))
+
+
+@dataclass(frozen=True)
+class LeftOut(RowSet):
+    """For one reason, or for any."""
+
+    reason: str | None = None
+
+    def label(self, study: Study) -> str:
+        return capitalised(self.reason or "left out")
+
+    def mask(self, study: Study) -> Mask:
+        scope = study.prepared.scope
+        rows: Mask = scope.status == scope.code_of(self.reason) if self.reason else scope.status != USED
+        return rows
+
+    def count(self, study: Study) -> int:
+        left_out = study.prepared.scope.left_out
+        return left_out.get(self.reason, 0) if self.reason else sum(left_out.values())
+
+
+@dataclass(frozen=True)
+class Correct(RowSet):
+    correct: bool
+
+    def label(self, study: Study) -> str:
+        return "Correct" if self.correct else "Incorrect"
+
+    def mask(self, study: Study) -> Mask:
+        evaluation = _multiclass(study)
+        rows: Mask = evaluation.judged & ((evaluation.truth == evaluation.predicted) == self.correct)
+        return rows
+
+    def count(self, study: Study) -> int | None:
+        cells = _multiclass(study).matrix.counts
+        right = cells.trace()
+        return int(right if self.correct else cells.sum() - right) if study.evaluation.weights is None else None
+
+
+@dataclass(frozen=True)
+class InCell(RowSet):
+    """Each side lists places in the classes. With no `actual`, any outcome or none will do."""
+
+    actual: tuple[int, ...]
+    predicted: tuple[int, ...]
+
+    def label(self, study: Study) -> str:
+        def name(codes: tuple[int, ...]) -> str:
+            return quoted(shortened(_multiclass(study).classes[codes[0]], 24)) if len(codes) == 1 else "another class"
+
+        predicted = f"predicted {name(self.predicted)}"
+        return f"Really {name(self.actual)}, {predicted}" if self.actual else capitalised(predicted)
+
+    def mask(self, study: Study) -> Mask:
+        evaluation = _multiclass(study)
+        really = np.isin(evaluation.truth, self.actual) if self.actual else evaluation.truth >= UNKNOWN
+        return evaluation.rows_where(really & np.isin(evaluation.predicted, self.predicted))
+
+
+@dataclass(frozen=True)
+class Changed(RowSet):
+    follows_cutoff: ClassVar[bool] = True
+    model: int
+    change: Change
+
+    def label(self, study: Study) -> str:
+        return capitalised(change_text(self.change, _binary(study)))
+
+    def mask(self, study: Study) -> Mask:
+        baseline, model = study.evaluations[0], study.evaluations[self.model]
+        assert isinstance(baseline, Binary) and isinstance(model, Binary)
+        return changed_rows(baseline, model, (study.cutoffs[0], study.cutoffs[self.model]), self.change)
+
+
+def main_sets(study: Study) -> list[RowSet]:
+    """The sets that get a button of their own."""
+    sets: list[RowSet] = [RowSet()]
+    if study.binary:
+        sets += map(OfVerdict, Verdict) if study.has_outcomes else [Flagged(True), Flagged(False)]
+    elif isinstance(study.evaluation, Multiclass) and study.has_outcomes:
+        sets += [Correct(True), Correct(False)]
+    return [*sets, LeftOut(NO_OUTCOME)] if study.has_outcomes and NO_OUTCOME in study.prepared.scope.reasons else sets
+
+
+def further_sets(study: Study) -> list[RowSet]:
+    sets: list[RowSet] = []
+    if study.binary:
+        sets += [Flagged(True), Flagged(False)]
+    elif isinstance(study.evaluation, Multiclass):
+        sets += [InCell((), (code,)) for code in range(min(len(study.evaluation.classes), 50))]
+    if study.roles.actual or len(study.prepared.scope.reasons) > 1:
+        sets += map(LeftOut, study.prepared.scope.reasons)
+    return [one for one in sets if one not in main_sets(study)]

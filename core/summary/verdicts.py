@@ -1,0 +1,145 @@
+"""Conclusions, each in a sentence or two."""
+
+import math
+
+import numpy as np
+
+from core.analysis.study import Study
+from core.comparison.models import Change, Comparison
+from core.comparison.segments import Breakdown
+from core.cutoffs.expectation import Expectation
+from core.cutoffs.goal import described, in_a_sentence
+from core.evaluation.base import UNKNOWN, Evaluation
+from core.evaluation.binary import FLAG_NOTHING, Binary
+from core.evaluation.confusion import Confusion, Verdict
+from core.evaluation.cutoff_text import cutoff_rule, is_percent, spelled
+from core.fitting.fit import Fit
+from core.metrics import counts
+from core.metrics.calibration import calibration_intercept, calibration_slope, recalibrated
+from core.metrics.metric import Effort, Estimate, Undefined
+from core.summary.figures import full_text, label_of, value_text
+from core.summary.sheets import Sheet
+from core.wording import amount, capitalised, counted, number, percent, quoted
+
+# Past these, a departure that the rows prove is also large enough to matter.
+SLOPE_TOLERANCE = 0.1
+INTERCEPT_TOLERANCE = 0.1
+WIDE_INTERVAL = 1.0
+
+
+def counts_text(found: Confusion) -> str:
+    return ", ".join(counted(cell, verdict.label.lower()) for verdict, cell in zip(Verdict, found.cells, strict=True))
+
+
+def decision_text(evaluation: Binary, cutoff: float) -> str:
+    flagged = f"{counted(evaluation.at(cutoff).flagged)} predicted {quoted(evaluation.positive)}"
+    return f"{flagged} ({cutoff_rule(cutoff, evaluation)})" if evaluation.has_scores else flagged
+
+
+def calibration_verdict(evaluation: Binary) -> str:
+    slope, intercept = (
+        metric.measure(evaluation, 0, Effort.FULL) for metric in (calibration_slope, calibration_intercept)
+    )
+    for result in (intercept, slope):
+        if isinstance(result, Undefined) or result.no_interval:
+            return f"These rows can't tell: {result.reason if isinstance(result, Undefined) else result.no_interval}."
+    assert isinstance(slope, Estimate) and isinstance(intercept, Estimate)
+    faults, widest = [], 0.0
+    for result, ideal, tolerance, words in (
+        (intercept, 0, INTERCEPT_TOLERANCE, ("run too high", "run too low")),
+        (slope, 1, SLOPE_TOLERANCE, ("are too extreme", "are too timid")),
+    ):
+        low, high = result.interval or (-math.inf, math.inf)
+        widest = max(widest, high - low)
+        if not low <= ideal <= high and abs(result.value - ideal) > tolerance:
+            faults.append(words[result.value > ideal])
+    if faults:
+        meant = recalibrated(evaluation, 0.3)
+        low, high = sorted(evaluation.as_probability(np.array(evaluation.score_range)))
+        example = f", and a predicted 30% comes true about {percent(meant)} of the time" if low <= 0.3 <= high else ""
+        return f"No: the probabilities {' and '.join(faults)}{example}."
+    if widest > WIDE_INTERVAL:
+        return "There is no sign that the probabilities are off, but these rows are too few to be sure."
+    return "Yes, as far as these rows show: the probabilities match how often things happen."
+
+
+def value_verdict(evaluation: Binary, cutoff: float) -> str:
+    cutoffs = np.array([cutoff, evaluation.oriented(-np.inf), FLAG_NOTHING])
+    values = counts.value.of(evaluation.in_use(cutoffs))
+    here, everyone, no_one = (number(value, 6) if np.isfinite(value) else "undefined" for value in values)
+    return f"{label_of(counts.value, evaluation)}: {here} at this cutoff, {everyone} flagging everyone, {no_one} flagging no one."
+
+
+def goal_verdict(study: Study) -> str:
+    choice, evaluation, goal = study.choices[study.focus], study.binary, study.analysis.goal
+    assert evaluation and goal
+    if choice.reason:
+        return choice.reason
+    rows = "the rows set aside" if study.analysis.conditions.tune_on else "these rows"
+    return f"On {rows}, {described(goal)} comes when {cutoff_rule(choice.cutoff, evaluation)}."
+
+
+def expectation_sheet(expected: Expectation, evaluation: Binary, cutoff: float) -> Sheet:
+    rows = tuple(
+        (
+            label_of(metric, evaluation),
+            value_text(metric, metric.measure(evaluation, cutoff, Effort.NONE)),
+            full_text(metric, result),
+        )
+        for metric, result in expected.figures.items()
+    )
+    tip = (
+        "A cutoff looks better on the rows that chose it. The cutoff was chosen again on 500 resamples, and measured on "
+        "the rows that each one missed. The range holds 95% of those results."
+    )
+    return Sheet(("Figure", "These rows", "Expected on new data"), rows, (tip,) * len(rows))
+
+
+def spread_text(expected: Expectation, evaluation: Binary) -> str:
+    if expected.cutoff_range is None:
+        return ""
+    low, high = (spelled(end, is_percent(evaluation), 4) for end in expected.cutoff_range)
+    return f"Other samples like this one would mostly pick {f'a cutoff from {low} to {high}' if low != high else 'the same cutoff'}."
+
+
+def comparison_verdict(comparison: Comparison, rows: float) -> str:
+    """By the first metric that both models have."""
+    difference = next((one for one in comparison.differences.values() if isinstance(one.result, Estimate)), None)
+    if difference is None:
+        return "These models can't be compared on these rows."
+    model, baseline, on = quoted(comparison.model), quoted(comparison.baseline), difference.metric.label
+    if difference.verdict in ("better", "worse", "higher", "lower"):
+        return f"By {on}, {model} is {difference.verdict} than {baseline}."
+    on_rows = f" on {counted(rows)}" if difference.verdict == "too close to call" else ""
+    return f"By {on}, {model} and {baseline} are {difference.verdict}{on_rows}."
+
+
+def change_text(change: Change, evaluation: Binary) -> str:
+    outcome = {
+        1: f"really {quoted(evaluation.positive)}",
+        0: f"really {quoted(evaluation.negative)}",
+        UNKNOWN: "no outcome",
+    }
+    return f"{'newly' if change.newly_flagged else 'no longer'} flagged, {outcome[change.truth]}"
+
+
+def changes_sheet(comparison: Comparison, evaluation: Binary) -> Sheet:
+    rows = ((capitalised(change_text(change, evaluation)), amount(size)) for change, size in comparison.changes.items())
+    return Sheet(("Who changes", "Rows"), tuple(rows))
+
+
+def gap_texts(breakdown: Breakdown, evaluation: Evaluation) -> list[str]:
+    texts = []
+    for metric in (counts.recall, counts.false_positive_rate, counts.flagged_share):
+        if isinstance(evaluation, Binary) and (gap := breakdown.largest_gap(metric)):
+            ends = " to ".join(f"{metric.spell(value)} in {quoted(name)}" for name, value in (gap.lowest, gap.highest))
+            doubt = "" if gap.is_clear else " (the intervals overlap)"
+            texts.append(f"Largest gap in {in_a_sentence(metric)}: {ends}{doubt}.")
+    return texts
+
+
+def equation(fit: Fit, most_terms: int = 12) -> str:
+    intercept, *slopes = fit.coefficients
+    terms = [f"{'−' if one.value < 0 else '+'} {number(abs(one.value), 6)} × {one.term}" for one in slopes]
+    left = f"log-odds of {quoted(fit.positive)}" if fit.positive else fit.recipe.actual
+    return " ".join((left, "=", number(intercept.value, 7), *terms[:most_terms], *["+ …"] * (len(terms) > most_terms)))

@@ -1,0 +1,68 @@
+"""How numbers and lists are spelled for people."""
+
+import math
+from collections.abc import Iterable
+
+LONGEST_NAME = 60
+
+
+def shortened(text: str, length: int = LONGEST_NAME) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def quoted(name: str) -> str:
+    return f"“{shortened(name)}”"
+
+
+def listed(names: Iterable[str], most: int = 8, joiner: str = "and") -> str:
+    names = list(names)
+    shown = [quoted(name) for name in names[:most]]
+    if len(names) > most:
+        shown.append(f"{len(names) - most:,} more")
+    return f"{', '.join(shown[:-1])} {joiner} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def amount(value: float) -> str:
+    """A count, which weights can make fractional."""
+    return f"{value:,.0f}" if value == round(value) or abs(value) >= 1000 else number(value)
+
+
+def counted(count: float, noun: str = "row") -> str:
+    return f"{amount(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def number(value: float, digits: int = 4) -> str:
+    if not math.isfinite(value):
+        return str(value)
+    size = abs(value)
+    if 10 ** (digits - 1) <= size < 1e13:
+        return f"{value:,.0f}"
+    return f"{value + 0.0:,.{digits}g}"
+
+
+def fixed(value: float, decimals: int = 3) -> str:
+    """A figure on a scale of about 1. Gains digits rather than pass for exactly 0 or 1."""
+    if abs(value) >= 1e4 or 0 < abs(value) < 10**-decimals:
+        return number(value, 3)
+    while decimals < 12 and value != 1 and round(value, decimals) == 1 and value < 1:
+        decimals += 1
+    return f"{value + 0.0:.{decimals}f}"
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    """Gains digits near the ends, so that 99.96% is never shown as 100%."""
+    points = share * 100 + 0.0
+    from_end = min(abs(points), abs(100 - points))
+    if 1e-10 < from_end < 10:
+        decimals = max(decimals, 1, math.ceil(-math.log10(from_end)))
+    text = f"{points:,.{decimals}f}"
+    return (text.rstrip("0").rstrip(".") if "." in text else text) + "%"
+
+
+def p_value(p: float) -> str:
+    return "< 0.0001" if p < 0.0001 else f"{p:.4f}" if p < 0.01 else f"{p:.3f}"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

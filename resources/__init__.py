@@ -1,0 +1,1 @@
+"""The icon, the samples and the report template."""
