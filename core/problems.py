@@ -1,4 +1,4 @@
-"""The two ways in which input stops an analysis."""
+"""The ways in which input stops an analysis."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -6,6 +6,10 @@ from enum import StrEnum
 
 class InputError(Exception):
     """Input that can't be used. The message names the place, the cause and the way out."""
+
+
+class NothingToJudge(InputError):
+    """A table in which no choice of columns could give a prediction."""
 
 
 class Topic(StrEnum):

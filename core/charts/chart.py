@@ -42,6 +42,14 @@ class Axis:
         ends = (-0.5, len(names) - 0.5)
         return Axis(label, ends[downwards], ends[not downwards], names=names)
 
+    def share_at(self, values: Amount) -> Amount:
+        """From 0 at the axis's start to 1 at its end. What lies far outside is drawn in, to keep it drawable."""
+        with np.errstate(over="ignore"):
+            return np.clip((np.asarray(values, float) - self.start) / (self.end - self.start), -20, 20)
+
+    def value_at(self, share: float) -> float:
+        return self.start + share * (self.end - self.start)
+
     def ticks(self, most: int) -> list[tuple[float, str]]:
         if self.names:
             return [(place, name) for place, name in enumerate(self.names)]

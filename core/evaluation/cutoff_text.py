@@ -72,16 +72,24 @@ class Dial:
     """Round cutoffs that span the scores, for a slider and for a spinner's arrows."""
 
     stops: Floats
+    strictest: float
+
+    def _on_dial(self, cutoff: float) -> float:
+        return self.strictest if math.isnan(cutoff) else cutoff
 
     @property
     def span(self) -> tuple[float, float]:
         return float(self.stops[0]), float(self.stops[-1])
 
     def place_of(self, cutoff: float) -> int:
-        return int(np.argmin(np.abs(self.stops - np.clip(cutoff, *self.span)))) if cutoff == cutoff else -1
+        return int(np.argmin(np.abs(self.stops - np.clip(self._on_dial(cutoff), *self.span))))
 
     def stepped(self, cutoff: float, steps: int) -> float:
-        place = np.searchsorted(self.stops, cutoff, side="right" if steps > 0 else "left") + steps - (steps > 0)
+        place = (
+            np.searchsorted(self.stops, self._on_dial(cutoff), side="right" if steps > 0 else "left")
+            + steps
+            - (steps > 0)
+        )
         return float(self.stops[np.clip(place, 0, len(self.stops) - 1)])
 
     def rounded(self, position: float) -> float:
@@ -101,4 +109,6 @@ def dial_of(evaluation: Binary) -> Dial:
     factor = max(factor for factor in (1, 2, 5) if factor * 10.0**exponent <= (high / 100 - low / 100) * 1.001)
     step = factor * 10.0**exponent
     multiples = range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
-    return Dial(np.array([float(f"{multiple * factor}e{exponent}") for multiple in multiples]))
+    return Dial(
+        np.array([float(f"{multiple * factor}e{exponent}") for multiple in multiples]), evaluation.oriented(math.inf)
+    )

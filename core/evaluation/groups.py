@@ -163,3 +163,9 @@ def rows_with(column: Column, value: str) -> Mask:
         examples = listed(column.sample.labels.names)
         raise InputError(f"No row has {quoted(value)} in {quoted(column.name)}. Its values include {examples}.")
     return rows
+
+
+def suggested_values(column: Column) -> list[str]:
+    groups = groups_of(column)
+    sizes = np.bincount(groups.codes, minlength=len(groups.names))
+    return [name for name, size in zip(groups.names, sizes, strict=True) if size]

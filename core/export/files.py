@@ -1,5 +1,6 @@
 """Writes a file whole or not at all, and never over an input."""
 
+import itertools
 import os
 import shutil
 import uuid
@@ -51,3 +52,9 @@ def writing(path: Path, inputs: Iterable[Path]) -> Iterator[BinaryIO]:
 def write_bytes(path: Path, content: bytes, inputs: Iterable[Path]) -> None:
     with writing(path, inputs) as file:
         file.write(content)
+
+
+def unused_name(path: Path) -> Path:
+    """The path itself, or the first numbered variant of it that no file has."""
+    numbered = (path.with_stem(f"{path.stem} ({number})") for number in itertools.count(2))
+    return next(one for one in itertools.chain([path], numbered) if not one.exists())

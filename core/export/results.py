@@ -8,7 +8,6 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from core.analysis.study import Study
 from core.comparison.models import Comparison, compare
@@ -17,12 +16,11 @@ from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Verdict
 from core.evaluation.multiclass import Multiclass
-from core.export.rows import delimited
+from core.export.rows import delimited, text_columns
 from core.fitting.fit import Fit
 from core.metrics.catalog import Figures, measure, metrics_for
 from core.metrics.classes import class_figures
 from core.metrics.metric import Effort, Metric, Result, Undefined
-from core.reading.column import Column
 from core.summary.notes import notes_of
 
 Json = dict[str, Any]
@@ -164,7 +162,4 @@ def _csv_rows(results: Json) -> Iterator[tuple[object, ...]]:
 def as_csv(results: Json) -> bytes:
     names = ("model", "segment", "class", "cutoff", "metric", "value", "low", "high", "reason")
     rows = [["" if cell is None else str(cell) for cell in row] for row in _csv_rows(results)]
-    columns = [
-        Column(name, pa.chunked_array([[row[place] for row in rows]], pa.string())) for place, name in enumerate(names)
-    ]
-    return codecs.BOM_UTF8 + b"".join(delimited(columns, np.arange(len(rows))))
+    return codecs.BOM_UTF8 + b"".join(delimited(text_columns(names, rows), np.arange(len(rows))))

@@ -22,6 +22,7 @@ from core.reading.cells import guarded
 from core.reading.column import Column
 from core.reading.table import Table, unique_names
 from core.summary.rows import Derived, binary_columns, derived_columns, with_unique_names
+from core.summary.sheets import Sheet
 from core.wording import listed
 
 CELLS_AT_ONCE = 500_000
@@ -99,3 +100,17 @@ def write_predictions(path: Path, table: Table, study: Study) -> tuple[str, ...]
     columns, notes = predictions_for(table, study.fit, study.cutoff)
     _write(path, columns, np.arange(table.row_count), [*study.analysis.inputs, table.path])
     return notes
+
+
+def text_columns(names: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Column]:
+    return [
+        Column(name, pa.chunked_array([[row[place] for row in rows]], pa.string())) for place, name in enumerate(names)
+    ]
+
+
+def clipboard_text(columns: Sequence[Column | Derived], rows: Ints, header: bool = True) -> str:
+    return b"".join(delimited(columns, rows, "\t", header)).decode()
+
+
+def sheet_text(sheet: Sheet) -> str:
+    return clipboard_text(text_columns(sheet.headers, sheet.rows), np.arange(len(sheet.rows)))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.problems import InputError, Question, Topic
+from core.problems import InputError, NothingToJudge, Question, Topic
 from core.reading.column import Column
 from core.reading.table import Table
 from core.roles import evidence, names
@@ -42,8 +42,10 @@ def class_columns(outcome: Column, candidates: list[Column]) -> list[Column]:
         and (
             names.prediction_strength(column.name)
             # Indicator columns are named after classes too, but hold only 0 and 1.
-            or ((not evidence.is_whole(column) and (column.is_percent or evidence.lies_in_unit_range(column)))
-            and names.words(found[1]) in ((), ("class",)))
+            or (
+                (not evidence.is_whole(column) and (column.is_percent or evidence.lies_in_unit_range(column)))
+                and names.words(found[1]) in ((), ("class",))
+            )
         )
     ]
 
@@ -193,7 +195,7 @@ class _Guesser:
             if column.is_numeric or (column.variety <= 50 and not column.is_all_different)
         ]
         if not options:
-            raise InputError(
+            raise NothingToJudge(
                 f"{self.table.path.name} has no column of scores, predicted labels or predicted values. "
                 f"Its columns are {listed(self.table.names)}."
             )

@@ -27,11 +27,15 @@ class Remedy(Enum):
 
 @dataclass(frozen=True)
 class Note:
-    """An `urgent` note changes how the figures should be taken, and is shown without being asked for."""
+    """An `urgent` note changes how the figures should be taken, and is shown without being asked for.
+
+    A `routine` note is one that every file gets.
+    """
 
     text: str
     remedy: Remedy = Remedy.NONE
     urgent: bool = False
+    routine: bool = False
 
 
 def _binary_notes(evaluation: Binary) -> list[Note]:
@@ -64,6 +68,8 @@ def notes_of(study: Study) -> list[Note]:
             notes += _binary_notes(evaluation)
         elif isinstance(evaluation, Multiclass):
             notes += _multiclass_notes(evaluation)
+    if study.analysis.follows_goal:
+        notes += [Note(choice.reason, urgent=True) for choice in study.choices if choice.reason]
     if study.binary and study.binary.prevalence:
         share, name = percent(study.binary.prevalence, 4), quoted(study.binary.positive)
         notes.append(Note(f"Figures assume that {share} of cases are {name} in real use. Counts are the file's own."))
@@ -80,6 +86,13 @@ def how_it_was_read(table: Table) -> str:
     if settings.decimal == "," or any(vars(column).get("mark") == "," for column in table.columns):
         parts.append("decimal commas")
     return f"Read as {', '.join(parts)}."
+
+
+def reading_notes(table: Table) -> list[Note]:
+    return [
+        Note(how_it_was_read(table), Remedy.READING, routine=True),
+        *(Note(text, Remedy.READING) for text in table.notes),
+    ]
 
 
 def assumptions(study: Study) -> list[Note]:
@@ -100,14 +113,16 @@ def assumptions(study: Study) -> list[Note]:
         meaning = "how many rows each row stands for" if roles.weights_are_counts else "each row's sampling weight"
         texts.append(f"{quoted(roles.weight)} is {meaning}.")
     conditions = study.analysis.conditions
-    narrowing = [Note(f"Only rows where {quoted(name)} is {quoted(value)}.") for name, value in conditions.where]
+    narrowing = [
+        Note(f"Only rows where {quoted(name)} is {quoted(value)}.", routine=True) for name, value in conditions.where
+    ]
     if conditions.tune_on:
         name, value = conditions.tune_on
         narrowing.append(
             Note(f"Rows where {quoted(name)} is {quoted(value)} choose the cutoff. The others are reported.")
         )
-    reading = Note(how_it_was_read(study.source.file), Remedy.READING)
-    return [reading, *(Note(text, Remedy.ROLES) for text in texts), *narrowing, *notes_of(study)]
+    reading = reading_notes(study.table)[0]
+    return [reading, *(Note(text, Remedy.ROLES, routine=True) for text in texts), *narrowing, *notes_of(study)]
 
 
 def reason_text(reason: str, rows: int) -> str:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from core.comparison.models import Comparison
 from core.comparison.segments import Breakdown
 from core.cutoffs.gains import tenths
@@ -15,9 +17,10 @@ from core.fitting.fit import Fit
 from core.metrics import classes, counts, regression
 from core.metrics.catalog import Figures, metric_named
 from core.metrics.metric import Effort, Estimate, Metric, Unit
+from core.reading.table import Table
 from core.roles.choices import Task
 from core.summary.figures import caveat, difference_text, explanation, full_text, interval_text, label_of, value_text
-from core.wording import amount, capitalised, number, p_value, percent
+from core.wording import amount, capitalised, number, p_value, percent, shortened
 
 INTERVAL = "95% interval"
 
@@ -151,3 +154,9 @@ def fits_sheet(fits: Sequence[Fit], cutoffs: Sequence[float]) -> Sheet:
             reasons = (f"{metric.label}. {text}" for metric, result in results.items() if (text := caveat(result)))
             tips.append("\n".join((f"{fit.recipe.actual} on {', '.join(fit.recipe.terms)}", *reasons)))
     return Sheet(("Fit", "Judged on", "Rows", *(metric.label for metric in metrics)), tuple(rows), tuple(tips))
+
+
+def preview_sheet(table: Table, most_rows: int = 50, most_columns: int = 60) -> Sheet:
+    rows, columns = np.arange(min(most_rows, table.row_count)), table.columns[:most_columns]
+    cells = ([shortened(cell) for cell in column.text(rows).to_pylist()] for column in columns)
+    return Sheet(tuple(column.name for column in columns), tuple(zip(*cells, strict=True)))

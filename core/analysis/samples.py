@@ -1,0 +1,42 @@
+"""The sample files that come with Sugarcube."""
+
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+
+from core.analysis.choices import Analysis
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A raw table has no predictions. `outcome` is then the column to fit."""
+
+    file: str
+    title: str
+    about: str
+    cutoffs: tuple[tuple[str, float], ...] = ()
+    outcome: str | None = None
+
+    @property
+    def analysis(self) -> Analysis:
+        return Analysis(Path(str(resources.files("resources") / "samples" / self.file)), cutoffs=self.cutoffs)
+
+
+SAMPLES = (
+    Sample(
+        "sugar_cubes.csv",
+        "Sugar cubes",
+        "Start here. Give a sugar cube to each customer at least 30% likely to return. Synthetic.",
+        (("Model-estimated likelihood of return", 0.3),),
+    ),
+    Sample("advertising.csv", "Advertising", "Sales predicted from advertising budgets: a regression. Synthetic."),
+    Sample(
+        "breast_cancer.csv",
+        "Breast cancer",
+        "Two models' held-out predictions on the Wisconsin data of Wolberg, Street and Mangasarian.",
+    ),
+    Sample("diabetes.csv", "Diabetes", "A held-out regression on the data of Efron, Hastie, Johnstone and Tibshirani."),
+    Sample("digits.csv", "Handwritten digits", "Ten classes, held out, on the data of Alpaydin and Kaynak."),
+    Sample("customers_raw.csv", "Fit: who returns?", "A raw table for a logistic fit. Synthetic.", outcome="Returned"),
+    Sample("advertising_raw.csv", "Fit: sales", "A raw table for a linear fit. Synthetic.", outcome="Sales"),
+)

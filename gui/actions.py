@@ -1,0 +1,232 @@
+"""Menus and shortcuts, and the dialogs and tabs that views ask for."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
+
+from core import VERSION
+from core.analysis import edits
+from core.analysis.samples import SAMPLES, Sample
+from core.problems import InputError
+from gui import theme
+from gui.desktop_entry import install_desktop_entry
+from gui.dialogs.assumptions import Assumptions
+from gui.dialogs.basic import tell
+from gui.dialogs.manual import PAGES, Manual
+from gui.dialogs.pick_value import PickValue
+from gui.exporting import Exporting
+from gui.opening import Opening, recent_files
+from gui.panes.fit_form import FitForm
+from gui.session import Session
+from gui.widgets import literal, settings
+from gui.workspace import TITLES, Workspace
+
+Keys = QKeySequence.StandardKey
+ABOUT = f"""<h3>Sugarcube {VERSION}</h3>
+<p>See how good a model's predictions are, and where to put the cutoff.</p>
+<p>It works offline, and your data never leaves this computer.</p>
+<p>Built on Qt and PySide6, pyqtgraph, matplotlib, Arrow, pandas, numpy, scipy and statsmodels.
+The samples are credited in the guide.</p>"""
+
+
+class Actions(QObject):
+    def __init__(self, window: QMainWindow, session: Session, workspace: Workspace) -> None:
+        super().__init__(window)
+        self._window, self._session, self._workspace = window, session, workspace
+        self.opening = Opening(window, session)
+        self.exporting = Exporting(window, session, self.opening.is_pasted)
+        self._conditions: list[tuple[QAction, Callable[[], object]]] = []
+        self._sample: Sample | None = None
+        self._file_menu()
+        self._edit_menu()
+        self._view_menu()
+        self._help_menu()
+        for signal in (session.changed, session.moved):
+            signal.connect(self._enable)
+        session.opened.connect(self._present_sample)
+        session.requested.connect(self._serve)
+        self._enable()
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        act: Callable[[], object],
+        keys: Any = None,
+        when: Callable[[], object] | None = None,
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.triggered.connect(lambda: act())
+        if keys:
+            action.setShortcuts(keys if isinstance(keys, Keys) else [QKeySequence(one) for one in keys.split()])
+        if when:
+            self._conditions.append((action, when))
+        return action
+
+    def _enable(self) -> None:
+        for action, applies in self._conditions:
+            action.setEnabled(bool(applies()))
+        self._workspace.export.setEnabled(bool(self._session.study))
+
+    def _has_file(self) -> object:
+        return self._session.state
+
+    def _has_study(self) -> object:
+        return self._session.study
+
+    def _file_menu(self) -> None:
+        menu, opening, exporting, add = self._window.menuBar().addMenu("&File"), self.opening, self.exporting, self._add
+        add(menu, "&Open…", opening.ask, Keys.Open)
+        add(menu, "Open a Parquet &folder…", opening.ask_for_parquet_folder)
+        recent = menu.addMenu("Open &recent")
+        recent.aboutToShow.connect(partial(self._list_recent, recent))
+        samples = menu.addMenu("Open a sa&mple")
+        for sample in SAMPLES:
+            add(samples, sample.title, partial(self._open_sample, sample))
+        menu.addSeparator()
+        add(menu, "Re&load", self._session.reload, "F5", self._has_file)
+        add(menu, "&Import options…", opening.import_options, when=self._has_file)
+        add(menu, "Add outcomes from a&nother file…", opening.add_outcomes, when=self._has_file)
+        menu.addSeparator()
+        add(menu, "&Save the analysis…", exporting.save_analysis, Keys.Save, self._has_study)
+        add(menu, "&Apply the analysis to another file…", opening.apply_to_another, when=self._has_study)
+        export = menu.addMenu("&Export")
+        add(
+            export,
+            "&Charts…",
+            exporting.charts,
+            "Ctrl+E",
+            lambda: self._session.study and (self._session.study.has_outcomes or self._session.study.scored),
+        )
+        add(export, "&All rows…", exporting.rows, when=self._has_study)
+        add(
+            export,
+            "Rows &shown…",
+            lambda: exporting.rows(self._workspace.table.shown_rows()),
+            "Ctrl+Shift+E",
+            self._has_study,
+        )
+        add(export, "&Figures…", exporting.figures, when=self._has_study)
+        add(export, "&Report…", exporting.report, "Ctrl+R", self._has_study)
+        add(export, "Copy as co&mmand", exporting.copy_command, "Ctrl+Shift+C", self._has_study)
+        self._workspace.export.setMenu(export)
+        menu.addSeparator()
+        add(menu, "&Quit", self._window.close, "Ctrl+Q")
+
+    def _edit_menu(self) -> None:
+        menu, session, add = self._window.menuBar().addMenu("&Edit"), self._session, self._add
+        add(menu, "&Undo", session.undo, Keys.Undo, lambda: session.can_undo)
+        add(menu, "&Redo", session.redo, "Ctrl+Shift+Z Ctrl+Y", lambda: session.can_redo)
+        menu.addSeparator()
+        add(menu, "&Copy the selected cells", self._workspace.table.copy, when=self._has_file)
+        add(menu, "&Paste a table", self.opening.paste, Keys.Paste)
+        menu.addSeparator()
+        add(
+            menu,
+            "&Type a cutoff",
+            self._workspace.cutoff.focus_spinner,
+            "Ctrl+K",
+            lambda: session.study and session.study.scored,
+        )
+        add(menu, "&Filter rows…", self._filter, Keys.Find, self._has_file)
+        add(menu, "Fit a &model…", partial(self._workspace.open_tab, "Fit"), "Ctrl+M", self._has_file)
+
+    def _view_menu(self) -> None:
+        menu, tabs = self._window.menuBar().addMenu("&View"), self._workspace.tabs
+        for place, title in enumerate(TITLES[1:], start=1):
+            shown = partial(lambda place: self._session.state and tabs.isTabVisible(place), place)
+            self._add(menu, title, partial(self._workspace.open_tab, title), f"Ctrl+{place}", shown)
+        self._add(menu, "The &rows", self._workspace.table.setFocus, "Ctrl+0", self._has_file)
+        menu.addSeparator()
+        self._add(menu, "What was &assumed…", self._assumptions, "Ctrl+I", self._has_file)
+        themes, group = menu.addMenu("&Theme"), QActionGroup(self)
+        for name in theme.THEMES:
+            action = group.addAction(self._add(themes, name, partial(self._use_theme, name)))
+            action.setCheckable(True)
+            action.setChecked(name == settings().value("theme", "System"))
+
+    def _help_menu(self) -> None:
+        menu = self._window.menuBar().addMenu("&Help")
+        for page in PAGES:
+            self._add(menu, f"&{page}", partial(self._show_manual, page), "F1" if page == "Guide" else None)
+        menu.addSeparator()
+        if sys.platform == "linux":
+            self._add(menu, "Add Sugarcube to the &desktop menu", self._install)
+        self._add(menu, "&About Sugarcube", lambda: QMessageBox.about(self._window, "About Sugarcube", ABOUT))
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in recent_files():
+            self._add(menu, literal(f"{path.name}   ({path.parent})"), partial(self.opening.open, path))
+        menu.addSeparator()
+        self._add(menu, "Clear this list", lambda: settings().remove("recent")).setEnabled(bool(recent_files()))
+
+    def _open_sample(self, sample: Sample) -> None:
+        self._sample = sample
+        self._session.open(sample.analysis)
+
+    def _present_sample(self) -> None:
+        sample, self._sample, state = self._sample, None, self._session.state
+        if sample and sample.outcome and state and state.analysis.file == sample.analysis.file:
+            self._workspace.open_tab("Fit")
+            for form in self._workspace.findChildren(FitForm):
+                form.propose(sample.outcome)
+
+    def _use_theme(self, name: str) -> None:
+        settings().setValue("theme", name)
+        theme.use_theme(name)
+
+    def _show_manual(self, page: str) -> None:
+        Manual(self._window, page).show()
+
+    def _install(self) -> None:
+        try:
+            install_desktop_entry()
+        except InputError as error:
+            tell(self._window, str(error))
+        else:
+            self._session.announced.emit("Sugarcube is now in the desktop's menu of applications.")
+
+    def _pick_value(self, title: str, lead: str, chosen: Callable[[str, str], object]) -> None:
+        if state := self._session.state:
+            PickValue(self._window, self._session.jobs, state.source.table, title, lead, chosen).open()
+
+    def _filter(self) -> None:
+        edit = self._session.edit
+        self._pick_value(
+            "Filter rows", "Use only the rows where", lambda *pair: edit(lambda one: edits.with_filter(one, *pair))
+        )
+
+    def _tune_on(self) -> None:
+        lead, edit = "Report on the other rows, and choose the cutoff on those where", self._session.edit
+        self._pick_value(
+            "Choose the cutoff on some rows", lead, lambda *pair: edit(lambda one: one.with_conditions(tune_on=pair))
+        )
+
+    def _assumptions(self) -> None:
+        if state := self._session.state:
+            Assumptions(self._window, self._session, state.notes).open()
+
+    def _serve(self, request: str, subject: object) -> None:
+        handlers: dict[str, Callable[..., object]] = {
+            "open": self.opening.ask,
+            "sample": self._open_sample,
+            "join": self.opening.add_outcomes,
+            "import options": self.opening.import_options,
+            "export chart": self.exporting.charts,
+            "copy chart": self.exporting.copy_chart,
+            "export rows": self.exporting.rows,
+            "apply fit": self.exporting.apply_fit,
+            "tab": self._workspace.open_tab,
+            "roles": self._workspace.roles.show_all,
+            "pick outcome": self._workspace.roles.offer_outcomes,
+            "filter": self._filter,
+            "tune on": self._tune_on,
+            "assumptions": self._assumptions,
+        }
+        handlers[request](*filter(None, [subject]))

@@ -1,0 +1,56 @@
+"""Starts Qt, and keeps the app alive through an unexpected error."""
+
+import os
+import signal
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from core import VERSION
+from gui import theme
+from gui.dialogs.basic import tell
+from gui.widgets import settings
+from gui.window import MainWindow
+
+UNEXPECTED = "Something went wrong inside Sugarcube. Your files are untouched, and you can go on working."
+
+
+def report_unexpected(
+    window: MainWindow, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    details = f"Sugarcube {VERSION}\n{''.join(traceback.format_exception(kind, error, trace))}"
+    # A fault in painting would otherwise open a dialog on every frame.
+    if not any(box.isVisible() and box.text() == UNEXPECTED for box in window.findChildren(QMessageBox)):
+        tell(window, UNEXPECTED, ("Copy the details", lambda: QGuiApplication.clipboard().setText(details)), details)
+
+
+def start_application() -> QApplication:
+    # Qt calls into Python hundreds of times a frame, and each call may wait this long for a background thread.
+    sys.setswitchinterval(0.0002)
+    application = QApplication(sys.argv[:1], applicationName="Sugarcube", applicationVersion=VERSION)
+    application.setDesktopFileName("sugarcube")
+    application.setStyle("Fusion")
+    if (name := str(settings().value("theme", "System"))) != "System":
+        theme.use_theme(name)
+    return application
+
+
+def run_window(path: Path | None) -> int:
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        print("sugarcube: there is no screen to open a window on. Try 'sugarcube evaluate FILE'.", file=sys.stderr)
+        return 2
+    application = start_application()
+    window = MainWindow()
+    sys.excepthook = lambda *fault: report_unexpected(window, *fault)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    window.show()
+    if path:
+        window.open_file(path)
+    status = application.exec()
+    settings().sync()
+    # Cancelled work may still be inside numpy or Arrow, and can't survive Python's own shutdown.
+    os._exit(status)

@@ -1,0 +1,83 @@
+"""Message boxes, file pickers, and the frame that the other dialogs share."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QPushButton, QWidget
+
+from core.export.files import unused_name
+from gui.widgets import Part, column, settings
+
+Buttons = QDialogButtonBox.StandardButton
+
+
+def tell(
+    parent: QWidget | None,
+    text: str,
+    offer: tuple[str, Callable[[], object]] | None = None,
+    details: str = "",
+    problem: bool = True,
+) -> None:
+    """Shows a message without stopping the program."""
+    box = QMessageBox(
+        QMessageBox.Icon.Warning if problem else QMessageBox.Icon.Information, "Sugarcube", "", parent=parent
+    )
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.setText(text)
+    box.setDetailedText(details)
+    close = box.addButton(QMessageBox.StandardButton.Close)
+    box.setDefaultButton(close)
+    box.setEscapeButton(close)
+    if offer:
+        box.addButton(offer[0], QMessageBox.ButtonRole.ActionRole).clicked.connect(lambda: offer[1]())
+    box.open()
+
+
+def _last_folder() -> Path:
+    return Path(str(settings().value("folder", Path.cwd())))
+
+
+def _picked(name: str, is_folder: bool = False) -> Path | None:
+    if name:
+        settings().setValue("folder", name if is_folder else str(Path(name).parent))
+    return Path(name) if name else None
+
+
+def ask_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
+    return _picked(QFileDialog.getOpenFileName(parent, title, str(_last_folder()), f"{kinds};;All files (*)")[0])
+
+
+def ask_for_folder(parent: QWidget, title: str) -> Path | None:
+    return _picked(QFileDialog.getExistingDirectory(parent, title, str(_last_folder())), is_folder=True)
+
+
+def ask_to_save(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> Path | None:
+    """`kinds` maps a suffix to its description. A name without one of those suffixes gets the chosen one."""
+    filters = {f"{about} (*{suffix})": suffix for suffix, about in kinds.items()}
+    chosen, kind = QFileDialog.getSaveFileName(parent, title, str(_last_folder() / name), ";;".join(filters))
+    path = _picked(chosen)
+    if path is None or path.suffix.lower() in kinds:
+        return path
+    # The dialog has not asked about replacing a file of the longer name.
+    return unused_name(path.with_name(path.name + filters.get(kind, next(iter(kinds)))))
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def lay_out(self, *parts: Part, confirm: str | None) -> QDialogButtonBox:
+        buttons = QDialogButtonBox(Buttons.Cancel if confirm else Buttons.Close)
+        if confirm:
+            self.confirm: QPushButton = buttons.addButton(confirm, QDialogButtonBox.ButtonRole.AcceptRole)
+            self.confirm.setObjectName("confirm")
+            self.confirm.setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.setLayout(column(*parts, buttons, margin=14, spacing=10))
+        return buttons

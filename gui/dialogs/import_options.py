@@ -1,0 +1,102 @@
+"""Previews a file, and lets the user change how it is read."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
+
+from core.problems import InputError
+from core.reading.files import read_table
+from core.reading.options import DECIMAL_MARKS, DELIMITERS, ReadOptions
+from core.reading.table import Table
+from core.summary.notes import reading_notes
+from core.summary.sheets import preview_sheet
+from gui.dialogs.basic import Dialog
+from gui.jobs import Jobs
+from gui.panes.sheet_view import SheetView
+from gui.widgets import STRETCH, Label, Picker, row
+
+AUTOMATIC = [("Automatic", None)]
+ENCODINGS = {
+    "utf-8": "Unicode",
+    "utf-16": "Unicode",
+    "cp1252": "Western",
+    "mac_roman": "Western, old Mac",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp949": "Korean",
+}
+PREVIEWING = "previewing"
+
+
+class ImportOptions(Dialog):
+    def __init__(
+        self, parent: QWidget, jobs: Jobs, path: Path, options: ReadOptions, chosen: Callable[[ReadOptions], object]
+    ) -> None:
+        super().__init__(parent, f"Import options: {path.name}")
+        self._jobs, self._path = jobs, path
+        self._encoding, self._delimiter, self._decimal, self._sheet = (
+            Picker(name, lambda _: self._preview(), 18) for name in ("encoding", "delimiter", "decimal-mark", "sheet")
+        )
+        encodings = ({options.encoding: "as given"} if options.encoding else {}) | ENCODINGS
+        delimiters = ({options.delimiter: options.delimiter} if options.delimiter else {}) | DELIMITERS
+        self._encoding.offer(
+            AUTOMATIC + [(f"{about} ({name})", name) for name, about in encodings.items()], options.encoding
+        )
+        self._delimiter.offer(
+            AUTOMATIC + [(name.title(), mark) for mark, name in delimiters.items()], options.delimiter
+        )
+        self._decimal.offer(AUTOMATIC + [(name.title(), mark) for mark, name in DECIMAL_MARKS.items()], options.decimal)
+        self._sheet.offer_names(filter(None, [options.sheet]), options.sheet, AUTOMATIC)
+        self._header = QSpinBox(objectName="header-row", minimum=-1, maximum=100_000, specialValueText="Automatic")
+        self._header.setValue(-1 if options.header_row is None else options.header_row)
+        self._header.valueChanged.connect(self._preview)
+        self._form = QFormLayout()
+        fields = {
+            "&Sheet": self._sheet,
+            "&Encoding": self._encoding,
+            "&Delimiter": self._delimiter,
+            "Decimal &mark": self._decimal,
+        }
+        for label, field in (fields | {"&Header on line (0 for none)": self._header}).items():
+            self._form.addRow(label, field)
+        self._form.setRowVisible(self._sheet, options.sheet is not None)
+        self._remark, self._table = Label(wrap=True), SheetView("preview")
+        self.lay_out(row(self._form, STRETCH), self._remark, (self._table, 1), confirm="Open")
+        self.resize(820, 520)
+        self.accepted.connect(lambda: chosen(self._options()))
+        self.finished.connect(lambda: jobs.cancel(PREVIEWING))
+        self._preview()
+
+    def _options(self) -> ReadOptions:
+        header = None if self._header.value() < 0 else self._header.value()
+        return ReadOptions(self._encoding.value, self._delimiter.value, self._decimal.value, header, self._sheet.value)
+
+    def _preview(self) -> None:
+        path, options = self._path, self._options()
+        self._remark.setText("Reading…")
+        self._jobs.run(
+            PREVIEWING, lambda: read_table(path, options, preview=True), self._show, refused=self._show_fault
+        )
+
+    def _show(self, table: Table) -> None:
+        self._sheet.offer_names(table.sheets, self._sheet.value, AUTOMATIC)
+        self._form.setRowVisible(self._sheet, bool(table.sheets))
+        for picker in (self._encoding, self._delimiter):
+            self._form.setRowVisible(picker, table.settings.delimiter is not None)
+        self._form.setRowVisible(self._header, table.settings.header_row is not None)
+        self._remark.setText(" ".join(note.text for note in reading_notes(table)))
+        self._table.show_sheet(preview_sheet(table))
+
+    def _show_fault(self, error: InputError) -> None:
+        self._remark.setText(str(error))
+        self._table.show_sheet(None)

@@ -1,0 +1,45 @@
+"""The manual, read inside the app."""
+
+from importlib import resources
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from gui.dialogs.basic import Dialog
+from gui.widgets import STRETCH, Picker, row
+
+PAGES = {"Guide": "guide.md", "Files": "files.md", "Methods": "methods.md", "Command line": "command-line.md"}
+PICTURE_WIDTH = 820
+
+
+def manual_folder() -> Path:
+    """A wheel carries docs/ as resources/manual."""
+    packaged = Path(str(resources.files("resources"))) / "manual"
+    return packaged if packaged.is_dir() else packaged.parent.parent / "docs"
+
+
+class _Browser(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return super().loadResource(kind, name)
+        picture = QImage(str(manual_folder() / "images" / QUrl(name).fileName()))
+        width = min(PICTURE_WIDTH, picture.width())
+        return picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+
+
+class Manual(Dialog):
+    def __init__(self, parent: QWidget, page: str) -> None:
+        super().__init__(parent, "Sugarcube manual")
+        self._browser = _Browser(openExternalLinks=True)
+        self._browser.document().setDocumentMargin(16)
+        pages = Picker("manual-page", self._show, 14)
+        pages.offer(PAGES.items(), PAGES[page])
+        self._browser.sourceChanged.connect(lambda source: pages.choose(source.fileName()))
+        self.lay_out(row(pages, STRETCH), (self._browser, 1), confirm=None)
+        self.resize(920, 660)
+        self._show(PAGES[page])
+
+    def _show(self, name: str) -> None:
+        self._browser.setSource(QUrl.fromLocalFile(manual_folder() / name))

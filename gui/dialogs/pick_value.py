@@ -1,0 +1,51 @@
+"""Asks for a column and one of its values."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from core.evaluation.groups import suggested_values
+from core.reading.table import Table
+from gui.dialogs.basic import Dialog
+from gui.jobs import Jobs
+from gui.widgets import Label, Picker, row
+
+SUGGESTING = "suggesting values"
+HINT = "Pick a value or type one. Numbers also take a range, such as “20 to 29”, “under 20” or “30 or more”."
+
+
+class PickValue(Dialog):
+    def __init__(
+        self, parent: QWidget, jobs: Jobs, table: Table, title: str, lead: str, chosen: Callable[[str, str], object]
+    ) -> None:
+        super().__init__(parent, title)
+        self._jobs, self._table = jobs, table
+        self._column = Picker("column", self._suggest, 16)
+        self._column.setPlaceholderText("Pick a column…")
+        self._column.offer_names(table.names)
+        self._value = QComboBox(objectName="value", accessibleName="Value", editable=True, minimumWidth=200)
+        self._value.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._value.editTextChanged.connect(self._check)
+        self.lay_out(
+            Label(lead),
+            row((self._column, 1), "is", (self._value, 1)),
+            Label(HINT, muted=True, wrap=True),
+            confirm="Apply",
+        )
+        self._check()
+        self.accepted.connect(lambda: chosen(self._column.value, self._value.currentText().strip()))
+        self.finished.connect(lambda: jobs.cancel(SUGGESTING))
+
+    def _check(self) -> None:
+        self.confirm.setEnabled(bool(self._column.value and self._value.currentText().strip()))
+
+    def _suggest(self, name: str) -> None:
+        def offer(values: list[str]) -> None:
+            typed = self._value.currentText()
+            self._value.addItems(values)
+            if typed:
+                self._value.setEditText(typed)
+
+        self._value.clear()
+        column = self._table[name]
+        self._jobs.run(SUGGESTING, lambda: suggested_values(column), offer, refused=lambda error: None)

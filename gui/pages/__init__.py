@@ -1,0 +1,1 @@
+"""One tab a file. A page only arranges panes."""

@@ -1,0 +1,26 @@
+"""Model against model."""
+
+from PySide6.QtWidgets import QWidget
+
+from core.charts import breakdowns, curves, regression
+from gui.pages.page import Page, Panes, ViewTabs
+from gui.panes.chart_pane import ChartPane
+from gui.panes.differences import DifferencesPane
+from gui.panes.models import ModelsPane
+from gui.session import Session
+from gui.view import View
+
+
+def _build(session: Session) -> QWidget:
+    kinds = {
+        "Precision and recall": curves.precision_recall,
+        "ROC": curves.roc,
+        "Errors": regression.errors,
+        "Classes": breakdowns.class_recall,
+    }
+    charts: dict[str, View] = {title: ChartPane(session, kind, f"compare-{kind.name}") for title, kind in kinds.items()}
+    tabs = ViewTabs(session, "compare-charts", charts)
+    return Panes(session, "compare", (ModelsPane(session), 22), (tabs, 32), (DifferencesPane(session), 46))
+
+
+COMPARE = Page("Compare", lambda state: state.study and state.study.has_outcomes, _build)

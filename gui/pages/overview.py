@@ -1,0 +1,70 @@
+"""The first screen: the grid, the curve and the figures, or their counterparts for the kind of file."""
+
+from PySide6.QtWidgets import QWidget
+
+from core.analysis.study import Study
+from core.charts import by_cutoff, confusion, curves, regression
+from core.evaluation.multiclass import Multiclass
+from core.metrics.metric import Effort
+from core.summary.sheets import Sheet, classes_sheet
+from core.summary.verdicts import decision_text
+from gui.pages.page import Page, Panes
+from gui.panes.chart_pane import ChartPane
+from gui.panes.figures import FiguresPane
+from gui.panes.live_sheet import LiveSheet
+from gui.panes.sheet_view import SheetView
+from gui.session import Session
+from gui.view import View
+from gui.widgets import STRETCH, Button, Label, column
+
+
+class NoOutcomes(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._decision = Label(wrap=True, bold=True, scale=1.2)
+        about = "To see how good the predictions are, Sugarcube needs to know what really happened."
+        pick = Button(
+            "Pick the column that says what happened", lambda: session.request("pick outcome"), "pick-outcome"
+        )
+        join = Button("Add outcomes from another file…", lambda: session.request("join"), "add-outcomes")
+        self.setLayout(column(self._decision, Label(about, wrap=True), pick, join, STRETCH, margin=14, spacing=10))
+
+    def applies(self, study: Study) -> object:
+        return not study.has_outcomes
+
+    def follow(self, study: Study) -> None:
+        self._decision.setText(decision_text(study.binary, study.cutoff) if study.binary else "No row has an outcome.")
+
+
+class ScoresInstead(ChartPane):
+    """Stands in for the precision-recall curve, which needs both classes."""
+
+    def applies(self, study: Study) -> object:
+        return study.scored and not curves.precision_recall.applies(study)
+
+
+def _by_class(study: Study, effort: Effort) -> Sheet:
+    assert isinstance(study.evaluation, Multiclass)
+    return classes_sheet(study.evaluation, effort)
+
+
+def _has_several_classes(study: Study) -> bool:
+    return study.has_outcomes and isinstance(study.evaluation, Multiclass)
+
+
+def _build(session: Session) -> QWidget:
+    return Panes(
+        session,
+        "overview",
+        (ChartPane(session, confusion.confusion), 33),
+        (ChartPane(session, curves.precision_recall), 38),
+        (ScoresInstead(session, by_cutoff.scores, "overview-scores"), 50),
+        (LiveSheet(session, SheetView("classes"), _by_class, _has_several_classes), 38),
+        (ChartPane(session, regression.actual_predicted), 36),
+        (ChartPane(session, regression.sums_of_squares), 35),
+        (FiguresPane(session), 29),
+        (NoOutcomes(session), 29),
+    )
+
+
+OVERVIEW = Page("Overview", lambda state: state.study, _build)

@@ -1,0 +1,92 @@
+"""Is the other model really better, and who changes?"""
+
+from PySide6.QtWidgets import QTabWidget
+
+from core.analysis.study import Study
+from core.comparison.models import CHANGES, Comparison, compare
+from core.metrics.catalog import measure
+from core.metrics.metric import Effort
+from core.summary import sheets, verdicts
+from core.summary.figures import comparable_metrics
+from core.summary.row_sets import Changed
+from core.wording import shortened
+from gui.panes.live_sheet import LiveSheet
+from gui.panes.sheet_view import SheetView
+from gui.session import Session
+from gui.view import View
+from gui.widgets import Caption, Picker, column, holding, row
+
+
+def has_rivals(study: Study) -> bool:
+    return study.has_outcomes and len(study.evaluations) > 1
+
+
+def _side_by_side(study: Study, effort: Effort) -> sheets.Sheet:
+    metrics = comparable_metrics(study.evaluation)
+    figures = [
+        measure(one, cutoff, metrics, effort) for one, cutoff in zip(study.evaluations, study.cutoffs, strict=True)
+    ]
+    return sheets.side_by_side(study.evaluations, metrics, figures)
+
+
+class DifferencesPane(View):
+    """Paired tests take a pass over the rows, so they wait for the cutoff to rest and are hidden while it moves."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._comparisons: list[Comparison] = []
+        self._rival = Picker("rival", lambda _: self._show(), 12)
+        self._baseline = Caption(muted=False)
+        self._choice = holding(row((self._rival, 1), (self._baseline, 1)))
+        self._verdict = Caption(lines=2, bold=True, muted=False)
+        self._verdict.setObjectName("comparison-verdict")
+        self._differences, self._changes = SheetView("differences"), SheetView("changes", pickable=True)
+        self._changes.picked.connect(lambda place: session.show_rows(Changed(self._rival.value, CHANGES[place])))
+        self._tabs = QTabWidget(documentMode=True, objectName="comparison-tabs")
+        self._tabs.addTab(self._differences, "Differences")
+        self._tabs.addTab(LiveSheet(session, SheetView("side-by-side"), _side_by_side, has_rivals), "Side by side")
+        self._tabs.addTab(self._changes, "Who changes")
+        self.setLayout(column(self._choice, self._verdict, (self._tabs, 1), margin=8, spacing=4))
+
+    def applies(self, study: Study) -> object:
+        return study.has_outcomes
+
+    def clear(self) -> None:
+        self._comparisons = []
+
+    def rebuild(self, study: Study) -> None:
+        rivals = [(evaluation.name, place) for place, evaluation in enumerate(study.evaluations)][1:]
+        self._rival.offer(rivals, min(self._rival.value or 1, len(rivals)))
+        self._baseline.setText(f"against {shortened(study.evaluations[0].name)}")
+        self._choice.setVisible(len(rivals) > 1)
+        self._tabs.setVisible(bool(rivals))
+        self._tabs.setTabVisible(2, bool(study.binary))
+        self._verdict.setText(
+            "Comparing…" if rivals else "Tick a second model on the left, to see which is really better."
+        )
+
+    def follow(self, study: Study) -> None:
+        if self._comparisons:
+            self._verdict.setText("Comparing once the cutoff rests…")
+        if self._comparisons or self._differences.sheet.rows:
+            self._comparisons = []
+            self._differences.show_sheet(None)
+            self._changes.show_sheet(None)
+
+    def settle(self, study: Study) -> None:
+        def done(comparisons: list[Comparison]) -> None:
+            self._comparisons = comparisons
+            self._show()
+
+        if has_rivals(study):
+            metrics = comparable_metrics(study.evaluation)
+            self.refine(lambda: compare(study.evaluations, study.cutoffs, metrics, Effort.FULL), done)
+
+    def _show(self) -> None:
+        study = self.session.study
+        if not (study and self._comparisons):
+            return
+        comparison = self._comparisons[self._rival.value - 1]
+        self._verdict.setText(verdicts.comparison_verdict(comparison, study.evaluation.size))
+        self._differences.show_sheet(sheets.differences_sheet(comparison, study.evaluation, len(self._comparisons) > 1))
+        self._changes.show_sheet(verdicts.changes_sheet(comparison, study.binary) if study.binary else None)

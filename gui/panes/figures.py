@@ -1,0 +1,99 @@
+"""The headline figures in sentences, with the rest under "More figures"."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QSpinBox, QToolButton, QWidget
+
+from core.analysis.study import Study
+from core.metrics.catalog import Figures, measure
+from core.metrics.metric import Effort, Metric, Result
+from core.roles.choices import Task
+from core.summary import figures
+from core.summary.sheets import Sheet, figures_sheet
+from gui.panes.live_sheet import LiveSheet
+from gui.panes.sheet_view import SheetView
+from gui.session import Session
+from gui.view import View
+from gui.widgets import STRETCH, Caption, Label, column, holding, row, scrolling, tip
+
+MOST_HEADLINES = 5
+
+
+class Headline(QWidget):
+    def __init__(self, large: bool) -> None:
+        super().__init__()
+        self.name, self.value = (
+            Label(bold=True, scale=1.1 if large else 1),
+            Label(bold=True, scale=1.7 if large else 1.1),
+        )
+        self.interval, self.sentence = Caption(), Label(muted=not large, wrap=True)
+        self.setLayout(column(row(self.name, self.value, (self.interval, 1), spacing=8), self.sentence, spacing=0))
+
+    def show_figure(self, metric: Metric, result: Result, study: Study) -> None:
+        self.setObjectName(f"figure-{metric.key}")
+        self.name.setText(metric.label)
+        self.value.setText(figures.value_text(metric, result))
+        interval = figures.interval_text(metric, result)
+        self.interval.setText(interval and f"likely {interval}")
+        sentence = figures.sentence(metric, result, study.evaluation, study.cutoff)
+        self.sentence.setText(sentence)
+        self.sentence.setVisible(bool(sentence))
+        self.setToolTip(tip(figures.explanation(metric, result)))
+
+
+def _further(study: Study, effort: Effort) -> Sheet:
+    metrics = figures.further_metrics(study.evaluation)
+    return figures_sheet(study.evaluation, metrics, measure(study.evaluation, study.cutoff, metrics, effort))
+
+
+class FiguresPane(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._headlines = [Headline(large=place < 2) for place in range(MOST_HEADLINES)]
+        self._predictors = QSpinBox(objectName="predictors", minimum=-1, maximum=10**6, specialValueText="not set")
+        self._predictors.setAccessibleName("Number of predictors")
+        self._predictors.setKeyboardTracking(False)
+        self._predictors.valueChanged.connect(self._set_predictors)
+        self._predictors_row = holding(row("Predictors in the model", self._predictors, STRETCH))
+        more = QToolButton(objectName="more-figures", text="More figures", checkable=True, autoRaise=True)
+        more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        more.setArrowType(Qt.ArrowType.RightArrow)
+        further = LiveSheet(session, SheetView("further-figures", fitted=True), _further, self.applies)
+        further.hide()
+        more.toggled.connect(further.setVisible)
+        more.toggled.connect(lambda on: more.setArrowType(Qt.ArrowType.DownArrow if on else Qt.ArrowType.RightArrow))
+        first, second, *rest = self._headlines
+        content = holding(
+            column(first, second, self._predictors_row, *rest, more, further, STRETCH, margin=10, spacing=8)
+        )
+        content.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setLayout(column(scrolling(content)))
+        self.setMinimumWidth(270)
+
+    def applies(self, study: Study) -> object:
+        return study.has_outcomes
+
+    def rebuild(self, study: Study) -> None:
+        for place, headline in enumerate(self._headlines):
+            headline.setVisible(place < len(figures.headline_metrics(study.roles.task)))
+        self._predictors_row.setVisible(study.roles.task is Task.REGRESSION and not study.fit)
+        given = study.analysis.conditions.predictors
+        self._predictors.blockSignals(True)
+        self._predictors.setValue(-1 if given is None else min(given, self._predictors.maximum()))
+        self._predictors.blockSignals(False)
+
+    def _measured(self, study: Study, effort: Effort) -> Figures:
+        return measure(study.evaluation, study.cutoff, figures.headline_metrics(study.roles.task), effort)
+
+    def _show(self, study: Study, found: Figures) -> None:
+        for headline, (metric, result) in zip(self._headlines, found.items(), strict=False):
+            headline.show_figure(metric, result, study)
+
+    def follow(self, study: Study) -> None:
+        self._show(study, self._measured(study, Effort.QUICK))
+
+    def settle(self, study: Study) -> None:
+        self.refine(lambda: self._measured(study, Effort.FULL), lambda found: self._show(study, found))
+
+    def _set_predictors(self, count: int) -> None:
+        self.session.edit(lambda analysis: analysis.with_conditions(predictors=None if count < 0 else count))

@@ -1,0 +1,91 @@
+"""What to fit: the outcome, the predictors, and the split."""
+
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from core.fitting.fit import Recipe
+from core.fitting.terms import HIGHEST_POWER, power_text, product_text
+from gui.panes.tick_list import TickList
+from gui.session import Session
+from gui.widgets import STRETCH, Button, Label, NumberBox, Picker, column, row
+
+POWER_NAMES = {2: "squared", 3: "cubed"}
+
+
+class FitForm(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._columns: list[str] = []
+        self._extra: list[str] = []
+        self._outcome = Picker("fit-outcome", lambda _: self._offer_terms())
+        self._outcome.setPlaceholderText("Pick a column…")
+        self._terms = TickList("fit-terms")
+        self._terms.ticked_changed.connect(self._update_button)
+        self._first, self._second = Picker("term-first", letters=4), Picker("term-second", letters=4)
+        self._share = NumberBox("test-share", 0, 95)
+        self._seed = QSpinBox(objectName="seed", accessibleName="Seed", maximum=2**31 - 1, maximumWidth=80)
+        self._fit = Button("Fit", self._start, "fit", "Numbers get least squares, and two classes a logistic fit.")
+        add = Button("Add", self._add_term, "add-term", "Adds this product or power to the predictors.")
+        self.setLayout(
+            column(
+                row(Label("Predict", bold=True), (self._outcome, 1), Label("from", bold=True)),
+                (self._terms, 1),
+                row((self._first, 1), (self._second, 1), add, spacing=4),
+                row("Test share", self._share, "Seed", self._seed, STRETCH, spacing=4),
+                self._fit,
+                margin=8,
+                spacing=5,
+            )
+        )
+        self._show_split(Recipe("", ()))
+        session.changed.connect(self._show)
+        self._show()
+
+    def _show_split(self, recipe: Recipe) -> None:
+        self._share.show_number(recipe.test_size)
+        self._seed.setValue(min(recipe.seed, self._seed.maximum()))
+
+    def _show(self) -> None:
+        state, study = self._session.state, self._session.study
+        if state is None or state.source.joined.names == self._columns:
+            return
+        self._columns = state.source.joined.names
+        recipe = state.analysis.fits[-1] if state.analysis.fits else Recipe((study and study.roles.actual) or "", ())
+        self._extra = [term for term in recipe.terms if term not in self._columns]
+        self._terms.offer(recipe.terms, recipe.terms)
+        self._show_split(recipe)
+        self.propose(recipe.actual)
+
+    def propose(self, outcome: str) -> None:
+        self._outcome.offer_names(self._columns, outcome)
+        self._offer_terms()
+
+    def _offer_terms(self, also_ticked: tuple[str, ...] = ()) -> None:
+        predictors = [name for name in self._columns if name != self._outcome.value]
+        self._terms.offer([*predictors, *self._extra], {*self._terms.ticked, *also_ticked})
+        self._first.offer_names(predictors, self._first.value if self._first.value in predictors else None)
+        self._first.setPlaceholderText("Column")
+        powers = [(POWER_NAMES.get(power, f"to the power {power}"), power) for power in range(2, HIGHEST_POWER + 1)]
+        products = [(f"× {name}", name) for name in predictors]
+        self._second.offer([*powers[:2], *products, *powers[2:]], self._second.value or 2)
+        self._update_button()
+
+    def _update_button(self) -> None:
+        self._fit.setEnabled(bool(self._outcome.value and self._terms.ticked))
+
+    def _add_term(self) -> None:
+        first, second = self._first.value, self._second.value
+        if first is None or second is None:
+            self._first.showPopup()
+            return
+        term = power_text(first, second) if isinstance(second, int) else product_text(first, second)
+        self._extra = list(dict.fromkeys((*self._extra, term)))
+        self._offer_terms((term,))
+        self._terms.scrollToBottom()
+
+    def _start(self) -> None:
+        study, outcome = self._session.study, self._outcome.value
+        positive = study.roles.positive if study and study.roles.actual == outcome else None
+        self._session.fit(
+            Recipe(outcome, tuple(self._terms.ticked), self._share.number, self._seed.value(), positive or None)
+        )

@@ -1,0 +1,74 @@
+"""The fits side by side, and the equation and coefficients of the one in use."""
+
+from core.analysis import edits
+from core.analysis.study import Study
+from core.fitting.fit import Fit
+from core.metrics.metric import Effort
+from core.summary import sheets
+from core.summary.verdicts import equation
+from gui.panes.live_sheet import LiveSheet
+from gui.panes.sheet_view import SheetView
+from gui.session import Session
+from gui.view import View
+from gui.widgets import STRETCH, Button, Caption, Label, column, holding, row, splitter
+
+
+def _fit_of_each_row(study: Study) -> list[Fit]:
+    return [fit for fit in study.source.fits.values() for part in (fit.train, fit.test) if part]
+
+
+def _fits(study: Study, effort: Effort) -> sheets.Sheet:
+    fits, cutoffs = list(study.source.fits.values()), dict(study.pinned_cutoffs().cutoffs)
+    return sheets.fits_sheet(fits, [cutoffs.get(fit.columns[0].name, 0.5) for fit in fits])
+
+
+class FitResults(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._equation = Label(wrap=True, bold=True)
+        self._equation.setObjectName("equation")
+        self._notes = Caption()
+        self._fits, self._coefficients = SheetView("fits", pickable=True), SheetView("coefficients")
+        self._fits.picked.connect(self._pick)
+        self._buttons = holding(
+            row(
+                Button(
+                    "Export rows…",
+                    lambda: session.request("export rows"),
+                    "export-fit-rows",
+                    "Every row, with its prediction.",
+                ),
+                Button("Predict another file…", lambda: session.request("apply fit"), "apply-fit"),
+                STRETCH,
+                Button("Remove this fit", self._remove, "remove-fit"),
+            )
+        )
+        tables = splitter(
+            "fit-tables",
+            (self._coefficients, 1),
+            (LiveSheet(session, self._fits, _fits, self.applies), 1),
+            vertical=True,
+        )
+        self.setLayout(column(self._equation, (tables, 1), self._notes, self._buttons, margin=8, spacing=4))
+
+    def applies(self, study: Study) -> object:
+        return study.source.fits
+
+    def rebuild(self, study: Study) -> None:
+        fit = study.fit
+        self._equation.setText(f"{fit.title}: {equation(fit)}" if fit else "Click a fit to use it.")
+        self._coefficients.show_sheet(sheets.coefficients_sheet(fit) if fit else None)
+        self._fits.marked = tuple(place for place, other in enumerate(_fit_of_each_row(study)) if other is fit)
+        self._notes.setText(" ".join(fit.notes) if fit else "")
+        self._notes.setVisible(bool(fit and fit.notes))
+        self._buttons.setEnabled(fit is not None)
+
+    def _pick(self, place: int) -> None:
+        if study := self.session.study:
+            self.session.edit(
+                lambda analysis: edits.showing_fit(analysis, _fit_of_each_row(study)[place], study.source)
+            )
+
+    def _remove(self) -> None:
+        if (study := self.session.study) and (fit := study.fit):
+            self.session.edit(lambda analysis: edits.without_fit(analysis, fit, study.source))

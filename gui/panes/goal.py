@@ -1,0 +1,177 @@
+"""A goal as a sentence to fill in, and what the search found."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from core.analysis.study import Study
+from core.charts.trace import has_both_classes
+from core.cutoffs.expectation import Expectation, expectation
+from core.cutoffs.goal import FLAGGED, Condition, Goal, cutoff_metric, cutoff_metrics, in_a_sentence
+from core.evaluation.binary import Binary
+from core.metrics.metric import Unit
+from core.summary import verdicts
+from gui.panes.sheet_view import SheetView
+from gui.session import Session
+from gui.view import View
+from gui.widgets import STRETCH, Button, Label, NumberBox, Picker, column, row, tip
+
+CONDITIONS = 3
+PRESETS = {
+    "The best balance": Goal("balanced_accuracy"),
+    "Catch at least so many": Goal("precision", (Condition("recall", True, 0.9),)),
+    "Be right at least so often": Goal("recall", (Condition("precision", True, 0.8),)),
+    "Clear at least so many negatives": Goal("recall", (Condition("specificity", True, 0.9),)),
+    "Flag at most so many rows": Goal("recall", (Condition(FLAGGED, False, 200),)),
+    "The most profit": Goal("value"),
+}
+
+
+def _metric_options() -> list[tuple[str, str]]:
+    return [(in_a_sentence(metric), metric.key) for metric in cutoff_metrics()]
+
+
+class ConditionRow(QWidget):
+    def __init__(self, number: int, edited: Callable[[], object]) -> None:
+        super().__init__()
+        self._edited = edited
+        self._metric = Picker(f"condition-{number}", self._pick, 11)
+        self._metric.offer([("(no condition)", None), ("rows flagged", FLAGGED), *_metric_options()])
+        self._side = Picker(f"condition-{number}-side", letters=7)
+        self._side.offer([("is at least", True), ("is at most", False)], True)
+        self._bound = NumberBox(f"condition-{number}-bound")
+        self.setLayout(row("while" if number == 1 else "and", (self._metric, 1), self._side, self._bound))
+
+    @property
+    def condition(self) -> Condition | None:
+        return self._metric.value and Condition(self._metric.value, self._side.value, self._bound.number)
+
+    def show_condition(self, condition: Condition | None) -> None:
+        self._metric.choose(condition and condition.key)
+        self._side.setEnabled(condition is not None)
+        self._bound.setEnabled(condition is not None)
+        if condition:
+            metric = None if condition.key == FLAGGED else cutoff_metric(condition.key)
+            is_share = bool(metric and metric.unit is Unit.SHARE)
+            self._bound.configure(*((0, 100) if is_share else metric.bounds if metric else (0, 1e12)), is_share)
+            self._bound.show_number(condition.bound)
+            self._side.choose(condition.at_least)
+
+    def _pick(self, key: str | None) -> None:
+        lower = key is not None and (key == FLAGGED or cutoff_metric(key).better <= 0)
+        self.show_condition(
+            Condition(key, not lower, 200 if key == FLAGGED else 0.1 if lower else 0.9) if key else None
+        )
+        self._edited()
+
+
+class GoalPane(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._loaded: Goal | None = None
+        self._presets = Picker("goal-preset", self._show_goal, 20)
+        self._presets.offer(PRESETS.items())
+        self._presets.setPlaceholderText("Your own")
+        self._maximize = Picker("maximize", lambda _: self._edited(), 12)
+        self._maximize.offer(_metric_options())
+        self._conditions = [ConditionRow(number + 1, self._edited) for number in range(CONDITIONS)]
+        self._confident = QCheckBox("with", objectName="confident", accessibleName="With confidence")
+        self._confident.setToolTip(
+            tip("Makes a floor on recall or specificity hold on new data, not only on these rows.")
+        )
+        self._confidence = NumberBox("confidence", 50, 99.9999)
+        self._confidence.show_number(0.95)
+        self._confidence.setEnabled(False)
+        self._confident.toggled.connect(self._confidence.setEnabled)
+        find = Button("Find the cutoff", self._find, "find")
+        tune = Button(
+            "Choose on some rows…",
+            lambda: session.request("tune on"),
+            "tune-on",
+            "Choose the cutoff on some rows, and report on the others.",
+        )
+        self._verdict, self._spread = Label(wrap=True, bold=True), Label(wrap=True, muted=True)
+        self._verdict.setObjectName("goal-verdict")
+        self._use = Button("Use this cutoff", self._use_found, "use-found")
+        self._expected = SheetView("expected", fitted=True)
+        self.setLayout(
+            column(
+                row(Label("Goal", bold=True, scale=1.1), (self._presets, 1)),
+                row("Get the best", (self._maximize, 1)),
+                *self._conditions,
+                row(self._confident, self._confidence, "confidence", STRETCH),
+                row(find, tune, STRETCH),
+                self._verdict,
+                row(self._use, STRETCH),
+                self._expected,
+                self._spread,
+                STRETCH,
+                margin=10,
+                spacing=5,
+            )
+        )
+        self._show_goal(PRESETS["Catch at least so many"])
+
+    def applies(self, study: Study) -> object:
+        return has_both_classes(study)
+
+    def _goal(self) -> Goal:
+        conditions = tuple(filter(None, (one.condition for one in self._conditions)))
+        confident = self._confident.isChecked() and self._confident.isEnabled()
+        return Goal(self._maximize.value, conditions, self._confidence.number if confident else None)
+
+    def _show_goal(self, goal: Goal) -> None:
+        self._maximize.choose(goal.maximize)
+        for place, one in enumerate(self._conditions):
+            one.show_condition(goal.conditions[place] if place < len(goal.conditions) else None)
+        self._confident.setChecked(goal.confidence is not None)
+        self._confidence.show_number(goal.confidence or self._confidence.number)
+        self._edited()
+
+    def _edited(self) -> None:
+        def shape(goal: Goal) -> tuple[str, ...]:
+            return goal.maximize, *(condition.key for condition in goal.conditions)
+
+        used = [place for place, one in enumerate(self._conditions) if one.condition]
+        for place, one in enumerate(self._conditions):
+            one.setVisible(place <= max(used, default=-1) + 1)
+        own = shape(self._goal())
+        self._confident.setEnabled(not {"recall", "specificity"}.isdisjoint(own[1:]))
+        self._confidence.setEnabled(self._confident.isEnabled() and self._confident.isChecked())
+        self._presets.choose(next((goal for goal in PRESETS.values() if shape(goal) == own), None))
+
+    def _find(self) -> None:
+        self.session.find_cutoff(self._goal())
+
+    def _use_found(self) -> None:
+        if study := self.session.study:
+            self.session.set_cutoffs(
+                {one.name: choice.cutoff for one, choice in zip(study.evaluations, study.choices, strict=True)}
+            )
+
+    def clear(self) -> None:
+        self._verdict.clear()
+        self._spread.clear()
+        self._expected.show_sheet(None)
+
+    def rebuild(self, study: Study) -> None:
+        goal, tuning, reported = study.analysis.goal, study.prepared.tuning[study.focus], study.binary
+        if goal and goal != self._loaded:
+            self._show_goal(goal)
+        self._loaded = goal
+        if not (goal and isinstance(tuning, Binary) and reported):
+            return
+        choice = study.choices[study.focus]
+        self._verdict.setText(verdicts.goal_verdict(study))
+        self._use.setText("Go back to this cutoff" if choice.met else "Use the nearest")
+
+        def show(expected: Expectation) -> None:
+            self._expected.show_sheet(verdicts.expectation_sheet(expected, reported, choice.cutoff))
+            self._spread.setText(verdicts.spread_text(expected, tuning))
+
+        if choice.met:
+            self._spread.setText("Working out what to expect on new data…")
+            self.prepare(None, lambda: expectation(goal, tuning, choice.cutoff), show)
+
+    def follow(self, study: Study) -> None:
+        self._use.setVisible(bool(study.choices) and study.cutoffs != tuple(choice.cutoff for choice in study.choices))

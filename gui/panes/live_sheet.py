@@ -1,0 +1,50 @@
+"""A sheet that follows the study: at once without slow intervals, and with them when the cutoff rests."""
+
+from collections.abc import Callable
+
+from core.analysis.study import Study
+from core.metrics.metric import Effort
+from core.summary.sheets import Sheet
+from gui.panes.sheet_view import SheetView
+from gui.session import Session
+from gui.view import View
+from gui.widgets import column
+
+
+class LiveSheet(View):
+    """`make` is first called in the background, so whatever it remembers is at hand when the cutoff moves."""
+
+    def __init__(
+        self,
+        session: Session,
+        table: SheetView,
+        make: Callable[[Study, Effort], Sheet],
+        applies: Callable[[Study], object],
+    ) -> None:
+        super().__init__(session)
+        self.table, self._make, self._applies, self._ready = table, make, applies, False
+        self.setLayout(column(table))
+
+    def applies(self, study: Study) -> object:
+        return self._applies(study)
+
+    def clear(self) -> None:
+        self._ready = False
+        self.table.show_sheet(None)
+
+    def rebuild(self, study: Study) -> None:
+        self.prepare(study, lambda: self._make(study, Effort.QUICK), self._become_ready)
+
+    def _become_ready(self, first: Sheet) -> None:
+        self._ready = True
+        if study := self.session.study:
+            self.follow(study)
+            self.settle(study)
+
+    def follow(self, study: Study) -> None:
+        if self._ready:
+            self.table.show_sheet(self._make(study, Effort.QUICK))
+
+    def settle(self, study: Study) -> None:
+        if self._ready:
+            self.refine(lambda: self._make(study, Effort.FULL), self.table.show_sheet)

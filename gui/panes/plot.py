@@ -1,0 +1,184 @@
+"""A `Chart` on screen. What does not follow the cutoff is painted once, and kept as a picture."""
+
+import html
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QGraphicsItem, QWidget
+
+from core.charts.chart import Axis, Chart, Dots, Layer, Line, Live, Strokes
+from core.charts.inks import FAINT, MUTED, TEXT
+from gui import theme
+from gui.panes.chart_items import LayersItem, pen_for
+from gui.widgets import column
+
+CELL_PIXELS = (24, 18)
+LONGEST_NAME_PIXELS = 130
+CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache
+
+
+class Plot(QWidget):
+    """`pointed` gives the pointer's place on the axes, and whether the button went down or is held."""
+
+    pointed = Signal(float, float, bool, bool)
+    released = Signal()
+    left = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.chart: Chart | None = None
+        self._live = Live()
+        self._pointer: tuple[Layer, ...] = ()
+        self._view = pg.PlotWidget(enableMenu=False)
+        self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._view.setAcceptDrops(False)
+        self._view.setMinimumSize(120, 90)
+        self._item = self._view.getPlotItem()
+        self._item.hideButtons()
+        self._item.setMouseEnabled(False, False)
+        self._item.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
+        self._item.layout.setContentsMargins(2, 6, 14, 2)
+        self._fixed, self._moving = LayersItem(), LayersItem()
+        self._curves: list[pg.PlotCurveItem] = []
+        for item, depth in ((self._fixed, 0), (self._moving, 1000)):
+            item.setParentItem(self._item.vb.childGroup)
+            item.setZValue(depth)
+        self._fixed.setCacheMode(CACHED)
+        self._view.viewport().installEventFilter(self)
+        self.setLayout(column(self._view))
+        self._restyle()
+
+    @property
+    def layers(self) -> tuple[Layer, ...]:
+        return (*self.chart.layers, *self._live.layers) if self.chart else ()
+
+    @property
+    def _x(self) -> Axis:
+        assert self.chart
+        return self._live.x or self.chart.x
+
+    def show_chart(self, chart: Chart | None) -> None:
+        self.chart, self._live, self._pointer = chart, Live(), ()
+        columns, rows = chart.cells if chart else (0, 0)
+        self._view.setMinimumSize(max(120, 70 + CELL_PIXELS[0] * columns), max(90, 50 + CELL_PIXELS[1] * rows))
+        self._restyle()
+
+    def show_live(self, live: Live) -> None:
+        before, self._live = self._live.x, live
+        if live.x != before:
+            self._lay_out()
+        self._paint_moving()
+
+    def show_pointer(self, point: tuple[float, float] | None) -> None:
+        if point or self._pointer:
+            self._pointer = (Dots(*point, TEXT, size=7),) if point else ()
+            self._paint_moving()
+
+    def position_of(self, x: float, y: float) -> tuple[QWidget, QPoint]:
+        """The widget that takes the mouse, and where a point of the chart is in it."""
+        assert self.chart
+        point = QPointF(float(self._x.share_at(x)), float(self.chart.y.share_at(y)))
+        return self._view.viewport(), self._view.mapFromScene(self._item.vb.mapViewToScene(point))
+
+    def _paint_moving(self) -> None:
+        if self.chart:
+            self._moving.show_layers((*self._live.layers, *self._pointer), self._x, self.chart.y)
+
+    def _restyle(self) -> None:
+        self._view.setBackground(theme.paper())
+        chart = self.chart
+        lines = [layer for layer in chart.layers if isinstance(layer, Line)] if chart else []
+        while len(self._curves) < len(lines):
+            self._curves.append(pg.PlotCurveItem(antialias=True))
+            self._curves[-1].setCacheMode(CACHED)
+            self._item.addItem(self._curves[-1], ignoreBounds=True)
+        for place, curve in enumerate(self._curves):
+            curve.setVisible(place < len(lines))
+            if chart and place < len(lines):
+                line = lines[place]
+                curve.setSegmentedLineMode("off" if line.dashed else "on")
+                curve.setData(chart.x.share_at(line.x), chart.y.share_at(line.y), pen=pen_for(line), connect="finite")
+        for item in (self._fixed, self._moving, self._item.getAxis("left"), self._item.getAxis("bottom")):
+            item.setVisible(chart is not None)
+        if chart:
+            self._lay_out()
+            self._paint_moving()
+        else:
+            self._fixed.layers = self._moving.layers = ()
+
+    def _lay_out(self) -> None:
+        assert self.chart
+        metrics, x, y = self.fontMetrics(), self._x, self.chart.y
+        line, elide = metrics.height(), Qt.TextElideMode.ElideRight
+        room = min(LONGEST_NAME_PIXELS, self.width() // 4)
+        y_ticks = [
+            (at, metrics.elidedText(text, elide, room)) for at, text in y.ticks(max(2, min(7, self.height() // 44)))
+        ]
+        left = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0) + line + 14
+        width = max(self.width() - left - 16, 40)
+        longest = max((metrics.horizontalAdvance(text) for _, text in x.ticks(5)), default=0)
+        x_ticks = x.ticks(max(2, min(7, width // (longest + 16))))
+        if x.names:
+            x_ticks = [(at, metrics.elidedText(text, elide, width // len(x.names))) for at, text in x_ticks]
+        for side, axis, ticks, length in (
+            ("left", y, y_ticks, self.height() - 2 * line),
+            ("bottom", x, x_ticks, width),
+        ):
+            item = self._item.getAxis(side)
+            item.setPen(pg.mkPen(None))
+            item.setTextPen(theme.colour(TEXT if axis.names else MUTED))
+            item.setStyle(tickLength=0, tickFont=self.font(), hideOverlappingLabels=False, tickTextOffset=4)
+            item.setTicks([[(float(axis.share_at(at)), text) for at, text in ticks]])
+            item.setLabel(html.escape(metrics.elidedText(axis.label, elide, length)), color=theme.colour(TEXT).name())
+        self._item.getAxis("left").setWidth(left)
+        self._item.getAxis("bottom").setHeight(2 * line + 6)
+        grid = [
+            Strokes(
+                [at for at, _ in x_ticks if not x.names],
+                y.start,
+                [at for at, _ in x_ticks if not x.names],
+                y.end,
+                FAINT,
+                width=1,
+            ),
+            Strokes(
+                x.start,
+                [at for at, _ in y_ticks if not y.names],
+                x.end,
+                [at for at, _ in y_ticks if not y.names],
+                FAINT,
+                width=1,
+            ),
+        ]
+        self._fixed.show_layers((*grid, *self.chart.layers), x, y)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.chart:
+            self._lay_out()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self._restyle()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self.left.emit()
+        elif event.type() in (QEvent.Type.Wheel, QEvent.Type.ContextMenu):
+            event.ignore()
+            return True
+        if not (isinstance(event, QMouseEvent) and self.chart):
+            return False
+        if event.type() == QEvent.Type.MouseButtonRelease:
+            self.released.emit()
+            return True
+        point = self._item.vb.mapSceneToView(self._view.mapToScene(event.position().toPoint()))
+        held = bool(event.buttons() & Qt.MouseButton.LeftButton)
+        pressed = held and event.type() != QEvent.Type.MouseMove
+        if (held and not pressed) or (-0.02 <= point.x() <= 1.02 and -0.02 <= point.y() <= 1.02):
+            self.pointed.emit(self._x.value_at(point.x()), self.chart.y.value_at(point.y()), pressed, held)
+        else:
+            self.left.emit()
+        return True

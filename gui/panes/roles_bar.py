@@ -1,0 +1,139 @@
+"""Pickers for what the columns mean. Every guess can be changed here."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from core.analysis import edits
+from core.roles.choices import NO_COLUMN, Scale, Task
+from gui.session import Session
+from gui.widgets import STRETCH, Button, Label, Picker, column, holding, row, tip
+
+TASK_NAMES = {Task.BINARY: "Two classes", Task.MULTICLASS: "Several classes", Task.REGRESSION: "Amounts (regression)"}
+SCALE_NAMES = {Scale.PROBABILITY: "Probability, 0 to 1", Scale.PERCENT: "Percent, 0 to 100", Scale.SCORE: "Plain score"}
+GUESS = object()
+
+
+class Field(QWidget):
+    def __init__(self, label: str, picker: Picker, hint: str) -> None:
+        super().__init__(toolTip=tip(hint))
+        self.picker = picker
+        picker.setPlaceholderText("Pick…")
+        self.setLayout(row(Label(label), (picker, 1), spacing=5))
+
+
+class RolesBar(QWidget):
+    def __init__(self, session: Session, leading: list[QWidget]) -> None:
+        super().__init__()
+        self._session = session
+        self._outcome = Field(
+            "Outcome", Picker("outcome", self._pick_outcome), "The column that says what really happened."
+        )
+        self._positive = Field(
+            "Positive", Picker("positive", self._pick_positive, 8), "The class that you want to catch."
+        )
+        self._prediction = Field(
+            "Prediction", Picker("prediction", self._pick_prediction), "The column that the model wrote."
+        )
+        self._task = Field("Task", Picker("task", self._pick_task, 13), "Whether the outcome is classes or amounts.")
+        self._scale = self._role_field("Scale", "scale", 13, "How to take the scores.")
+        self._direction = self._role_field("Direction", "lower_is_positive", 12, "Which end of the scores is positive.")
+        self._negative = self._role_field("Against", "negative", 8, "Rows of any third class are left out.")
+        self._confidence = self._role_field(
+            "Score is for", "score_is_for", 11, "Some tools write their confidence in the predicted label."
+        )
+        self._weights = Field(
+            "Rows",
+            Picker("weights", self._pick_weights, 11),
+            "A count stands for that many rows. A weight is a sampling weight.",
+        )
+        self._more = Button("More", name="more-roles", hint="The task, the scores' scale and direction, and weights.")
+        self._more.setCheckable(True)
+        narrow = Button("Filter…", lambda: session.request("filter"), "filter", "Use only the rows with some value.")
+        fields = (self._task, self._scale, self._direction, self._negative, self._confidence, self._weights)
+        details = holding(row(*fields, STRETCH, spacing=10))
+        details.hide()
+        self._more.toggled.connect(details.setVisible)
+        pickers = ((self._outcome, 3), (self._positive, 2), (self._prediction, 4))
+        self.setLayout(column(row(*leading, *pickers, self._more, narrow, spacing=10), details))
+        session.changed.connect(self._show)
+        session.unchanged.connect(self._show)
+
+    def show_all(self) -> None:
+        self._more.setChecked(True)
+        self._outcome.picker.setFocus()
+
+    def offer_outcomes(self) -> None:
+        self._outcome.picker.showPopup()
+
+    def _role_field(self, label: str, role: str, letters: int, hint: str) -> Field:
+        def pick(value: Any) -> None:
+            self._session.edit(lambda analysis: edits.with_role(analysis, **{role: value}))
+
+        return Field(label, Picker(role.replace("_", "-"), pick, letters), hint)
+
+    def _show(self) -> None:
+        state, study = self._session.state, self._session.study
+        assert state
+        names, chosen = state.source.table.names, state.analysis.roles
+        roles, model = (study.roles, study.evaluation.model) if study else (None, None)
+        actual = (roles.actual or NO_COLUMN) if roles else chosen.actual
+        self._outcome.picker.offer_names(names, actual, [("(none)", NO_COLUMN)])
+        groups = [one.name for one in roles.models if one.name not in names] if roles else []
+        shown = model.name if model else next(iter(chosen.predictions), None)
+        self._prediction.picker.offer_names([*groups, *names], shown, [("(guess)", GUESS)])
+        classes = roles.classes if roles else ()
+        several = len(classes) > 2
+        every = [("All classes", None)] if several and model and (model.label or model.class_scores) else []
+        self._positive.picker.offer_names(classes, (roles and roles.positive) or None, every)
+        self._positive.setVisible(len(classes) > 1)
+
+        self._task.picker.offer(
+            ((name, task) for task, name in TASK_NAMES.items()), roles.task if roles else chosen.task
+        )
+        self._scale.picker.offer(
+            ((name, scale) for scale, name in SCALE_NAMES.items()), model.scale if model else chosen.scale
+        )
+        self._scale.setVisible(
+            bool(roles and model and model.score_columns and classes) or (not study and bool(chosen.scale))
+        )
+        self._direction.picker.offer(
+            [("Higher is positive", False), ("Lower is positive", True)], model and model.lower_is_positive
+        )
+        self._direction.setVisible(bool(study and study.scored))
+        others = (name for name in classes if roles and name != roles.positive)
+        self._negative.picker.offer_names(others, roles and roles.negative, [("All the rest", None)])
+        self._negative.setVisible(several and bool(study and study.binary))
+        labels = [(f"The label in {name}", name) for name in names if name != actual]
+        is_for = model.label if model and model.is_confidence else NO_COLUMN
+        self._confidence.picker.offer([("The positive class", NO_COLUMN), *labels], is_for)
+        self._confidence.setVisible(bool(study and study.scored and study.scored.has_probabilities and not several))
+        kinds = [(f"{kind.title()}: {name}", (kind, name)) for kind in ("count", "weight") for name in names]
+        weights = ("count", chosen.count) if chosen.count else ("weight", chosen.weight) if chosen.weight else None
+        self._weights.picker.offer([("Count once each", None), *kinds], weights)
+
+    def _pick_outcome(self, name: str) -> None:
+        study = self._session.study
+        if not (study and study.roles.actual == name):
+            self._session.edit(lambda analysis: edits.with_outcome(analysis, name))
+
+    def _pick_positive(self, name: str | None) -> None:
+        self._session.edit(lambda analysis: edits.with_positive(analysis, name))
+
+    def _pick_task(self, task: Task) -> None:
+        self._session.edit(lambda analysis: edits.with_task(analysis, task))
+
+    def _pick_prediction(self, name: Any) -> None:
+        study = self._session.study
+        if study and name in (evaluation.name for evaluation in study.evaluations):
+            self._session.edit(lambda analysis: replace(analysis, focus=name))
+            return
+        actual = study.roles.actual if study else None
+        self._session.edit(lambda analysis: edits.with_predictions(analysis, [] if name is GUESS else [name], actual))
+        if name is GUESS:
+            self._show()
+
+    def _pick_weights(self, choice: tuple[str, str] | None) -> None:
+        roles = {"weight": None, "count": None} | (dict([choice]) if choice else {})
+        self._session.edit(lambda analysis: edits.with_role(analysis, **roles))

@@ -1,0 +1,62 @@
+"""Buttons that narrow the table to one kind of row."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from core.analysis.study import Study
+from core.charts.inks import VERDICT_INKS
+from core.summary.row_sets import OfVerdict, RowSet, further_sets, main_sets
+from gui import theme
+from gui.session import Session
+from gui.view import View
+from gui.widgets import STRETCH, Label, literal, row
+
+MOST_CHIPS = 7
+
+
+def _text(rows: RowSet, study: Study) -> str:
+    count = rows.count(study)
+    return literal(rows.label(study) + ("" if count is None else f"  {count:,}"))
+
+
+class RowChips(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._sets: list[RowSet] = []
+        self._chips = [QToolButton(checkable=True, autoRaise=True) for _ in range(MOST_CHIPS)]
+        for place, chip in enumerate(self._chips):
+            chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            chip.clicked.connect(lambda _=False, place=place: self._pick(place))
+        self._menu = QMenu(self)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        self._more = QToolButton(
+            objectName="more-rows", text="More", autoRaise=True, accessibleName="More kinds of row"
+        )
+        self._more.setMenu(self._menu)
+        self._more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.setLayout(row(Label("Rows", bold=True), *self._chips, self._more, STRETCH, spacing=4))
+        self.setMinimumWidth(300)
+        session.shown_changed.connect(self.refresh)
+
+    def rebuild(self, study: Study) -> None:
+        self._sets = list(dict.fromkeys((*main_sets(study), self.session.shown)))
+        for place, chip in enumerate(self._chips):
+            chip.setVisible(place < len(self._sets))
+        for chip, rows in zip(self._chips, self._sets, strict=False):
+            chip.setChecked(rows == self.session.shown)
+            chip.setIcon(theme.swatch(VERDICT_INKS[rows.verdict]) if isinstance(rows, OfVerdict) else QIcon())
+        self._more.setVisible(bool(further_sets(study)))
+
+    def follow(self, study: Study) -> None:
+        for chip, rows in zip(self._chips, self._sets, strict=False):
+            chip.setText(_text(rows, study))
+
+    def _pick(self, place: int) -> None:
+        self.session.show_rows(RowSet() if self._sets[place] == self.session.shown else self._sets[place])
+
+    def _fill_menu(self) -> None:
+        self._menu.clear()
+        if study := self.session.study:
+            for rows in further_sets(study):
+                self._menu.addAction(_text(rows, study), lambda rows=rows: self.session.show_rows(rows))

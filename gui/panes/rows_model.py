@@ -1,0 +1,103 @@
+"""The rows for Qt. Only the cells in view are ever turned into text."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from core.arrays import Ints
+from core.charts.inks import VERDICT_INKS
+from core.reading.column import Column
+from core.summary.rows import Derived
+from gui import theme
+from gui.widgets import tip
+
+PAGE_ROWS = 64
+MOST_PAGES = 400
+LONGEST_CELL = 500
+
+# Looking up a Qt enum takes longer than the rest of data().
+DISPLAY, ALIGNMENT = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.TextAlignmentRole)
+BACKGROUND, TOOLTIP, FONT = (int(getattr(Qt.ItemDataRole, f"{role}Role")) for role in ("Background", "ToolTip", "Font"))
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+HORIZONTAL = Qt.Orientation.Horizontal
+_VERDICT_INKS = {verdict.label: ink for verdict, ink in VERDICT_INKS.items()}
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+
+
+class RowsModel(QAbstractTableModel):
+    """`order` lists the file's rows that are shown, or is None for all of them as they come."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.columns: list[Column | Derived] = []
+        self.order: Ints | None = None
+        self._size = 0
+        self._pages: dict[tuple[int, int], list[str]] = {}
+        self._tinted = -1
+
+    def show_columns(self, columns: list[Column | Derived]) -> None:
+        self.beginResetModel()
+        self.columns, self.order, self._size, self._pages = columns, np.empty(0, np.int32), 0, {}
+        labels = [column.labels if isinstance(column, Derived) else () for column in columns]
+        self._tinted = labels.index(tuple(_VERDICT_INKS)) if tuple(_VERDICT_INKS) in labels else -1
+        self.endResetModel()
+
+    def show_order(self, order: Ints | None, row_count: int) -> None:
+        self.beginResetModel()
+        self.order, self._size, self._pages = order, row_count if order is None else len(order), {}
+        self.endResetModel()
+
+    def follow(self, derived: list[Derived]) -> range:
+        """Takes the derived columns at a new cutoff, and returns their places."""
+        first = len(self.columns) - len(derived)
+        self.columns[first:] = derived
+        self._pages = {key: page for key, page in self._pages.items() if key[0] < first}
+        return range(first, len(self.columns))
+
+    def file_rows(self, start: int, stop: int) -> Ints:
+        return np.arange(start, min(stop, self._size)) if self.order is None else self.order[start:stop]
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self._size
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.columns)
+
+    def text(self, row: int, place: int) -> str:
+        page, offset = divmod(row, PAGE_ROWS)
+        if (place, page) not in self._pages:
+            if len(self._pages) > MOST_PAGES:
+                self._pages.clear()
+            column, rows = self.columns[place], self.file_rows(page * PAGE_ROWS, (page + 1) * PAGE_ROWS)
+            cells = column.texts(rows) if isinstance(column, Derived) else column.text(rows).to_pylist()
+            self._pages[place, page] = [cell[:LONGEST_CELL] for cell in cells]
+        return self._pages[place, page][offset]
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == DISPLAY:
+            return self.text(index.row(), index.column())
+        if role == ALIGNMENT:
+            column = self.columns[index.column()]
+            return RIGHT if (not column.labels if isinstance(column, Derived) else column.is_numeric) else None
+        if role == BACKGROUND and index.column() == self._tinted:
+            ink = _VERDICT_INKS.get(self.text(index.row(), self._tinted))
+            return ink and theme.colour(ink, 0.3)
+        if role == TOOLTIP and len(text := self.text(index.row(), index.column())) > 24:
+            return tip(text)
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if orientation != HORIZONTAL:
+            shown = role == DISPLAY and 0 <= section < self._size
+            return str((section if self.order is None else self.order[section]) + 1) if shown else None
+        if not 0 <= section < len(self.columns):
+            return None
+        column = self.columns[section]
+        if role == TOOLTIP:
+            return tip(f"{column.name}\n{'Added by Sugarcube. ' * isinstance(column, Derived)}Click to sort.")
+        if role == FONT and isinstance(column, Derived):
+            return theme.font(bold=True)
+        return column.name if role == DISPLAY else None

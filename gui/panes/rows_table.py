@@ -1,0 +1,207 @@
+"""The table of rows: sorted, narrowed to a set of rows, and copied."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QItemSelectionModel, QPoint, Qt, QTimer
+from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
+
+from core.analysis import edits
+from core.arrays import Ints
+from core.evaluation.groups import MISSING
+from core.export.rows import clipboard_text
+from core.reading.column import Column
+from core.summary.rows import Derived, derived_columns, shown_order, sorted_order
+from core.wording import counted, quoted, shortened
+from gui import theme
+from gui.panes.rows_model import RowsModel
+from gui.session import Session
+from gui.view import SMALL_TABLE
+from gui.widgets import literal
+
+TALLEST_ROW = 26
+COLUMNS_MEASURED = 30
+MOST_CELLS_COPIED = 2_000_000
+ORDERING = "ordering rows"
+
+
+class RowsTable(QTableView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(objectName="rows", accessibleName="Rows", alternatingRowColors=True, wordWrap=False)
+        self._session = session
+        self.rows = RowsModel()
+        self.rows.setParent(self)
+        self.setModel(self.rows)
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self._sorted: Ints | None = None
+        self._order_is_stale = False
+        self._wants_verdicts_in_view = False
+
+        across, down = self.horizontalHeader(), self.verticalHeader()
+        for header in (across, down):
+            # A header that shares the table's selection checks every row of a selected column on each paint.
+            header.setSelectionModel(QItemSelectionModel(self.rows, header))
+            header.setHighlightSections(False)
+        down.setMinimumSectionSize(10)
+        down.setDefaultSectionSize(min(self.fontMetrics().height() + 6, TALLEST_ROW))
+        down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        down.setResizeContentsPrecision(0)
+        across.setResizeContentsPrecision(0)
+        across.setTextElideMode(Qt.TextElideMode.ElideRight)
+        across.setSortIndicatorShown(True)
+        across.setSortIndicatorClearable(True)
+        across.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        across.sectionPressed.disconnect()
+        across.sortIndicatorChanged.connect(self._sort)
+
+        copy = self.addAction("Copy", self.copy)
+        copy.setShortcut(QKeySequence.StandardKey.Copy)
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._offer_menu)
+        session.changed.connect(self._show)
+        session.moved.connect(self._follow)
+        session.shown_changed.connect(self._reorder)
+
+    def _sort_column(self) -> Column | Derived | None:
+        place = self.horizontalHeader().sortIndicatorSection()
+        return self.rows.columns[place] if 0 <= place < len(self.rows.columns) else None
+
+    def _show(self) -> None:
+        state, study = self._session.state, self._session.study
+        assert state
+        before, sorted_by = self.rows.columns, self._sort_column()
+        columns: list[Column | Derived] = [*state.source.table.columns, *(derived_columns(study) if study else ())]
+        same = [column.name for column in columns] == [column.name for column in before]
+        self.rows.show_columns(columns)
+        if not same:
+            self.horizontalHeader().blockSignals(True)
+            self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+            self.horizontalHeader().blockSignals(False)
+            self._size_columns()
+        if self._sort_column() is not sorted_by:
+            self._sorted = None
+        self.verticalHeader().setFixedWidth(
+            self.fontMetrics().horizontalAdvance(str(state.source.table.row_count)) + 14
+        )
+        self._reorder()
+
+    def _size_columns(self) -> None:
+        advance, columns = QFontMetrics(theme.font(bold=True)).horizontalAdvance, self.rows.columns
+        first_rows = np.arange(min(20, len(columns[0].cells))) if isinstance(columns[0], Column) else np.arange(0)
+        for place, column in enumerate(columns):
+            if COLUMNS_MEASURED <= place < len(columns) - COLUMNS_MEASURED:
+                continue
+            cells = (
+                column.labels[:50] or ("-0,000.000",)
+                if isinstance(column, Derived)
+                else column.text(first_rows).to_pylist()
+            )
+            widest = max(advance(column.name) + 22, *(advance(cell[:60]) + 10 for cell in cells))
+            self.setColumnWidth(place, min(widest, 290))
+        self._wants_verdicts_in_view = True
+
+    def _sort(self) -> None:
+        self._sorted = None
+        self._reorder()
+
+    def _follow(self) -> None:
+        study = self._session.study
+        assert study
+        places, viewport = self.rows.follow(derived_columns(study)), self.viewport().rect()
+        viewport.setLeft(max(0, self.columnViewportPosition(places[0])))
+        self.viewport().update(viewport)
+        column = self._sort_column()
+        resort = isinstance(column, Derived) and column.follows_cutoff
+        if resort or self._session.shown.follows_cutoff:
+            # While a large table is being ordered, moves only leave word that it must be done again.
+            self._order_is_stale = self._session.jobs.is_running(ORDERING)
+            if not self._order_is_stale:
+                self._reorder(quietly=True)
+
+    def _reorder(self, quietly: bool = False) -> None:
+        state, study, shown, column = self._session.state, self._session.study, self._session.shown, self._sort_column()
+        if state is None:
+            return
+        row_count, self._order_is_stale = state.source.table.row_count, False
+        descending = self.horizontalHeader().sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        known = None if isinstance(column, Derived) and column.follows_cutoff else self._sorted
+
+        def work() -> tuple[Ints | None, Ints | None]:
+            order = sorted_order(column, descending) if column and known is None else known
+            return order, shown_order(order, shown.mask(study) if study else None)
+
+        def done(orders: tuple[Ints | None, Ints | None]) -> None:
+            self._sorted = orders[0]
+            self.rows.show_order(orders[1], row_count)
+            self._reveal_verdicts()
+            if self._order_is_stale:
+                self._reorder(quietly=True)
+
+        self._session.jobs.cancel(ORDERING)
+        if column is None and (not study or shown.count(study) == row_count):
+            done((None, None))
+        elif row_count <= SMALL_TABLE and (known is not None or not isinstance(column, Column)):
+            done(work())
+        else:
+            self._session.jobs.run(ORDERING, work, done, "" if quietly or not column else "Sorting")
+
+    def shown_rows(self) -> Callable[[], Ints | None]:
+        """Works out the rows that are to be shown now, which a large table may not have caught up with."""
+        study, shown, column = self._session.study, self._session.shown, self._sort_column()
+        descending = self.horizontalHeader().sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        return lambda: shown_order(
+            sorted_order(column, descending) if column else None, shown.mask(study) if study else None
+        )
+
+    def _reveal_verdicts(self) -> None:
+        """In a wide file, the added columns would be out of sight."""
+        if self._wants_verdicts_in_view and self.rows.rowCount():
+            self._wants_verdicts_in_view = False
+            bar, added = self.horizontalScrollBar(), isinstance(self.rows.columns[-1], Derived)
+            QTimer.singleShot(0, self, lambda: bar.setValue(bar.maximum() if added else 0))
+
+    def copy(self) -> None:
+        """The selected rows and columns, with the column names if there are several of each."""
+        ranges = list(self.selectionModel().selection())
+        places = sorted({place for part in ranges for place in range(part.left(), part.right() + 1)})
+        spans = sorted({(part.top(), part.bottom() + 1) for part in ranges})
+        if sum(stop - start for start, stop in spans) * len(places) > MOST_CELLS_COPIED:
+            self._session.failed.emit(
+                f"The clipboard takes up to {MOST_CELLS_COPIED:,} cells. Export the rows instead."
+            )
+        elif places:
+            shown = np.unique(np.concatenate([np.arange(*span) for span in spans]))
+            rows = shown if self.rows.order is None else self.rows.order[shown]
+            columns, header = [self.rows.columns[place] for place in places], len(places) > 1 and len(rows) > 1
+
+            def done(text: str) -> None:
+                QGuiApplication.clipboard().setText(text.removesuffix("\n"))
+                self._session.announced.emit(f"Copied {counted(len(rows))}.")
+
+            if len(rows) * len(places) <= SMALL_TABLE:
+                done(clipboard_text(columns, rows, header))
+            else:
+                self._session.jobs.run("copying", lambda: clipboard_text(columns, rows, header), done, "Copying")
+
+    def _offer_menu(self, point: QPoint) -> None:
+        index = self.indexAt(point) if self.indexAt(point).isValid() else self.currentIndex()
+        if not index.isValid():
+            return
+        menu, place = QMenu(self), index.column()
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions(self.actions())
+        for text, order in (("ascending", Qt.SortOrder.AscendingOrder), ("descending", Qt.SortOrder.DescendingOrder)):
+            menu.addAction(f"Sort {text}", lambda order=order: self.horizontalHeader().setSortIndicator(place, order))
+        if isinstance(column := self.rows.columns[place], Column):
+            value = self.rows.text(index.row(), place).strip() or MISSING
+            text = literal(
+                f"Use only rows where {quoted(shortened(column.name, 30))} is {quoted(shortened(value, 30))}"
+            )
+            menu.addAction(
+                text, lambda: self._session.edit(lambda one: edits.with_filter(one, column.name, value, alone=True))
+            )
+        menu.popup(self.viewport().mapToGlobal(point))

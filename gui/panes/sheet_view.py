@@ -1,0 +1,183 @@
+"""A small table of text, which can change on every frame and can be copied."""
+
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QGuiApplication,
+    QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QMenu, QToolTip
+
+from core.charts.inks import BLUE, FAINT, MUTED, TEXT
+from core.export.rows import sheet_text
+from core.summary.sheets import Sheet
+from gui import theme
+from gui.widgets import tip
+
+PADDING = 7
+WIDEST_COLUMN = 260
+
+
+class SheetView(QAbstractScrollArea):
+    """Painted directly: a QTableView asks Python seven questions a cell, too slow for a moving cutoff.
+
+    With `fitted`, it is as tall as its rows. With `pickable`, a click or Enter on a row emits `picked`.
+    """
+
+    picked = Signal(int)
+
+    def __init__(self, name: str, fitted: bool = False, pickable: bool = False) -> None:
+        super().__init__(objectName=name, accessibleName=name.replace("-", " "), frameShape=QFrame.Shape.NoFrame)
+        self.sheet = Sheet((), ())
+        self.marked: tuple[int, ...] = ()
+        self._fitted, self._pickable, self._current = fitted, pickable, 0
+        self._widths: list[int] = []
+        self._line = self.fontMetrics().height() + 7
+        self.viewport().setBackgroundRole(QPalette.ColorRole.Base)
+        self.viewport().setAutoFillBackground(True)
+        if pickable:
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        if fitted:
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalScrollBar().setSingleStep(20)
+
+    def show_sheet(self, sheet: Sheet | None) -> None:
+        """Columns only widen while the headers stay, so that figures don't jump about."""
+        sheet = sheet or Sheet((), ())
+        if sheet.headers != self.sheet.headers:
+            self._widths = [0] * len(sheet.headers)
+        self.sheet, advance = sheet, self.fontMetrics().horizontalAdvance
+        for place, cells in enumerate(zip(sheet.headers, *sheet.rows, strict=True)):
+            needed = max(map(advance, sorted(cells, key=len)[-3:])) + 2 * PADDING + 2
+            self._widths[place] = max(self._widths[place], min(needed, WIDEST_COLUMN))
+        self._current = max(0, min(self._current, len(sheet.rows) - 1))
+        self.setAccessibleDescription(". ".join(", ".join(row) for row in (sheet.headers, *sheet.rows[:60])))
+        self._update_ranges()
+        self.viewport().update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self._line * 4)
+
+    def _column_widths(self) -> list[int]:
+        """Spare room is shared out. Where room is short, the first column gives some up."""
+        spare = self.viewport().width() - sum(self._widths)
+        if spare < 0 and self._widths:
+            return [max(self._widths[0] + spare, min(self._widths[0], 110)), *self._widths[1:]]
+        return [width + min(spare // len(self._widths), 40) for width in self._widths]
+
+    def _update_ranges(self) -> None:
+        overflow = max(0, sum(self._column_widths()) - self.viewport().width())
+        self.horizontalScrollBar().setRange(0, overflow)
+        self.horizontalScrollBar().setPageStep(self.viewport().width())
+        if self._fitted:
+            bar = self.horizontalScrollBar().sizeHint().height() if overflow else 0
+            self.setFixedHeight(self._line * (len(self.sheet.rows) + bool(self.sheet.headers)) + bar)
+        room = max(1, self.viewport().height() // self._line - 1)
+        self.verticalScrollBar().setRange(0, 0 if self._fitted else max(0, len(self.sheet.rows) - room))
+        self.verticalScrollBar().setPageStep(room)
+
+    def row_rect(self, row: int) -> QRect:
+        return QRect(0, (row - self.verticalScrollBar().value() + 1) * self._line, self.viewport().width(), self._line)
+
+    def _row_at(self, y: float) -> int | None:
+        row = int(y // self._line) - 1 + self.verticalScrollBar().value()
+        return row if y >= self._line and row < len(self.sheet.rows) else None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        first, widths, elided = self.verticalScrollBar().value(), self._column_widths(), self.fontMetrics().elidedText
+        rows = self.sheet.rows[first : first + self.viewport().height() // self._line]
+        text, rule, flags = (
+            theme.colour(TEXT),
+            theme.colour(FAINT),
+            int(Qt.AlignmentFlag.AlignVCenter) | Qt.TextFlag.TextSingleLine,
+        )
+        with QPainter(self.viewport()) as painter:
+            for row in self.marked:
+                if row >= first:
+                    painter.fillRect(self.row_rect(row), theme.colour(BLUE, 0.18))
+            if self.hasFocus() and rows and self._current >= first:
+                painter.setPen(theme.colour(BLUE))
+                painter.drawRect(self.row_rect(self._current).adjusted(0, 0, -1, -2))
+            for line, cells in enumerate((self.sheet.headers, *rows) if widths else ()):
+                left, top = PADDING - self.horizontalScrollBar().value(), line * self._line
+                painter.fillRect(0, top + self._line - 1, self.viewport().width(), 1, rule)
+                painter.setPen(text if line else theme.colour(MUTED))
+                for place, (cell, width) in enumerate(zip(cells, widths, strict=True)):
+                    if place == 0 or width >= WIDEST_COLUMN:
+                        cell = elided(cell, Qt.TextElideMode.ElideRight, width - 2 * PADDING)
+                    painter.drawText(left, top, width - PADDING, self._line, flags, cell)
+                    left += width
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._update_ranges()
+
+    def tip_of(self, row: int | None) -> str:
+        if row is None:
+            return " · ".join(self.sheet.headers)
+        return "\n".join(filter(None, (self.sheet.rows[row][0], *self.sheet.tips[row : row + 1])))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            row = self._row_at(event.pos().y())
+            QToolTip.showText(
+                event.globalPos(),
+                tip(self.tip_of(row)) if row is not None or event.pos().y() < self._line else "",
+                self,
+            )
+            return True
+        return super().viewportEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (row := self._row_at(event.position().y())) is not None and event.button() == Qt.MouseButton.LeftButton:
+            self._current = row
+            self.viewport().update()
+            if self._pickable:
+                self.picked.emit(row)
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(sheet_text(self.sheet))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Copy this table", self._copy)
+        menu.popup(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key())
+        if not self.sheet.rows:
+            super().keyPressEvent(event)
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            self._copy()
+        elif step:
+            self._current, bar = max(0, min(self._current + step, len(self.sheet.rows) - 1)), self.verticalScrollBar()
+            bar.setValue(min(max(bar.value(), self._current - bar.pageStep() + 1), self._current))
+            self.viewport().update()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            if self._pickable:
+                self.picked.emit(self._current)
+            else:
+                QToolTip.showText(
+                    self.mapToGlobal(self.row_rect(self._current).bottomLeft()), tip(self.tip_of(self._current)), self
+                )
+        else:
+            super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and event.matches(QKeySequence.StandardKey.Copy)
+        ):
+            event.accept()
+        elif event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            self.viewport().update()
+        return super().event(event)

@@ -1,0 +1,99 @@
+"""What each decision earns or costs, and how common the positives are in real use."""
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout
+
+from core.analysis import edits
+from core.analysis.study import Study
+from core.charts.trace import has_both_classes
+from core.evaluation.confusion import Verdict
+from core.summary.verdicts import value_verdict
+from gui.session import Session
+from gui.view import View
+from gui.widgets import STRETCH, Caption, Label, NumberBox, column, row, tip
+
+COLUMNS_OFFERED = 60
+
+
+class StakesPane(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        grid = QGridLayout(verticalSpacing=4)
+        self._payoffs: dict[str, QComboBox] = {}
+        self._loaded: object = None
+        for verdict in Verdict:
+            box = self._payoffs[verdict.key] = QComboBox(objectName=f"payoff-{verdict.key}", editable=True)
+            box.setAccessibleName(f"Payoff of a {verdict.label.lower()}")
+            box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            box.setMinimumContentsLength(6)
+            box.activated.connect(self._set_payoffs)
+            if editor := box.lineEdit():
+                editor.setPlaceholderText("0")
+                editor.editingFinished.connect(self._set_payoffs)
+            grid.addWidget(Label(verdict.label), verdict, 0)
+            grid.addWidget(box, verdict, 1)
+        grid.setColumnStretch(1, 1)
+        self._total = Caption(lines=4, muted=False)
+        self._total.setObjectName("total-value")
+        self._stated = QCheckBox("In real use,", objectName="state-prevalence")
+        self._stated.setToolTip(
+            tip("For a test set that was balanced or enriched. Precision and the like then follow it.")
+        )
+        self._prevalence = NumberBox("prevalence", 0.0001, 99.9999)
+        self._prevalence.show_number(0.05)
+        self._stated.clicked.connect(self._set_prevalence)
+        self._prevalence.valueChanged.connect(self._set_prevalence)
+        self.setLayout(
+            column(
+                Label("Payoffs", bold=True, scale=1.1),
+                Label("A number or a column. A cost is negative.", muted=True, wrap=True),
+                grid,
+                self._total,
+                Label("Prevalence", bold=True, scale=1.1),
+                row(self._stated, self._prevalence, STRETCH),
+                Label("of cases are positive."),
+                STRETCH,
+                margin=10,
+                spacing=5,
+            )
+        )
+        session.unchanged.connect(self._revert)
+
+    def applies(self, study: Study) -> object:
+        return has_both_classes(study)
+
+    def _revert(self) -> None:
+        self._loaded = None
+        self.refresh()
+
+    def rebuild(self, study: Study) -> None:
+        conditions, names = study.analysis.conditions, study.table.names
+        self._stated.setChecked(conditions.prevalence is not None)
+        self._prevalence.setEnabled(conditions.prevalence is not None)
+        if conditions.prevalence:
+            self._prevalence.show_number(conditions.prevalence)
+        if self._loaded == (conditions.payoffs, names):
+            return
+        self._loaded = conditions.payoffs, names
+        numeric = [one.name for one in study.table.columns[:COLUMNS_OFFERED] if one.is_numeric]
+        for key, box in self._payoffs.items():
+            box.clear()
+            box.addItems([*numeric, *(f"-{name}" for name in numeric)])
+            box.setCurrentIndex(-1)
+            box.setEditText(dict(conditions.payoffs).get(key, ""))
+
+    def follow(self, study: Study) -> None:
+        paid = study.binary if study.binary and study.binary.payoffs else None
+        self._total.setText(value_verdict(paid, study.cutoff) if paid else "")
+
+    def _set_payoffs(self) -> None:
+        if study := self.session.study:
+            payoffs = tuple((key, text) for key, box in self._payoffs.items() if (text := box.currentText().strip()))
+            # What the user is typing in the next box must outlast the answer to this one.
+            self._loaded = payoffs, study.table.names
+            self.session.edit(lambda analysis: edits.with_payoffs(analysis, payoffs))
+
+    def _set_prevalence(self) -> None:
+        self._prevalence.setEnabled(self._stated.isChecked())
+        prevalence = self._prevalence.number if self._stated.isChecked() else None
+        self.session.edit(lambda analysis: analysis.with_conditions(prevalence=prevalence))

@@ -1,0 +1,251 @@
+"""Small widgets and helpers. Qt guesses whether a string is HTML, so users' text only goes through these."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import QEvent, QLocale, QSettings, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QDoubleSpinBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from core.charts.inks import MUTED
+from core.reading.numbers import typed_number
+from gui import theme
+
+STRETCH = None
+
+
+def settings() -> QSettings:
+    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Sugarcube", "Sugarcube")
+
+
+def tip(text: str) -> str:
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def literal(text: str) -> str:
+    """For buttons and menus, where & marks a shortcut."""
+    return text.replace("&", "&&")
+
+
+class Label(QLabel):
+    def __init__(
+        self, text: str = "", scale: float = 1, bold: bool = False, muted: bool = False, wrap: bool = False
+    ) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+        if scale != 1 or bold:
+            self.setFont(theme.font(scale, bold))
+        if wrap:
+            self.setMinimumWidth(60)
+        self._muted = muted
+        self._tint()
+
+    def _tint(self) -> None:
+        if self._muted and self.palette().color(QPalette.ColorRole.WindowText) != theme.colour(MUTED):
+            palette = QPalette()
+            for role in (QPalette.ColorRole.WindowText, QPalette.ColorRole.Text):
+                palette.setColor(role, theme.colour(MUTED))
+            self.setPalette(palette)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self._tint()
+
+
+class Caption(QWidget):
+    """Text in a fixed number of lines. It can change on every frame without disturbing the layout."""
+
+    def __init__(self, lines: int = 1, scale: float = 1, bold: bool = False, muted: bool = True) -> None:
+        super().__init__()
+        self._text, self._lines, self._muted = "", lines, muted
+        self.setFont(theme.font(scale, bold))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(40, self.fontMetrics().lineSpacing() * self._lines + 1)
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.update()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            self.setToolTip(tip(self._text) if self._shown() != self._text else "")
+        return super().event(event)
+
+    def _shown(self) -> str:
+        room = self.width() if self._lines == 1 else (self.width() - 40) * self._lines
+        return self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, room)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self._muted:
+                painter.setPen(theme.colour(MUTED))
+            painter.drawText(
+                self.rect(),
+                Qt.TextFlag.TextWordWrap if self._lines > 1 else Qt.AlignmentFlag.AlignVCenter,
+                self._shown(),
+            )
+
+
+class Picker(QComboBox):
+    """A combo box of values. `picked` is called only when the user picks."""
+
+    def __init__(self, name: str, picked: Callable[[Any], object] | None = None, letters: int = 10) -> None:
+        super().__init__(objectName=name, accessibleName=name.replace("-", " "), maxVisibleItems=20)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(letters)
+        self._options: list[tuple[str, Any]] = []
+        if picked:
+            self.activated.connect(lambda _: picked(self.value))
+
+    @property
+    def value(self) -> Any:
+        return self._options[self.currentIndex()][1] if self.currentIndex() >= 0 else None
+
+    def offer(self, options: Iterable[tuple[str, Any]], value: Any = None) -> None:
+        if (options := list(options)) != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([text for text, _ in options])
+        self.choose(value)
+
+    def offer_names(self, names: Iterable[str], value: Any = None, first: Iterable[tuple[str, Any]] = ()) -> None:
+        self.offer([*first, *((name, name) for name in names)], value)
+
+    def choose(self, value: Any) -> None:
+        values = [own for _, own in self._options]
+        self.setCurrentIndex(values.index(value) if value in values else -1)
+
+    def showPopup(self) -> None:
+        widest = max((self.fontMetrics().horizontalAdvance(text) for text, _ in self._options[:200]), default=0)
+        self.view().setMinimumWidth(min(widest + 48, 700))
+        super().showPopup()
+
+
+class NumberBox(QDoubleSpinBox):
+    """Holds a number or, as a percent, a share."""
+
+    def __init__(self, name: str, low: float = 0, high: float = 100, percent: bool = True, decimals: int = 4) -> None:
+        super().__init__(objectName=name, accessibleName=name.replace("-", " "), keyboardTracking=False)
+        self.setLocale(QLocale.c())
+        self.setDecimals(decimals)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 8) + 28)
+        self.configure(low, high, percent)
+
+    def configure(self, low: float, high: float, percent: bool) -> None:
+        self.setRange(max(low, -1e12), min(high, 1e12))
+        self.setSuffix("%" if percent else "")
+        self.setSingleStep(0.05 if high <= 1 else 1)
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:.13g}"
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Dropping a decimal comma, as Qt would, turns 2,5 into 25.
+        if event.text() == "," and self.decimals() and self.maximum() <= 100:
+            event = QKeyEvent(event.type(), Qt.Key.Key_Period, event.modifiers(), ".")
+        super().keyPressEvent(event)
+
+    @property
+    def number(self) -> float:
+        self.interpretText()
+        return typed_number(repr(self.value()), all_percent=bool(self.suffix()))
+
+    def show_number(self, number: float) -> None:
+        blocked = self.blockSignals(True)
+        self.setValue(number * 100 if self.suffix() else number)
+        self.blockSignals(blocked)
+
+
+class Button(QPushButton):
+    def __init__(self, text: str, clicked: Callable[[], object] | None = None, name: str = "", hint: str = "") -> None:
+        super().__init__(text, objectName=name, toolTip=tip(hint), autoDefault=False)
+        if clicked:
+            self.clicked.connect(lambda: clicked())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+Part = QWidget | QLayout | str | tuple[QWidget | QLayout, int] | None
+
+
+def _filled(layout: QBoxLayout, parts: Iterable[Part], margin: int, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (Label(part) if isinstance(part, str) else part, 0)
+        if item is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, stretch)
+        else:
+            layout.addWidget(item, stretch)
+    return layout
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    """A string becomes a label, and a pair gives a part with its stretch."""
+    return _filled(QHBoxLayout(), parts, margin, spacing)
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, spacing)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def emptied(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def scrolling(content: QWidget, sideways: bool = False) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
+    if not sideways:
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
+
+
+def splitter(name: str, *parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
+    """Shares its room in these proportions, until the user drags it. That is then remembered."""
+    split = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal, childrenCollapsible=False)
+    for widget, _ in parts:
+        split.addWidget(widget)
+    shares = [share * 100 for _, share in parts]
+    kept = str(settings().value(f"layout/{name}", "")).split()
+    usable = len(kept) == len(parts) and all(size.isdecimal() for size in kept)
+    split.setSizes([int(size) * 10 or share for size, share in zip(kept, shares, strict=True)] if usable else shares)
+    split.splitterMoved.connect(lambda: settings().setValue(f"layout/{name}", " ".join(map(str, split.sizes()))))
+    return split

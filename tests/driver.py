@@ -1,0 +1,158 @@
+"""Drives the real window as a user would, with clicks and keys. Tests, benchmarks and screenshots share it."""
+
+import time
+
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
+
+from gui.window import MainWindow
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class App:
+    def __init__(self, size=(1280, 720)):
+        self.window = MainWindow()
+        self.session = self.window.session
+        self.window.resize(*size)
+        self.window.show()
+        self.window.activateWindow()
+        QTest.qWaitForWindowExposed(self.window)
+
+    def close(self):
+        self.window.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def wait(self, until=None, seconds=120):
+        """Until the window has nothing left to do."""
+        deadline, calm = time.monotonic() + seconds, 0
+        while calm < 2:
+            assert time.monotonic() < deadline, "the window never came to rest"
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            calm = calm + 1 if (until() if until else self.session.is_idle) else 0
+            time.sleep(0.002)
+
+    def open(self, path):
+        self.window.open_file(path)
+        self.wait()
+
+    def all(self, name):
+        return [widget for widget in self.window.findChildren(QWidget, name) if widget.isVisible()]
+
+    def __getitem__(self, name):
+        found = self.all(name)
+        assert found, f"nothing named {name} is in sight"
+        return found[0]
+
+    def button(self, text):
+        buttons = [one for one in self.window.findChildren(QAbstractButton) if one.isVisible()]
+        found = [one for one in buttons if one.objectName() == text or one.text().replace("&", "") == text]
+        found = found or [one for one in buttons if one.text().startswith(text)]
+        assert found, f"no button {text} is in sight"
+        return found[-1]
+
+    def click(self, text):
+        button = self.button(text)
+        assert button.isEnabled(), f"{text} is disabled"
+        QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+        self.wait()
+
+    def menu(self, text, wait=True):
+        action = next(one for one in self.window.findChildren(QAction) if one.text().replace("&", "") == text)
+        assert action.isEnabled(), f"{text} is disabled"
+        action.trigger()
+        if wait:
+            self.wait()
+
+    def type(self, name, text, enter=True):
+        widget = self[name]
+        widget.setFocus()
+        QTest.keyClick(widget, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+        QTest.keyClicks(widget, text) if text else QTest.keyClick(widget, Qt.Key.Key_Delete)
+        if enter:
+            QTest.keyClick(widget, Qt.Key.Key_Return)
+        self.wait()
+
+    def pick(self, name, text):
+        box = self[name]
+        place = box.findText(text)
+        assert place >= 0, f"{name} offers no {text}"
+        box.showPopup()
+        box.view().setCurrentIndex(box.model().index(place, 0))
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.wait()
+
+    def tick(self, name, *texts):
+        for text in texts:
+            ticks = self[name]
+            ticks.setCurrentRow(ticks.names.index(text))
+            QTest.keyClick(ticks, Qt.Key.Key_Space)
+            self.wait()
+
+    def tabs(self, name="tabs"):
+        tabs = self[name]
+        return [tabs.tabText(place) for place in range(tabs.count()) if tabs.isTabVisible(place)]
+
+    def tab(self, title, name="tabs", wait=True):
+        bar = self[name].tabBar()
+        place = [bar.tabText(place) for place in range(bar.count())].index(title)
+        assert bar.isTabVisible(place), f"there is no tab {title}"
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(place).center())
+        if wait:
+            self.wait()
+
+    def click_chart(self, name, x, y):
+        widget, point = self[name].plot.position_of(x, y)
+        QTest.mouseClick(widget, LEFT, pos=point)
+        self.wait()
+
+    def click_row(self, name, row):
+        QTest.mouseClick(self[name].viewport(), LEFT, pos=self[name].row_rect(row).center())
+        self.wait()
+
+    def will_choose(self, *paths):
+        """Types each path into the next file dialog that opens."""
+        waiting, timer = list(paths), QTimer(self.window, interval=10)
+
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            if isinstance(dialog, QFileDialog) and dialog.isVisible():
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(waiting.pop(0)))
+                if not waiting:
+                    timer.stop()
+                dialog.accept()
+
+        timer.timeout.connect(answer)
+        timer.start()
+
+    def messages(self):
+        return [box for box in self.window.findChildren(QMessageBox) if box.isVisible()]
+
+    def message(self):
+        """The one message that is showing, which is then closed."""
+        (box,) = self.messages()
+        text = box.text()
+        box.close()
+        self.wait()
+        return text
+
+    def shown(self, key):
+        return self[f"figure-{key}"].value.text()
+
+    def sheet(self, name):
+        return {row[0]: row[1:] for row in self[name].sheet.rows}
+
+    @property
+    def counts(self):
+        """TP, FP, FN and TN, as the grid describes them."""
+        parts = self["confusion"].accessibleDescription().split(", ")
+        return tuple(float(part.split()[0].replace(",", "")) for part in parts)
+
+    def column(self, name, most=None):
+        model = self["rows"].model()
+        place = [model.headerData(one, Qt.Orientation.Horizontal) for one in range(model.columnCount())].index(name)
+        return [model.index(row, place).data() for row in range(min(model.rowCount(), most or model.rowCount()))]
