@@ -1,6 +1,7 @@
 """How numbers and lists are spelled for people."""
 
 import math
+import re
 from collections.abc import Iterable
 
 LONGEST_NAME = 60
@@ -54,7 +55,7 @@ def percent(share: float, decimals: int = 0) -> str:
     """Gains digits near the ends, so that 99.96% is never shown as 100%."""
     points = share * 100 + 0.0
     from_end = min(abs(points), abs(100 - points))
-    if 1e-10 < from_end < 10:
+    if 1e-10 < from_end < (10 if points < 50 else 1):
         decimals = max(decimals, 1, math.ceil(-math.log10(from_end)))
     text = f"{points:,.{decimals}f}"
     return (text.rstrip("0").rstrip(".") if "." in text else text) + "%"
@@ -62,6 +63,11 @@ def percent(share: float, decimals: int = 0) -> str:
 
 def p_value(p: float) -> str:
     return "< 0.0001" if p < 0.0001 else f"{p:.4f}" if p < 0.01 else f"{p:.3f}"
+
+
+def without_flags(text: str) -> str:
+    """Messages name the command line's flag in brackets, which means nothing in the window."""
+    return re.sub(r" \(--[a-z-]+\)", "", text)
 
 
 def capitalised(text: str) -> str:

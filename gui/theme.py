@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication
 from core.charts.inks import Ink
 
 THEMES = {"System": Qt.ColorScheme.Unknown, "Light": Qt.ColorScheme.Light, "Dark": Qt.ColorScheme.Dark}
+# Fusion outlines an empty box in a darker shade of the window, which a dark theme makes invisible.
+TICK_BOX_STYLE = "*::indicator:unchecked { border: 1px solid #8a9099; border-radius: 2px; width: 12px; height: 12px; }"
 Role = QPalette.ColorRole
 
 

@@ -39,11 +39,11 @@ def segments(study: Study) -> Chart:
             Dots(values, places, BLUE, "Segment, with its 95% interval"),
         )
         rule = f", {cutoff_rule(study.cutoff, study.scored)}" if study.scored and metric.follows_cutoff else ""
-        x = (
-            None
-            if metric.bounds == (0, 1)
-            else Axis.spanning(label, [overall, *values, *low, *high], metric.unit is Unit.SHARE)
-        )
+        shown = np.concatenate(([overall], values, low, high))
+        if metric.bounds == (0, 1):
+            # A few fixed scales keep the axis still while the cutoff moves.
+            shown = np.array([0, next((top for top in (0.01, 0.05, 0.2) if not np.any(shown > top)), 1)])
+        x = Axis.spanning(label, shown, metric.unit is Unit.SHARE)
         return Live(layers, f"All rows: {full_text(metric, whole)}{rule}", x=x)
 
     def hit(study: Study, x: float, y: float) -> Hit | None:

@@ -55,7 +55,7 @@ class Axis:
             return [(place, name) for place, name in enumerate(self.names)]
         low, high = sorted((self.start, self.end))
         power = 10.0 ** np.floor(np.log10((high - low) / most))
-        step = next(factor * power for factor in (1, 2, 2.5, 5, 10) if (high - low) / (factor * power) <= most)
+        step = next(factor * power for factor in (1, 2, 5, 10) if (high - low) / (factor * power) <= most)
         places = (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step).tolist()
         digits = int(np.clip(np.ceil(np.log10(max(abs(low), abs(high)) / step)) + 2, 4, 15))
         places = [at for at in places if self.ticks_from <= at <= self.ticks_to]
@@ -127,6 +127,7 @@ class Text:
     scale: float = 1
     bold: bool = False
     room: tuple[float, float] | None = None
+    below: bool = False
 
 
 Layer = Line | Dots | Boxes | Strokes | Text

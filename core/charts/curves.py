@@ -44,7 +44,9 @@ def _current_points(study: Study, effort: Effort, across: CountMetric, up: Count
         label = "" if evaluation.has_scores else shortened(evaluation.name, 28)
         layers.append(Dots(x.value, y.value, series_ink(place), label, size=11 if focused else 8))
         if focused:
-            layers.append(Text(x.value, y.value, shown_cutoff(cutoff, evaluation), bold=True))
+            layers.append(
+                Text(x.value, y.value, shown_cutoff(cutoff, evaluation), bold=True, below=up is counts.recall)
+            )
     return tuple(layers)
 
 
@@ -103,7 +105,10 @@ def _by_share_flagged(study: Study, figure: Callable[[Confusion], Amount], y: Ax
     def live(study: Study, effort: Effort) -> Live:
         now = evaluation.in_use(study.cutoff)
         x, height = counts.flagged_share.of(now), figure(now)
-        marks = (Dots(x, height, BLUE, size=11), Text(x, height, shown_cutoff(study.cutoff, evaluation), bold=True))
+        marks = (
+            Dots(x, height, BLUE, size=11),
+            Text(x, height, shown_cutoff(study.cutoff, evaluation), bold=True, below=y.percent),
+        )
         return Live(marks if np.isfinite(height) else (), cutoff_caption(study, shown))
 
     layers = (*goal_stretch(study, xs, ys), chance, Line(xs, ys, BLUE, shortened(evaluation.name, 40)))

@@ -194,6 +194,6 @@ def fit_line(study: Study) -> Chart:
             value_text(regression.r2, regression.r2.measure(fit.train, 0, Effort.NONE), True),
             np.corrcoef(xs, ys)[0, 1],
         )
-        caption = f"Training rows: R² {r2} = the correlation of x and y, squared: ({r:.4f})²"
+        caption = f"Training R² {r2} = correlation² = ({r:.4f})²"
     line = Line(xs[along], fitted[along], RED, shortened(equation(fit), 70))
     return Chart(x, y, (_scatter(xs, ys, np.ones(len(xs)), x, y), line), fixed_caption(caption))

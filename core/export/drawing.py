@@ -65,7 +65,8 @@ def _draw_text(axes: Axes, layer: Text, font_size: float) -> None:
         fitting = size * min(1, room[0] / max(extent.width, 1), room[1] / max(extent.height, 1))
         text.set(size=fitting, visible=fitting >= SMALLEST_FONT)
         return
-    leftwards, downwards = point[0] + extent.width + 12 > frame.x1, point[1] + extent.height + 12 > frame.y1
+    near_top, near_bottom = (abs(point[1] - edge) < extent.height + 12 for edge in (frame.y1, frame.y0))
+    leftwards, downwards = point[0] + extent.width + 12 > frame.x1, near_top or (layer.below and not near_bottom)
     text.xyann = (-6 if leftwards else 6, -5 if downwards else 5)
     text.set(ha="right" if leftwards else "left", va="top" if downwards else "bottom")
     text.set_bbox({"facecolor": "white", "alpha": 0.75, "edgecolor": "none", "pad": 1})
@@ -83,7 +84,7 @@ def _tick_labels(axis: Axis, inches: float, font_size: float, across: bool) -> t
     return [place for place, _ in ticks], texts, font_size
 
 
-def draw(title: str, chart: Chart, live: Live, width: float, height: float) -> Figure:
+def draw(title: str, context: str, chart: Chart, live: Live, width: float, height: float) -> Figure:
     font_size = float(np.clip(min(width * 1.65, height * 2.3), 6, 15))
     figure = Figure((width, height), layout="constrained", facecolor="white")
     FigureCanvasAgg(figure)
@@ -106,12 +107,16 @@ def draw(title: str, chart: Chart, live: Live, width: float, height: float) -> F
     letters = int(width * 72 / font_size * 1.55)
     figure.suptitle(title, size=font_size * 1.3, weight="bold", color=TEXT.on_light, x=0.02, ha="left")
     axes.set_title(
-        textwrap.fill(_printable(live.caption), letters - 8), size=font_size * 0.95, color=MUTED.on_light, loc="left"
+        "\n".join(textwrap.fill(_printable(line), letters - 6) for line in (context, live.caption) if line),
+        size=font_size * 0.95,
+        color=MUTED.on_light,
+        loc="left",
     )
     if entries := legend_of(*layers):
         labels = [_printable(entry.label) for entry in entries]
-        fits_one_line = sum(len(label) + 7 for label in labels) < letters * 1.15
-        count = len(labels) if fits_one_line else max(1, letters // (max(map(len, labels)) + 4))
+        lengths = np.array([len(label) + 7 for label in labels])
+        widths = {n: sum(part.max() for part in np.array_split(lengths, n)) for n in range(1, len(labels) + 1)}
+        count = max((n for n in widths if widths[n] < letters * 1.3), default=1)
         shapes = [handles[id(entry)] for entry in entries]
         figure.legend(shapes, labels, loc="outside lower center", ncols=count, frameon=False, fontsize=font_size * 0.9)
 

@@ -12,6 +12,8 @@ from core.analysis.study import Study
 from core.charts.chart import ChartKind
 from core.metrics.metric import Effort
 from core.problems import InputError
+from core.summary.verdicts import positive_in_words
+from core.wording import quoted, shortened
 
 FORMATS = ("png", "svg", "pdf")
 MOST_PIXELS = 100_000_000
@@ -54,6 +56,14 @@ def _settings() -> dict[Any, Any]:
     }
 
 
+def _context(study: Study) -> str:
+    """What the window says around a chart, and an image must say itself."""
+    parts = [f"only {shortened(name, 24)}: {shortened(value, 24)}" for name, value in study.analysis.conditions.where]
+    if study.binary:
+        parts.insert(0, f"{positive_in_words(study.roles)} against {quoted(shortened(study.binary.negative, 28))}")
+    return ", ".join(parts)
+
+
 def render(
     kind: ChartKind, study: Study, image_format: str, size: ImageSize | None = None, effort: Effort = Effort.FULL
 ) -> bytes:
@@ -78,6 +88,6 @@ def render(
     }
     image = io.BytesIO()
     with _DRAWING, matplotlib.rc_context(_settings()), warnings.catch_warnings(action="ignore", category=UserWarning):
-        figure = draw(kind.title, chart, live, width, height)
+        figure = draw(kind.title, _context(study), chart, live, width, height)
         figure.savefig(image, format=image_format, dpi=size.dpi, facecolor="white", metadata=metadata[image_format])
     return image.getvalue()

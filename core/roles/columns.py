@@ -176,7 +176,11 @@ class _Guesser:
             for column in self._plain(self.named, 500)
             if scores and column.is_numeric
         }
-        if tracked := sorted((name for name in fits if fits[name] > 0), key=lambda name: -fits[name]):
+        tracked = sorted((name for name in fits if fits[name] > 0), key=lambda name: -fits[name])
+        if all(map(evidence.lies_in_unit_range, scores)):
+            # Probabilities track another model's more closely than any outcome.
+            tracked.sort(key=lambda name: not evidence.has_two_values(self.table[name]))
+        if tracked:
             raise Question(Topic.ACTUAL, f"{WHICH_OUTCOME} The predictions track {quoted(tracked[0])}.", tracked)
 
     def _predictions(self) -> list[Column]:
@@ -199,6 +203,9 @@ class _Guesser:
                 f"{self.table.path.name} has no column of scores, predicted labels or predicted values. "
                 f"Its columns are {listed(self.table.names)}."
             )
+        options.sort(
+            key=lambda name: not (evidence.lies_in_unit_range(self.table[name]) and self.table[name].variety > 2)
+        )
         raise Question(Topic.PREDICTION, "Which column holds the model's predictions?", options)
 
     def found(self) -> Found:

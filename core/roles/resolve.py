@@ -160,7 +160,7 @@ def _weight_note(table: Table, roles: Roles) -> list[str]:
     if likely is None:
         return []
     kind = "count" if names.says(likely.name, names.COUNT) else "weight"
-    return [f"Every row counts once. If {quoted(likely.name)} is a row's {kind}, set it as such (--{kind})."]
+    return [f"Every row counts once. If {quoted(likely.name)} is a row's {kind}, it can be used as such (--{kind})."]
 
 
 def resolve(table: Table, choices: RoleChoices) -> Roles:

@@ -14,7 +14,15 @@ from core.wording import amount, percent, quoted
 _HEADLINES: dict[Task, tuple[Metric, ...]] = {
     Task.BINARY: (counts.precision, counts.recall, counts.accuracy, counts.f1),
     Task.MULTICLASS: (classes.accuracy, classes.balanced_accuracy, classes.f1_macro, classes.f1_weighted),
-    Task.REGRESSION: (regression.r2, regression.adjusted_r2, regression.mae, regression.rmse, regression.mse),
+    Task.REGRESSION: (
+        regression.r2,
+        regression.mae,
+        regression.rmse,
+        regression.mse,
+        regression.bias,
+        regression.mape,
+        regression.adjusted_r2,
+    ),
 }
 
 
@@ -61,8 +69,14 @@ def interval_text(metric: Metric, result: Result | None, precise: bool = False) 
     return f"{metric.spell(low, precise)} to {metric.spell(high, precise)}"
 
 
+def short_interval_text(metric: Metric, result: Result | None, precise: bool = False) -> str:
+    """For tables. A dash would be confusing beside a minus sign."""
+    text = interval_text(metric, result, precise)
+    return text if "-" in text else text.replace("% to ", "–").replace(" to ", "–")
+
+
 def full_text(metric: Metric, result: Result | None, precise: bool = False) -> str:
-    interval = interval_text(metric, result, precise)
+    interval = short_interval_text(metric, result, precise)
     return value_text(metric, result, precise) + (f" ({interval})" if interval else "")
 
 

@@ -1,6 +1,6 @@
 """What was assumed and what was left out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from core.analysis.study import Study
@@ -13,7 +13,7 @@ from core.metrics.ranks import roc_auc
 from core.reading.options import DELIMITERS
 from core.reading.table import Table
 from core.roles.choices import Scale, Task
-from core.wording import counted, fixed, listed, percent, quoted
+from core.wording import counted, fixed, listed, percent, quoted, without_flags
 
 
 class Remedy(Enum):
@@ -121,8 +121,9 @@ def assumptions(study: Study) -> list[Note]:
         narrowing.append(
             Note(f"Rows where {quoted(name)} is {quoted(value)} choose the cutoff. The others are reported.")
         )
+    notes = [replace(note, text=without_flags(note.text)) for note in notes_of(study)]
     reading = reading_notes(study.table)[0]
-    return [reading, *(Note(text, Remedy.ROLES, routine=True) for text in texts), *narrowing, *notes_of(study)]
+    return [reading, *(Note(text, Remedy.ROLES, routine=True) for text in texts), *narrowing, *notes]
 
 
 def reason_text(reason: str, rows: int) -> str:

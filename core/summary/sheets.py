@@ -19,7 +19,16 @@ from core.metrics.catalog import Figures, metric_named
 from core.metrics.metric import Effort, Estimate, Metric, Unit
 from core.reading.table import Table
 from core.roles.choices import Task
-from core.summary.figures import caveat, difference_text, explanation, full_text, interval_text, label_of, value_text
+from core.summary.figures import (
+    short_interval_text,
+    caveat,
+    difference_text,
+    explanation,
+    full_text,
+    interval_text,
+    label_of,
+    value_text,
+)
 from core.wording import amount, capitalised, number, p_value, percent, shortened
 
 INTERVAL = "95% interval"
@@ -41,7 +50,11 @@ def figures_sheet(
     rows = []
     for metric in metrics:
         result = figures.get(metric)
-        remark = interval_text(metric, result, with_reasons) or (caveat(result) if with_reasons else "")
+        remark = (
+            (interval_text(metric, result, True) or caveat(result))
+            if with_reasons
+            else short_interval_text(metric, result)
+        )
         rows.append((label_of(metric, evaluation), value_text(metric, result, with_reasons), remark))
     return Sheet(("Figure", "Value", INTERVAL), tuple(rows), tuple(explanation(m, figures.get(m)) for m in metrics))
 

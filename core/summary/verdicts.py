@@ -17,9 +17,11 @@ from core.fitting.fit import Fit
 from core.metrics import counts
 from core.metrics.calibration import calibration_intercept, calibration_slope, recalibrated
 from core.metrics.metric import Effort, Estimate, Undefined
+from core.roles.choices import Roles
+from core.roles.names import opposite_of
 from core.summary.figures import full_text, label_of, value_text
 from core.summary.sheets import Sheet
-from core.wording import amount, capitalised, counted, number, percent, quoted
+from core.wording import amount, capitalised, counted, number, percent, quoted, shortened
 
 # Past these, a departure that the rows prove is also large enough to matter.
 SLOPE_TOLERANCE = 0.1
@@ -29,6 +31,12 @@ WIDE_INTERVAL = 1.0
 
 def counts_text(found: Confusion) -> str:
     return ", ".join(counted(cell, verdict.label.lower()) for verdict, cell in zip(Verdict, found.cells, strict=True))
+
+
+def positive_in_words(roles: Roles) -> str:
+    """A class such as 1 or yes says nothing without its column's name."""
+    name = quoted(shortened(roles.positive, 28))
+    return f"{shortened(roles.actual, 24)} = {name}" if roles.actual and opposite_of(roles.positive) else name
 
 
 def decision_text(evaluation: Binary, cutoff: float) -> str:

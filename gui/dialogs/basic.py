@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QPushButton, QWidget
 
 from core.export.files import unused_name
+from core.wording import without_flags
 from gui.widgets import Part, column, settings
 
 Buttons = QDialogButtonBox.StandardButton
@@ -26,7 +27,7 @@ def tell(
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    box.setText(text)
+    box.setText(without_flags(text))
     box.setDetailedText(details)
     close = box.addButton(QMessageBox.StandardButton.Close)
     box.setDefaultButton(close)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from core.analysis import edits
 from core.problems import Question, Topic
 from core.roles.choices import NO_COLUMN, Task
-from core.wording import quoted, shortened
+from core.wording import quoted, shortened, without_flags
 from gui.pages.page import Page, on_paper
 from gui.session import Session
 from gui.widgets import STRETCH, Button, Label, Picker, column, emptied, holding, literal, row, scrolling
@@ -68,7 +68,7 @@ class QuestionPane(QWidget):
     def _show(self) -> None:
         emptied(self._answers)
         obstacle = self._session.state.obstacle if self._session.state else None
-        self._text.setText(str(obstacle or ""))
+        self._text.setText(without_flags(str(obstacle or "")))
         if not isinstance(obstacle, Question):
             self._answers.addWidget(Label("Use the pickers above to say which columns to use.", muted=True))
             return

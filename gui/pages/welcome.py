@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QWidget
 
@@ -40,6 +41,7 @@ class Welcome(QWidget):
         self.open.setMinimumHeight(40)
         example = SheetView("example", fitted=True)
         example.show_sheet(EXAMPLE)
+        example.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         own = column(
             Label("Your own predictions", bold=True, scale=1.2),
             Label(NEEDS, wrap=True),

@@ -78,7 +78,10 @@ class _Canvas:
             box.moveCenter(point)
         else:
             leftwards = point.x() + size.width() + 10 > self._frame.right()
-            downwards = point.y() - size.height() - 6 < self._frame.top()
+            near_top, near_bottom = (
+                abs(point.y() - edge) < size.height() + 6 for edge in (self._frame.top(), self._frame.bottom())
+            )
+            downwards = near_top or (layer.below and not near_bottom)
             box.translate(-size.width() - 8 if leftwards else 8, 4 if downwards else -size.height() - 5)
             backing = theme.paper()
             backing.setAlphaF(0.75)

@@ -12,7 +12,7 @@ from core.charts.trace import has_both_classes
 from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import Dial, dial_of, is_percent, parse_cutoff, shown_cutoff
 from core.problems import InputError
-from core.wording import quoted, shortened
+from core.summary.verdicts import positive_in_words
 from gui import theme
 from gui.session import Session
 from gui.view import View
@@ -128,7 +128,7 @@ class CutoffBar(View):
         assert study.scored
         self._dial = dial_of(study.scored)
         bound = "at most" if study.scored.model.lower_is_positive else "at least"
-        self._sentence.setText(f"Predict {quoted(shortened(study.scored.positive, 28))} when the score is {bound}")
+        self._sentence.setText(f"Predict {positive_in_words(study.roles)} when the score is {bound}")
         with QSignalBlocker(self._slider):
             self._slider.setRange(0, len(self._dial.stops) - 1)
         self._find.setVisible(has_both_classes(study))

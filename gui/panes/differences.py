@@ -14,7 +14,7 @@ from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View
-from gui.widgets import Caption, Picker, column, holding, row
+from gui.widgets import STRETCH, Caption, Picker, column, holding, row
 
 
 def has_rivals(study: Study) -> bool:
@@ -46,7 +46,7 @@ class DifferencesPane(View):
         self._tabs.addTab(self._differences, "Differences")
         self._tabs.addTab(LiveSheet(session, SheetView("side-by-side"), _side_by_side, has_rivals), "Side by side")
         self._tabs.addTab(self._changes, "Who changes")
-        self.setLayout(column(self._choice, self._verdict, (self._tabs, 1), margin=8, spacing=4))
+        self.setLayout(column(self._choice, self._verdict, (self._tabs, 100), STRETCH, margin=8, spacing=4))
 
     def applies(self, study: Study) -> object:
         return study.has_outcomes

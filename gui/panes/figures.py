@@ -16,7 +16,7 @@ from gui.session import Session
 from gui.view import View
 from gui.widgets import STRETCH, Caption, Label, column, holding, row, scrolling, tip
 
-MOST_HEADLINES = 5
+MOST_HEADLINES = max(len(figures.headline_metrics(task)) for task in Task)
 
 
 class Headline(QWidget):
@@ -62,10 +62,7 @@ class FiguresPane(View):
         further.hide()
         more.toggled.connect(further.setVisible)
         more.toggled.connect(lambda on: more.setArrowType(Qt.ArrowType.DownArrow if on else Qt.ArrowType.RightArrow))
-        first, second, *rest = self._headlines
-        content = holding(
-            column(first, second, self._predictors_row, *rest, more, further, STRETCH, margin=10, spacing=8)
-        )
+        content = holding(column(*self._headlines, self._predictors_row, more, further, STRETCH, margin=10, spacing=7))
         content.setBackgroundRole(QPalette.ColorRole.Base)
         self.setLayout(column(scrolling(content)))
         self.setMinimumWidth(270)

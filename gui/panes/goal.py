@@ -13,6 +13,7 @@ from core.metrics.metric import Unit
 from core.summary import verdicts
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
+from gui.theme import TICK_BOX_STYLE
 from gui.view import View
 from gui.widgets import STRETCH, Button, Label, NumberBox, Picker, column, row, tip
 
@@ -75,7 +76,9 @@ class GoalPane(View):
         self._maximize = Picker("maximize", lambda _: self._edited(), 12)
         self._maximize.offer(_metric_options())
         self._conditions = [ConditionRow(number + 1, self._edited) for number in range(CONDITIONS)]
-        self._confident = QCheckBox("with", objectName="confident", accessibleName="With confidence")
+        self._confident = QCheckBox(
+            "with", objectName="confident", accessibleName="With confidence", styleSheet=TICK_BOX_STYLE
+        )
         self._confident.setToolTip(
             tip("Makes a floor on recall or specificity hold on new data, not only on these rows.")
         )

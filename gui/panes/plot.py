@@ -97,7 +97,8 @@ class Plot(QWidget):
             curve.setVisible(place < len(lines))
             if chart and place < len(lines):
                 line = lines[place]
-                curve.setSegmentedLineMode("off" if line.dashed else "on")
+                # One long path has smooth joins, but takes far longer to paint than its pieces.
+                curve.setSegmentedLineMode("off" if line.dashed or len(line.x) < 1_200 else "on")
                 curve.setData(chart.x.share_at(line.x), chart.y.share_at(line.y), pen=pen_for(line), connect="finite")
         for item in (self._fixed, self._moving, self._item.getAxis("left"), self._item.getAxis("bottom")):
             item.setVisible(chart is not None)
@@ -126,7 +127,7 @@ class Plot(QWidget):
             ("bottom", x, x_ticks, width),
         ):
             item = self._item.getAxis(side)
-            item.setPen(pg.mkPen(None))
+            item.setPen(theme.paper())
             item.setTextPen(theme.colour(TEXT if axis.names else MUTED))
             item.setStyle(tickLength=0, tickFont=self.font(), hideOverlappingLabels=False, tickTextOffset=4)
             item.setTicks([[(float(axis.share_at(at)), text) for at, text in ticks]])

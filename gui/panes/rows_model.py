@@ -17,9 +17,9 @@ MOST_PAGES = 400
 LONGEST_CELL = 500
 
 # Looking up a Qt enum takes longer than the rest of data().
-DISPLAY, ALIGNMENT = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.TextAlignmentRole)
-BACKGROUND, TOOLTIP, FONT = (int(getattr(Qt.ItemDataRole, f"{role}Role")) for role in ("Background", "ToolTip", "Font"))
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+DISPLAY, BACKGROUND, TOOLTIP, FONT = (
+    int(getattr(Qt.ItemDataRole, f"{role}Role")) for role in ("Display", "Background", "ToolTip", "Font")
+)
 HORIZONTAL = Qt.Orientation.Horizontal
 _VERDICT_INKS = {verdict.label: ink for verdict, ink in VERDICT_INKS.items()}
 
@@ -79,9 +79,6 @@ class RowsModel(QAbstractTableModel):
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role == DISPLAY:
             return self.text(index.row(), index.column())
-        if role == ALIGNMENT:
-            column = self.columns[index.column()]
-            return RIGHT if (not column.labels if isinstance(column, Derived) else column.is_numeric) else None
         if role == BACKGROUND and index.column() == self._tinted:
             ink = _VERDICT_INKS.get(self.text(index.row(), self._tinted))
             return ink and theme.colour(ink, 0.3)

@@ -34,7 +34,6 @@ class RowsTable(QTableView):
         self.rows.setParent(self)
         self.setModel(self.rows)
         self.setTabKeyNavigation(False)
-        self.setShowGrid(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self._sorted: Ints | None = None
         self._order_is_stale = False
@@ -50,6 +49,7 @@ class RowsTable(QTableView):
         down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         down.setResizeContentsPrecision(0)
         across.setResizeContentsPrecision(0)
+        across.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         across.setTextElideMode(Qt.TextElideMode.ElideRight)
         across.setSortIndicatorShown(True)
         across.setSortIndicatorClearable(True)
@@ -161,8 +161,13 @@ class RowsTable(QTableView):
         """In a wide file, the added columns would be out of sight."""
         if self._wants_verdicts_in_view and self.rows.rowCount():
             self._wants_verdicts_in_view = False
-            bar, added = self.horizontalScrollBar(), isinstance(self.rows.columns[-1], Derived)
-            QTimer.singleShot(0, self, lambda: bar.setValue(bar.maximum() if added else 0))
+            QTimer.singleShot(0, self, self._scroll_to_verdicts)
+
+    def _scroll_to_verdicts(self) -> None:
+        self.executeDelayedItemsLayout()
+        self.updateGeometries()
+        bar = self.horizontalScrollBar()
+        bar.setValue(bar.maximum() if isinstance(self.rows.columns[-1], Derived) else 0)
 
     def copy(self) -> None:
         """The selected rows and columns, with the column names if there are several of each."""

@@ -8,6 +8,7 @@ from core.charts.trace import has_both_classes
 from core.evaluation.confusion import Verdict
 from core.summary.verdicts import value_verdict
 from gui.session import Session
+from gui.theme import TICK_BOX_STYLE
 from gui.view import View
 from gui.widgets import STRETCH, Caption, Label, NumberBox, column, row, tip
 
@@ -35,7 +36,7 @@ class StakesPane(View):
         grid.setColumnStretch(1, 1)
         self._total = Caption(lines=4, muted=False)
         self._total.setObjectName("total-value")
-        self._stated = QCheckBox("In real use,", objectName="state-prevalence")
+        self._stated = QCheckBox("In real use,", objectName="state-prevalence", styleSheet=TICK_BOX_STYLE)
         self._stated.setToolTip(
             tip("For a test set that was balanced or enriched. Precision and the like then follow it.")
         )

@@ -1,0 +1,61 @@
+"""Times a fit beside statsmodels, a search and the intervals, at a million rows. Prints JSON."""
+
+import json
+import time
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import statsmodels.api as sm
+
+from core.analysis.choices import Analysis
+from core.analysis.source import load
+from core.analysis.study import study_of
+from core.cutoffs.expectation import expectation
+from core.cutoffs.goal import Condition, Goal
+from core.cutoffs.search import search
+from core.fitting.fit import Recipe, fit_model
+from core.metrics.catalog import measure, metrics_for
+from core.metrics.metric import Effort
+from core.reading.column import Column
+from core.reading.table import Table
+from tests.benchmarks.data import MILLION, predictions
+
+
+def timed(work):
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
+def fits():
+    random = np.random.default_rng(0)
+    features = random.normal(size=(20, MILLION))
+    outcome = np.arange(20) @ features + random.normal(size=MILLION)
+    names = [f"x{place}" for place in range(20)]
+
+    def ours():
+        columns = zip([*names, "y"], [*features, outcome], strict=True)
+        table = Table(Path("synthetic"), tuple(Column(name, pa.chunked_array([values])) for name, values in columns))
+        return [one.standard_error for one in fit_model(table, Recipe("y", tuple(names), test_size=0)).coefficients]
+
+    def theirs():
+        return sm.OLS(outcome, sm.add_constant(features.T)).fit().bse
+
+    runs = [(timed(ours), timed(theirs)) for _ in range(3)]
+    np.testing.assert_allclose(runs[0][0][1], runs[0][1][1], rtol=1e-9)
+    return {"fit": np.median([run[0][0] for run in runs]), "statsmodels": np.median([run[1][0] for run in runs])}
+
+
+def cutoffs():
+    analysis = Analysis(predictions(1))
+    study = study_of(analysis, load(analysis))
+    goal = Goal("precision", (Condition("recall", True, 0.9),), 0.95)
+    searching, choice = timed(lambda: search(goal, study.binary))
+    intervals, _ = timed(lambda: measure(study.binary, choice.cutoff, metrics_for(study.roles.task), Effort.FULL))
+    expecting, _ = timed(lambda: expectation(goal, study.binary, choice.cutoff))
+    return {"search": searching, "intervals": intervals + expecting}
+
+
+if __name__ == "__main__":
+    print(json.dumps(cutoffs() | fits()))

@@ -1,0 +1,50 @@
+"""Synthetic files for the benchmark, made once and kept in the temporary folder."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet
+
+FOLDER = Path(tempfile.gettempdir()) / "sugarcube-benchmark"
+MILLION = 1_000_000
+
+
+def _million(seed, models):
+    random = np.random.default_rng(seed)
+    signal = random.normal(-1.5, 1.5, MILLION)
+    columns = {"id": np.arange(MILLION) + seed * MILLION, "age": random.integers(18, 90, MILLION)}
+    if models == 1:
+        columns["region"] = random.choice(["North", "South", "East", "West"], MILLION)
+        columns["score"] = 1 / (1 + np.exp(-signal))
+    else:
+        columns["region"] = random.choice([f"Area {number:02}" for number in range(50)], MILLION)
+        for model in range(models):
+            columns[f"score_{'abcde'[model]}"] = 1 / (1 + np.exp(-signal - random.normal(0, 0.3 * model, MILLION)))
+    return pa.table(columns | {"outcome": (random.logistic(size=MILLION) < signal).astype(np.int8)})
+
+
+def predictions(millions, suffix="csv", models=1):
+    path = FOLDER / f"{millions}-million-{models}-models.{suffix}"
+    if not path.exists():
+        FOLDER.mkdir(exist_ok=True)
+        draft, schema = path.with_suffix(".part"), _million(0, models).schema
+        plain = pyarrow.csv.WriteOptions(quoting_style="none", quoting_header="none")
+        is_csv = suffix == "csv"
+        writer = (
+            pyarrow.csv.CSVWriter(draft, schema, write_options=plain)
+            if is_csv
+            else pyarrow.parquet.ParquetWriter(draft, schema)
+        )
+        with writer:
+            for seed in range(millions):
+                writer.write_table(_million(seed, models))
+        draft.rename(path)
+    return path
+
+
+if __name__ == "__main__":
+    for wanted in ((1,), (10,), (1, "csv", 5), (50, "parquet")):
+        predictions(*wanted)

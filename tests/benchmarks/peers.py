@@ -1,0 +1,38 @@
+"""The same work as `sugarcube evaluate`, as a script would do it: python peers.py PEER FILE."""
+
+import json
+import sys
+
+
+def scikit_learn(path):
+    import pandas as pd
+    from sklearn import metrics
+
+    table = pd.read_csv(path, engine="pyarrow")
+    actual, score = table["outcome"], table["score"]
+    tp = metrics.confusion_matrix(actual, score >= 0.5)[1, 1]
+    return tp, metrics.roc_auc_score(actual, score), metrics.average_precision_score(actual, score)
+
+
+def rapidstats(path):
+    import polars as pl
+    from rapidstats import metrics
+
+    table = pl.read_csv(path)
+    actual, score = table["outcome"].cast(pl.Boolean), table["score"]
+    tp = metrics.confusion_matrix(actual, score >= 0.5).tp
+    return tp, metrics.roc_auc(actual, score), metrics.average_precision(actual, score)
+
+
+def polars_ds(path):
+    import polars as pl
+    import polars_ds
+
+    table = pl.read_csv(path)
+    areas = table.select(polars_ds.query_binary_metrics("outcome", "score", threshold=0.5)).item()
+    cells = table.select(polars_ds.query_confusion_matrix("outcome", "score", threshold=0.5)).item()
+    return cells["tp"], areas["roc_auc"], areas["avg_precision"]
+
+
+if __name__ == "__main__":
+    print(json.dumps([float(figure) for figure in globals()[sys.argv[1]](sys.argv[2])]))

@@ -1,0 +1,139 @@
+"""Measures the real window: python -m tests.benchmarks.window SCENARIO. Prints JSON."""
+
+import gc
+import json
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from gui.app import start_application
+from tests.benchmarks.data import predictions
+from tests.driver import App
+
+MOVES = 120
+
+
+def move_time(app):
+    """The 95th percentile in milliseconds, from moving the slider until the window is repainted."""
+    slider, times = app["cutoff-slider"], []
+    for step in range(MOVES):
+        start = time.perf_counter()
+        slider.setValue(10 + step % 70)
+        for _ in range(3):  # The layout, and then the paint that it asks for.
+            QApplication.processEvents()
+        times.append(time.perf_counter() - start)
+        time.sleep(max(0, 1 / 60 - times[-1]))
+    app.wait()
+    return float(np.percentile(times, 95) * 1000)
+
+
+def every_tab(app):
+    found = {}
+    for title in app.tabs():
+        app.tab(title)
+        if title == "Segments":
+            app.pick("segment", "region")
+        found[title] = move_time(app)
+    app.tab("Overview")
+    app.click("more-figures")
+    found["More figures"] = move_time(app)
+    app.click("more-figures")
+    app.click("True positive")
+    found["Only true positives"] = move_time(app)
+    app.click("All")
+    return found
+
+
+def longest_freeze(app, act):
+    """The longest gap, in milliseconds, between the ticks of a fast timer."""
+    ticks, timer = [time.perf_counter()], QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    act()
+    app.wait()
+    timer.stop()
+    return float(np.diff([*ticks, time.perf_counter()]).max() * 1000)
+
+
+def one_million(app, folder):
+    app.open(predictions(1))
+    moves = every_tab(app)
+    app.tab("Cutoff")
+    app.click("find")
+    return moves | {"With a goal": move_time(app)}
+
+
+def ten_million(app, folder):
+    header, exporting = app.window.workspace.table.horizontalHeader(), app.window._actions.exporting
+    exporting._ask = lambda title, ending, kinds: folder / f"export{next(iter(kinds))}"
+
+    def narrow():
+        app.click("Filter…")
+        app.pick("column", "region")
+        app.click("confirm")
+
+    acts = {
+        "loading": lambda: app.open(predictions(10)),
+        "sorting by score": lambda: header.setSortIndicator(3, Qt.SortOrder.DescendingOrder),
+        "sorting by text": lambda: header.setSortIndicator(2, Qt.SortOrder.AscendingOrder),
+        "showing one cell's rows": lambda: app.click("False positive"),
+        "showing all rows": lambda: (header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder), app.click("All")),
+        "selecting all": lambda: app["rows"].selectAll(),
+        "exporting rows": lambda: app.menu("All rows…"),
+        "exporting a chart": lambda: (app.menu("Charts…"), app.click("confirm")),
+        "filtering": narrow,
+        "removing the filter": lambda: app.click("chip"),
+    }
+    freezes = {name: longest_freeze(app, act) for name, act in acts.items()}
+    return {"freezes": freezes, "moves": every_tab(app)}
+
+
+def five_models(app, folder):
+    app.open(predictions(1, models=5))
+    assert len(app.session.study.evaluations) == 5
+    found = {"Overview": move_time(app)}
+    app.tab("Compare")
+    found["Compare"] = move_time(app)
+    app.tab("Side by side", "comparison-tabs")
+    found["Side by side"] = move_time(app)
+    app.tab("Segments")
+    app.pick("segment", "region")
+    assert len(app.session.study.segments.parts) == 50
+    return found | {"Fifty segments": move_time(app)}
+
+
+def fifty_million(app, folder):
+    start = time.perf_counter()
+    app.open(predictions(50, "parquet"))
+    seconds = time.perf_counter() - start
+    assert sum(app.counts) == 50_000_000
+    return {"seconds": seconds, "move": move_time(app)}
+
+
+def many_files(app, folder):
+    """Megabytes in use after 50 files and after 200."""
+    lines = predictions(1).read_bytes()[:4_000_000].splitlines(keepends=True)[:-1]
+    used = {}
+    for number in range(1, 201):
+        path = folder / f"{number}.csv"
+        path.write_bytes(b"".join([lines[0], *lines[number:]]))
+        app.open(path)
+        app.tab(app.tabs()[number % len(app.tabs())])
+        path.unlink()
+        used[number] = psutil.Process().memory_info().rss / 2**20
+    return {"early": np.median([used[n] for n in range(40, 60)]), "late": np.median([used[n] for n in range(181, 201)])}
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, scratch)
+        application = start_application()
+        print(json.dumps(globals()[sys.argv[1]](App(), Path(scratch))), flush=True)
+    os._exit(0)
