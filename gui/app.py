@@ -1,8 +1,10 @@
 """Starts Qt, and keeps the app alive through an unexpected error."""
 
+import importlib
 import os
 import signal
 import sys
+import threading
 import traceback
 from pathlib import Path
 from types import TracebackType
@@ -48,9 +50,14 @@ def run_window(path: Path | None) -> int:
     sys.excepthook = lambda *fault: report_unexpected(window, *fault)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.show()
+    application.processEvents()
+    # Loaded while the user takes in the window, so that it does not hold up the first chart.
+    importlib.import_module("gui.panes.plot")
     if path:
         window.open_file(path)
     status = application.exec()
-    settings().sync()
-    # Cancelled work may still be inside numpy or Arrow, and can't survive Python's own shutdown.
-    os._exit(status)
+    if threading.active_count() > 1:
+        # Cancelled work is still inside numpy or Arrow, and can't survive Python's own shutdown.
+        settings().sync()
+        os._exit(status)
+    return status

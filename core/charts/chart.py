@@ -44,6 +44,8 @@ class Axis:
 
     def share_at(self, values: Amount) -> Amount:
         """From 0 at the axis's start to 1 at its end. What lies far outside is drawn in, to keep it drawable."""
+        if isinstance(values, float | int):
+            return min(max((float(values) - self.start) / (self.end - self.start), -20.0), 20.0)
         with np.errstate(over="ignore"):
             return np.clip((np.asarray(values, float) - self.start) / (self.end - self.start), -20, 20)
 
@@ -135,7 +137,12 @@ Layer = Line | Dots | Boxes | Strokes | Text
 
 def columns(*values: Amount) -> list[Floats]:
     """Numbers and arrays as arrays of one length, without the entries where any is undefined."""
-    arrays = np.array(np.broadcast_arrays(*map(np.atleast_1d, values)), float)
+    single = all(isinstance(value, float | int) for value in values)
+    arrays = (
+        np.array(values, float)[:, None]
+        if single
+        else np.array(np.broadcast_arrays(*map(np.atleast_1d, values)), float)
+    )
     return list(arrays[:, np.isfinite(arrays).all(axis=0)])
 
 

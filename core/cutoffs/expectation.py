@@ -41,7 +41,7 @@ def _candidates(evaluation: Binary, chosen: float) -> Floats:
     return np.unique(np.concatenate(near))
 
 
-def _dealt(evaluation: Binary, groups: int, random: np.random.Generator) -> list[tuple[Ints, Ints]] | None:
+def _dealt(evaluation: Binary, groups: int, random: "np.random.Generator") -> list[tuple[Ints, Ints]] | None:
     """For each class, a place in the sorted side and a group for every row that it stands for."""
     if evaluation.counted and evaluation.size > MOST_ROWS_DEALT and evaluation.weights is not None:
         return None

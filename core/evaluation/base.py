@@ -54,7 +54,9 @@ class Evaluation:
     def size(self) -> float:
         """How many independent rows have an outcome."""
         judged = self.judged
-        return float(self.weights[judged].sum() if self.counted and self.weights is not None else judged.sum())
+        return float(
+            self.weights[judged].sum() if self.counted and self.weights is not None else np.count_nonzero(judged)
+        )
 
     def remembered(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         if key not in self.memo:

@@ -18,6 +18,16 @@ FLAG_NOTHING = math.nan
 NO_VERDICT = -1
 
 
+def _picked(values: Floats, rows: Mask) -> Floats:
+    """`values[rows]`, a few times faster for a mask with no pattern to it."""
+    picked, filled = np.empty(np.count_nonzero(rows)), 0
+    for start in range(0, len(rows), 1 << 16):
+        places = np.flatnonzero(rows[start : start + (1 << 16)])
+        picked[filled : filled + len(places)] = values[start:].take(places)
+        filled += len(places)
+    return picked
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Binary(Evaluation):
     """`truth` is 1 or 0. A model with labels only has scores of 1 and 0. `payoffs` follows `Verdict`."""
@@ -49,7 +59,7 @@ class Binary(Evaluation):
         payoffs = [self.payoffs[verdict] for verdict in verdicts] if self.payoffs and verdicts else [0.0, 0.0]
         flagged, unflagged = (payoff[rows] if isinstance(payoff, np.ndarray) else payoff for payoff in payoffs)
         weights = None if self.weights is None else self.weights[rows]
-        return Side.sorting(self.oriented(self.scores[rows]), weights, (flagged, unflagged))
+        return Side.sorting(self.oriented(_picked(self.scores, rows)), weights, (flagged, unflagged))
 
     @once
     def ranking(self) -> Ranking:
@@ -110,7 +120,7 @@ class Binary(Evaluation):
     def verdicts(self, cutoff: float, rows: Ints | slice = slice(None)) -> Ints:
         """Each row's `Verdict`, or `NO_VERDICT`."""
         truth = self.truth[rows]
-        verdicts = (~self.flags(cutoff, rows)).view(np.int8) * np.int8(2) + (truth == 0)
+        verdicts: Ints = (~self.flags(cutoff, rows)).view(np.int8) * np.int8(2) + (truth == 0)
         verdicts[truth < 0] = NO_VERDICT
         return verdicts
 

@@ -177,7 +177,8 @@ def prepare(table: Table, roles: Roles, conditions: Conditions, splits: list[Col
     else:
         scope.leave_out(truth == UNKNOWN, NO_OUTCOME)
     scope.leave_out(unpaid, "no payoff")
-    truth[unpaid & (truth >= 0)] = UNKNOWN
+    if payoffs:
+        truth[unpaid & (truth >= 0)] = UNKNOWN
 
     def scoped(evaluation: Evaluation, rows: Ints) -> Evaluation:
         evaluation = replace(evaluation, truth=rows, weights=weights)

@@ -1,13 +1,18 @@
 """Scores sorted once, so that any cutoff is a binary search. Here a higher score is always more positive."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
 from core.arrays import Amount, Floats, Ints
 from core.memo import once
+from core.parallel import in_parallel
 
+Value = TypeVar("Value")
 Payoff = float | Floats
+SCORES_AT_ONCE = 30_000
 
 
 def _running(values: Floats) -> Floats:
@@ -84,27 +89,36 @@ class Side:
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """The positives' and negatives' weight at each level of score, highest first, along the last axis."""
+    """The positives' and negatives' weight at each level of score, highest first, along the last axis.
+
+    For a stretch of a longer tally, `above` is each class's weight before it, and `whole` its weight in all.
+    """
 
     positives: Floats
     negatives: Floats
+    above: tuple[Amount, Amount] = (0.0, 0.0)
+    whole: tuple[Amount, Amount] | None = None
 
     @once
-    def tp(self) -> Floats:
-        return np.cumsum(self.positives, axis=-1)
+    def tp(self) -> Amount:
+        return np.cumsum(self.positives, axis=-1) + self.above[0]
 
     @once
-    def fp(self) -> Floats:
-        return np.cumsum(self.negatives, axis=-1)
+    def fp(self) -> Amount:
+        return np.cumsum(self.negatives, axis=-1) + self.above[1]
+
+    @property
+    def totals(self) -> tuple[Amount, Amount]:
+        """Shaped to divide `tp` and `fp`."""
+        return self.whole or (self.tp[..., -1:], self.fp[..., -1:])
 
     def at_prevalence(self, prevalence: float | None) -> "Tally":
         if prevalence is None:
             return self
         with np.errstate(all="ignore"):
-            return Tally(
-                self.positives * (prevalence / self.tp[..., -1:]),
-                self.negatives * ((1 - prevalence) / self.fp[..., -1:]),
-            )
+            up, down = prevalence / self.totals[0], (1 - prevalence) / self.totals[1]
+            above, whole = (self.above[0] * up, self.above[1] * down), (self.totals[0] * up, self.totals[1] * down)
+            return Tally(self.positives * up, self.negatives * down, above, whole)
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,25 +151,42 @@ class Ranking:
             shares = 1 - np.linspace(0, 1, 2 * most + 1)[1:] ** 2
             edges = np.unique(np.append(self.positives.quantiles(shares), -np.inf))[::-1]
             return Levels(self.positives.rank_of(edges), self.negatives.rank_of(edges))
-        distinct = ours[starts]
-        lower = np.searchsorted(theirs, distinct)
-        upper = lower.copy()
-        if len(theirs):
-            tied = np.flatnonzero(theirs[np.minimum(lower, len(theirs) - 1)] == distinct)
-            upper[tied] = np.searchsorted(theirs, distinct[tied], side="right")
         positive_ranks, negative_ranks = np.zeros((2, 2 * len(starts) + 1), np.int32)
         positive_ranks[1::2] = positive_ranks[2::2] = starts[::-1]
         positive_ranks[0] = len(ours)
-        negative_ranks[:-1:2], negative_ranks[1::2] = upper[::-1], lower[::-1]
+        distinct = ours[starts]
+        ranks = np.searchsorted(theirs, distinct)
+        negative_ranks[1::2] = ranks[::-1]
+        if len(theirs):
+            tied = np.flatnonzero(theirs[np.minimum(ranks, len(theirs) - 1)] == distinct)
+            ranks[tied] = np.searchsorted(theirs, distinct[tied], side="right")
+        negative_ranks[:-1:2] = ranks[::-1]
         return Levels(positive_ranks, negative_ranks)
 
     def tally(self, levels: Levels, squared: bool = False) -> Tally:
         def between(side: Side, ranks: Ints) -> Floats:
-            below = (side.squares_below if squared else side.weight_below)(np.append(np.int32(len(side)), ranks))
-            amounts: Floats = below[:-1] - below[1:]
+            weigh = side.squares_below if squared else side.weight_below
+            below, amounts = ranks if side.weights is None else weigh(ranks), np.empty(len(ranks))
+            amounts[0] = weigh(len(side)) - below[0]
+            np.subtract(below[:-1], below[1:], out=amounts[1:])
             return amounts
 
         return Tally(between(self.positives, levels.positive_ranks), between(self.negatives, levels.negative_ranks))
+
+    def in_stretches(self, work: Callable[[Tally], Value]) -> list[Value]:
+        """Works through the exact tally a stretch at a time, which stays in the processor's cache."""
+        sides, edges = self.sides[:2], np.unique(self.positives.scores[SCORES_AT_ONCE::SCORES_AT_ONCE])
+        bounds = [[0, *side.rank_of(edges).tolist(), len(side)] for side in sides]
+        whole = self.positives.total, self.negatives.total
+
+        def stretch(place: int) -> Value:
+            spans = [(side, slice(*ranks[place : place + 2])) for side, ranks in zip(sides, bounds, strict=True)]
+            ours, theirs = (Side(s.scores[span], None if s.weights is None else s.weights[span]) for s, span in spans)
+            tp, fp = (side.total - side.weight_below(span.stop) for side, span in spans)
+            part = Ranking(ours, theirs, self.unknown)
+            return work(replace(part.tally(part.levels()), above=(tp, fp), whole=whole))
+
+        return list(in_parallel(stretch, range(len(edges) + 1)))
 
     def distinct_scores(self) -> Floats:
         """Highest first."""

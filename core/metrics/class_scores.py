@@ -91,7 +91,7 @@ def roc_auc_macro(evaluation: Multiclass, with_influence: bool) -> tuple[float, 
         scores, ours = np.asarray(evaluation.scores[code])[rows], truth == code
         sides = (Side.sorting(scores[side], None if weights is None else weights[side]) for side in (ours, ~ours))
         ranking = Ranking(next(sides), next(sides), Side(np.empty(0)))
-        areas.append(ranks.roc_auc.of(ranking.tally(ranking.levels()), None))
+        areas += ranks.exact_values(ranking, [ranks.roc_auc])
         if with_influence:
             influence += ranks.auc_influence(ranking, scores, ours) / len(codes)
     return float(np.mean(areas)), influence

@@ -1,6 +1,7 @@
 """Metrics of how well the scores order the rows, at every cutoff at once."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -47,7 +48,7 @@ def _delong_error(evaluation: Binary) -> float:
 def auc_influence(ranking: Ranking, scores: Floats, is_positive: Mask) -> Floats:
     """What each row adds to the area's error, for each unit of its weight."""
     influence = np.empty(len(scores))
-    area = float(roc_auc.compute(ranking.tally(ranking.levels())))
+    (area,) = exact_values(ranking, [roc_auc])
     for rows, own, other in ((is_positive, *ranking.sides[:2]), (~is_positive, *ranking.sides[1::-1])):
         places = np.flatnonzero(rows)
         places = places[np.argsort(scores[places])]  # Searching in order is several times faster.
@@ -66,11 +67,12 @@ def influence_error(evaluation: Evaluation, influence: Floats) -> float:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RankMetric(Metric):
-    """Computed on a `Tally`. Its interval comes from a bootstrap's standard error, on the logit scale."""
+    """Computed on stretches of a `Tally`, whose results `combine`. Its interval is on the logit scale."""
 
     task: ClassVar[Task] = Task.BINARY
 
     has_interval: bool = True
+    combine: Callable[[Floats], Amount] = np.sum
 
     def of(self, tally: Tally, prevalence: float | None) -> Amount:
         with np.errstate(all="ignore"):
@@ -86,8 +88,7 @@ class RankMetric(Metric):
     def _measure(self, evaluation: Binary, with_interval: bool) -> Result:
         if not evaluation.has_scores:
             return Undefined("the predictions are labels, with no scores to rank")
-        values = evaluation.remembered("rank metrics", lambda: _all_values(evaluation))
-        value = values[self]
+        value = evaluation.remembered("rank metrics", lambda: _all_values(evaluation))[self]
         if not (with_interval and self.has_interval and math.isfinite(value)):
             return Estimate(value)
         if smaller_class(evaluation) < FEWEST_IN_CLASS:
@@ -113,10 +114,14 @@ class RankMetric(Metric):
         return float(np.nanstd(self.of(after, model.prevalence) - self.of(before, model.prevalence), ddof=1))
 
 
-def _all_values(evaluation: Binary) -> dict[Metric, float]:
-    """All at once, so that the large tally need not be kept."""
-    tally = evaluation.ranking.tally(evaluation.ranking.levels())
-    return {m: float(m.of(tally, evaluation.prevalence)) for m in defined_metrics() if isinstance(m, RankMetric)}
+def exact_values(ranking: Ranking, metrics: Sequence[RankMetric], prevalence: float | None = None) -> list[float]:
+    parts = np.array(ranking.in_stretches(lambda tally: [metric.of(tally, prevalence) for metric in metrics]))
+    return [float(np.clip(m.combine(own), *m.bounds)) for m, own in zip(metrics, parts.T, strict=True)]
+
+
+def _all_values(evaluation: Binary) -> dict[RankMetric, float]:
+    metrics = [metric for metric in defined_metrics() if isinstance(metric, RankMetric)]
+    return dict(zip(metrics, exact_values(evaluation.ranking, metrics, evaluation.prevalence), strict=True))
 
 
 def _paired_tallies(baseline: Binary, model: Binary) -> list[Tally]:
@@ -175,7 +180,7 @@ def average_precision(t: Tally) -> Amount:
     """The area under the precision-recall curve. A model with no skill gets the share of positives."""
     precision = t.tp + t.fp
     np.divide(t.tp, precision, out=precision, where=precision > 0)
-    return np.minimum(np.vecdot(t.positives, precision) / t.tp[..., -1], 1)
+    return (np.sum(t.positives * precision, axis=-1, keepdims=True) / t.totals[0])[..., 0]
 
 
 @AreaMetric.define(
@@ -183,21 +188,23 @@ def average_precision(t: Tally) -> Amount:
 )
 def roc_auc(t: Tally) -> Amount:
     """The area under the ROC curve: the chance that a positive row outranks a negative one. 0.5 is a coin toss."""
-    beaten = np.vecdot(t.negatives, t.tp) - np.vecdot(t.negatives, t.positives) / 2
-    return np.minimum(beaten / (t.tp[..., -1] * t.fp[..., -1]), 1)
+    beaten = np.sum(t.negatives * (t.tp - t.positives / 2), axis=-1, keepdims=True)
+    return (beaten / (t.totals[0] * t.totals[1]))[..., 0]
 
 
 @AreaMetric.define(label="Gini", formula="2 × ROC AUC − 1", bounds=(-1, 1), undefined=ONE_CLASS, stretch=2)
 def gini(t: Tally) -> Amount:
     """ROC AUC stretched so that a coin toss is 0, as credit scoring reports it."""
-    return 2 * roc_auc.compute(t) - 1
+    return 2 * roc_auc.compute(t) - (t.negatives.sum(axis=-1, keepdims=True) / t.totals[1])[..., 0]
 
 
 @RankMetric.define(
-    label="KS statistic", formula="max |recall − false positive rate|", undefined=ONE_CLASS, has_interval=False
+    label="KS statistic",
+    formula="max |recall − false positive rate|",
+    undefined=ONE_CLASS,
+    has_interval=False,
+    combine=np.max,
 )
 def ks(t: Tally) -> Amount:
     """The largest gap between the two classes' score distributions."""
-    gap = t.tp / t.tp[..., -1:]
-    gap -= t.fp / t.fp[..., -1:]
-    return np.maximum(gap.max(axis=-1), -gap.min(axis=-1))
+    return np.abs(t.tp / t.totals[0] - t.fp / t.totals[1]).max(axis=-1)

@@ -12,7 +12,7 @@ Z = NormalDist().inv_cdf(0.975)
 DRAWS = 2_000
 
 
-def seeded() -> np.random.Generator:
+def seeded() -> "np.random.Generator":
     return np.random.default_rng(20_240_229)
 
 

@@ -68,7 +68,8 @@ def _arrow_columns(block: bytes, delimiter: str, width: int) -> list[pa.Array]:
         pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=b'"' in block, ignore_empty_lines=False),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )
-    return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
+    # Arrow gives each column room for the whole block. A tight copy lets the next block reuse that room.
+    return [pa.concat_arrays(column.chunks, memory_pool=pa.system_memory_pool()) for column in table.columns]
 
 
 def _parse(block: bytes | BadLine, delimiter: str, header: Header) -> Part:

@@ -15,6 +15,7 @@ from core.parallel import in_parallel
 from core.reading.cells import is_missing
 
 NO_LABEL = -1
+_ONE_BYTE = {"min": 1, "max": 1}
 
 _APOSTROPHES = str.maketrans("’‘ʼ`´−", "'''''-")
 _DECIMAL = re.compile(r"([+-]?)([0-9]+)(?:[.,]([0-9]*))?")
@@ -57,10 +58,18 @@ class Labels:
 
 
 def _encode(cells: pa.Array) -> tuple[list[str | None], Ints, Ints]:
+    if cells.type == pa.string() and not cells.null_count and pc.min_max(pc.binary_length(cells)).as_py() == _ONE_BYTE:
+        # Outcomes are mostly 0 and 1. Such cells are their own codes, which is ten times faster than hashing them.
+        letters = np.frombuffer(
+            cells.buffers()[2], np.uint8, len(cells), int(np.frombuffer(cells.buffers()[1], np.int32)[cells.offset])
+        )
+        counts = np.bincount(letters)
+        return [chr(code) if count else None for code, count in enumerate(counts)], letters, counts
     encoded = pc.dictionary_encode(cells, null_encoding="encode")
     spellings = pc.cast(encoded.dictionary, pa.string()).to_pylist()
-    indices = np.from_dlpack(encoded.indices)
-    return spellings, indices, np.bincount(indices, minlength=len(spellings))
+    indices: Ints = np.asarray(encoded.indices)
+    narrow = indices.astype(np.uint8) if len(spellings) <= 256 else indices
+    return spellings, narrow, np.bincount(indices, minlength=len(spellings))
 
 
 def find_labels(cells: pa.ChunkedArray) -> Labels:
@@ -76,9 +85,9 @@ def find_labels(cells: pa.ChunkedArray) -> Labels:
     ways = {min(same, key=lambda way: (-uses[way], way)).strip(): same for same in classes.values()}
     names = sorted(ways, key=label_order)
     code_of: dict[str | None, int] = {way: code for code, name in enumerate(names) for way in ways[name]}
-    dtype = np.int16 if len(names) < 2**15 else np.int32
+    dtype = np.min_scalar_type(-len(names) - 1)
     codes = [
-        np.array([code_of.get(spelling, NO_LABEL) for spelling in spellings], dtype=dtype)[indices]
+        np.array([code_of.get(spelling, NO_LABEL) for spelling in spellings], dtype=dtype).take(indices)
         for spellings, indices, _ in chunks
     ]
     return Labels(

@@ -1,7 +1,5 @@
 """The largest input that Sugarcube takes."""
 
-import psutil
-
 from core.problems import InputError
 
 # A Qt table can be 2³¹ pixels tall, which is this many rows of 26 pixels.
@@ -25,6 +23,8 @@ def check_shape(rows: int, columns: int) -> None:
 
 
 def free_memory() -> int:
+    import psutil
+
     return psutil.virtual_memory().available
 
 

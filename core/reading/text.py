@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import chardet
-
 from core.problems import InputError
 from core.progress import checkpoint
 from core.reading import limits
@@ -26,6 +24,8 @@ def _unpacked(path: Path) -> Iterator[tuple[io.BufferedIOBase, io.BufferedIOBase
 
 
 def encoding_of(path: Path) -> str:
+    import chardet
+
     with _unpacked(path) as (stream, _):
         head = stream.read(ENCODING_SAMPLE_BYTES)
     found = chardet.detect(head, max_bytes=ENCODING_SAMPLE_BYTES, include_encodings=LIKELY_ENCODINGS)["encoding"]
@@ -50,6 +50,15 @@ def utf8_blocks(path: Path, encoding: str) -> Iterator[bytes]:
             # Packed files are judged by how they have unpacked so far, so that a refusal comes early.
             limits.check_size(unpacked / share if share > 0.02 or (stream is packed and share) else unpacked, free)
             checkpoint(share)
+            if (
+                encoding == "utf-8"
+                and block
+                and block.isascii()
+                and b"\r" not in block
+                and decoder.getstate() == (b"", 0)
+            ):
+                yield block  # Decoding and encoding would only copy it twice.
+                continue
             try:
                 text = decoder.decode(block, final=not block)
             except UnicodeError:

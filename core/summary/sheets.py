@@ -20,13 +20,13 @@ from core.metrics.metric import Effort, Estimate, Metric, Unit
 from core.reading.table import Table
 from core.roles.choices import Task
 from core.summary.figures import (
-    short_interval_text,
     caveat,
     difference_text,
     explanation,
     full_text,
     interval_text,
     label_of,
+    short_interval_text,
     value_text,
 )
 from core.wording import amount, capitalised, number, p_value, percent, shortened

@@ -1,20 +1,23 @@
 """A chart with its title, caption and legend, which answers to the pointer."""
 
 import html
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QContextMenuEvent, QPalette
-from PySide6.QtWidgets import QLabel, QMenu, QToolButton
+from PySide6.QtWidgets import QLabel, QMenu, QToolButton, QWidget
 
 from core.analysis import edits
 from core.analysis.study import Study
 from core.charts.chart import Boxes, Chart, ChartKind, Dots, Live, legend_of
 from core.metrics.metric import Effort
 from gui import theme
-from gui.panes.plot import Plot
 from gui.session import Session
 from gui.view import View
 from gui.widgets import Caption, column, row, scrolling
+
+if TYPE_CHECKING:
+    from gui.panes.plot import Plot
 
 
 class ChartPane(View):
@@ -36,25 +39,38 @@ class ChartPane(View):
         button = QToolButton(text="Export", autoRaise=True, accessibleName=f"Export {kind.title}")
         button.setMenu(self._menu)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.plot = Plot()
+        self._plot: Plot | None = None
         self._legend = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignHCenter)
         self._legend.setMinimumWidth(60)
-        area = scrolling(self.plot, sideways=True)
-        self.setLayout(column(row((title, 1), button), self.caption, (area, 1), self._legend, margin=8, spacing=1))
+        self._area = scrolling(QWidget(), sideways=True)
+        self.setLayout(
+            column(row((title, 1), button), self.caption, (self._area, 1), self._legend, margin=8, spacing=1)
+        )
 
-        self.plot.pointed.connect(self._point)
-        self.plot.released.connect(self._release)
-        self.plot.left.connect(self._leave)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
         self.clear()
+
+    @property
+    def plot(self) -> "Plot":
+        """Made when first needed, so that the window need not wait for pyqtgraph to load."""
+        if self._plot is None:
+            from gui.panes.plot import Plot
+
+            self._plot = Plot()
+            self._plot.pointed.connect(self._point)
+            self._plot.released.connect(self._release)
+            self._plot.left.connect(self._leave)
+            self._area.setWidget(self._plot)
+            self._plot.show()
+        return self._plot
 
     def applies(self, study: Study) -> object:
         return self.kind.applies(study)
 
     def clear(self) -> None:
-        if self.plot.chart:
-            self.plot.show_chart(None)
+        if self._plot and self._plot.chart:
+            self._plot.show_chart(None)
         self.caption.setText("Drawing…")
         self.setAccessibleDescription("")
         self._legend.clear()
@@ -130,5 +146,5 @@ class ChartPane(View):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange:
+        if event.type() == QEvent.Type.PaletteChange and self._plot:
             self._show_legend()

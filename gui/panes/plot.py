@@ -44,7 +44,8 @@ class Plot(QWidget):
         for item, depth in ((self._fixed, 0), (self._moving, 1000)):
             item.setParentItem(self._item.vb.childGroup)
             item.setZValue(depth)
-        self._fixed.setCacheMode(CACHED)
+        for unchanging in (self._fixed, self._item.getAxis("left"), self._item.getAxis("bottom")):
+            unchanging.setCacheMode(CACHED)
         self._view.viewport().installEventFilter(self)
         self.setLayout(column(self._view))
         self._restyle()

@@ -6,20 +6,18 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
 from core.arrays import Ints
-from core.charts.inks import VERDICT_INKS
+from core.charts.inks import VERDICT_INKS, Ink
 from core.reading.column import Column
 from core.summary.rows import Derived
 from gui import theme
 from gui.widgets import tip
 
-PAGE_ROWS = 64
+PAGE_ROWS = 32
 MOST_PAGES = 400
 LONGEST_CELL = 500
 
 # Looking up a Qt enum takes longer than the rest of data().
-DISPLAY, BACKGROUND, TOOLTIP, FONT = (
-    int(getattr(Qt.ItemDataRole, f"{role}Role")) for role in ("Display", "Background", "ToolTip", "Font")
-)
+DISPLAY, TOOLTIP, FONT = (int(getattr(Qt.ItemDataRole, f"{role}Role")) for role in ("Display", "ToolTip", "Font"))
 HORIZONTAL = Qt.Orientation.Horizontal
 _VERDICT_INKS = {verdict.label: ink for verdict, ink in VERDICT_INKS.items()}
 
@@ -50,6 +48,19 @@ class RowsModel(QAbstractTableModel):
         self.order, self._size, self._pages = order, row_count if order is None else len(order), {}
         self.endResetModel()
 
+    def swap_order(self, order: Ints) -> None:
+        """As `show_order`, without the reset that repaints the headers. The view must repaint the cells."""
+        before, after = self._size, len(order)
+        if after > before:
+            self.beginInsertRows(ROOT, before, after - 1)
+        elif after < before:
+            self.beginRemoveRows(ROOT, after, before - 1)
+        self.order, self._size, self._pages = order, after, {}
+        if after > before:
+            self.endInsertRows()
+        elif after < before:
+            self.endRemoveRows()
+
     def follow(self, derived: list[Derived]) -> range:
         """Takes the derived columns at a new cutoff, and returns their places."""
         first = len(self.columns) - len(derived)
@@ -76,12 +87,12 @@ class RowsModel(QAbstractTableModel):
             self._pages[place, page] = [cell[:LONGEST_CELL] for cell in cells]
         return self._pages[place, page][offset]
 
+    def ink(self, row: int, place: int) -> Ink | None:
+        return _VERDICT_INKS.get(self.text(row, place)) if place == self._tinted else None
+
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role == DISPLAY:
             return self.text(index.row(), index.column())
-        if role == BACKGROUND and index.column() == self._tinted:
-            ink = _VERDICT_INKS.get(self.text(index.row(), self._tinted))
-            return ink and theme.colour(ink, 0.3)
         if role == TOOLTIP and len(text := self.text(index.row(), index.column())) > 24:
             return tip(text)
         return None

@@ -15,6 +15,7 @@ from core.reading.column import Column
 from core.summary.rows import Derived, derived_columns, shown_order, sorted_order
 from core.wording import counted, quoted, shortened
 from gui import theme
+from gui.panes.rows_delegate import RowsDelegate
 from gui.panes.rows_model import RowsModel
 from gui.session import Session
 from gui.view import SMALL_TABLE
@@ -33,6 +34,7 @@ class RowsTable(QTableView):
         self.rows = RowsModel()
         self.rows.setParent(self)
         self.setModel(self.rows)
+        self.setItemDelegate(RowsDelegate(self.rows))
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self._sorted: Ints | None = None
@@ -136,7 +138,13 @@ class RowsTable(QTableView):
 
         def done(orders: tuple[Ints | None, Ints | None]) -> None:
             self._sorted = orders[0]
-            self.rows.show_order(orders[1], row_count)
+            if quietly and orders[1] is not None:
+                self.clearSelection()
+                self.rows.swap_order(orders[1])
+                self.viewport().update()
+                self.verticalHeader().viewport().update()
+            else:
+                self.rows.show_order(orders[1], row_count)
             self._reveal_verdicts()
             if self._order_is_stale:
                 self._reorder(quietly=True)

@@ -3,11 +3,22 @@
 import os
 import sys
 
-from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QMainWindow
 
 import main
-from gui.window import MainWindow
 
-MainWindow.paintEvent = lambda window, event: QTimer.singleShot(0, lambda: os._exit(0))
+show = QMainWindow.show
+
+
+def show_and_leave(window):
+    from PySide6.QtTest import QTest
+
+    show(window)
+    assert QTest.qWaitForWindowExposed(window)
+    window.repaint()
+    os._exit(0)
+
+
+QMainWindow.show = show_and_leave
 sys.argv = ["sugarcube"]
 main.main()

@@ -1,6 +1,7 @@
 """Measures the real window: python -m tests.benchmarks.window SCENARIO. Prints JSON."""
 
 import gc
+import importlib
 import json
 import os
 import sys
@@ -134,6 +135,8 @@ def many_files(app, folder):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, scratch)
+        gc.freeze()  # As main.py does.
+        importlib.import_module("gui.panes.plot")  # As the app does once its window is up.
         application = start_application()
         print(json.dumps(globals()[sys.argv[1]](App(), Path(scratch))), flush=True)
     os._exit(0)
