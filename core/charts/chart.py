@@ -46,8 +46,9 @@ class Axis:
         """From 0 at the axis's start to 1 at its end. What lies far outside is drawn in, to keep it drawable."""
         if isinstance(values, float | int):
             return min(max((float(values) - self.start) / (self.end - self.start), -20.0), 20.0)
-        with np.errstate(over="ignore"):
-            return np.clip((np.asarray(values, float) - self.start) / (self.end - self.start), -20, 20)
+        reach = 20 * abs(self.end - self.start)
+        near = np.minimum(np.maximum(values, self.start - reach), self.start + reach)
+        return (near - self.start) / (self.end - self.start)
 
     def value_at(self, share: float) -> float:
         return self.start + share * (self.end - self.start)
@@ -76,6 +77,12 @@ class Line:
     dashed: bool = False
     width: float = 2
     opacity: float = 1
+
+    def shares(self, x: Axis, y: Axis, steps: int) -> tuple[Floats, Floats]:
+        """As shares of the axes, without the points that stay in one cell of a grid this fine."""
+        points = np.array([x.share_at(self.x), y.share_at(self.y)])
+        kept = np.any(np.diff(np.round(points * steps), prepend=np.nan) != 0, axis=0)
+        return points[0, kept], points[1, kept]
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,12 +144,7 @@ Layer = Line | Dots | Boxes | Strokes | Text
 
 def columns(*values: Amount) -> list[Floats]:
     """Numbers and arrays as arrays of one length, without the entries where any is undefined."""
-    single = all(isinstance(value, float | int) for value in values)
-    arrays = (
-        np.array(values, float)[:, None]
-        if single
-        else np.array(np.broadcast_arrays(*map(np.atleast_1d, values)), float)
-    )
+    arrays = np.array(np.broadcast_arrays(*map(np.atleast_1d, values)), float)
     return list(arrays[:, np.isfinite(arrays).all(axis=0)])
 
 

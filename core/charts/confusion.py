@@ -25,15 +25,9 @@ def _two_classes(evaluation: Binary) -> Chart:
     def live(study: Study, effort: Effort) -> Live:
         found, layers = evaluation.at(study.cutoff), list[Layer]()
         for verdict, count in zip(Verdict, found.cells, strict=True):
-            (x, y), share = _PLACES[verdict], count / found.total
-            layers += [
-                Boxes(
-                    x - _HALF, x + _HALF, y - _HALF, y + _HALF, VERDICT_INKS[verdict], opacity=0.18 + 0.37 * share**0.5
-                ),
-                Text(x, y - 0.13, amount(count), scale=2.1, bold=True, room=(0.9, 0.42)),
-                Text(x, y + 0.14, verdict.label, room=(0.94, 0.22)),
-                Text(x, y + 0.31, f"{percent(share)} of all", scale=0.9, room=(0.9, 0.2)),
-            ]
+            x, y = _PLACES[verdict]
+            layers.append(Text(x, y - 0.13, amount(count), scale=2.1, bold=True, room=(0.9, 0.42)))
+            layers.append(Text(x, y + 0.31, f"{percent(count / found.total)} of all", scale=0.9, room=(0.9, 0.2)))
         rule = f" when {cutoff_rule(study.cutoff, evaluation)}" if evaluation.has_scores else ""
         caption = f"Predicted {quoted(shortened(evaluation.positive, 24))}{rule}"
         return Live(tuple(layers), caption, counts_text(found))
@@ -45,8 +39,14 @@ def _two_classes(evaluation: Binary) -> Chart:
         predicted, actual = (quoted(names[place]) for place in _PLACES[verdict])
         return Hit(f"Really {actual}, predicted {predicted}. Click to see these rows.", rows=OfVerdict(verdict))
 
+    cells: list[Layer] = []
+    for verdict, (x, y) in _PLACES.items():
+        cells.append(Boxes(x - _HALF, x + _HALF, y - _HALF, y + _HALF, VERDICT_INKS[verdict], opacity=0.34))
+        cells.append(Text(x, y + 0.14, verdict.label, room=(0.94, 0.22)))
     names = (evaluation.positive, evaluation.negative)
-    return Chart(Axis.of_names("Predicted", names), Axis.of_names("Actual", names, downwards=True), (), live, hit)
+    return Chart(
+        Axis.of_names("Predicted", names), Axis.of_names("Actual", names, downwards=True), tuple(cells), live, hit
+    )
 
 
 def _largest_classes(evaluation: Multiclass) -> tuple[list[tuple[int, ...]], list[str], Floats]:

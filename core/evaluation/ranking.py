@@ -45,7 +45,7 @@ class Side:
 
     def rank_of(self, cutoff: Amount) -> Amount:
         # side="left" keeps a score equal to the cutoff on the flagged side. NaN sorts last, and flags nothing.
-        return np.searchsorted(self.scores, cutoff, side="left")
+        return self.scores.searchsorted(cutoff, side="left")
 
     @once
     def _weight_sums(self) -> Floats | None:

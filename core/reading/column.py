@@ -29,11 +29,10 @@ def sample_rows(row_count: int) -> Ints:
     return np.sort(np.random.default_rng(0).choice(row_count, SAMPLE_ROWS, replace=False))
 
 
-def take(cells: pa.ChunkedArray, rows: Ints) -> pa.Array:
+def _take(cells: pa.ChunkedArray, starts: Ints, rows: Ints) -> pa.Array:
     """Arrow's own `take` first joins all the chunks, which copies the whole column."""
     order = np.argsort(rows, kind="stable")
     ascending = rows[order]
-    starts = np.cumsum([0, *(len(chunk) for chunk in cells.chunks)])
     bounds = np.searchsorted(ascending, starts)
     parts = [
         cells.chunk(index).take(ascending[bounds[index] : bounds[index + 1]] - starts[index])
@@ -66,13 +65,19 @@ class Column:
         kind = self.cells.type
         return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind))
 
+    @once
+    def _chunk_starts(self) -> Ints:
+        return np.cumsum([0, *map(len, self.cells.chunks)])
+
     def text(self, rows: Ints) -> pa.Array:
-        return as_text(take(self.cells, rows))
+        return as_text(_take(self.cells, self._chunk_starts, rows))
 
     @once
     def sample(self) -> "Column":
         """A few thousand of the rows. The same rows are taken from every column of a table."""
-        return replace(self, cells=pa.chunked_array([take(self.cells, sample_rows(len(self.cells)))]))
+        return replace(
+            self, cells=pa.chunked_array([_take(self.cells, self._chunk_starts, sample_rows(len(self.cells)))])
+        )
 
     @once
     def _sample_text(self) -> pa.Array:
@@ -142,7 +147,7 @@ class Column:
         direct = not all_percent and (self.cells.type == pa.float64() or pa.types.is_integer(self.cells.type))
         mark = self.mark
         values = np.empty(len(self.cells))
-        starts = np.cumsum([0, *(len(chunk) for chunk in self.cells.chunks)])
+        starts = self._chunk_starts
 
         def fill(index: int) -> None:
             chunk = self.cells.chunk(index)

@@ -1,11 +1,14 @@
 """Paints a chart's shapes and text inside a pyqtgraph view that runs from 0 to 1 on both axes."""
 
+import math
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsObject, QStyleOptionGraphicsItem, QWidget
 
 from core.arrays import Amount
@@ -25,36 +28,54 @@ def pen_for(layer: Line | Strokes) -> QPen:
     return pen
 
 
+@lru_cache(maxsize=64)
+def _font(scale: float, bold: bool) -> tuple[QFont, QFontMetricsF]:
+    font = theme.font(scale, bold)
+    return font, QFontMetricsF(font)
+
+
 class _Canvas:
     """Works in pixels, so that text and dots keep their shape."""
 
     def __init__(self, painter: QPainter, frame: QRectF, x: Axis, y: Axis) -> None:
         self._painter, self._frame, self._x, self._y = painter, frame, x, y
+        self._left, self._bottom, self._width, self._height = (
+            frame.left(),
+            frame.bottom(),
+            frame.width(),
+            frame.height(),
+        )
 
     def _across(self, values: Amount) -> Amount:
-        return self._frame.left() + self._x.share_at(values) * self._frame.width()
+        return self._left + self._x.share_at(values) * self._width
 
     def _up(self, values: Amount) -> Amount:
-        return self._frame.bottom() - self._y.share_at(values) * self._frame.height()
+        return self._bottom - self._y.share_at(values) * self._height
+
+    def _corners(self, x0: Amount, y0: Amount, x1: Amount, y1: Amount, extra: Amount = 0) -> list[list[float]]:
+        if all(isinstance(value, float | int) for value in (x0, y0, x1, y1, extra)):
+            # Shapes that follow the cutoff come one at a time, and arrays would take ten times as long.
+            corners = [self._across(x0), self._up(y0), self._across(x1), self._up(y1), extra]
+            return [corners] if all(map(math.isfinite, corners)) else []
+        x0, y0, x1, y1, extra = columns(x0, y0, x1, y1, extra)
+        return list(np.array([self._across(x0), self._up(y0), self._across(x1), self._up(y1), extra]).T.tolist())
 
     def boxes(self, layer: Boxes) -> None:
-        left, right, bottom, top, opacity = columns(layer.left, layer.right, layer.bottom, layer.top, layer.opacity)
-        corners = np.array([self._across(left), self._up(top), self._across(right), self._up(bottom)]).round().T
+        by_shade: dict[int, list[QRectF]] = defaultdict(list)
+        for *corners, opacity in self._corners(layer.left, layer.top, layer.right, layer.bottom, layer.opacity):
+            x0, y0, x1, y1 = map(round, corners)
+            by_shade[round(opacity * 50)].append(QRectF(x0, y0, x1 - x0, y1 - y0))
         self._painter.setPen(Qt.PenStyle.NoPen)
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        shades = (opacity * 50).round()
-        for shade in set(shades.tolist()):
+        for shade, rectangles in by_shade.items():
             self._painter.setBrush(theme.colour(layer.ink, shade / 50))
-            rectangles = [QRectF(x0, y0, x1 - x0, y1 - y0) for x0, y0, x1, y1 in corners[shades == shade].tolist()]
             self._painter.drawRects(rectangles)
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def strokes(self, layer: Strokes) -> None:
-        x0, y0, x1, y1 = columns(layer.x0, layer.y0, layer.x1, layer.y1)
-        ends = np.array([self._across(x0), self._up(y0), self._across(x1), self._up(y1)]).T.tolist()
-        self._painter.setPen(pen_for(layer))
-        if ends:
-            self._painter.drawLines([QLineF(*line) for line in ends])
+        if ends := self._corners(layer.x0, layer.y0, layer.x1, layer.y1):
+            self._painter.setPen(pen_for(layer))
+            self._painter.drawLines([QLineF(*line[:4]) for line in ends])
 
     def dots(self, layer: Dots) -> None:
         x, y = columns(layer.x, layer.y)
@@ -65,8 +86,8 @@ class _Canvas:
             self._painter.drawPoints(points)
 
     def text(self, layer: Text) -> None:
-        point, font = QPointF(self._across(layer.x), self._up(layer.y)), theme.font(layer.scale, layer.bold)
-        size = QFontMetricsF(font).size(Qt.TextFlag.TextSingleLine, layer.text)
+        point, (font, metrics) = QPointF(self._across(layer.x), self._up(layer.y)), _font(layer.scale, layer.bold)
+        size = QSizeF(metrics.horizontalAdvance(layer.text), metrics.height())
         box = QRectF(point, size)
         if layer.room:
             width = abs(self._across(layer.x + layer.room[0]) - point.x())
@@ -74,7 +95,9 @@ class _Canvas:
             scale = layer.scale * min(1, width / max(size.width(), 1), 1.15 * height / size.height())
             if scale < SMALLEST_TEXT_SCALE:
                 return
-            font = theme.font(scale, layer.bold)
+            if scale != layer.scale:
+                font, metrics = _font(round(scale, 2), layer.bold)
+                box.setSize(QSizeF(metrics.horizontalAdvance(layer.text), metrics.height()))
             box.moveCenter(point)
         else:
             leftwards = point.x() + size.width() + 10 > self._frame.right()
@@ -88,7 +111,7 @@ class _Canvas:
             self._painter.fillRect(box.adjusted(-2, 0, 2, 0), backing)
         self._painter.setFont(font)
         self._painter.setPen(theme.colour(layer.ink))
-        self._painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, layer.text)
+        self._painter.drawText(QPointF(box.left(), box.top() + metrics.ascent()), layer.text)
 
 
 class LayersItem(QGraphicsObject):

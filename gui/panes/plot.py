@@ -15,6 +15,7 @@ from gui.widgets import column
 
 CELL_PIXELS = (24, 18)
 LONGEST_NAME_PIXELS = 130
+CURVE_STEPS = 800
 CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache
 
 
@@ -98,9 +99,10 @@ class Plot(QWidget):
             curve.setVisible(place < len(lines))
             if chart and place < len(lines):
                 line = lines[place]
+                x, y = line.shares(chart.x, chart.y, CURVE_STEPS)
                 # One long path has smooth joins, but takes far longer to paint than its pieces.
-                curve.setSegmentedLineMode("off" if line.dashed or len(line.x) < 1_200 else "on")
-                curve.setData(chart.x.share_at(line.x), chart.y.share_at(line.y), pen=pen_for(line), connect="finite")
+                curve.setSegmentedLineMode("off" if line.dashed or len(x) < 700 else "on")
+                curve.setData(x, y, pen=pen_for(line), connect="finite")
         for item in (self._fixed, self._moving, self._item.getAxis("left"), self._item.getAxis("bottom")):
             item.setVisible(chart is not None)
         if chart:

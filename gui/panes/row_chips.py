@@ -51,6 +51,9 @@ class RowChips(View):
     def follow(self, study: Study) -> None:
         for chip, rows in zip(self._chips, self._sets, strict=False):
             chip.setText(_text(rows, study))
+            # With a fixed size, a new count does not make the whole window lay itself out again.
+            if not 0 <= chip.width() - (needed := chip.sizeHint()).width() < 24:
+                chip.setFixedSize(needed.width() + 8, needed.height())
 
     def _pick(self, place: int) -> None:
         self.session.show_rows(RowSet() if self._sets[place] == self.session.shown else self._sets[place])

@@ -1,7 +1,7 @@
 """Paints a cell with one call into Python, where Qt's own delegate makes seven."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPalette
+from PySide6.QtGui import QFontMetrics, QPainter, QPalette
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from gui import theme
@@ -10,14 +10,14 @@ from gui.panes.rows_model import Index, RowsModel
 PADDING = 4
 SELECTED, FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus
 TEXT, SELECTED_TEXT = QPalette.ColorRole.Text, QPalette.ColorRole.HighlightedText
-ONE_LINE = int(Qt.AlignmentFlag.AlignVCenter) | Qt.TextFlag.TextSingleLine
 ELIDE = Qt.TextElideMode.ElideRight
 
 
 class RowsDelegate(QStyledItemDelegate):
-    def __init__(self, model: RowsModel) -> None:
+    def __init__(self, model: RowsModel, metrics: QFontMetrics) -> None:
         super().__init__(model)
-        self._model = model
+        self._model, self._metrics = model, metrics
+        self._widest_letter, self._rise = metrics.horizontalAdvance("@"), metrics.ascent() - metrics.descent()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, place, rect, state, palette = index.row(), index.column(), option.rect, option.state, option.palette
@@ -29,7 +29,7 @@ class RowsDelegate(QStyledItemDelegate):
         painter.setPen(palette.color(SELECTED_TEXT if selected else TEXT))
         if FOCUSED in state:
             painter.drawRect(rect.adjusted(0, 0, -1, -1))
-        room = rect.adjusted(PADDING, 0, -1, 0)
-        painter.drawText(
-            room, ONE_LINE, option.fontMetrics.elidedText(self._model.text(row, place), ELIDE, room.width())
-        )
+        text, room = self._model.text(row, place), rect.width() - PADDING - 1
+        if not (text.isascii() and text.isprintable() and len(text) * self._widest_letter < room):
+            text = self._metrics.elidedText(" ".join(text.split()), ELIDE, room)
+        painter.drawText(rect.left() + PADDING, rect.top() + (rect.height() + self._rise) // 2, text)

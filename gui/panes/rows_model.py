@@ -12,7 +12,7 @@ from core.summary.rows import Derived
 from gui import theme
 from gui.widgets import tip
 
-PAGE_ROWS = 32
+PAGE_ROWS = 16
 MOST_PAGES = 400
 LONGEST_CELL = 500
 
@@ -48,27 +48,31 @@ class RowsModel(QAbstractTableModel):
         self.order, self._size, self._pages = order, row_count if order is None else len(order), {}
         self.endResetModel()
 
-    def swap_order(self, order: Ints) -> None:
-        """As `show_order`, without the reset that repaints the headers. The view must repaint the cells."""
-        before, after = self._size, len(order)
-        if after > before:
-            self.beginInsertRows(ROOT, before, after - 1)
-        elif after < before:
-            self.beginRemoveRows(ROOT, after, before - 1)
-        self.order, self._size, self._pages = order, after, {}
-        if after > before:
-            self.endInsertRows()
-        elif after < before:
-            self.endRemoveRows()
+    def swap_order(self, order: Ints) -> bool:
+        """For the middle of a drag. The row count stays, as a new one makes Qt lay the table out several times.
 
-    def follow(self, derived: list[Derived]) -> range:
-        """Takes the derived columns at a new cutoff, and returns their places."""
+        Says whether a row near the view changed. `show_order` must follow.
+        """
+        pages = {page for _, page in self._pages}
+        earlier = [self._page_rows(page) for page in pages]
+        self.order = order
+        changed = not all(map(np.array_equal, earlier, map(self._page_rows, pages)))
+        self._pages = {} if changed else self._pages
+        return changed
+
+    def follow(self, derived: list[Derived], in_view: range) -> None:
+        """Takes the derived columns at a new cutoff, and signals the rows in view whose verdict changed."""
         first = len(self.columns) - len(derived)
+        places = range(first, len(self.columns))
+        before = [[self.text(row, place) for place in places] for row in in_view]
         self.columns[first:] = derived
         self._pages = {key: page for key, page in self._pages.items() if key[0] < first}
-        return range(first, len(self.columns))
+        for row, texts in zip(in_view, before, strict=True):
+            if texts != [self.text(row, place) for place in places]:
+                self.dataChanged.emit(self.index(row, first), self.index(row, places[-1]), [DISPLAY])
 
-    def file_rows(self, start: int, stop: int) -> Ints:
+    def _page_rows(self, page: int) -> Ints:
+        start, stop = page * PAGE_ROWS, (page + 1) * PAGE_ROWS
         return np.arange(start, min(stop, self._size)) if self.order is None else self.order[start:stop]
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -82,9 +86,9 @@ class RowsModel(QAbstractTableModel):
         if (place, page) not in self._pages:
             if len(self._pages) > MOST_PAGES:
                 self._pages.clear()
-            column, rows = self.columns[place], self.file_rows(page * PAGE_ROWS, (page + 1) * PAGE_ROWS)
+            column, rows = self.columns[place], self._page_rows(page)
             cells = column.texts(rows) if isinstance(column, Derived) else column.text(rows).to_pylist()
-            self._pages[place, page] = [cell[:LONGEST_CELL] for cell in cells]
+            self._pages[place, page] = [cell[:LONGEST_CELL] for cell in cells] + [""] * (PAGE_ROWS - len(cells))
         return self._pages[place, page][offset]
 
     def ink(self, row: int, place: int) -> Ink | None:
@@ -99,7 +103,7 @@ class RowsModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if orientation != HORIZONTAL:
-            shown = role == DISPLAY and 0 <= section < self._size
+            shown = role == DISPLAY and 0 <= section < (self._size if self.order is None else len(self.order))
             return str((section if self.order is None else self.order[section]) + 1) if shown else None
         if not 0 <= section < len(self.columns):
             return None

@@ -24,6 +24,8 @@ from gui.widgets import literal
 TALLEST_ROW = 26
 COLUMNS_MEASURED = 30
 MOST_CELLS_COPIED = 2_000_000
+CATCH_UP_MS = 120
+MANY_ROWS = 200
 ORDERING = "ordering rows"
 
 
@@ -34,12 +36,13 @@ class RowsTable(QTableView):
         self.rows = RowsModel()
         self.rows.setParent(self)
         self.setModel(self.rows)
-        self.setItemDelegate(RowsDelegate(self.rows))
+        self.setItemDelegate(RowsDelegate(self.rows, self.fontMetrics()))
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self._sorted: Ints | None = None
-        self._order_is_stale = False
         self._wants_verdicts_in_view = False
+        self._catching_up = QTimer(self, singleShot=True, interval=CATCH_UP_MS)
+        self._catching_up.timeout.connect(self._catch_up)
 
         across, down = self.horizontalHeader(), self.verticalHeader()
         for header in (across, down):
@@ -113,22 +116,30 @@ class RowsTable(QTableView):
     def _follow(self) -> None:
         study = self._session.study
         assert study
-        places, viewport = self.rows.follow(derived_columns(study)), self.viewport().rect()
-        viewport.setLeft(max(0, self.columnViewportPosition(places[0])))
-        self.viewport().update(viewport)
+        top = max(0, self.rowAt(0))
+        bottom = min(
+            self.rows.rowCount(), top + self.viewport().height() // self.verticalHeader().defaultSectionSize() + 2
+        )
+        self.rows.follow(derived_columns(study), range(top, bottom))
         column = self._sort_column()
-        resort = isinstance(column, Derived) and column.follows_cutoff
-        if resort or self._session.shown.follows_cutoff:
-            # While a large table is being ordered, moves only leave word that it must be done again.
-            self._order_is_stale = self._session.jobs.is_running(ORDERING)
-            if not self._order_is_stale:
+        if self._session.shown.follows_cutoff or (isinstance(column, Derived) and column.follows_cutoff):
+            if study.table.row_count <= SMALL_TABLE:
                 self._reorder(quietly=True)
+            elif not self._catching_up.isActive():
+                self._catching_up.start()
+
+    def _catch_up(self) -> None:
+        """A pass over a large table is too slow for every move, so one is made whenever the last has finished."""
+        if self._session.jobs.is_running(ORDERING):
+            self._catching_up.start()
+        else:
+            self._reorder(quietly=True)
 
     def _reorder(self, quietly: bool = False) -> None:
         state, study, shown, column = self._session.state, self._session.study, self._session.shown, self._sort_column()
         if state is None:
             return
-        row_count, self._order_is_stale = state.source.table.row_count, False
+        row_count = state.source.table.row_count
         descending = self.horizontalHeader().sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         known = None if isinstance(column, Derived) and column.follows_cutoff else self._sorted
 
@@ -138,16 +149,16 @@ class RowsTable(QTableView):
 
         def done(orders: tuple[Ints | None, Ints | None]) -> None:
             self._sorted = orders[0]
-            if quietly and orders[1] is not None:
+            if self._catching_up.isActive() and orders[1] is not None and self.rows.rowCount() > MANY_ROWS:
                 self.clearSelection()
-                self.rows.swap_order(orders[1])
-                self.viewport().update()
-                self.verticalHeader().viewport().update()
+                if self.rows.swap_order(orders[1]):
+                    self.viewport().update()
+                    self.verticalHeader().viewport().update()
             else:
+                place = self.verticalScrollBar().value()
                 self.rows.show_order(orders[1], row_count)
+                self.verticalScrollBar().setValue(place if quietly else 0)
             self._reveal_verdicts()
-            if self._order_is_stale:
-                self._reorder(quietly=True)
 
         self._session.jobs.cancel(ORDERING)
         if column is None and (not study or shown.count(study) == row_count):
@@ -188,7 +199,7 @@ class RowsTable(QTableView):
             )
         elif places:
             shown = np.unique(np.concatenate([np.arange(*span) for span in spans]))
-            rows = shown if self.rows.order is None else self.rows.order[shown]
+            rows = shown if self.rows.order is None else self.rows.order[shown[shown < len(self.rows.order)]]
             columns, header = [self.rows.columns[place] for place in places], len(places) > 1 and len(rows) > 1
 
             def done(text: str) -> None:

@@ -93,11 +93,7 @@ class SheetView(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         first, widths, elided = self.verticalScrollBar().value(), self._column_widths(), self.fontMetrics().elidedText
         rows = self.sheet.rows[first : first + self.viewport().height() // self._line]
-        text, rule, flags = (
-            theme.colour(TEXT),
-            theme.colour(FAINT),
-            int(Qt.AlignmentFlag.AlignVCenter) | Qt.TextFlag.TextSingleLine,
-        )
+        text, rule, baseline = theme.colour(TEXT), theme.colour(FAINT), self.fontMetrics().ascent() + 3
         with QPainter(self.viewport()) as painter:
             for row in self.marked:
                 if row >= first:
@@ -107,12 +103,14 @@ class SheetView(QAbstractScrollArea):
                 painter.drawRect(self.row_rect(self._current).adjusted(0, 0, -1, -2))
             for line, cells in enumerate((self.sheet.headers, *rows) if widths else ()):
                 left, top = PADDING - self.horizontalScrollBar().value(), line * self._line
+                if not event.rect().top() - self._line < top <= event.rect().bottom():
+                    continue
                 painter.fillRect(0, top + self._line - 1, self.viewport().width(), 1, rule)
                 painter.setPen(text if line else theme.colour(MUTED))
                 for place, (cell, width) in enumerate(zip(cells, widths, strict=True)):
-                    if place == 0 or width >= WIDEST_COLUMN:
+                    if width < self._widths[place] or self._widths[place] == WIDEST_COLUMN:
                         cell = elided(cell, Qt.TextElideMode.ElideRight, width - 2 * PADDING)
-                    painter.drawText(left, top, width - PADDING, self._line, flags, cell)
+                    painter.drawText(left, top + baseline, cell)
                     left += width
 
     def resizeEvent(self, event: QResizeEvent) -> None:
