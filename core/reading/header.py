@@ -58,7 +58,8 @@ class _Body:
         if not filled:
             return sum(known) * 2 > len(known)
         if not all(map(looks_numeric, filled)):
-            return sum(map(looks_numeric, filled)) * 3 >= len(filled) * 2 and all(known)
+            # One word makes a first row a header, as in "label,0,1". Further down it is a typo.
+            return not is_first and sum(map(looks_numeric, filled)) * 3 >= len(filled) * 2 and all(known)
         # pandas names columns 0, 1, 2, and class probabilities are often named after numbered classes.
         numbered = [_cell(row, column) for column in self.fractional]
         counts_up = len(numbered) > 1 and all(cell.isdecimal() for cell in numbered) and len(set(numbered)) > 1
