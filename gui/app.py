@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from core import VERSION
 from gui import theme
 from gui.dialogs.basic import tell
-from gui.widgets import settings
+from gui.widgets import configured, settings
 from gui.window import MainWindow
 
 UNEXPECTED = "Something went wrong inside Sugarcube. Your files are untouched, and you can go on working."
@@ -33,7 +33,7 @@ def report_unexpected(
 def start_application() -> QApplication:
     # Qt calls into Python hundreds of times a frame, and each call may wait this long for a background thread.
     sys.setswitchinterval(0.0002)
-    application = QApplication(sys.argv[:1], applicationName="Sugarcube", applicationVersion=VERSION)
+    application = configured(QApplication(sys.argv[:1]), applicationName="Sugarcube", applicationVersion=VERSION)
     application.setDesktopFileName("sugarcube")
     application.setStyle("Fusion")
     if (name := str(settings().value("theme", "System"))) != "System":

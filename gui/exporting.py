@@ -154,5 +154,7 @@ class Exporting(QObject):
             self._write(
                 path.name,
                 lambda: notes.extend(write_predictions(path, read_second(other, study.analysis.reading), study)),
-                lambda: notes and tell(self._window, "\n".join((f"Saved {path.name}.", *notes)), problem=False),
+                lambda: (
+                    tell(self._window, "\n".join((f"Saved {path.name}.", *notes)), problem=False) if notes else None
+                ),
             )

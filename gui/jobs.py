@@ -106,8 +106,9 @@ class Jobs(QObject):
             self._finished.emit([job, result])
 
     def _deliver(self, parcel: list[Any]) -> None:
-        job, result = parcel
-        if self._running.get(job.channel) is not job:
+        job: Job = parcel[0]
+        result = parcel[1]
+        if job not in self._running.values():
             return
         del self._running[job.channel]
         try:

@@ -30,8 +30,9 @@ def paper() -> QColor:
 
 def on_paper(ink: Ink, opacity: float) -> QColor:
     """The solid colour that a translucent ink makes."""
-    over, under = colour(ink).getRgb(), paper().getRgb()
-    return QColor(*(round(top * opacity + below * (1 - opacity)) for top, below in zip(over, under, strict=True)))
+    over, under = colour(ink), paper()
+    channels = ((over.red(), under.red()), (over.green(), under.green()), (over.blue(), under.blue()))
+    return QColor(*(round(top * opacity + below * (1 - opacity)) for top, below in channels))
 
 
 def font(scale: float = 1, bold: bool = False) -> QFont:

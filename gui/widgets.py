@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QLocale, QSettings, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette
@@ -24,9 +24,18 @@ from PySide6.QtWidgets import (
 
 from core.charts.inks import MUTED
 from core.reading.numbers import typed_number
+from core.wording import capitalised
 from gui import theme
 
 STRETCH = None
+Target = TypeVar("Target")
+
+
+def configured(target: Target, **properties: object) -> Target:
+    """Sets Qt properties by name. Constructors take them too, but their type stubs leave out inherited ones."""
+    for name, value in properties.items():
+        getattr(target, f"set{capitalised(name)}")(value)
+    return target
 
 
 def settings() -> QSettings:
@@ -112,7 +121,8 @@ class Picker(QComboBox):
     """A combo box of values. `picked` is called only when the user picks."""
 
     def __init__(self, name: str, picked: Callable[[Any], object] | None = None, letters: int = 10) -> None:
-        super().__init__(objectName=name, accessibleName=name.replace("-", " "), maxVisibleItems=20)
+        super().__init__()
+        configured(self, objectName=name, accessibleName=name.replace("-", " "), maxVisibleItems=20)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(letters)
         self._options: list[tuple[str, Any]] = []
@@ -147,7 +157,8 @@ class NumberBox(QDoubleSpinBox):
     """Holds a number or, as a percent, a share."""
 
     def __init__(self, name: str, low: float = 0, high: float = 100, percent: bool = True, decimals: int = 4) -> None:
-        super().__init__(objectName=name, accessibleName=name.replace("-", " "), keyboardTracking=False)
+        super().__init__()
+        configured(self, objectName=name, accessibleName=name.replace("-", " "), keyboardTracking=False)
         self.setLocale(QLocale.c())
         self.setDecimals(decimals)
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 8) + 28)
@@ -180,7 +191,8 @@ class NumberBox(QDoubleSpinBox):
 
 class Button(QPushButton):
     def __init__(self, text: str, clicked: Callable[[], object] | None = None, name: str = "", hint: str = "") -> None:
-        super().__init__(text, objectName=name, toolTip=tip(hint), autoDefault=False)
+        super().__init__(text)
+        configured(self, objectName=name, toolTip=tip(hint), autoDefault=False)
         if clicked:
             self.clicked.connect(lambda: clicked())
 
@@ -231,7 +243,9 @@ def emptied(layout: QLayout) -> None:
 
 
 def scrolling(content: QWidget, sideways: bool = False) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area = configured(
+        QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus
+    )
     if not sideways:
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)

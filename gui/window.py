@@ -15,13 +15,14 @@ from gui.opening import dropped_path
 from gui.pages.welcome import Welcome
 from gui.panes.status import StatusBar
 from gui.session import Session
-from gui.widgets import scrolling, settings
+from gui.widgets import configured, scrolling, settings
 from gui.workspace import Workspace
 
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(windowTitle="Sugarcube", acceptDrops=True)
+        super().__init__()
+        configured(self, windowTitle="Sugarcube", acceptDrops=True)
         self.setWindowIcon(QIcon(theme.icon_path()))
         self.session = Session(self)
         self.session.changed.connect(self._show_workspace)

@@ -18,7 +18,7 @@ from gui.panes.row_chips import RowChips
 from gui.panes.rows_table import RowsTable
 from gui.session import Session
 from gui.view import View
-from gui.widgets import Button, column, holding, splitter
+from gui.widgets import Button, column, configured, holding, splitter
 
 PAGES = (QUESTION, OVERVIEW, CURVES, RESIDUALS, CUTOFF, CALIBRATION, COMPARE, SEGMENTS, FIT)
 TITLES = [page.title for page in PAGES]
@@ -37,7 +37,7 @@ class Workspace(QWidget):
         self.export = Button("Export", name="export")
         self.roles = RolesBar(session, [Button("Open…", lambda: session.request("open"), "open"), self.export])
         self.cutoff = CutoffBar(session)
-        self.tabs = QTabWidget(objectName="tabs")
+        self.tabs = configured(QTabWidget(), objectName="tabs")
         for page in PAGES:
             self.tabs.addTab(holding(column()), page.title)
         self.tabs.setCurrentIndex(TITLES.index(OVERVIEW.title))

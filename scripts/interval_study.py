@@ -50,12 +50,19 @@ def sample(kind: str, design: str, share: float, size: int, random: np.random.Ge
     model = Model("model", score="model", class_scores=(("a", "a"),), scale=Scale.PROBABILITY)
     common: dict[str, Any] = {"model": model, "weights": weights, "counted": weights is None}
     if kind == "Two classes":
-        scores, stated = probability(random.normal(SEPARATION * rare), share), STATED_PREVALENCE if "prevalence" in design else None
-        return Binary(**common, truth=rare.astype(np.int8), scores=scores, positive="1", negative="0", prevalence=stated)
+        scores, stated = (
+            probability(random.normal(SEPARATION * rare), share),
+            STATED_PREVALENCE if "prevalence" in design else None,
+        )
+        return Binary(
+            **common, truth=rare.astype(np.int8), scores=scores, positive="1", negative="0", prevalence=stated
+        )
     if kind == "Three classes":
         truth = np.where(rare, 0, random.integers(1, 3, size))
         chances = softmax(SEPARATION * random.normal(SEPARATION * np.eye(3)[truth]), axis=1)
-        return Multiclass(**common, truth=truth, classes=("a", "b", "c"), predicted=chances.argmax(1), scores=tuple(chances.T))
+        return Multiclass(
+            **common, truth=truth, classes=("a", "b", "c"), predicted=chances.argmax(1), scores=tuple(chances.T)
+        )
     predicted = random.normal(50, 8, size)
     actual = predicted + 1 + random.normal(0, 5, size)
     return Regression(**common, truth=np.zeros(size, np.int8), actual=actual, predicted=predicted, outcome="y")
@@ -67,9 +74,17 @@ def two_class_truth(one: Binary, cutoff: float, weights: Any) -> dict[str, float
         share = np.average(y, weights=weights)
         weights = weights * np.where(y, one.prevalence / share, (1 - one.prevalence) / (1 - share))
     (tn, fp), (fn, tp) = sk.confusion_matrix(y, flag, sample_weight=weights, normalize="all")
-    scorers = {"accuracy": sk.accuracy_score, "balanced_accuracy": sk.balanced_accuracy_score, "mcc": sk.matthews_corrcoef, "kappa": sk.cohen_kappa_score}
+    scorers = {
+        "accuracy": sk.accuracy_score,
+        "balanced_accuracy": sk.balanced_accuracy_score,
+        "mcc": sk.matthews_corrcoef,
+        "kappa": sk.cohen_kappa_score,
+    }
     truth = {key: scorer(y, flag, sample_weight=weights) for key, scorer in scorers.items()}
-    truth |= {key: sk.fbeta_score(y, flag, beta=beta, sample_weight=weights) for key, beta in (("f1", 1), ("f2", 2), ("f05", 0.5))}
+    truth |= {
+        key: sk.fbeta_score(y, flag, beta=beta, sample_weight=weights)
+        for key, beta in (("f1", 1), ("f2", 2), ("f05", 0.5))
+    }
     ratios = sk.class_likelihood_ratios(y, flag, sample_weight=weights)
     area = sk.roc_auc_score(y, one.scores, sample_weight=weights)
     line = LogisticRegression(C=np.inf, tol=1e-9).fit(logit(one.scores)[:, None], y, weights)
@@ -92,7 +107,12 @@ def two_class_truth(one: Binary, cutoff: float, weights: Any) -> dict[str, float
 
 
 def three_class_truth(one: Multiclass, weights: Any) -> dict[str, float]:
-    scorers = {"accuracy": sk.accuracy_score, "balanced_accuracy": sk.balanced_accuracy_score, "mcc": sk.matthews_corrcoef, "kappa": sk.cohen_kappa_score}
+    scorers = {
+        "accuracy": sk.accuracy_score,
+        "balanced_accuracy": sk.balanced_accuracy_score,
+        "mcc": sk.matthews_corrcoef,
+        "kappa": sk.cohen_kappa_score,
+    }
     truth = {key: scorer(one.truth, one.predicted, sample_weight=weights) for key, scorer in scorers.items()}
     for average in ("macro", "weighted"):
         found = sk.precision_recall_fscore_support(one.truth, one.predicted, average=average, sample_weight=weights)
@@ -103,7 +123,13 @@ def three_class_truth(one: Multiclass, weights: Any) -> dict[str, float]:
 
 
 def regression_truth(one: Regression, weights: Any) -> dict[str, float]:
-    scorers = {"r2": sk.r2_score, "mae": sk.mean_absolute_error, "mse": sk.mean_squared_error, "rmse": sk.root_mean_squared_error, "mape": sk.mean_absolute_percentage_error}
+    scorers = {
+        "r2": sk.r2_score,
+        "mae": sk.mean_absolute_error,
+        "mse": sk.mean_squared_error,
+        "rmse": sk.root_mean_squared_error,
+        "mape": sk.mean_absolute_percentage_error,
+    }
     truth = {key: scorer(one.actual, one.predicted, sample_weight=weights) for key, scorer in scorers.items()}
     return truth | {"bias": -1, "correlation_squared": 64 / (64 + 25)}
 
@@ -127,7 +153,9 @@ def coverage(case: Case, samples: int) -> dict[str, float]:
     truth, random, held = truth_of(kind, design, share), np.random.default_rng(size), defaultdict(list)
     for _ in range(samples):
         one = sample(*case, random)
-        for metric, result in measure(one, probability(LATENT_CUTOFF, share), metrics_for(task_of(one)), Effort.FULL).items():
+        for metric, result in measure(
+            one, probability(LATENT_CUTOFF, share), metrics_for(task_of(one)), Effort.FULL
+        ).items():
             if isinstance(result, Estimate) and result.interval:
                 held[metric.key].append(result.interval[0] <= truth[metric.key] <= result.interval[1])
     return {key: 100 * float(np.mean(hits)) for key, hits in held.items() if len(hits) >= samples / 10}
@@ -171,7 +199,9 @@ def main(samples: int) -> int:
     }
     print(f"\n| Promises kept, % | {header} |\n{rule}")
     for name, goal in goals.items():
-        print(f"| {name} | {' | '.join(floors_hold(goal, share, size, samples) for size, share in columns)} |", flush=True)
+        print(
+            f"| {name} | {' | '.join(floors_hold(goal, share, size, samples) for size, share in columns)} |", flush=True
+        )
     print("\n".join(["", *(f"Outside the target: {failure}" for failure in failures)]))
     return bool(failures)
 

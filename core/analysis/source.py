@@ -47,7 +47,7 @@ def load(analysis: Analysis, earlier: Source | None = None) -> Source:
             return earlier
         outcomes, joined, known = earlier.outcomes, earlier.joined, earlier.fits
     else:
-        outcomes = analysis.outcomes and read_second(analysis.outcomes, analysis.reading)
+        outcomes = read_second(analysis.outcomes, analysis.reading) if analysis.outcomes else None
         joined, known = join_outcomes(file, outcomes, str(analysis.key)) if outcomes else file, {}
     fits = {recipe: known.get(recipe) or fit_model(joined, recipe) for recipe in analysis.fits}
     return Source(file, analysis.reading, outcomes, analysis.key, joined, fits)

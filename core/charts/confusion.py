@@ -93,7 +93,8 @@ def _several_classes(evaluation: Multiclass) -> Chart:
     down = (
         tuple(f"{shortened(name, 20)} · {place + 1}" for place, name in enumerate(names)) if numbered else tuple(names)
     )
-    caption = f"{amount(evaluation.matrix.counts.trace())} of {counted(counts.sum())} correct. Shades are shares of the actual class"
+    correct = amount(evaluation.matrix.counts.trace())
+    caption = f"{correct} of {counted(counts.sum())} correct, shaded by actual class"
     x_axis = Axis.of_names("Predicted (numbered as the rows)" if numbered else "Predicted", across)
     return Chart(
         x_axis, Axis.of_names("Actual", down, downwards=True), tuple(layers), fixed_caption(caption), hit, (size, size)

@@ -81,7 +81,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="sugarcube",
         usage="sugarcube [FILE] | sugarcube {evaluate,fit} FILE [options]",
-        description="How good are a model's predictions, and where should the cutoff go? Without a command, the window opens.",
+        description="Judges a model's predictions, and helps to choose the cutoff. With no command, opens the window.",
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"sugarcube {VERSION}")

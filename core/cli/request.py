@@ -60,7 +60,7 @@ def _with_evaluate_flags(analysis: Analysis, flags: Namespace, table: Table) -> 
     def pairs(flag: str, fits: Callable[[str, str], object]) -> Pairs | None:
         texts = getattr(flags, flag.replace("-", "_"))
         texts = [texts] if isinstance(texts, str) else texts
-        return texts and tuple(split_pair(text, f"--{flag}", fits) for text in texts)
+        return tuple(split_pair(text, f"--{flag}", fits) for text in texts) if texts else None
 
     def starts_with_column(left: str, right: str) -> object:
         return table.find(left)

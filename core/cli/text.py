@@ -22,7 +22,8 @@ def harmless(text: str) -> str:
 def question_text(question: Question) -> str:
     flag, options = question.topic.value, listed(question.options, 20, "or")
     if question.subjects:
-        return f"{question} Give {flag} {_PAIRS[question.topic]} for each of {listed(question.subjects, 20)}, with {options}."
+        subjects = listed(question.subjects, 20)
+        return f"{question} Give {flag} {_PAIRS[question.topic]} for each of {subjects}, with {options}."
     return f"{question} Give {flag} with {options}."
 
 

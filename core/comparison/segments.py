@@ -55,7 +55,7 @@ def segments_of(evaluations: Sequence[Evaluation], column: Column, by: GroupBy |
     groups, truth = groups_of(column, by), evaluations[0].truth
     if len(groups.names) > MOST_SEGMENTS + 1:
         raise InputError(f"{quoted(column.name)} makes more than {MOST_SEGMENTS} segments. Use a longer period.")
-    codes, parts = groups.codes.astype(np.int16), []
+    codes, parts = groups.codes.astype(np.int16), list[Segment]()
     codes[truth < UNKNOWN] = len(groups.names)
     order = np.argsort(codes, kind="stable")
     ends = np.cumsum(np.bincount(codes, minlength=len(groups.names)))

@@ -41,10 +41,10 @@ def _candidates(evaluation: Binary, chosen: float) -> Floats:
     return np.unique(np.concatenate(near))
 
 
-def _dealt(evaluation: Binary, groups: int, random: "np.random.Generator") -> list[tuple[Ints, Ints]] | None:
+def _dealt(evaluation: Binary, groups: int, random: "np.random.Generator") -> list[tuple[Ints, Ints] | None]:
     """For each class, a place in the sorted side and a group for every row that it stands for."""
     if evaluation.counted and evaluation.size > MOST_ROWS_DEALT and evaluation.weights is not None:
-        return None
+        return [None, None]
     places = [
         np.repeat(
             np.arange(len(side)),
@@ -113,7 +113,7 @@ def _expect(goal: Goal, evaluation: Binary, chosen: float) -> Expectation:
     random, groups = seeded(), int(min(evaluation.size, GROUPS))
     candidates = _candidates(evaluation, chosen)
     cutoffs = np.append(FLAG_NOTHING, evaluation.oriented(candidates[::-1]))
-    deals = _dealt(evaluation, groups, random) or [None, None]
+    deals = _dealt(evaluation, groups, random)
     sides = [
         _by_group(side, deal, evaluation, candidates, groups)
         for side, deal in zip(evaluation.ranking.sides, deals, strict=False)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
 
 import numpy as np
 import pyarrow.compute as pc
@@ -87,7 +88,7 @@ def _by_quantile(column: Column) -> tuple[list[str], Ints]:
     texts = [repr(edge).removesuffix(".0") for edge in edges]
     if column.is_percent:
         texts = [f"{edge * 100:.12g}%" for edge in edges]
-    middle = [f"{low} to under {high}" for low, high in zip(texts, texts[1:], strict=False)]
+    middle = [f"{low} to under {high}" for low, high in pairwise(texts)]
     codes = np.searchsorted([typed_number(text) for text in texts], values, side="right")
     return [f"under {texts[0]}", *middle, f"{texts[-1]} or more"], np.where(np.isnan(values), NO_LABEL, codes)
 

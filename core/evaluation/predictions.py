@@ -57,7 +57,7 @@ def unscoped(table: Table, roles: Roles, model: Model) -> Evaluation:
         return Regression(**common, actual=actual, predicted=predicted, outcome=str(roles.actual))
     column_of = {label_key(label): table[name] for label, name in model.class_scores}
     columns = [column_of.get(label_key(label)) for label in roles.classes]
-    by_class = tuple(column and model.scale.read(column) for column in columns)
+    by_class = tuple(model.scale.read(column) if column else None for column in columns)
     if model.label:
         codes = _label_codes(table, roles, model.label, roles.classes)
     else:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from core.arrays import Amount, Floats, Ints
+from core.arrays import Amount, Floats, Ints, Mask
 from core.memo import once
 from core.parallel import in_parallel
 
@@ -192,7 +192,8 @@ class Ranking:
         """Highest first."""
         scores = np.concatenate([side.scores for side in self.sides])
         scores.sort()
-        return scores[np.append(scores[1:] != scores[:-1], True)[: len(scores)]][::-1]
+        is_last: Mask = np.append(scores[1:] != scores[:-1], True)[: len(scores)]
+        return np.flip(scores[is_last])
 
     @once
     def landmarks(self) -> Floats:

@@ -8,6 +8,7 @@ from core import VERSION
 from core.analysis.command import command_line, needs_saved_analysis
 from core.analysis.study import Study
 from core.charts.catalog import kinds_for
+from core.charts.chart import ChartKind
 from core.export.images import render
 from core.export.outline import rows_text, sections_of, summary_of
 from core.metrics.metric import Effort
@@ -26,7 +27,7 @@ def _inline(svg: bytes, prefix: str) -> str:
 def report_html(study: Study, effort: Effort = Effort.FULL, saved: Path | None = None) -> str:
     import jinja2
 
-    kinds, charts = kinds_for(study), []
+    kinds, charts = kinds_for(study), list[tuple[ChartKind, str]]()
     for kind in kinds:
         checkpoint(len(charts) / len(kinds))
         charts.append((kind, _inline(render(kind, study, "svg", effort=effort), kind.name)))

@@ -99,7 +99,9 @@ def _comparison(comparison: Comparison) -> Json:
 
 def _fit(fit: Fit, cutoff: float, metrics: Sequence[Metric], effort: Effort) -> Json:
     def part(evaluation: Evaluation | None) -> Json | None:
-        return evaluation and {
+        if evaluation is None:
+            return None
+        return {
             "rows": int(evaluation.size),
             "metrics": _figures(measure(evaluation, cutoff, metrics, effort)),
         }

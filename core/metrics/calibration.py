@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Amount, Floats
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
 from core.metrics.counts import ONE_CLASS, lacks_probabilities, precision
@@ -52,7 +52,7 @@ def _classes(evaluation: Binary) -> list[_Class]:
     return found
 
 
-def _fitted(rows: _Class, line: Floats) -> Floats:
+def _fitted(rows: _Class, line: Floats) -> Amount:
     return 0.5 + 0.5 * np.tanh((line[0] + line[1] * rows.logits) / 2)
 
 

@@ -37,7 +37,7 @@ class Margins:
         """From the totals of some cells of the matrix, with a row of totals for each resample."""
         hits = actual == predicted
         parts = ((cells[:, hits], actual[hits]), (cells, actual), (cells, predicted))
-        return Margins(*(np.array([np.bincount(codes, row, size) for row in totals]) for totals, codes in parts))
+        return Margins(*(np.array([np.bincount(codes, row, size) for row in totals], float) for totals, codes in parts))
 
     @property
     def total(self) -> Amount:

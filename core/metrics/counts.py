@@ -26,7 +26,7 @@ def _resampled(cells: tuple[float, ...], squares: tuple[float, ...] | None) -> F
     return draw_totals(np.array(cells), np.array(squares) if squares else None, prior=0.5, classes=(1, 0, 1, 0)).T
 
 
-def joint_cells(baseline: Binary, model: Binary, cutoffs: tuple[float, float]) -> tuple[Floats, Floats | None]:
+def joint_cells(baseline: Binary, model: Binary, cutoffs: tuple[float, float]) -> tuple[Amount, Amount]:
     """The weight of rows by actual class, the baseline's flag and the model's flag, with its squares if sampled."""
     last = model.memo.get("joint cells")
     if last is None or last[0] != (baseline.name, cutoffs):
@@ -61,7 +61,8 @@ class CountMetric(Metric):
     def quick_interval(self, counts: Confusion, prevalence: float | None) -> tuple[Amount, Amount] | None:
         if not self.is_proportion or (prevalence is not None and not self.within_class):
             return None
-        return share_interval(*self.compute(counts), counts.squares and self.compute(Confusion(*counts.squares)))
+        hits, misses = self.compute(counts)
+        return share_interval(hits, misses, counts.squares and self.compute(Confusion(*counts.squares)))
 
     def measure(self, evaluation: Binary, cutoff: float, effort: Effort) -> Result:
         return self.measure_counts(evaluation, evaluation.at(cutoff), effort)
@@ -103,7 +104,7 @@ class CountMetric(Metric):
 
 def _paired_value(baseline: Binary, model: Binary, cutoffs: tuple[float, float], difference: float) -> Estimate:
     rows = baseline.judged
-    payoffs = [payoff[rows] if isinstance(payoff, np.ndarray) else payoff for payoff in model.payoffs or ()]
+    payoffs: Amount = [payoff[rows] if isinstance(payoff, np.ndarray) else payoff for payoff in model.payoffs or ()]
     before, after = (
         np.choose(e.verdicts(cutoff)[rows], payoffs) for e, cutoff in zip((baseline, model), cutoffs, strict=True)
     )

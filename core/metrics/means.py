@@ -44,7 +44,7 @@ class Means:
     @once
     def _shares(self) -> Floats:
         weights = self.weights if self.stratum is None else self.weights * np.where(self.stratum, *self.factors)
-        return weights / weights.sum()
+        return weights / float(weights.sum())
 
     @once
     def values(self) -> Floats:

@@ -5,10 +5,9 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, IntEnum
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Generic, TypeVar
 
 from core import wording
-from core.evaluation.base import Evaluation
 from core.roles.choices import Task
 
 
@@ -56,6 +55,7 @@ class Estimate:
 Result = Estimate | Undefined
 NO_ROWS = Undefined("no row has both an outcome and a prediction")
 
+Family = TypeVar("Family", bound="Metric")
 _REGISTRY: list["Metric"] = []
 
 
@@ -77,16 +77,10 @@ class Metric:
     undefined: str = "it can't be computed on these rows"
 
     @classmethod
-    def define(cls, **description: Any) -> Callable[[Callable[..., Any]], Self]:
+    def define(cls: type[Family], **description: Any) -> "_Definer[Family]":
         """Makes a function a metric. Its name is the key, and its docstring the plain meaning."""
 
-        def register(compute: Callable[..., Any]) -> Self:
-            meaning = " ".join((inspect.getdoc(compute) or "").split())
-            metric = cls(key=compute.__name__, meaning=meaning, compute=compute, **description)
-            _REGISTRY.append(metric)
-            return metric
-
-        return register
+        return _Definer(cls, description)
 
     def measure(self, evaluation: Any, cutoff: float, effort: Effort) -> Result:
         """Results that no cutoff affects are computed once. A quick request gets the best that is at hand."""
@@ -95,9 +89,6 @@ class Metric:
         full = effort is Effort.FULL or (effort is Effort.QUICK and (self, True) in evaluation.memo)
         result: Result = evaluation.remembered((self, full), lambda: self.checked(self._measure(evaluation, full)))
         return result
-
-    def is_at_hand(self, evaluation: Evaluation) -> bool:
-        return self.follows_cutoff or (self, False) in evaluation.memo or (self, True) in evaluation.memo
 
     def _measure(self, evaluation: Any, with_interval: bool) -> Result:
         raise NotImplementedError
@@ -122,6 +113,18 @@ class Metric:
         if self.unit is Unit.SHARE:
             return wording.percent(value, int(precise))
         return wording.fixed(value, 3 + precise) if self.unit is Unit.INDEX else wording.number(value, 4 + precise)
+
+
+@dataclass(frozen=True)
+class _Definer(Generic[Family]):
+    family: type[Family]
+    description: dict[str, Any]
+
+    def __call__(self, compute: Callable[..., Any]) -> Family:
+        meaning = " ".join((inspect.getdoc(compute) or "").split())
+        metric = self.family(key=compute.__name__, meaning=meaning, compute=compute, **self.description)
+        _REGISTRY.append(metric)
+        return metric
 
 
 def defined_metrics() -> list[Metric]:

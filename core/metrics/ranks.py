@@ -52,7 +52,7 @@ def auc_influence(ranking: Ranking, scores: Floats, is_positive: Mask) -> Floats
     for rows, own, other in ((is_positive, *ranking.sides[:2]), (~is_positive, *ranking.sides[1::-1])):
         places = np.flatnonzero(rows)
         places = places[np.argsort(scores[places])]  # Searching in order is several times faster.
-        ranks = (np.searchsorted(other.scores, scores[places], side=side) for side in ("left", "right"))  # type: ignore[call-overload]
+        ranks = (np.searchsorted(other.scores, scores[places], side=side) for side in ("left", "right"))
         below = sum(map(other.weight_below, ranks)) / 2 / other.total
         influence[places] = ((below if own is ranking.positives else 1 - below) - area) / own.total
     return influence
@@ -83,7 +83,8 @@ class RankMetric(Metric):
         tally, squared = evaluation.ranking.tally(levels), evaluation.ranking.tally(levels, squared=True)
         squares = None if evaluation.counted else np.append(squared.positives, squared.negatives)
         draws = draw_totals(np.append(tally.positives, tally.negatives), squares, DRAWS)
-        return float(np.nanstd(self.of(Tally(*np.split(draws, 2, axis=1)), evaluation.prevalence), ddof=1))
+        positives, negatives = np.split(draws, 2, axis=1)
+        return float(np.nanstd(self.of(Tally(positives, negatives), evaluation.prevalence), ddof=1))
 
     def _measure(self, evaluation: Binary, with_interval: bool) -> Result:
         if not evaluation.has_scores:

@@ -17,7 +17,7 @@ def seeded() -> "np.random.Generator":
 
 
 def draw_totals(
-    totals: Floats, squares: Floats | None, draws: int = DRAWS, prior: Amount = 0.0, classes: Amount = 0
+    totals: Amount, squares: Amount | None, draws: int = DRAWS, prior: Amount = 0.0, classes: Amount = 0
 ) -> Floats:
     """Each cell's total in each resample of the rows. `prior` adds that many typical rows to each cell first.
 
@@ -38,7 +38,8 @@ def _typical_weights(totals: Floats, squares: Floats, classes: Ints) -> Floats:
     """The weight of a further row in each cell. Weights often differ by class, so its own class is the guide."""
     in_class, squares_in_class = np.bincount(classes, totals)[classes], np.bincount(classes, squares)[classes]
     overall = np.full(len(totals), squares.sum() / totals.sum())
-    return np.divide(squares_in_class, in_class, out=overall, where=in_class > 0)
+    np.divide(squares_in_class, in_class, out=overall, where=in_class > 0)
+    return overall
 
 
 def percentile_interval(value: float, draws: Floats) -> Estimate:

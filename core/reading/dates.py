@@ -61,4 +61,5 @@ def days_of(column: Column) -> Days:
                 np.array(spellings, object)[chosen], format="mixed", dayfirst=day_first, errors="coerce"
             )
         days[:-1][chosen] = parsed.to_numpy("datetime64[D]")
-    return days[np.asarray(pc.fill_null(encoded.indices, len(spellings)))]
+    each_row: Days = days[np.asarray(pc.fill_null(encoded.indices, len(spellings)))]
+    return each_row

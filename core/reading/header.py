@@ -90,9 +90,11 @@ def _guess(rows: list[Row], width: int) -> tuple[Row | None, Row | None]:
     full = [row for row in above if len(row.cells) >= width]
     if full:
         widest = [row for row in full if len(row.cells) == max(len(other.cells) for other in full)]
-        # A title may be as wide as a narrow table, so the last is taken, unless it only gives units.
-        named = [row for row in widest if not any(cell.strip().startswith(("(", "[")) for cell in row.cells)]
-        return (named or widest)[-1], data
+        named = [row for row in widest if not any(cell.strip().startswith(("(", "[", "-")) for cell in row.cells)]
+        # A title with one comma is as wide as a table of two columns. Under a wider header come units, if anything.
+        named = named or widest
+        together = [row for row in named if row.last_line > named[-1].last_line - len(named)]
+        return (together[0] if width > 2 else together[-1]), data
     if above and _is_one_name_short(above[-1], rows[len(above) :], width) and (width > 2 or not above[:-1]):
         return above[-1], data
     if above and len(above[-1].cells) > 1 and not body.resembles(above[-1], is_first=True):

@@ -23,7 +23,7 @@ def _keys(table: Table, column: Column) -> pa.ChunkedArray:
         value = column.text(rows[:1])[0].as_py()
         raise InputError(
             f"{table.place_of(int(rows[1]))}: the key {quoted(column.name)} has the value {quoted(value)} again, "
-            f"after {table.lines.place_of(int(rows[0]))}. Each key may stand once: remove the repeat, or use another key."
+            f"after {table.lines.place_of(int(rows[0]))}. Remove the repeat, or use another key."
         )
     return keys
 

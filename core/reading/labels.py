@@ -17,13 +17,14 @@ from core.reading.cells import is_missing
 NO_LABEL = -1
 _ONE_BYTE = {"min": 1, "max": 1}
 
-_APOSTROPHES = str.maketrans("’‘ʼ`´−", "'''''-")
+_LOOKALIKES = str.maketrans("’‘ʼ`´−", "'''''-", "\0\u200b\ufeff")
 _DECIMAL = re.compile(r"([+-]?)([0-9]+)(?:[.,]([0-9]*))?")
 
 
 def label_key(label: str) -> str:
-    """Equal for two spellings of one class."""
-    key = unicodedata.normalize("NFC", " ".join(label.split())).translate(_APOSTROPHES).casefold()
+    """Equal for two spellings of one class. A closing full stop and invisible characters don't count either."""
+    key = " ".join(unicodedata.normalize("NFKC", label.translate(_LOOKALIKES)).split()).casefold()
+    key = key[:-1] if key.endswith(".") and key[-2:-1].isalpha() else key
     if number := _DECIMAL.fullmatch(key):
         sign, whole, fraction = number.groups("")
         digits = f"{whole}.{fraction}".rstrip("0").rstrip(".")

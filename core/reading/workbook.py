@@ -56,7 +56,10 @@ def read_workbook(path: Path, options: ReadOptions) -> Table:
         names = book.sheet_names
         if options.sheet is not None and options.sheet not in names:
             raise InputError(f"it has no sheet {quoted(options.sheet)}. Its sheets are {listed(names)}.")
-        sheets = [book.get_sheet_by_name(name) for name in ([options.sheet] if options.sheet else names)]
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False)
+            for name in ([options.sheet] if options.sheet else names)
+        ]
         # Notes and summaries are short, so the longest sheet is most likely the data.
         sheet = max(sheets, key=lambda sheet: sheet.height)
     except python_calamine.CalamineError as error:

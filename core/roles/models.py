@@ -1,8 +1,8 @@
 """Sorts prediction columns into models: a column for each class is one model, and a restated score is none."""
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -26,7 +26,8 @@ def classes_in_names(scores: list[Column]) -> tuple[str, ...]:
     """For a file with no outcomes: the classes of probability columns such as prob_cat and prob_dog."""
     if len(scores) < 2 or not evidence.sum_to_one(scores):
         return ()
-    shared = os.path.commonprefix([column.name for column in scores])
+    letters = zip(*(column.name for column in scores), strict=False)
+    shared = "".join(same[0] for same in takewhile(lambda same: len(set(same)) == 1, letters))
     if not names.prediction_strength(shared):
         shared = shared.rstrip("abcdefghijklmnopqrstuvwxyz")
     elif cut := max(shared.rfind(mark) for mark in "_ .(=") + 1:
@@ -104,11 +105,11 @@ def without_restatements(scores: list[Column], notes: list[str]) -> list[Column]
         in_range = evidence.lies_in_unit_range(column)
         if not in_range and any(evidence.is_restated(column, other) for other in scores if other is not column):
             continue
-        if sure and not in_range and names.prediction_strength(column.name) == 1:
-            if all(map(evidence.lies_in_unit_range, sure)) or evidence.r_squared(sure[0], column) < 0:
-                notes.append(f"{quoted(column.name)} was not taken as a prediction. Pick it if it is one.")
-                continue
-        kept.append(column)
+        doubtful = sure and not in_range and names.prediction_strength(column.name) == 1
+        if doubtful and (all(map(evidence.lies_in_unit_range, sure)) or evidence.r_squared(sure[0], column) < 0):
+            notes.append(f"{quoted(column.name)} was not taken as a prediction. Pick it if it is one.")
+        else:
+            kept.append(column)
     return kept
 
 

@@ -59,7 +59,7 @@ def _ranks_higher(scores: Column, actual: Column, label: str, other: str) -> boo
         np.sort(scores.numbers[usable & (actual.labels.codes == actual.labels.code_of(name))])
         for name in (label, other)
     )
-    beaten = sum(np.searchsorted(theirs, ours, side=side).sum(dtype=float) for side in ("left", "right"))  # type: ignore[call-overload]
+    beaten = sum(np.searchsorted(theirs, ours, side=side).sum(dtype=float) for side in ("left", "right"))
     return bool(beaten > float(len(ours)) * len(theirs))
 
 

@@ -53,10 +53,9 @@ def _misfits(labels: Column, scores: Column) -> int:
 
 
 def _is_confidence(model: Model, labels: Column, table: Table) -> bool:
-    values = model.scale.read(table[str(model.score)])
-    if not model.scale.is_probability or np.fmin.reduce(values) < 0.5:
+    if not (model.score and model.scale.is_probability) or model.score_class:
         return False
-    return _misfits(labels, table[str(model.score)]) > 0
+    return np.fmin.reduce(model.scale.read(table[model.score])) >= 0.5 and _misfits(labels, table[model.score]) > 0
 
 
 def _contradictions(model: Model, labels: Column, table: Table, same_class: Pairs) -> int:
@@ -88,43 +87,39 @@ def with_labels(
             raise question
         return [replace(model, label=column.name, is_confidence=True) if model.score else model for model in models]
 
-    alone = []
+    alone: list[Model] = []
     for column in labels:
         question = unmatched(column, classes, choices.same_class)
-        free = next((place for place, model in enumerate(models) if not model.label), None)
-        model = models[free] if free is not None else None
-        confidence = bool(
-            model
-            and model.score
-            and not model.score_class
-            and len(classes) == len(column.labels.names) == 2
-            and choices.score_is_for != NO_COLUMN
-            and _is_confidence(model, column, table)
-        )
-        several = len(classes) > 2 and bool((model and not model.score_class) or not choices.predictions)
-        if not models or (choices.predictions and not (model and (confidence or several))):
-            if question:
-                raise question
+        free = next((model for model in models if not model.label), None)
+        may_be_confidence = len(classes) == len(column.labels.names) == 2 and choices.score_is_for != NO_COLUMN
+        confidence = bool(free and may_be_confidence and _is_confidence(free, column, table))
+        needs_labels = confidence or bool(free and len(classes) > 2 and not free.score_class)
+        stands_alone = not models or (choices.predictions and not needs_labels)
+        # Labels beside scores that can do without them are not worth a question.
+        if question and (stands_alone or (needs_labels and free and free.score)):
+            raise question
+        if stands_alone:
             if choices.predictions or not any(_are_equal(column, table[other.name]) for other in alone):
                 alone.append(Model(column.name, label=column.name))
-        elif question and (confidence or (several and model and model.score)):
-            raise question
-        elif model and free is not None and not question:
-            models[free] = replace(model, label=column.name, is_confidence=confidence)
-            if confidence:
-                notes.append(
-                    f"{quoted(model.name)} is the confidence in whichever class {quoted(column.name)} holds. "
-                    "It was converted to the probability of the positive class."
-                )
-            elif (model.class_scores or len(classes) == 2) and len(models) == 1:
-                if rows := _contradictions(model, column, table, choices.same_class):
-                    used = "labels" if len(classes) > 2 and not choices.positive else "scores"
-                    notes.append(
-                        f"The labels in {quoted(column.name)} contradict the scores on {counted(rows)}. "
-                        f"The {used} were used."
-                    )
+        elif free and not question:
+            labelled = replace(free, label=column.name, is_confidence=confidence)
+            models = [labelled if model is free else model for model in models]
+            if confidence or (len(models) == 1 and (free.class_scores or len(classes) == 2)):
+                notes += _remarks(labelled, column, table, choices)
     order = {name: place for place, name in enumerate(choices.predictions)}
     return sorted(models + alone, key=lambda model: order.get(model.columns[0], 0))
+
+
+def _remarks(model: Model, labels: Column, table: Table, choices: RoleChoices) -> list[str]:
+    if model.is_confidence:
+        return [
+            f"{quoted(model.name)} is the confidence in whichever class {quoted(labels.name)} holds. "
+            "It was converted to the probability of the positive class."
+        ]
+    if not (rows := _contradictions(model, labels, table, choices.same_class)):
+        return []
+    used = "labels" if len(model.class_scores) > 2 and not choices.positive else "scores"
+    return [f"The labels in {quoted(labels.name)} contradict the scores on {counted(rows)}. The {used} were used."]
 
 
 def _are_equal(first: Column, second: Column) -> bool:

@@ -124,7 +124,12 @@ def _classification(
     if classes.strays:
         notes.append(f"Rows where {outcome} is {listed(classes.strays, joiner='or')} are left out as strays.")
     roles = Roles(
-        Task.MULTICLASS, actual and actual.name, (), classes.names, classes.strays, same_class=choices.same_class
+        Task.MULTICLASS,
+        actual.name if actual else None,
+        (),
+        classes.names,
+        classes.strays,
+        same_class=choices.same_class,
     )
 
     gives_classes = all(model.label or model.class_scores for model in models)

@@ -39,13 +39,13 @@ class Note:
 
 
 def _binary_notes(evaluation: Binary) -> list[Note]:
-    notes = []
+    notes, name = [], quoted(evaluation.name)
     area = roc_auc.measure(evaluation, 0, Effort.NONE)
     if isinstance(area, Estimate) and area.value < 0.5:
-        text = f"{quoted(evaluation.name)} ranks worse than chance (ROC AUC {fixed(area.value)}). It may point the other way."
+        text = f"{name} ranks worse than chance (ROC AUC {fixed(area.value)}). It may point the other way."
         notes.append(Note(text, Remedy.NONE if evaluation.model.is_confidence else Remedy.FLIP, urgent=True))
     if evaluation.has_probabilities and (certain := certain_rows(evaluation)):
-        text = f"The calibration slope and intercept leave out {counted(certain)} where {quoted(evaluation.name)} is exactly 0 or 1."
+        text = f"The calibration slope and intercept leave out {counted(certain)} where {name} is exactly 0 or 1."
         notes.append(Note(text))
     return notes
 

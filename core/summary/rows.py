@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.analysis.study import Study
-from core.arrays import Floats, Ints
+from core.arrays import Amount, Floats, Ints
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Verdict
@@ -34,7 +34,7 @@ class Derived:
     """`values` gives numbers, or with `labels`, places among those or `BLANK`."""
 
     name: str
-    values: Callable[[Rows], Floats | Ints]
+    values: Callable[[Rows], Amount]
     labels: tuple[str, ...] = ()
     follows_cutoff: bool = False
 

@@ -75,7 +75,8 @@ def value_verdict(evaluation: Binary, cutoff: float) -> str:
     cutoffs = np.array([cutoff, evaluation.oriented(-np.inf), FLAG_NOTHING])
     values = counts.value.of(evaluation.in_use(cutoffs))
     here, everyone, no_one = (number(value, 6) if np.isfinite(value) else "undefined" for value in values)
-    return f"{label_of(counts.value, evaluation)}: {here} at this cutoff, {everyone} flagging everyone, {no_one} flagging no one."
+    label = label_of(counts.value, evaluation)
+    return f"{label}: {here} at this cutoff, {everyone} flagging everyone, {no_one} flagging no one."
 
 
 def goal_verdict(study: Study) -> str:
@@ -97,8 +98,8 @@ def expectation_sheet(expected: Expectation, evaluation: Binary, cutoff: float) 
         for metric, result in expected.figures.items()
     )
     tip = (
-        "A cutoff looks better on the rows that chose it. The cutoff was chosen again on 500 resamples, and measured on "
-        "the rows that each one missed. The range holds 95% of those results."
+        "A cutoff looks better on the rows that chose it. The cutoff was chosen again on 500 resamples, and measured "
+        "on the rows that each one missed. The range holds 95% of those results."
     )
     return Sheet(("Figure", "These rows", "Expected on new data"), rows, (tip,) * len(rows))
 
@@ -107,7 +108,8 @@ def spread_text(expected: Expectation, evaluation: Binary) -> str:
     if expected.cutoff_range is None:
         return ""
     low, high = (spelled(end, is_percent(evaluation), 4) for end in expected.cutoff_range)
-    return f"Other samples like this one would mostly pick {f'a cutoff from {low} to {high}' if low != high else 'the same cutoff'}."
+    picked = f"a cutoff from {low} to {high}" if low != high else "the same cutoff"
+    return f"Other samples like this one would mostly pick {picked}."
 
 
 def comparison_verdict(comparison: Comparison, rows: float) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from core.summary.notes import Note, Remedy
 from gui.dialogs.basic import Dialog
 from gui.session import Session
-from gui.widgets import Button, Label, holding, scrolling
+from gui.widgets import Button, Label, configured, holding, scrolling
 
 REQUESTS = {Remedy.READING: "import options", Remedy.ROLES: "roles", Remedy.FLIP: "roles"}
 
@@ -17,11 +17,13 @@ class Assumptions(Dialog):
     def __init__(self, parent: QWidget, session: Session, notes: Sequence[Note]) -> None:
         super().__init__(parent, "What was assumed")
         self._session = session
-        grid = QGridLayout(verticalSpacing=8, horizontalSpacing=14)
+        grid = configured(QGridLayout(), verticalSpacing=8, horizontalSpacing=14)
         for place, note in enumerate(notes):
             grid.addWidget(Label(note.text, wrap=True), place, 0)
             if note.remedy in REQUESTS:
-                grid.addWidget(Button("Change…", partial(self._change, REQUESTS[note.remedy])), place, 1)
+                grid.addWidget(
+                    Button("Change…", partial(self._change, REQUESTS[note.remedy]), "change-assumption"), place, 1
+                )
         grid.setColumnStretch(0, 1)
         grid.setRowStretch(len(notes), 1)
         self.lay_out((scrolling(holding(grid)), 1), confirm=None)

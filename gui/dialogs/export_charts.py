@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 from core.charts.chart import ChartKind
 from core.export.images import ImageSize
 from gui.dialogs.basic import Dialog
-from gui.widgets import STRETCH, NumberBox, Picker, row
+from gui.widgets import STRETCH, NumberBox, Picker, configured, row
 
 FORMATS = {"png": "PNG picture", "svg": "SVG drawing, with text that can be edited", "pdf": "PDF drawing"}
 SIZES = {
@@ -45,8 +45,14 @@ class ExportCharts(Dialog):
         self._preset = Picker("size", self._use_preset)
         self._preset.offer(SIZES.items())
         self._width, self._height = (NumberBox(name, 2, 40, percent=False, decimals=2) for name in ("width", "height"))
-        self._dpi = QSpinBox(
-            objectName="resolution", minimum=50, maximum=1200, singleStep=50, value=300, suffix=" dots per inch"
+        self._dpi = configured(
+            QSpinBox(),
+            objectName="resolution",
+            minimum=50,
+            maximum=1200,
+            singleStep=50,
+            value=300,
+            suffix=" dots per inch",
         )
         form = QFormLayout()
         form.addRow("&Chart", self._chart)
@@ -62,8 +68,8 @@ class ExportCharts(Dialog):
         self._use_preset(None)
 
     def _size(self) -> ImageSize:
-        inches = (self._width.number, self._height.number) if self._preset.value else (None, None)
-        return ImageSize(*inches, self._dpi.value())
+        width, height = (self._width.number, self._height.number) if self._preset.value else (None, None)
+        return ImageSize(width, height, self._dpi.value())
 
     def _use_preset(self, inches: tuple[float, float] | None) -> None:
         for box, length in zip((self._width, self._height), inches or (6.4, 4.8), strict=True):

@@ -14,7 +14,7 @@ from core.summary.sheets import preview_sheet
 from gui.dialogs.basic import Dialog
 from gui.jobs import Jobs
 from gui.panes.sheet_view import SheetView
-from gui.widgets import STRETCH, Label, Picker, row
+from gui.widgets import STRETCH, Label, Picker, configured, row
 
 AUTOMATIC = [("Automatic", None)]
 ENCODINGS = {
@@ -57,7 +57,9 @@ class ImportOptions(Dialog):
         )
         self._decimal.offer(AUTOMATIC + [(name.title(), mark) for mark, name in DECIMAL_MARKS.items()], options.decimal)
         self._sheet.offer_names(filter(None, [options.sheet]), options.sheet, AUTOMATIC)
-        self._header = QSpinBox(objectName="header-row", minimum=-1, maximum=100_000, specialValueText="Automatic")
+        self._header = configured(
+            QSpinBox(), objectName="header-row", minimum=-1, maximum=100_000, specialValueText="Automatic"
+        )
         self._header.setValue(-1 if options.header_row is None else options.header_row)
         self._header.valueChanged.connect(self._preview)
         self._form = QFormLayout()

@@ -8,7 +8,7 @@ from core.evaluation.groups import suggested_values
 from core.reading.table import Table
 from gui.dialogs.basic import Dialog
 from gui.jobs import Jobs
-from gui.widgets import Label, Picker, row
+from gui.widgets import Label, Picker, configured, row
 
 SUGGESTING = "suggesting values"
 HINT = "Pick a value or type one. Numbers also take a range, such as “20 to 29”, “under 20” or “30 or more”."
@@ -23,7 +23,9 @@ class PickValue(Dialog):
         self._column = Picker("column", self._suggest, 16)
         self._column.setPlaceholderText("Pick a column…")
         self._column.offer_names(table.names)
-        self._value = QComboBox(objectName="value", accessibleName="Value", editable=True, minimumWidth=200)
+        self._value = configured(
+            QComboBox(), objectName="value", accessibleName="Value", editable=True, minimumWidth=200
+        )
         self._value.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._value.editTextChanged.connect(self._check)
         self.lay_out(
@@ -32,6 +34,9 @@ class PickValue(Dialog):
             Label(HINT, muted=True, wrap=True),
             confirm="Apply",
         )
+        self._value.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        if editor := self._value.lineEdit():
+            editor.returnPressed.connect(self.confirm.click)
         self._check()
         self.accepted.connect(lambda: chosen(self._column.value, self._value.currentText().strip()))
         self.finished.connect(lambda: jobs.cancel(SUGGESTING))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from core.summary.state import State
 from gui.session import Session
 from gui.view import View
-from gui.widgets import column, splitter
+from gui.widgets import column, configured, splitter
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,8 @@ class ViewTabs(QTabWidget):
     """Offers the views that apply, and turns to one that has just become available."""
 
     def __init__(self, session: Session, name: str, views: dict[str, View]) -> None:
-        super().__init__(documentMode=True, objectName=name)
+        super().__init__()
+        configured(self, documentMode=True, objectName=name)
         self._session, self._views = session, list(views.values())
         for title, view in views.items():
             self.addTab(view, title)

@@ -12,7 +12,7 @@ from gui import theme
 from gui.pages.page import on_paper
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
-from gui.widgets import STRETCH, Button, Label, column, holding, row
+from gui.widgets import STRETCH, Button, Label, column, configured, holding, row
 
 PURPOSE = "See how good a model's predictions are, and where to put the cutoff."
 NEEDS = (
@@ -27,7 +27,8 @@ EXAMPLE = Sheet(
 
 class Welcome(QWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__(objectName="welcome")
+        super().__init__()
+        configured(self, objectName="welcome")
         logo = Label()
         logo.setPixmap(QIcon(theme.icon_path()).pixmap(64, 64))
         heading = row(
@@ -51,7 +52,7 @@ class Welcome(QWidget):
             STRETCH,
             spacing=12,
         )
-        samples = QGridLayout(verticalSpacing=10, horizontalSpacing=12)
+        samples = configured(QGridLayout(), verticalSpacing=10, horizontalSpacing=12)
         for place, sample in enumerate(SAMPLES):
             button = Button(sample.title, partial(session.request, "sample", sample), f"sample-{sample.file}")
             button.setMinimumHeight(32)

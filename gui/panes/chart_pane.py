@@ -14,7 +14,7 @@ from core.metrics.metric import Effort
 from gui import theme
 from gui.session import Session
 from gui.view import View
-from gui.widgets import Caption, column, row, scrolling
+from gui.widgets import Caption, column, configured, row, scrolling
 
 if TYPE_CHECKING:
     from gui.panes.plot import Plot
@@ -36,7 +36,7 @@ class ChartPane(View):
         self._menu = QMenu(self)
         self._menu.addAction("Export…", lambda: session.request("export chart", kind))
         self._menu.addAction("Copy as image", lambda: session.request("copy chart", kind))
-        button = QToolButton(text="Export", autoRaise=True, accessibleName=f"Export {kind.title}")
+        button = configured(QToolButton(), text="Export", autoRaise=True, accessibleName=f"Export {kind.title}")
         button.setMenu(self._menu)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._plot: Plot | None = None

@@ -16,7 +16,7 @@ from core.summary.verdicts import positive_in_words
 from gui import theme
 from gui.session import Session
 from gui.view import View
-from gui.widgets import Button, Label, row, tip
+from gui.widgets import Button, Label, configured, row, tip
 
 
 class CutoffSpinner(QDoubleSpinBox):
@@ -24,7 +24,8 @@ class CutoffSpinner(QDoubleSpinBox):
 
     def __init__(self, session: Session, name: str) -> None:
         self._text = ""
-        super().__init__(objectName=name, accessibleName="Cutoff", keyboardTracking=False, accelerated=True)
+        super().__init__()
+        configured(self, objectName=name, accessibleName="Cutoff", keyboardTracking=False, accelerated=True)
         self._session = session
         self._model = ""
         self._typed: str | None = None
@@ -67,7 +68,7 @@ class CutoffSpinner(QDoubleSpinBox):
     def valueFromText(self, text: str) -> float:
         return self.value()
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         return QValidator.State.Acceptable, text, position
 
     def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
@@ -111,7 +112,9 @@ class CutoffBar(View):
         self._spinner = CutoffSpinner(session, "cutoff")
         self._spinner.setFont(theme.font(1.1, bold=True))
         self._spinner.setToolTip(tip("The cutoff. Lower it to catch more, and raise it for fewer false alarms."))
-        self._slider = QSlider(Qt.Orientation.Horizontal, objectName="cutoff-slider", accessibleName="Cutoff")
+        self._slider = configured(
+            QSlider(Qt.Orientation.Horizontal), objectName="cutoff-slider", accessibleName="Cutoff"
+        )
         self._slider.valueChanged.connect(self._slide)
         self._slider.sliderReleased.connect(session.end_move)
         self._find = Button("Find a cutoff…", lambda: session.request("tab", "Cutoff"), "find-a-cutoff")

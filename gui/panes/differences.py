@@ -14,7 +14,7 @@ from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View
-from gui.widgets import STRETCH, Caption, Picker, column, holding, row
+from gui.widgets import STRETCH, Caption, Picker, column, configured, holding, row
 
 
 def has_rivals(study: Study) -> bool:
@@ -42,7 +42,7 @@ class DifferencesPane(View):
         self._verdict.setObjectName("comparison-verdict")
         self._differences, self._changes = SheetView("differences"), SheetView("changes", pickable=True)
         self._changes.picked.connect(lambda place: session.show_rows(Changed(self._rival.value, CHANGES[place])))
-        self._tabs = QTabWidget(documentMode=True, objectName="comparison-tabs")
+        self._tabs = configured(QTabWidget(), documentMode=True, objectName="comparison-tabs")
         self._tabs.addTab(self._differences, "Differences")
         self._tabs.addTab(LiveSheet(session, SheetView("side-by-side"), _side_by_side, has_rivals), "Side by side")
         self._tabs.addTab(self._changes, "Who changes")

@@ -14,7 +14,7 @@ from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View
-from gui.widgets import STRETCH, Caption, Label, column, holding, row, scrolling, tip
+from gui.widgets import STRETCH, Caption, Label, column, configured, holding, row, scrolling, tip
 
 MOST_HEADLINES = max(len(figures.headline_metrics(task)) for task in Task)
 
@@ -50,12 +50,14 @@ class FiguresPane(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._headlines = [Headline(large=place < 2) for place in range(MOST_HEADLINES)]
-        self._predictors = QSpinBox(objectName="predictors", minimum=-1, maximum=10**6, specialValueText="not set")
+        self._predictors = configured(
+            QSpinBox(), objectName="predictors", minimum=-1, maximum=10**6, specialValueText="not set"
+        )
         self._predictors.setAccessibleName("Number of predictors")
         self._predictors.setKeyboardTracking(False)
         self._predictors.valueChanged.connect(self._set_predictors)
         self._predictors_row = holding(row("Predictors in the model", self._predictors, STRETCH))
-        more = QToolButton(objectName="more-figures", text="More figures", checkable=True, autoRaise=True)
+        more = configured(QToolButton(), objectName="more-figures", text="More figures", checkable=True, autoRaise=True)
         more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         more.setArrowType(Qt.ArrowType.RightArrow)
         further = LiveSheet(session, SheetView("further-figures", fitted=True), _further, self.applies)

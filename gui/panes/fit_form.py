@@ -6,7 +6,7 @@ from core.fitting.fit import Recipe
 from core.fitting.terms import HIGHEST_POWER, power_text, product_text
 from gui.panes.tick_list import TickList
 from gui.session import Session
-from gui.widgets import STRETCH, Button, Label, NumberBox, Picker, column, row
+from gui.widgets import STRETCH, Button, Label, NumberBox, Picker, column, configured, row
 
 POWER_NAMES = {2: "squared", 3: "cubed"}
 
@@ -23,7 +23,9 @@ class FitForm(QWidget):
         self._terms.ticked_changed.connect(self._update_button)
         self._first, self._second = Picker("term-first", letters=4), Picker("term-second", letters=4)
         self._share = NumberBox("test-share", 0, 95)
-        self._seed = QSpinBox(objectName="seed", accessibleName="Seed", maximum=2**31 - 1, maximumWidth=80)
+        self._seed = configured(
+            QSpinBox(), objectName="seed", accessibleName="Seed", maximum=2**31 - 1, maximumWidth=80
+        )
         self._fit = Button("Fit", self._start, "fit", "Numbers get least squares, and two classes a logistic fit.")
         add = Button("Add", self._add_term, "add-term", "Adds this product or power to the predictors.")
         self.setLayout(

@@ -15,7 +15,7 @@ from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.theme import TICK_BOX_STYLE
 from gui.view import View
-from gui.widgets import STRETCH, Button, Label, NumberBox, Picker, column, row, tip
+from gui.widgets import STRETCH, Button, Label, NumberBox, Picker, column, configured, row, tip
 
 CONDITIONS = 3
 PRESETS = {
@@ -54,7 +54,8 @@ class ConditionRow(QWidget):
         if condition:
             metric = None if condition.key == FLAGGED else cutoff_metric(condition.key)
             is_share = bool(metric and metric.unit is Unit.SHARE)
-            self._bound.configure(*((0, 100) if is_share else metric.bounds if metric else (0, 1e12)), is_share)
+            low, high = (0, 100) if is_share else metric.bounds if metric else (0, 1e12)
+            self._bound.configure(low, high, is_share)
             self._bound.show_number(condition.bound)
             self._side.choose(condition.at_least)
 
@@ -76,8 +77,8 @@ class GoalPane(View):
         self._maximize = Picker("maximize", lambda _: self._edited(), 12)
         self._maximize.offer(_metric_options())
         self._conditions = [ConditionRow(number + 1, self._edited) for number in range(CONDITIONS)]
-        self._confident = QCheckBox(
-            "with", objectName="confident", accessibleName="With confidence", styleSheet=TICK_BOX_STYLE
+        self._confident = configured(
+            QCheckBox("with"), objectName="confident", accessibleName="With confidence", styleSheet=TICK_BOX_STYLE
         )
         self._confident.setToolTip(
             tip("Makes a floor on recall or specificity hold on new data, not only on these rows.")

@@ -13,7 +13,7 @@ from core.summary.notes import Remedy
 from core.wording import percent, shortened
 from gui import theme
 from gui.session import Session
-from gui.widgets import STRETCH, Button, Label, column, emptied, holding, literal, row
+from gui.widgets import STRETCH, Button, Label, column, configured, emptied, holding, literal, row
 
 MOST_NOTICES = 2
 
@@ -22,7 +22,8 @@ class Notice(QWidget):
     def __init__(
         self, text: str, ink: Ink, action: tuple[str, Callable[[], object]] | None, dismiss: Callable[[], object]
     ) -> None:
-        super().__init__(objectName="notice")
+        super().__init__()
+        configured(self, objectName="notice", accessibleName=text)
         self._ink = ink
         buttons = [Button(*action), Button("Hide", dismiss)] if action else [Button("Hide", dismiss)]
         self.setLayout(row((Label(text, wrap=True), 1), *buttons, margin=3))

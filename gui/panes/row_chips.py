@@ -1,5 +1,7 @@
 """Buttons that narrow the table to one kind of row."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMenu, QToolButton
@@ -10,7 +12,7 @@ from core.summary.row_sets import OfVerdict, RowSet, further_sets, main_sets
 from gui import theme
 from gui.session import Session
 from gui.view import View
-from gui.widgets import STRETCH, Label, literal, row
+from gui.widgets import STRETCH, Label, configured, literal, row
 
 MOST_CHIPS = 7
 
@@ -24,14 +26,14 @@ class RowChips(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._sets: list[RowSet] = []
-        self._chips = [QToolButton(checkable=True, autoRaise=True) for _ in range(MOST_CHIPS)]
+        self._chips = [configured(QToolButton(), checkable=True, autoRaise=True) for _ in range(MOST_CHIPS)]
         for place, chip in enumerate(self._chips):
             chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             chip.clicked.connect(lambda _=False, place=place: self._pick(place))
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._fill_menu)
-        self._more = QToolButton(
-            objectName="more-rows", text="More", autoRaise=True, accessibleName="More kinds of row"
+        self._more = configured(
+            QToolButton(), objectName="more-rows", text="More", autoRaise=True, accessibleName="More kinds of row"
         )
         self._more.setMenu(self._menu)
         self._more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -62,4 +64,4 @@ class RowChips(View):
         self._menu.clear()
         if study := self.session.study:
             for rows in further_sets(study):
-                self._menu.addAction(_text(rows, study), lambda rows=rows: self.session.show_rows(rows))
+                self._menu.addAction(_text(rows, study), partial(self.session.show_rows, rows))

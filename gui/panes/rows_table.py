@@ -1,6 +1,7 @@
 """The table of rows: sorted, narrowed to a set of rows, and copied."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QPoint, Qt, QTimer
@@ -19,7 +20,7 @@ from gui.panes.rows_delegate import RowsDelegate
 from gui.panes.rows_model import RowsModel
 from gui.session import Session
 from gui.view import SMALL_TABLE
-from gui.widgets import literal
+from gui.widgets import configured, literal
 
 TALLEST_ROW = 26
 COLUMNS_MEASURED = 30
@@ -31,7 +32,8 @@ ORDERING = "ordering rows"
 
 class RowsTable(QTableView):
     def __init__(self, session: Session) -> None:
-        super().__init__(objectName="rows", accessibleName="Rows", alternatingRowColors=True, wordWrap=False)
+        super().__init__()
+        configured(self, objectName="rows", accessibleName="Rows", alternatingRowColors=True, wordWrap=False)
         self._session = session
         self.rows = RowsModel()
         self.rows.setParent(self)
@@ -190,7 +192,8 @@ class RowsTable(QTableView):
 
     def copy(self) -> None:
         """The selected rows and columns, with the column names if there are several of each."""
-        ranges = list(self.selectionModel().selection())
+        selection = self.selectionModel().selection()
+        ranges = [selection.at(place) for place in range(selection.count())]
         places = sorted({place for part in ranges for place in range(part.left(), part.right() + 1)})
         spans = sorted({(part.top(), part.bottom() + 1) for part in ranges})
         if sum(stop - start for start, stop in spans) * len(places) > MOST_CELLS_COPIED:
@@ -219,7 +222,7 @@ class RowsTable(QTableView):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addActions(self.actions())
         for text, order in (("ascending", Qt.SortOrder.AscendingOrder), ("descending", Qt.SortOrder.DescendingOrder)):
-            menu.addAction(f"Sort {text}", lambda order=order: self.horizontalHeader().setSortIndicator(place, order))
+            menu.addAction(f"Sort {text}", partial(self.horizontalHeader().setSortIndicator, place, order))
         if isinstance(column := self.rows.columns[place], Column):
             value = self.rows.text(index.row(), place).strip() or MISSING
             text = literal(

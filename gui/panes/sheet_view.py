@@ -19,7 +19,7 @@ from core.charts.inks import BLUE, FAINT, MUTED, TEXT
 from core.export.rows import sheet_text
 from core.summary.sheets import Sheet
 from gui import theme
-from gui.widgets import tip
+from gui.widgets import configured, tip
 
 PADDING = 7
 WIDEST_COLUMN = 260
@@ -34,7 +34,8 @@ class SheetView(QAbstractScrollArea):
     picked = Signal(int)
 
     def __init__(self, name: str, fitted: bool = False, pickable: bool = False) -> None:
-        super().__init__(objectName=name, accessibleName=name.replace("-", " "), frameShape=QFrame.Shape.NoFrame)
+        super().__init__()
+        configured(self, objectName=name, accessibleName=name.replace("-", " "), frameShape=QFrame.Shape.NoFrame)
         self.sheet = Sheet((), ())
         self.marked: tuple[int, ...] = ()
         self._fitted, self._pickable, self._current = fitted, pickable, 0

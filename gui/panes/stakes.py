@@ -10,7 +10,7 @@ from core.summary.verdicts import value_verdict
 from gui.session import Session
 from gui.theme import TICK_BOX_STYLE
 from gui.view import View
-from gui.widgets import STRETCH, Caption, Label, NumberBox, column, row, tip
+from gui.widgets import STRETCH, Caption, Label, NumberBox, column, configured, row, tip
 
 COLUMNS_OFFERED = 60
 
@@ -18,11 +18,13 @@ COLUMNS_OFFERED = 60
 class StakesPane(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        grid = QGridLayout(verticalSpacing=4)
+        grid = configured(QGridLayout(), verticalSpacing=4)
         self._payoffs: dict[str, QComboBox] = {}
         self._loaded: object = None
         for verdict in Verdict:
-            box = self._payoffs[verdict.key] = QComboBox(objectName=f"payoff-{verdict.key}", editable=True)
+            box = self._payoffs[verdict.key] = configured(
+                QComboBox(), objectName=f"payoff-{verdict.key}", editable=True
+            )
             box.setAccessibleName(f"Payoff of a {verdict.label.lower()}")
             box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -36,7 +38,7 @@ class StakesPane(View):
         grid.setColumnStretch(1, 1)
         self._total = Caption(lines=4, muted=False)
         self._total.setObjectName("total-value")
-        self._stated = QCheckBox("In real use,", objectName="state-prevalence", styleSheet=TICK_BOX_STYLE)
+        self._stated = configured(QCheckBox("In real use,"), objectName="state-prevalence", styleSheet=TICK_BOX_STYLE)
         self._stated.setToolTip(
             tip("For a test set that was balanced or enriched. Precision and the like then follow it.")
         )

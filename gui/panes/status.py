@@ -7,7 +7,7 @@ from core.summary.notes import reason_text, rows_used
 from core.summary.row_sets import LeftOut
 from core.wording import counted, shortened
 from gui.session import Session
-from gui.widgets import Button, Caption, Label, emptied, holding, literal, row, tip
+from gui.widgets import Button, Caption, Label, configured, emptied, holding, literal, row, tip
 
 PROGRESS_MS = 150
 MESSAGE_MS = 8_000
@@ -22,9 +22,12 @@ class StatusBar(QStatusBar):
         self._reasons = row(spacing=0)
         self._message = Caption(muted=False)
         self._message.setObjectName("message")
-        self._notes = QToolButton(objectName="assumptions", autoRaise=True, visible=False)
+        self._notes = configured(QToolButton(), objectName="assumptions", autoRaise=True, visible=False)
         self._notes.clicked.connect(lambda: session.request("assumptions"))
-        self._task, self._bar = Label(), QProgressBar(textVisible=False, maximumWidth=160, maximumHeight=14)
+        self._task, self._bar = (
+            Label(),
+            configured(QProgressBar(), textVisible=False, maximumWidth=160, maximumHeight=14),
+        )
         self._progress = holding(row(self._task, self._bar, Button("Cancel", session.jobs.cancel_awaited, "cancel")))
         self._progress.hide()
         whole = holding(row(self._summary, self._reasons, (self._message, 1), self._progress, self._notes, spacing=8))
@@ -70,8 +73,8 @@ class StatusBar(QStatusBar):
         )
         emptied(self._reasons)
         for reason, rows in study.prepared.scope.left_out.items() if study else ():
-            button = QToolButton(
-                text=literal(reason_text(reason, rows)), autoRaise=True, toolTip=tip("Show these rows.")
+            button = configured(
+                QToolButton(), text=literal(reason_text(reason, rows)), autoRaise=True, toolTip=tip("Show these rows.")
             )
             button.clicked.connect(lambda _=False, reason=reason: self._session.show_rows(LeftOut(reason)))
             self._reasons.addWidget(button)

@@ -6,14 +6,15 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from gui.theme import TICK_BOX_STYLE
-from gui.widgets import tip
+from gui.widgets import configured, tip
 
 
 class TickList(QListWidget):
     ticked_changed = Signal()
 
     def __init__(self, name: str) -> None:
-        super().__init__(objectName=name, accessibleName=name.replace("-", " "), uniformItemSizes=True)
+        super().__init__()
+        configured(self, objectName=name, accessibleName=name.replace("-", " "), uniformItemSizes=True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setMinimumHeight(60)

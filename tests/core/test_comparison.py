@@ -27,17 +27,24 @@ def test_paired_tests_against_independent_computations(write):
     assert found["accuracy"]["p_value"] == pytest.approx(mcnemar.pvalue)
     assert first["changes"]["newly_flagged"] == np.sum((new >= 0.5) & (old < 0.5))
 
-    raw, holm = ([one["differences"]["accuracy"][key] for one in (first, second)] for key in ("p_value", "p_value_holm"))
+    raw, holm = (
+        [one["differences"]["accuracy"][key] for one in (first, second)] for key in ("p_value", "p_value_holm")
+    )
     assert holm == pytest.approx(multipletests(raw, method="holm")[1])
 
     draws = np.random.default_rng(0).integers(0, len(y), (300, len(y)))
-    for key, score in (("average_precision", sk.average_precision_score), ("f1", lambda y, s: sk.f1_score(y, s >= 0.5))):
+    for key, score in (
+        ("average_precision", sk.average_precision_score),
+        ("f1", lambda y, s: sk.f1_score(y, s >= 0.5)),
+    ):
         spread = np.std([score(y[rows], new[rows]) - score(y[rows], old[rows]) for rows in draws])
         assert found[key]["high"] - found[key]["low"] == pytest.approx(2 * 1.96 * spread, rel=0.15)
 
 
 def test_models_are_compared_on_the_rows_that_all_scored(write):
-    found = evaluate(write("actual,score_a,score_b\n1,0.9,\n1,0.8,0.3\n0,0.2,0.1\n0,0.6,0.7\n"), "--cutoff", "0.5", "--cutoff", "0.2")
+    found = evaluate(
+        write("actual,score_a,score_b\n1,0.9,\n1,0.8,0.3\n0,0.2,0.1\n0,0.6,0.7\n"), "--cutoff", "0.5", "--cutoff", "0.2"
+    )
     assert found["rows"]["left_out"] == {"no prediction": 1}
     assert [(one["cutoff"], one["confusion"]["tp"]) for one in found["models"]] == [(0.5, 1), (0.2, 1)]
 
@@ -46,7 +53,9 @@ def test_regression_and_several_classes_are_compared_too(write):
     random = np.random.default_rng(0)
     y = random.normal(size=300)
     close, far = y + random.normal(0, 0.5, 300), y + random.normal(0, 1, 300)
-    mae = evaluate(write(table(actual=y, pred_a=close, pred_b=far)), intervals=True)["comparisons"][0]["differences"]["mae"]
+    mae = evaluate(write(table(actual=y, pred_a=close, pred_b=far)), intervals=True)["comparisons"][0]["differences"][
+        "mae"
+    ]
     expected = stats.ttest_rel(np.abs(y - far), np.abs(y - close)).confidence_interval()
     assert (mae["low"], mae["high"]) == pytest.approx(expected, abs=0.012)
     assert mae["verdict"] == "worse"
@@ -62,8 +71,12 @@ def people(write):
     y, scores, _ = synthetic(600)
     random = np.random.default_rng(1)
     days = pd.Timestamp("2025-11-01") + pd.to_timedelta(random.integers(0, 150, 600), "D")
-    towns = np.where(random.random(600) < 0.1, [f"hamlet {n % 40}" for n in range(600)], random.choice(["Ayr", "Bath", ""], 600))
-    frame = pd.DataFrame({"actual": y, "score": scores, "town": towns, "income": random.lognormal(10, 1, 600).round(2), "day": days})
+    towns = np.where(
+        random.random(600) < 0.1, [f"hamlet {n % 40}" for n in range(600)], random.choice(["Ayr", "Bath", ""], 600)
+    )
+    frame = pd.DataFrame(
+        {"actual": y, "score": scores, "town": towns, "income": random.lognormal(10, 1, 600).round(2), "day": days}
+    )
     spelled = {"uk": "%d/%m/%Y", "us": "%m/%d/%Y %H:%M", "words": "%d %b %Y", "dots": "%d.%m.%y"}
     frame = frame.assign(**{name: days.strftime(form) for name, form in spelled.items()})
     return frame, write(frame.to_csv(index=False))
@@ -75,7 +88,9 @@ def test_dates_in_any_spelling_group_by_quarter(people, column):
     found = evaluate(path, "--segment", column, "--segment-by", "quarter")["segments"]
     groups = frame.groupby(frame["day"].dt.to_period("Q"))
     assert [one["value"] for one in found] == ["2025-Q4", "2026-Q1"]
-    assert [values(one["models"][0])["roc_auc"] for one in found] == pytest.approx([sk.roc_auc_score(g["actual"], g["score"]) for _, g in groups])
+    assert [values(one["models"][0])["roc_auc"] for one in found] == pytest.approx(
+        [sk.roc_auc_score(g["actual"], g["score"]) for _, g in groups]
+    )
 
 
 @pytest.mark.parametrize(("column", "count"), [("town", 4), ("income", 5), ("uk", 5)])
@@ -88,7 +103,12 @@ def test_every_segment_s_name_is_a_filter_for_its_rows(people, column, count):
 
 
 def test_rare_values_go_into_other(people):
-    assert [one["value"] for one in evaluate(people[1], "--segment", "town")["segments"]] == ["Ayr", "Bath", "Other", "(missing)"]
+    assert [one["value"] for one in evaluate(people[1], "--segment", "town")["segments"]] == [
+        "Ayr",
+        "Bath",
+        "Other",
+        "(missing)",
+    ]
 
 
 def test_dates_that_read_both_ways_are_refused(write):

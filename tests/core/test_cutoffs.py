@@ -41,8 +41,13 @@ def test_a_floor_with_confidence_takes_the_order_statistic(write):
     path = write(table(actual=[1] * 100 + [0] * 100, score=[*positives, *negatives]))
     k = max(k for k in range(1, 100) if stats.binom.sf(k - 1, 100, 0.1) >= 0.95)
     assert k == 5
-    assert model(path, "--maximize", "specificity", "--require", "recall>=0.9", "--confidence", "95%")["cutoff"] == positives[k - 1]
-    assert cells(model(path, "--maximize", "recall", "--require", "specificity>=0.9", "--confidence", "0.95"))[1] == k - 1
+    assert (
+        model(path, "--maximize", "specificity", "--require", "recall>=0.9", "--confidence", "95%")["cutoff"]
+        == positives[k - 1]
+    )
+    assert (
+        cells(model(path, "--maximize", "recall", "--require", "specificity>=0.9", "--confidence", "0.95"))[1] == k - 1
+    )
 
 
 def test_too_few_positives_says_how_many_it_takes(write):
@@ -66,7 +71,10 @@ def test_an_impossible_goal_gives_the_nearest():
         (["--require", "recall>=0.9"], "--maximize"),
         (["--maximize", "f1", "--require", "recall>=90"], "90%"),
         (["--maximize", "f1", "--require", "precision>=0.5", "--confidence", "0.9"], "precision"),
-        (["--maximize", "f1", "--require", "recall>=0.5", "--confidence", "0.9", "--weight", "Age"], "sampling weights"),
+        (
+            ["--maximize", "f1", "--require", "recall>=0.5", "--confidence", "0.9", "--weight", "Age"],
+            "sampling weights",
+        ),
         (["--prevalence", "5"], "below 100%"),
     ],
 )

@@ -16,7 +16,9 @@ def terms(*names):
 
 
 def assert_same_coefficients(found, expected, order):
-    ours = [[one[key] for key in ("value", "standard_error", "low", "high", "p_value")] for one in found["coefficients"]]
+    ours = [
+        [one[key] for key in ("value", "standard_error", "low", "high", "p_value")] for one in found["coefficients"]
+    ]
     theirs = pd.concat([expected.params, expected.bse, expected.conf_int(), expected.pvalues], axis=1).loc[order]
     np.testing.assert_allclose(ours, theirs, rtol=1e-6)
 
@@ -35,7 +37,9 @@ def test_a_linear_fit_matches_statsmodels_on_scikit_learn_s_split(monkeypatch, b
 
 def test_a_logistic_fit_splits_each_class_and_predicts_new_customers(tmp_path):
     frame = pd.read_csv(CUSTOMERS).assign(y=lambda rows: (rows["Returned"] == "Returned") * 1)
-    train = pd.concat(train_test_split(rows, test_size=0.3, random_state=42)[0] for _, rows in frame.groupby("Returned"))
+    train = pd.concat(
+        train_test_split(rows, test_size=0.3, random_state=42)[0] for _, rows in frame.groupby("Returned")
+    )
     expected = smf.logit("y ~ Age + Member + Age:Member", train).fit(disp=False)
     words = ("--actual", "Returned", *terms("Age", "Member", "Age:Member"), "--rows", tmp_path / "rows.csv")
     found = evaluate(CUSTOMERS, *words, verb="fit")["fit"]
@@ -48,7 +52,9 @@ def test_a_logistic_fit_splits_each_class_and_predicts_new_customers(tmp_path):
 def test_a_badly_conditioned_polynomial_keeps_its_digits(write):
     x = np.arange(21.0)
     path = write(table(x=x, y=sum(x**power for power in range(8))))
-    found = evaluate(path, "--actual", "y", "--test-size", "0", *terms("x", *(f"x^{n}" for n in range(2, 8))), verb="fit")
+    found = evaluate(
+        path, "--actual", "y", "--test-size", "0", *terms("x", *(f"x^{n}" for n in range(2, 8))), verb="fit"
+    )
     assert [one["value"] for one in found["fit"]["coefficients"]] == pytest.approx([1] * 8, rel=1e-5)
 
 

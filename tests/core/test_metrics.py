@@ -74,7 +74,9 @@ def assert_close(found, expected):
 def test_two_classes_agree_with_scikit_learn_on_ties_and_single_classes(rows, tenths, weighted):
     y, scores, weights = np.array(rows, float).T
     weights = weights if weighted else None
-    assert_close(ours(y, scores / 10, tenths / 10, weights), scikit_learn(y.astype(int), scores / 10, tenths / 10, weights))
+    assert_close(
+        ours(y, scores / 10, tenths / 10, weights), scikit_learn(y.astype(int), scores / 10, tenths / 10, weights)
+    )
 
 
 @pytest.mark.parametrize("decimals", [2, 12])
@@ -153,7 +155,9 @@ def test_calibration_agrees_with_statsmodels(write, stretch):
     slope = sm.Logit(y, sm.add_constant(logits)).fit(disp=False).params[1]
     intercept = sm.GLM(y, np.ones(len(y)), sm.families.Binomial(), offset=logits).fit().params[0]
     found_values = values(found["models"][0])
-    assert [found_values["calibration_slope"], found_values["calibration_intercept"]] == pytest.approx([slope, intercept], rel=1e-5)
+    assert [found_values["calibration_slope"], found_values["calibration_intercept"]] == pytest.approx(
+        [slope, intercept], rel=1e-5
+    )
     assert "leave out 1 row" in found["notes"][0]
 
 
@@ -178,7 +182,9 @@ def test_several_classes_agree_with_scikit_learn(write):
         "kappa": sk.cohen_kappa_score(y, predicted, sample_weight=w),
         "mcc": sk.matthews_corrcoef(y, predicted, sample_weight=w),
         "log_loss": np.average(-np.log(chances[y[:, None] == list("abc")]), weights=w),
-        "roc_auc_macro": np.mean([sk.roc_auc_score(y == name, columns[f"p_{name}"], sample_weight=w) for name in "abc"]),
+        "roc_auc_macro": np.mean(
+            [sk.roc_auc_score(y == name, columns[f"p_{name}"], sample_weight=w) for name in "abc"]
+        ),
     }
     for name, average in itertools.product(("precision", "recall", "f1"), ("macro", "weighted")):
         expected[f"{name}_{average}"] = getattr(sk, f"{name}_score")(y, predicted, average=average, sample_weight=w)
@@ -187,7 +193,9 @@ def test_several_classes_agree_with_scikit_learn(write):
 
     pair = evaluate(path, "--positive", "b", "--negative", "c")
     assert pair["rows"]["left_out"] == {"another class": int(np.sum(y == "a"))}
-    assert values(pair["models"][0])["roc_auc"] == pytest.approx(sk.roc_auc_score(y[y != "a"] == "b", columns["p_b"][y != "a"]))
+    assert values(pair["models"][0])["roc_auc"] == pytest.approx(
+        sk.roc_auc_score(y[y != "a"] == "b", columns["p_b"][y != "a"])
+    )
 
 
 @pytest.mark.parametrize("offset", [0, 1e9])
@@ -214,6 +222,8 @@ def test_regression_agrees_with_scikit_learn_even_near_a_billion(write, offset):
 def test_a_regression_interval_matches_the_t_interval_for_a_plain_mean(write, size):
     random = np.random.default_rng(0)
     actual, misses = random.normal(size=size), random.normal(0.1, 1, size)
-    bias = model(write(table(actual=actual, predicted=actual + misses)), "--metrics", "bias", intervals=True)["metrics"]["bias"]
+    bias = model(write(table(actual=actual, predicted=actual + misses)), "--metrics", "bias", intervals=True)[
+        "metrics"
+    ]["bias"]
     expected = stats.ttest_1samp(misses, 0).confidence_interval()
     assert (bias["low"], bias["high"]) == pytest.approx(expected, abs=0.2 * stats.sem(misses))

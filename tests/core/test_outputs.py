@@ -35,7 +35,9 @@ def test_the_founding_example():
 
 def test_the_command_runs_without_qt_and_keeps_its_exit_statuses():
     def run(*words):
-        return subprocess.run([sys.executable, "-X", "importtime", ROOT / "main.py", *words], capture_output=True, text=True)
+        return subprocess.run(
+            [sys.executable, "-X", "importtime", ROOT / "main.py", *words], capture_output=True, text=True
+        )
 
     assert run("--version").stdout == f"sugarcube {VERSION}\n"
     done = run("evaluate", SUGAR_CUBES, "--cutoff", "30%", "--fail-unless", "recall>=0.61", "--json")
@@ -47,9 +49,18 @@ def test_the_command_runs_without_qt_and_keeps_its_exit_statuses():
 
 def test_every_chart_exports_with_its_title_as_text(tmp_path):
     runs = {
-        ("evaluate", SUGAR_CUBES, "--value", "tp=3", "--segment", "Age", "--maximize", "f1", "--require", "recall>=0.5"): (
-            "confusion precision-recall roc gains lift cutoff-curves scores value decision-curve calibration segments"
-        ),
+        (
+            "evaluate",
+            SUGAR_CUBES,
+            "--value",
+            "tp=3",
+            "--segment",
+            "Age",
+            "--maximize",
+            "f1",
+            "--require",
+            "recall>=0.5",
+        ): ("confusion precision-recall roc gains lift cutoff-curves scores value decision-curve calibration segments"),
         ("fit", SAMPLES / "advertising_raw.csv", "--actual", "Sales", "--term", "TV"): (
             "actual-predicted residuals residual-histogram normal-quantiles sums-of-squares errors fit-line"
         ),
@@ -59,7 +70,9 @@ def test_every_chart_exports_with_its_title_as_text(tmp_path):
         evaluate(*words, *(f"--chart={name}={tmp_path / name}.svg" for name in names.split()), verb=verb)
     for name, kind in KINDS.items():
         assert kind.title in svg_texts(tmp_path / f"{name}.svg")
-    assert {"60", "46", "20", "197", "Predicted “Returned” when score ≥ 25%"} <= set(svg_texts(tmp_path / "confusion.svg"))
+    assert {"60", "46", "20", "197", "Predicted “Returned” when score ≥ 25%"} <= set(
+        svg_texts(tmp_path / "confusion.svg")
+    )
 
 
 def test_users_text_stays_text_in_charts_and_the_report(write, tmp_path):
@@ -74,7 +87,18 @@ def test_users_text_stays_text_in_charts_and_the_report(write, tmp_path):
 
 def test_the_report_s_command_repeats_it(tmp_path, monkeypatch):
     shutil.copy(SAMPLES / "breast_cancer.csv", path := tmp_path / "my data.csv")
-    flags = ("--where", "mean radius=under 18", "--value", "fn=-mean texture", "--prevalence", "7%", "--cutoff", "0.123", "--cutoff", "none")
+    flags = (
+        "--where",
+        "mean radius=under 18",
+        "--value",
+        "fn=-mean texture",
+        "--prevalence",
+        "7%",
+        "--cutoff",
+        "0.123",
+        "--cutoff",
+        "none",
+    )
     first = evaluate(path, *flags, "--report", tmp_path / "report.html")
     line = re.search("<pre><code>(.*)</code>", (tmp_path / "report.html").read_text(encoding="utf-8"))[1]
     monkeypatch.chdir(tmp_path)
@@ -90,7 +114,9 @@ def test_an_input_is_never_overwritten(tmp_path):
 
 def test_a_wrong_output_is_refused_before_any_is_written(tmp_path):
     assert ".png" in refusal(SUGAR_CUBES, "--rows", tmp_path / "rows.csv", "--chart", f"roc={tmp_path}/roc.bmp")
-    assert "does not exist" in refusal(SUGAR_CUBES, "--rows", tmp_path / "rows.csv", "--save", tmp_path / "no" / "a.json")
+    assert "does not exist" in refusal(
+        SUGAR_CUBES, "--rows", tmp_path / "rows.csv", "--save", tmp_path / "no" / "a.json"
+    )
     assert not list(tmp_path.iterdir())
 
 
@@ -114,7 +140,9 @@ def test_rows_keep_their_spelling_and_gain_verdicts(tmp_path):
 def test_a_saved_analysis_moves_with_its_data_and_notices_a_change(tmp_path):
     (folder := tmp_path / "march").mkdir()
     shutil.copy(SUGAR_CUBES, folder / "data.csv")
-    first = evaluate(folder / "data.csv", "--where", "Gender=Male", "--maximize", "f2", "--save", folder / "a.sugarcube")
+    first = evaluate(
+        folder / "data.csv", "--where", "Gender=Male", "--maximize", "f2", "--save", folder / "a.sugarcube"
+    )
     folder = folder.rename(tmp_path / "moved")
     assert evaluate(folder / "a.sugarcube") == first
 

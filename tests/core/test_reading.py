@@ -12,7 +12,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.problems import InputError
 from core.progress import Cancelled, listening
 from core.reading import limits, text
 from core.reading.files import read_table
@@ -33,9 +32,13 @@ def columns_of(path, **options):
     ending=st.sampled_from(["\n", "\r\n", "\r"]),
     spelling=st.sampled_from(["{}%", "{} %", "0.{:02}", ".{:02}", "0,{:02}", "{}e-2", "{},0%"]),
     quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
-    habits=st.sets(st.sampled_from(["title", "empty rows", "trailing", "short", "row names", "case", "gzip", "breaks"])),
+    habits=st.sets(
+        st.sampled_from(["title", "empty rows", "trailing", "short", "row names", "case", "gzip", "breaks"])
+    ),
 )
-def test_one_table_in_many_dialects_gives_one_result(tmp_path_factory, delimiter, encoding, ending, spelling, quoting, habits):
+def test_one_table_in_many_dialects_gives_one_result(
+    tmp_path_factory, delimiter, encoding, ending, spelling, quoting, habits
+):
     header, *rows = csv.reader(SUGAR_CUBES.read_text(encoding="utf-8").splitlines())
     for number, row in enumerate(rows):
         row[3] = spelling.format(int(row[3][:-1]))
@@ -122,6 +125,7 @@ def test_a_rare_decimal_comma_deep_in_a_large_file_settles_the_column(write):
         ("score\n0,5\n0,25\n0,75\n", {"score": ["0,5", "0,25", "0,75"]}),
         ("Report,March\n\ny,p\n1,0.5\n0,0.2\n", {"y": ["1", "0"], "p": ["0.5", "0.2"]}),
         ("y,p\n1,0.5\ny,p\n0,0.2\n1,0.3\nTotal,1.0\n", {"y": ["1", "0", "1"], "p": ["0.5", "0.2", "0.3"]}),
+        ("a,b,c\nkg,cm,s\n1,2,3\n4,5,6\n", {"a": ["kg", "1", "4"], "b": ["cm", "2", "5"], "c": ["s", "3", "6"]}),
         ("0,1,label\n0.2,0.8,1\n0.7,0.3,0\n", {"0": ["0.2", "0.7"], "1": ["0.8", "0.3"], "label": ["1", "0"]}),
     ],
 )
@@ -182,7 +186,12 @@ def test_unusable_files_get_one_message(write, content, cause):
 
 @pytest.mark.parametrize(
     ("limit", "size", "cause"),
-    [("MAX_ROWS", 300, "more rows"), ("MAX_COLUMNS", 4, "5 columns"), ("MAX_UNPACKED_BYTES", 999, "unpacks"), ("MEMORY_PER_BYTE", 1e12, "memory")],
+    [
+        ("MAX_ROWS", 300, "more rows"),
+        ("MAX_COLUMNS", 4, "5 columns"),
+        ("MAX_UNPACKED_BYTES", 999, "unpacks"),
+        ("MEMORY_PER_BYTE", 1e12, "memory"),
+    ],
 )
 def test_limits(monkeypatch, limit, size, cause):
     monkeypatch.setattr(limits, limit, size)

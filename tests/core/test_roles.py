@@ -57,12 +57,16 @@ def test_the_only_column_with_two_values_is_not_the_outcome(write):
 
 
 def test_labels_spelled_differently_are_paired_by_the_user(write):
-    path = write(table(actual=as_labels("Returned", "Didn't"), predicted=["Will", "Will", "No", "Will", "No", "No", "No"]))
+    path = write(
+        table(actual=as_labels("Returned", "Didn't"), predicted=["Will", "Will", "No", "Will", "No", "No", "No"])
+    )
     assert cells(model(path, "--same-class", "Will=Returned", "--same-class", "No=Didn't")) == (2, 1, 1, 3)
 
 
 def test_confidence_in_the_predicted_label_is_converted(write):
-    path = write(table(won=WON, prediction_label=[1, 1, 0, 1, 0, 0, 0], prediction_score=[0.9, 0.8, 0.6, 0.6, 0.8, 0.9, 0.7]))
+    path = write(
+        table(won=WON, prediction_label=[1, 1, 0, 1, 0, 0, 0], prediction_score=[0.9, 0.8, 0.6, 0.6, 0.8, 0.9, 0.7])
+    )
     found = evaluate(path, "--cutoff", "0.2")
     assert cells(found["models"][0]) == (3, 3, 0, 1)
     assert "converted" in found["notes"][0]
@@ -92,12 +96,22 @@ def test_strays_are_left_out_but_a_predicted_rare_class_is_kept(write):
     assert evaluate(write(table(actual=actual, predicted=["yes", "no"] * 30 + ["no"])))["task"] == "multiclass"
 
 
+def test_spellings_of_one_class_are_merged_and_noted(write):
+    found = evaluate(
+        write(table(actual=["Won", "WON ", "ｗｏｎ.", "Didn't", "didn’t", "Didn't\u200b", "Didn't"], p_won=HIGH))
+    )
+    assert cells(found["models"][0]) == (2, 1, 1, 3)
+    assert "spellings" in found["notes"][0]
+
+
 def test_numbered_scores_are_models_not_classes(write):
     found = evaluate(write(table(actual=WON, score_0=HIGH, score_1=HIGH[::-1])))
     assert [one["name"] for one in found["models"]] == ["score_0", "score_1"]
 
 
-@pytest.mark.parametrize(("scores", "cutoff"), [([-2, 3, 1, 5, -1, 4, 2], 0), ([500, 700, 650, 600, 520, 810, 560], 600)])
+@pytest.mark.parametrize(
+    ("scores", "cutoff"), [([-2, 3, 1, 5, -1, 4, 2], 0), ([500, 700, 650, 600, 520, 810, 560], 600)]
+)
 def test_the_first_cutoff_of_plain_scores(write, scores, cutoff):
     assert model(write(table(actual=WON, score=scores)))["cutoff"] == cutoff
 

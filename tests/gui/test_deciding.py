@@ -1,0 +1,150 @@
+import html
+import json
+import re
+import shlex
+import shutil
+
+import pandas as pd
+import pytest
+from PySide6.QtGui import QGuiApplication
+
+from tests.helpers import SUGAR_CUBES, cells, evaluate, synthetic, table
+
+
+@pytest.fixture
+def goal(app):
+    app.click("Sugar cubes")
+    app.click("Find a cutoff…")
+    return app
+
+
+def test_a_goal_moves_the_cutoff_and_undo_moves_it_back(goal):
+    goal.click("Find the cutoff")
+    assert goal["cutoff"].text() == "10%"
+    assert goal.sheet("expected")["Recall"][0] == "90%"
+    assert "Meets the goal" in goal["goal-curves"].accessibleDescription()
+    goal.menu("Undo")
+    assert goal["cutoff"].text() == "30%"
+
+
+def test_an_impossible_goal_says_so_and_offers_the_nearest(goal):
+    goal.pick("condition-2", "precision")
+    goal.click("Find the cutoff")
+    assert goal["goal-verdict"].text().startswith("No cutoff gives")
+    assert goal["cutoff"].text() == "30%"
+    goal.click("Use the nearest")
+    assert f"score ≥ {goal['cutoff'].text()}:" in goal["goal-verdict"].text()
+
+
+def test_payoffs_and_prevalence(goal):
+    goal.type("payoff-tp", "10")
+    goal.type("payoff-fp", "-3")
+    assert goal["total-value"].text() == "Total value: 393 at this cutoff, 71 flagging everyone, 0 flagging no one."
+    goal.type("payoff-fn", "nothing")
+    assert "no column “nothing”" in goal.message()
+    assert goal["payoff-fn"].currentText() == ""
+    goal.click("state-prevalence")
+    goal.type("prevalence", "2")
+    goal.tab("Overview")
+    assert (goal.shown("precision"), goal.shown("recall"), goal.counts) == ("9.3%", "60%", (48, 29, 32, 214))
+    assert "Where 2% of cases" in goal["figure-precision"].sentence.text()
+
+
+@pytest.mark.parametrize(("power", "verdict"), [(1, "Yes"), (0.4, "No: the probabilities run too high")])
+def test_calibration_verdicts(app, write, power, verdict):
+    y, _, scores = synthetic(3_000)
+    app.open(write(table(actual=y, score=scores**power)))
+    app.tab("Calibration")
+    assert app["calibration-verdict"].text().startswith(verdict)
+
+
+def test_comparing_matching_and_who_changes(app, write):
+    y, old, new = synthetic(decimals=9)
+    app.open(write(table(actual=y, champion=old, challenger=new)))
+    app.click("champion")
+    app.tab("Compare")
+    app.tick("models", "challenger")
+    assert app["comparison-verdict"].text() == "By ROC AUC, “challenger” is better than “champion”."
+    app.tab("Who changes", "comparison-tabs")
+    app.click_row("changes", 0)
+    assert len(app.column("actual")) == sum((new >= 0.5) & (old < 0.5) & (y == 1))
+    app.click("match-flagged")
+    assert sum(new >= float(app["cutoff-of-model-2"].text())) == sum(old >= 0.5)
+
+
+def test_a_segment_narrows_the_whole_window(app):
+    frame = pd.read_csv(SUGAR_CUBES).dropna()
+    app.click("Sugar cubes")
+    app.tab("Segments")
+    app.pick("segment", "Gender")
+    assert app.sheet("segment-table")["Male"][0] == str(sum(frame["Gender"] == "Male"))
+    app.click_chart("segments", 0.5, 1)
+    app.tab("Overview")
+    assert sum(app.counts) == sum(frame["Gender"] == "Male")
+
+
+def test_the_window_the_saved_analysis_the_command_and_the_report_agree(app, tmp_path):
+    shutil.copyfile(SUGAR_CUBES, path := tmp_path / "my data.csv")
+    app.open(path)
+    app.click("Filter…")
+    app.pick("column", "Age")
+    app.type("value", "20 to 60")
+    app.tab("Cutoff")
+    app.pick("goal-preset", "Flag at most so many rows")
+    app.type("condition-1-bound", "50")
+    app.click("Find the cutoff")
+    app.tab("Overview")
+
+    rows = pd.read_csv(path).query("20 <= Age <= 60")
+    scores, returned = rows.iloc[:, 3].str.rstrip("%").astype(int), rows["Returned"] == "Returned"
+    within_budget = [cutoff for cutoff in set(scores) if sum(scores >= cutoff) <= 50]
+    best = max(within_budget, key=lambda cutoff: (sum(returned & (scores >= cutoff)), cutoff))
+    expected = app.counts
+    assert (app["cutoff"].text(), expected[0]) == (f"{best}%", sum(returned & (scores >= best)))
+
+    app.will_choose(tmp_path / "a.sugarcube")
+    app.menu("Save the analysis…")
+    app.menu("Diabetes")
+    app.open(tmp_path / "a.sugarcube")
+    assert app.counts == expected
+    assert app.button("Only Age: 20 to 60")
+
+    app.menu("Copy as command")
+    assert cells(evaluate(*shlex.split(QGuiApplication.clipboard().text())[2:])["models"][0]) == expected
+    app.will_choose(tmp_path / "report.html")
+    app.menu("Report…")
+    report = html.unescape((tmp_path / "report.html").read_text(encoding="utf-8"))
+    tp, fn, fp, tn = (
+        int(count)
+        for pair in re.findall(r"<tr><td>\S+</td><td>(\d+)</td><td>(\d+)</td></tr>", report)
+        for count in pair
+    )
+    assert (tp, fp, fn, tn) == expected
+
+
+def test_choices_without_a_flag_travel_in_a_saved_analysis(app, tmp_path):
+    app.click("Fit: sales")
+    for predictor in ("TV", "Radio"):
+        app.tick("fit-terms", predictor)
+        app.click("fit")
+    app.tab("Compare")
+    app.tick("models", "Predicted Sales (fit 1)")
+    app.tab("Overview")
+    app.menu("Copy as command")
+    app.will_choose(tmp_path / "fits.sugarcube")
+    app.click("Save and copy…")
+    first, second = evaluate(*shlex.split(QGuiApplication.clipboard().text())[2:])["models"]
+    assert (f"{first['metrics']['r2']['value']:.3f}", second["name"]) == (app.shown("r2"), "Predicted Sales (fit 1)")
+    assert json.loads((tmp_path / "fits.sugarcube").read_bytes())["version"] == 1
+
+
+def test_data_that_moved_is_asked_for_and_a_change_is_told(app, tmp_path):
+    shutil.copyfile(SUGAR_CUBES, path := tmp_path / "data.csv")
+    evaluate(path, "--cutoff", "60%", "--save", tmp_path / "a.sugarcube")
+    (moved := tmp_path / "april.csv").write_bytes(path.read_bytes() + b"328,40,Male,99%,Returned\n")
+    path.unlink()
+    app.open(tmp_path / "a.sugarcube")
+    app.will_choose(moved)
+    app.click("Find it…")
+    assert app.counts == (25, 6, 56, 237)
+    assert "differs" in app["notice"].accessibleName()

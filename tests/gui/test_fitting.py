@@ -1,0 +1,87 @@
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from sklearn.model_selection import train_test_split
+
+from tests.helpers import SAMPLES, read_rows
+
+
+def test_sales_from_a_raw_table_to_exported_predictions(app, tmp_path):
+    frame = pd.read_csv(SAMPLES / "advertising_raw.csv")
+    train, _ = train_test_split(frame, test_size=0.3, random_state=42)
+    expected = smf.ols("Sales ~ TV * Radio", train).fit()
+
+    app.open(SAMPLES / "advertising_raw.csv")
+    app.click("Fit a model…")
+    app.pick("fit-outcome", "Sales")
+    app.tick("fit-terms", "TV")
+    app.click("fit")
+    assert f"({train['TV'].corr(train['Sales']):.4f})²" in app["fit-line"].caption.text()
+    app.tick("fit-terms", "Radio")
+    app.pick("term-first", "TV")
+    app.pick("term-second", "× Radio")
+    app.click("add-term")
+    app.click("fit")
+    assert float(app.sheet("coefficients")["TV:Radio"][0]) == pytest.approx(expected.params["TV:Radio"], rel=1e-5)
+    assert app["fits"].sheet.rows[2][:5] == (
+        "Fit 2",
+        "Training",
+        "140",
+        f"{expected.rsquared:.6g}",
+        f"{expected.rsquared_adj:.6g}",
+    )
+
+    app.will_choose(tmp_path / "rows.csv")
+    app.click("Export rows…")
+    assert [float(row["Predicted Sales (fit 2)"]) for row in read_rows(tmp_path / "rows.csv")] == pytest.approx(
+        list(expected.predict(frame))
+    )
+
+    app.tab("Compare")
+    app.tick("models", "Predicted Sales (fit 1)")
+    assert "“Predicted Sales (fit 1)” is worse" in app["comparison-verdict"].text()
+    app.tab("Fit")
+    app.click("Remove this fit")
+    assert app["prediction"].currentText() == "Predicted Sales (fit 1)"
+
+
+def test_returning_customers_from_a_raw_table_to_new_customers(app, write, tmp_path):
+    frame = pd.read_csv(SAMPLES / "customers_raw.csv").assign(y=lambda rows: (rows["Returned"] == "Returned") * 1)
+    parts = [train_test_split(rows, test_size=0.3, random_state=42) for _, rows in frame.groupby("Returned")]
+    train, test = (pd.concat(part) for part in zip(*parts, strict=True))
+    expected = smf.logit("y ~ Age + Q('Earlier visits') + Member", train).fit(disp=False)
+
+    app.click("Fit: who returns?")
+    app.tick("fit-terms", "Age", "Earlier visits", "Member")
+    app.click("fit")
+    app.type("cutoff", "0.3")
+    app.tab("Overview")
+    flags, returned = expected.predict(test) >= 0.3, test["y"] == 1
+    assert app.counts == (
+        sum(flags & returned),
+        sum(flags & ~returned),
+        sum(~flags & returned),
+        sum(~flags & ~returned),
+    )
+    app.click("No outcome")
+    assert app.column("Model prediction") == [
+        "Returned" if p >= 0.3 else "Didn’t" for p in expected.predict(frame[-20:])
+    ]
+
+    app.tab("Fit")
+    app.will_choose(
+        write("Age,Earlier visits,Member\n20,8,Yes\n70,0,No\n30,1,Maybe\n", "new.csv"), tmp_path / "out.csv"
+    )
+    app.click("Predict another file…")
+    assert "never saw" in app.message()
+    assert [row["Model prediction"] for row in read_rows(tmp_path / "out.csv")] == ["Returned", "Didn’t", ""]
+
+
+def test_a_fit_that_makes_no_sense_is_explained_and_adds_nothing(app, write):
+    app.open(write("y,metres,cm,z\n1.2,1,100,3\n2.3,2,200,1\n2.9,3,300,2\n4.4,5,500,8\n4.8,4,400,1\n6.1,7,700,0\n"))
+    app.menu("Fit a model…")
+    app.pick("fit-outcome", "y")
+    app.tick("fit-terms", "metres", "cm")
+    app.click("fit")
+    assert "collinear with “metres”" in app.message()
+    assert not app.all("fits")
