@@ -180,10 +180,12 @@ def main(samples: int) -> int:
     rule, failures = "|---" * (len(columns) + 1) + "|", []
     print(f"| Coverage, % | {header} |\n{rule}")
     with ProcessPoolExecutor() as pool:
-        for kind, design in ((kind, design) for kind, designs in DESIGNS.items() for design in designs):
-            cases = [(kind, design, share, size) for size, share in columns]
+        rows = [(kind, design) for kind, designs in DESIGNS.items() for design in designs]
+        cases = [(kind, design, share, size) for kind, design in rows for size, share in columns]
+        results = zip(cases, pool.map(coverage, cases, [samples] * len(cases)), strict=True)
+        for kind, design in rows:
             cells = []
-            for case, found in zip(cases, pool.map(coverage, cases, [samples] * len(cases)), strict=True):
+            for case, found in itertools.islice(results, len(columns)):
                 smaller_class = case[3] * (1 if kind == "Regression" else case[2])
                 low, high = (93, 97) if smaller_class >= 100 else (90, 100)
                 failures += [f"{case}: {key} {value:.1f}%" for key, value in found.items() if not low <= value <= high]

@@ -11,10 +11,11 @@ from core.evaluation.confusion import Confusion
 from core.metrics.counts import ONE_CLASS, lacks_probabilities, precision
 from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefined
 from core.metrics.ranks import FEWEST_IN_CLASS, TOO_FEW, smaller_class
-from core.metrics.resampling import Z, draw_totals
+from core.metrics.resampling import Z, draw_totals, student
 from core.progress import checkpoint
 from core.roles.choices import Task
 
+FEWEST_REWEIGHTED = 50
 BINS = 10
 ROWS_PER_BIN = 25
 
@@ -96,14 +97,22 @@ def _recalibrate(evaluation: Binary, free: int) -> Result:
     evaluation.memo["calibration line", free] = line
     spread = np.zeros((free, free))
     for rows, fit in zip(classes, fits, strict=True):
-        scores = (np.array([np.ones(len(fit)), rows.logits]) * (rows.outcome - fit))[:free]
+        design = np.array([np.ones(len(fit)), rows.logits])[:free]
+        # A heavy row pulls the fit towards itself, and so hides part of its residual (MacKinnon and White's HC3).
+        leverage = rows.squares / rows.weights * fit * (1 - fit) * np.sum(design * (inverse @ design), axis=0)
+        scores = design * ((rows.outcome - fit) / np.maximum(1 - leverage, 0.1))
         if evaluation.prevalence is not None:
             scores -= np.average(scores, axis=1, weights=rows.weights)[:, None]
         spread += (scores * rows.squares) @ scores.T
     value, error = float(line[free - 1]), float(np.sqrt((inverse @ spread @ inverse)[-1, -1]))
-    if smaller_class(evaluation) < FEWEST_IN_CLASS:
+    rows_each, reweighted = smaller_class(evaluation), not evaluation.counted or evaluation.prevalence is not None
+    if reweighted and rows_each < FEWEST_REWEIGHTED:
+        lack = f"with weights or a stated prevalence, an interval needs {FEWEST_REWEIGHTED} rows in each class"
+        return Estimate(value, no_interval=lack)
+    if rows_each < FEWEST_IN_CLASS:
         return Estimate(value, no_interval=TOO_FEW)
-    return Estimate(value, value - Z * error, value + Z * error, error)
+    reach = student(rows_each / 4) if evaluation.prevalence else Z
+    return Estimate(value, value - reach * error, value + reach * error, error)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -10,6 +10,7 @@ from core.evaluation.base import Evaluation
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.ranking import Ranking, Side
 from core.metrics import probability, ranks
+from core.metrics.classes import has_a_tiny_class
 from core.metrics.counts import ONE_CLASS
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined
 from core.metrics.resampling import logit_interval, normal_test
@@ -44,18 +45,13 @@ class ClassLossMetric(probability.LossMetric):
 class MacroAreaMetric(Metric):
     task: ClassVar[Task] = Task.MULTICLASS
 
-    def _too_few(self, evaluation: Multiclass) -> bool:
-        rows = evaluation.judged
-        sizes = np.bincount(evaluation.truth[rows], evaluation.weights_of(rows) if evaluation.counted else None)
-        return bool(sizes[sizes > 0].min() < ranks.FEWEST_IN_CLASS)
-
     def _measure(self, evaluation: Multiclass, with_interval: bool) -> Result:
         if lack := _lacks_scores(evaluation) or (len(_actual_classes(evaluation)) < 2 and ONE_CLASS):
             return Undefined(lack)
         value, influence = self.compute(evaluation, with_interval)
         if not with_interval:
             return Estimate(value)
-        if self._too_few(evaluation):
+        if has_a_tiny_class(evaluation):
             return Estimate(value, no_interval=ranks.TOO_FEW)
         error = ranks.influence_error(evaluation, influence)
         if not (error > 1e-12 and 0 < value < 1):
@@ -65,7 +61,7 @@ class MacroAreaMetric(Metric):
     def paired(
         self, baseline: Multiclass, model: Multiclass, cutoffs: tuple[float, float], difference: float
     ) -> Estimate:
-        if self._too_few(model):
+        if has_a_tiny_class(model):
             return Estimate(difference, no_interval=ranks.TOO_FEW)
         change = self.compute(model, True)[1] - self.compute(baseline, True)[1]
         return normal_test(difference, ranks.influence_error(model, change))

@@ -9,7 +9,7 @@ import numpy as np
 from core.arrays import Amount, Floats, Ints
 from core.evaluation.confusion import Confusion
 from core.evaluation.multiclass import Matrix, Multiclass
-from core.metrics import counts
+from core.metrics import counts, ranks
 from core.metrics.metric import Effort, Estimate, Metric, Result, Undefined, Unit
 from core.metrics.resampling import (
     bootstrap_test,
@@ -79,6 +79,15 @@ def _resampled(matrix: Matrix) -> Margins:
     return Margins.of(draws, actual, predicted, size)
 
 
+def has_a_tiny_class(evaluation: Multiclass) -> bool:
+    def check() -> bool:
+        rows = evaluation.judged
+        sizes = np.bincount(evaluation.truth[rows], evaluation.weights_of(rows) if evaluation.counted else None)
+        return bool(sizes[sizes > 0].min() < ranks.FEWEST_IN_CLASS)
+
+    return evaluation.remembered("has a tiny class", check)
+
+
 def margins_of(evaluation: Multiclass) -> Margins:
     cells = evaluation.matrix.counts
     return Margins(np.diag(cells), cells.sum(1), cells.sum(0))
@@ -122,6 +131,8 @@ class MatrixMetric(Metric):
             return Estimate(value, *share_interval(right, matrix.counts.sum() - right, split))
         if len(matrix.labels) < 2:
             return Estimate(value, no_interval=counts.ONE_CLASS)
+        if self.key.endswith("_macro") and has_a_tiny_class(evaluation):
+            return Estimate(value, no_interval=ranks.TOO_FEW)
         return percentile_interval(value, self.of(resampled_margins(evaluation)))
 
     def paired(

@@ -13,7 +13,7 @@ from core.evaluation.binary import Binary
 from core.evaluation.ranking import Ranking, Tally
 from core.metrics.counts import NO_POSITIVES, ONE_CLASS
 from core.metrics.metric import Estimate, Metric, Result, Undefined, defined_metrics
-from core.metrics.resampling import draw_totals, logit_interval, normal_test
+from core.metrics.resampling import Z, draw_totals, logit_interval, normal_test, student
 from core.roles.choices import Task
 
 FEWEST_IN_CLASS = 10
@@ -21,10 +21,20 @@ TOO_FEW = f"an interval needs at least {FEWEST_IN_CLASS} rows in each class"
 LEVELS_RESAMPLED = 250
 LEVELS_PAIRED = 40
 DRAWS = 1_000
+# Chosen by simulation: with none, coverage fell to 56%, and with a half it passed 97%.
+UNSEEN_ROWS = 0.25
 
 
 def smaller_class(evaluation: Binary) -> float:
     return float(min(side.total if evaluation.counted else len(side) for side in evaluation.ranking.sides[:2]))
+
+
+def reach_of(evaluation: Binary) -> float:
+    """Standard errors on each side. With uneven weights the error itself is uncertain, so it takes more of them."""
+    if evaluation.counted:
+        return Z
+    kish = min(side.total**2 / side.squares_below(len(side)) for side in evaluation.ranking.sides[:2])
+    return student(max(kish / 2, 2))
 
 
 def _placement_variance(placements: Floats, weights: Floats, squares: Floats, rows: float) -> float:
@@ -101,7 +111,7 @@ class RankMetric(Metric):
             return Estimate(value, no_interval="the classes don't overlap, so the rows can't show how it varies")
         if not (error := self._standard_error(evaluation)) > 0:
             return Estimate(value, no_interval="every score is the same")
-        return logit_interval(value, error)
+        return logit_interval(value, error, reach_of(evaluation))
 
     def paired(self, baseline: Binary, model: Binary, cutoffs: tuple[float, float], difference: float) -> Estimate:
         if smaller_class(model) < FEWEST_IN_CLASS:
@@ -149,6 +159,29 @@ def _paired_tallies(baseline: Binary, model: Binary) -> list[Tally]:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
+class PrecisionMetric(RankMetric):
+    """When a negative row weighs far more than a positive one, the estimate runs high.
+
+    The top of the curve looks perfect only because no such heavy row happened to fall there, so the interval's
+    lower end allows for part of one.
+    """
+
+    def _with_interval(self, evaluation: Binary, value: float) -> Estimate:
+        found = super()._with_interval(evaluation, value)
+        if found.standard_error is None or (evaluation.counted and evaluation.prevalence is None):
+            return found
+        sides, factors = evaluation.ranking.sides[:2], evaluation.class_factors()
+        weights = [1 if evaluation.counted else side.squares_below(len(side)) / side.total for side in sides]
+        excess = max(0.0, weights[1] - weights[0] * factors[0] / factors[1])
+        tally = evaluation.ranking.tally(evaluation.ranking.levels(LEVELS_RESAMPLED))
+        usual, wary = (
+            self.of(replace(tally, above=(0.0, extra)), evaluation.prevalence) for extra in (0.0, UNSEEN_ROWS * excess)
+        )
+        lowered = logit_interval(value * wary / usual, found.standard_error, reach_of(evaluation))
+        return replace(found, low=lowered.low)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class AreaMetric(RankMetric):
     """The area under the ROC curve, times `stretch`, with its top kept at 1."""
 
@@ -176,7 +209,7 @@ class AreaMetric(RankMetric):
         return self.stretch * model.remembered(("paired DeLong", baseline.name), error)
 
 
-@RankMetric.define(label="Average precision", formula="Σ (step in recall × precision)", undefined=NO_POSITIVES)
+@PrecisionMetric.define(label="Average precision", formula="Σ (step in recall × precision)", undefined=NO_POSITIVES)
 def average_precision(t: Tally) -> Amount:
     """The area under the precision-recall curve. A model with no skill gets the share of positives."""
     precision = t.tp + t.fp

@@ -70,8 +70,13 @@ def share_interval(hits: Amount, misses: Amount, squares: tuple[Amount, Amount] 
         return wilson(share, rows)
 
 
-def logit_interval(value: float, standard_error: float) -> Estimate:
-    centre, half = math.log(value / (1 - value)), min(Z * standard_error / (value * (1 - value)), 50)
+def student(freedom: float) -> float:
+    """Student's 97.5% point, by the first terms of its expansion around the normal one."""
+    return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
+
+
+def logit_interval(value: float, standard_error: float, reach: float = Z) -> Estimate:
+    centre, half = math.log(value / (1 - value)), min(reach * standard_error / (value * (1 - value)), 50)
     low, high = (1 / (1 + math.exp(-end)) for end in (centre - half, centre + half))
     return Estimate(value, low, high, standard_error)
 
