@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from core.analysis.study import Study
+from gui.faults import survivable
 from gui.session import Session
 
 Value = TypeVar("Value")
@@ -86,6 +87,7 @@ class View(QWidget):
             if down_to < stage <= due:
                 act(study)
 
+    @survivable
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.catch_up()

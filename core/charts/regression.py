@@ -50,7 +50,7 @@ def _scatter(x: Floats, y: Floats, weights: Floats, across: Axis, up: Axis) -> L
     totals = np.bincount(rows * DENSITY_BINS + columns, weights)
     row, column = np.divmod(np.flatnonzero(totals), DENSITY_BINS)
     filled = np.log1p(totals[totals > 0] / totals[totals > 0].min())
-    opacity = 0.2 + 0.8 * filled / filled.max()
+    opacity = 0.2 + 0.79 * filled / filled.max()
     return Boxes(x_edges[column], x_edges[column + 1], y_edges[row], y_edges[row + 1], BLUE, "Density of rows", opacity)
 
 

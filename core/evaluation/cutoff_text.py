@@ -99,7 +99,7 @@ class Dial:
 
 
 def dial_of(evaluation: Binary) -> Dial:
-    low, high = evaluation.score_range
+    low, high = np.clip(evaluation.score_range, -1e300, 1e300).tolist()
     if evaluation.has_probabilities:
         # Scores of a rare event may never pass a few percent.
         low, high = 0.0, high if 0 < high < 0.2 else 1.0

@@ -75,6 +75,8 @@ class Column:
     @once
     def sample(self) -> "Column":
         """A few thousand of the rows. The same rows are taken from every column of a table."""
+        if len(self.cells) <= SAMPLE_ROWS and self.cells.num_chunks == 1:
+            return replace(self)
         return replace(
             self, cells=pa.chunked_array([_take(self.cells, self._chunk_starts, sample_rows(len(self.cells)))])
         )
@@ -157,7 +159,8 @@ class Column:
                 else numbers.parse(pc.cast(chunk, pa.string()), mark, all_percent)
             )
 
-        list(in_parallel(fill, range(self.cells.num_chunks)))
+        spread = in_parallel if len(values) > 10 * SAMPLE_ROWS else map
+        list(spread(fill, range(self.cells.num_chunks)))
         values.flags.writeable = False
         return values
 

@@ -48,6 +48,8 @@ def looks_numeric(cell: str) -> bool:
 
 
 def _cleaned(cells: pa.Array) -> pa.Array:
+    if not pc.match_substring_regex(cells, "[^0-9.,e-]|-$").true_count:
+        return cells
     for pattern, replacement in _CLEANING:
         cells = pc.replace_substring_regex(cells, pattern, replacement)
     return cells

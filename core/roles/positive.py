@@ -44,7 +44,7 @@ def guess_positive(classes: Classes, actual: Column | None, models: list[Model],
     if len(classes.names) <= 2:
         if customary := _customary(classes, actual):
             return customary
-        if len(classes.names) == 2 and all(model.is_confidence or not model.score for model in models):
+        if all(model.is_confidence or not model.score for model in models):
             rarer = classes.names[int(np.argmin(classes.counts))]
             notes.append(f"{quoted(rarer)} was taken as the positive class{', being the rarer' if actual else ''}.")
             return rarer

@@ -26,8 +26,9 @@ def unmatched(column: Column, classes: Sequence[str], same_class: Pairs) -> Ques
     answered = {label_key(predicted) for predicted, _ in same_class}
     meant = [label_key(name) for name in predicted_classes(column, same_class)]
     strangers = [name for name, key in zip(column.labels.names, meant, strict=True) if key not in known | answered]
-    # If every class is predicted somewhere, a new label is a class that never happened.
-    if not strangers or known <= set(meant) or len(strangers) * 4 < len(meant) - 2:
+    # Among labels that mostly match, or on one scale of numbers, a new one is a class that never happened.
+    one_scale = len(classes) > 2 and column.is_numeric and not known.isdisjoint(meant)
+    if not strangers or known <= set(meant) or len(strangers) * 2 < len(meant) or one_scale:
         return None
     return Question(
         Topic.SAME_CLASS,

@@ -72,7 +72,7 @@ def _classes_and_models(
 ) -> tuple[Classes, list[Model]]:
     paired = [table[name] for _, name in choices.class_scores]
     others = [column for column in dict.fromkeys(predictions) if column not in paired]
-    labels = [c for c in others if holds_labels(c, actual) and not (choices.scale and c.is_numeric)]
+    labels = [c for c in others if holds_labels(c, actual, choices.task) and not (choices.scale and c.is_numeric)]
     scores = [column for column in others if column not in labels]
     _require_numbers(paired, "a class's probability")
     for column in labels:

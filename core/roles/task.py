@@ -29,13 +29,13 @@ def check_class_count(column: Column, count: int) -> None:
         )
 
 
-def holds_labels(prediction: Column, actual: Column | None) -> bool:
+def holds_labels(prediction: Column, actual: Column | None, task: Task | None = None) -> bool:
     """Whether a prediction column names classes, as opposed to scoring them."""
     if not prediction.is_numeric:
         return True
     if names.says(prediction.name, names.SCORE_WORDS) or not evidence.is_whole(prediction):
         return False
-    if prediction.variety <= 2 or names.says(prediction.name, names.CLASS_WORDS):
+    if task is Task.MULTICLASS or prediction.variety <= 2 or names.says(prediction.name, names.CLASS_WORDS):
         return not prediction.is_percent
     if actual is None or not evidence.could_hold_classes(actual):
         return False
@@ -54,7 +54,7 @@ def classes_of(actual: Column, predictions: list[Column], choices: RoleChoices) 
         predicted = ~np.isnan(first.numbers) if first.is_numeric else first.labels.codes != NO_LABEL
         counts = np.bincount(labels.codes[predicted & (labels.codes != NO_LABEL)], minlength=len(counts))
     commonest = [code for code in np.argsort(-counts, kind="stable").tolist() if counts[code]]
-    only_scores = not any(holds_labels(column, actual) for column in predictions)
+    only_scores = not any(holds_labels(column, actual, choices.task) for column in predictions)
     single_scores = only_scores and len(class_columns(actual, predictions)) <= 2 and len(choices.class_scores) <= 2
     asked_for = {labels.code_of(name) for name in (choices.positive, choices.negative) if name}
     if (

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QGraphicsObject, QStyleOptionGraphicsItem, QWidget
 from core.arrays import Amount
 from core.charts.chart import Axis, Boxes, Dots, Layer, Line, Strokes, Text, columns
 from gui import theme
+from gui.faults import survivable
 
 UNIT_SQUARE = QRectF(0, 0, 1, 1)
 SMALLEST_TEXT_SCALE = 0.62
@@ -79,6 +80,8 @@ class _Canvas:
 
     def dots(self, layer: Dots) -> None:
         x, y = columns(layer.x, layer.y)
+        if not len(x):
+            return
         points: QPolygonF = pg.functions.arrayToQPolygonF(self._across(x), self._up(y))
         rings = [(theme.paper(), layer.size + 2)] if layer.opacity == 1 else []
         for colour, size in (*rings, (theme.colour(layer.ink, layer.opacity), layer.size)):
@@ -130,10 +133,10 @@ class LayersItem(QGraphicsObject):
     def boundingRect(self) -> QRectF:
         return UNIT_SQUARE
 
+    @survivable
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
         canvas = _Canvas(painter, painter.transform().mapRect(UNIT_SQUARE), *self._axes)
-        painter.save()
-        painter.resetTransform()
+        painter.resetTransform()  # The view restores the painter after each item.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for layer in self.layers:
             match layer:
@@ -145,4 +148,3 @@ class LayersItem(QGraphicsObject):
                     canvas.dots(layer)
                 case Text():
                     canvas.text(layer)
-        painter.restore()

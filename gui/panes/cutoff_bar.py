@@ -14,6 +14,7 @@ from core.evaluation.cutoff_text import Dial, dial_of, is_percent, parse_cutoff,
 from core.problems import InputError
 from core.summary.verdicts import positive_in_words
 from gui import theme
+from gui.faults import survivable
 from gui.session import Session
 from gui.view import View
 from gui.widgets import Button, Label, configured, row, tip
@@ -74,6 +75,7 @@ class CutoffSpinner(QDoubleSpinBox):
     def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
         return QAbstractSpinBox.StepEnabledFlag.StepUpEnabled | QAbstractSpinBox.StepEnabledFlag.StepDownEnabled
 
+    @survivable
     def stepBy(self, steps: int) -> None:
         self._commit()
         if current := self._current():

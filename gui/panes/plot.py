@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGraphicsItem, QWidget
 from core.charts.chart import Axis, Chart, Dots, Layer, Line, Live, Strokes
 from core.charts.inks import FAINT, MUTED, TEXT
 from gui import theme
+from gui.faults import survivable
 from gui.panes.chart_items import LayersItem, pen_for
 from gui.widgets import column
 
@@ -157,11 +158,13 @@ class Plot(QWidget):
         ]
         self._fixed.show_layers((*grid, *self.chart.layers), x, y)
 
+    @survivable
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self.chart:
             self._lay_out()
 
+    @survivable
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPalette
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from gui import theme
+from gui.faults import survivable
 from gui.panes.rows_model import Index, RowsModel
 
 PADDING = 4
@@ -19,6 +20,7 @@ class RowsDelegate(QStyledItemDelegate):
         self._model, self._metrics = model, metrics
         self._widest_letter, self._rise = metrics.horizontalAdvance("@"), metrics.ascent() - metrics.descent()
 
+    @survivable
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, place, rect, state, palette = index.row(), index.column(), option.rect, option.state, option.palette
         selected = SELECTED in state

@@ -10,6 +10,7 @@ from core.charts.inks import VERDICT_INKS, Ink
 from core.reading.column import Column
 from core.summary.rows import Derived
 from gui import theme
+from gui.faults import survivable
 from gui.widgets import tip
 
 PAGE_ROWS = 16
@@ -94,6 +95,7 @@ class RowsModel(QAbstractTableModel):
     def ink(self, row: int, place: int) -> Ink | None:
         return _VERDICT_INKS.get(self.text(row, place)) if place == self._tinted else None
 
+    @survivable
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role == DISPLAY:
             return self.text(index.row(), index.column())
@@ -101,6 +103,7 @@ class RowsModel(QAbstractTableModel):
             return tip(text)
         return None
 
+    @survivable
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if orientation != HORIZONTAL:
             shown = role == DISPLAY and 0 <= section < (self._size if self.order is None else len(self.order))

@@ -19,6 +19,7 @@ from core.charts.inks import BLUE, FAINT, MUTED, TEXT
 from core.export.rows import sheet_text
 from core.summary.sheets import Sheet
 from gui import theme
+from gui.faults import survivable
 from gui.widgets import configured, tip
 
 PADDING = 7
@@ -91,6 +92,7 @@ class SheetView(QAbstractScrollArea):
         row = int(y // self._line) - 1 + self.verticalScrollBar().value()
         return row if y >= self._line and row < len(self.sheet.rows) else None
 
+    @survivable
     def paintEvent(self, event: QPaintEvent) -> None:
         first, widths, elided = self.verticalScrollBar().value(), self._column_widths(), self.fontMetrics().elidedText
         rows = self.sheet.rows[first : first + self.viewport().height() // self._line]
@@ -114,6 +116,7 @@ class SheetView(QAbstractScrollArea):
                     painter.drawText(left, top + baseline, cell)
                     left += width
 
+    @survivable
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._update_ranges()
@@ -150,6 +153,7 @@ class SheetView(QAbstractScrollArea):
         menu.addAction("Copy this table", self._copy)
         menu.popup(event.globalPos())
 
+    @survivable
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key())
         if not self.sheet.rows:

@@ -104,6 +104,15 @@ def test_spellings_of_one_class_are_merged_and_noted(write):
     assert "spellings" in found["notes"][0]
 
 
+@pytest.mark.parametrize(
+    ("actual", "predicted", "labels"),
+    [([0, 2, 3, 10], [1, 2, 4, 11], ["0", "1", "2", "3", "4", "10", "11"]), ("abcc", "abdd", list("abcd"))],
+)
+def test_the_grid_covers_classes_that_are_only_predicted(write, actual, predicted, labels):
+    found = model(write(table(actual=list(actual), predicted=list(predicted))), "--task", "multiclass")
+    assert found["confusion"]["labels"] == labels
+
+
 def test_numbered_scores_are_models_not_classes(write):
     found = evaluate(write(table(actual=WON, score_0=HIGH, score_1=HIGH[::-1])))
     assert [one["name"] for one in found["models"]] == ["score_0", "score_1"]

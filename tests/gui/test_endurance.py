@@ -94,6 +94,41 @@ def test_an_unexpected_error_offers_its_details_and_the_app_lives_on(cubes):
     assert cubes.counts == (24, 6, 56, 237)
 
 
+def test_a_fault_in_painting_is_reported_and_does_not_end_the_program(cubes, qtbot, monkeypatch):
+    with qtbot.captureExceptions() as faults, monkeypatch.context() as patch:
+        patch.setattr("gui.panes.chart_items.columns", lambda *values: int("not a number"))
+        cubes.type("cutoff", "10")
+    assert {kind for kind, *_ in faults} == {ValueError}
+    cubes.type("cutoff", "60")
+    assert cubes.counts == (24, 6, 56, 237)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1,0.9",
+        "1,0.5 0,0.5",
+        "1,inf 0,-inf 1,inf",
+        "1,1 0,0 1,0",
+        "1, 0, ,0.5",
+        "1.5,2.5",
+        "1e300,1.5 -1e300,2.5 3.5,1e308",
+        "a,a a,a",
+    ],
+)
+def test_every_tab_copes_with_degenerate_data(app, write, rows):
+    app.open(write("\n".join(["actual,predicted", *rows.split()])))
+    assert app.session.study
+    for title in app.tabs():
+        app.tab(title)
+        if title == "Segments":
+            app.pick("segment", "actual")
+            assert app["segment-table"].sheet.rows
+        if app.all("cutoff"):
+            app.type("cutoff", "none")
+            assert set(app.column("Model prediction")) <= {"0", ""}
+
+
 def test_a_closed_file_is_let_go_by_every_tab(cubes):
     for title in cubes.tabs():
         cubes.tab(title)
