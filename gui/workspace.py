@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from gui.pages.calibration import CALIBRATION
+from gui.pages.classes import CLASSES
 from gui.pages.compare import COMPARE
 from gui.pages.curves import CURVES, RESIDUALS
 from gui.pages.cutoff import CUTOFF
@@ -20,7 +21,7 @@ from gui.session import Session
 from gui.view import View
 from gui.widgets import Button, column, configured, holding, splitter
 
-PAGES = (QUESTION, OVERVIEW, CURVES, RESIDUALS, CUTOFF, CALIBRATION, COMPARE, SEGMENTS, FIT)
+PAGES = (QUESTION, OVERVIEW, CURVES, CLASSES, RESIDUALS, CUTOFF, CALIBRATION, COMPARE, SEGMENTS, FIT)
 TITLES = [page.title for page in PAGES]
 
 

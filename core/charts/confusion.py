@@ -29,7 +29,7 @@ def _two_classes(evaluation: Binary) -> Chart:
             layers.append(Text(x, y - 0.13, amount(count), scale=2.1, bold=True, room=(0.9, 0.42)))
             layers.append(Text(x, y + 0.31, f"{percent(count / found.total)} of all", scale=0.9, room=(0.9, 0.2)))
         rule = f" when {cutoff_rule(study.cutoff, evaluation)}" if evaluation.has_scores else ""
-        caption = f"Predicted {quoted(shortened(evaluation.positive, 24))}{rule}"
+        caption = f"Predicted {quoted(shortened(evaluation.positive, 18))}{rule}"
         return Live(tuple(layers), caption, counts_text(found))
 
     def hit(study: Study, x: float, y: float) -> Hit | None:
@@ -42,7 +42,7 @@ def _two_classes(evaluation: Binary) -> Chart:
     cells: list[Layer] = []
     for verdict, (x, y) in _PLACES.items():
         cells.append(Boxes(x - _HALF, x + _HALF, y - _HALF, y + _HALF, VERDICT_INKS[verdict], opacity=0.34))
-        cells.append(Text(x, y + 0.14, verdict.label, room=(0.94, 0.22)))
+        cells.append(Text(x, y + 0.14, verdict.label, room=(0.86, 0.22)))
     names = (evaluation.positive, evaluation.negative)
     return Chart(
         Axis.of_names("Predicted", names), Axis.of_names("Actual", names, downwards=True), tuple(cells), live, hit
@@ -90,9 +90,7 @@ def _several_classes(evaluation: Multiclass) -> Chart:
     # Long names don't fit under narrow columns, so they are numbered.
     numbered = size * max(map(len, names)) > 60 and max(map(len, names)) > 3
     across = tuple(str(place + 1) for place in range(size)) if numbered else tuple(names)
-    down = (
-        tuple(f"{shortened(name, 20)} · {place + 1}" for place, name in enumerate(names)) if numbered else tuple(names)
-    )
+    down = tuple(f"{place + 1} · {name}" for place, name in enumerate(names)) if numbered else tuple(names)
     correct = amount(evaluation.matrix.counts.trace())
     caption = f"{correct} of {counted(counts.sum())} correct, shaded by actual class"
     x_axis = Axis.of_names("Predicted (numbered as the rows)" if numbered else "Predicted", across)

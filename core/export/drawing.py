@@ -1,11 +1,9 @@
 """Draws a `Chart` with matplotlib."""
 
-import re
-import textwrap
-
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis as Scale
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgba_array
@@ -15,15 +13,10 @@ from matplotlib.patches import Patch
 
 from core.charts.chart import Axis, Boxes, Chart, Dots, Line, Live, Strokes, Text, columns, legend_of
 from core.charts.inks import FAINT, MUTED, TEXT
-from core.wording import shortened
+from core.export.wrapping import LETTER_WIDTH, width_of, wrapped
 
 POINTS_PER_PIXEL = 0.8
 SMALLEST_FONT = 4
-
-
-def _printable(text: str) -> str:
-    """XML has no way to spell control characters."""
-    return re.sub("[\x00-\x09\x0b-\x1f\ufffe\uffff]", " ", text)
 
 
 def _draw_shape(axes: Axes, layer: Line | Dots | Boxes | Strokes, order: int) -> Artist:
@@ -54,9 +47,7 @@ def _draw_shape(axes: Axes, layer: Line | Dots | Boxes | Strokes, order: int) ->
 def _draw_text(axes: Axes, layer: Text, font_size: float) -> None:
     """After the layout is settled, since the text must fit the room that it has."""
     size, weight = font_size * layer.scale, "bold" if layer.bold else "normal"
-    text = axes.annotate(
-        _printable(layer.text), (layer.x, layer.y), (0, 0), textcoords="offset points", annotation_clip=False
-    )
+    text = axes.annotate(layer.text, (layer.x, layer.y), (0, 0), textcoords="offset points", annotation_clip=False)
     text.set(color=layer.ink.on_light, size=size, weight=weight, ha="center", va="center", zorder=100, in_layout=False)
     extent, frame = text.get_window_extent(), axes.get_window_extent()
     point = axes.transData.transform((layer.x, layer.y))
@@ -72,16 +63,30 @@ def _draw_text(axes: Axes, layer: Text, font_size: float) -> None:
     text.set_bbox({"facecolor": "white", "alpha": 0.75, "edgecolor": "none", "pad": 1})
 
 
-def _tick_labels(axis: Axis, inches: float, font_size: float, across: bool) -> tuple[list[float], list[str], float]:
-    ticks = axis.ticks(most=int(np.clip(inches * 12 / font_size, 3, 8)))
-    texts = [_printable(text) for _, text in ticks]
+def _label_axis(own: Scale, axis: Axis, length: float, breadth: float, font_size: float) -> float:
+    """`length` is the axis's own, and `breadth` the room for names beside it, in points. Returns the room used."""
+    across, size = breadth == 0, font_size * 0.95
+    ticks = axis.ticks(most=int(np.clip(length / font_size / 4.5, 3, 8)))
+    texts = [text for _, text in ticks]
     if axis.names:
-        points_each = inches * 72 * 0.7 / len(ticks)
-        font_size = min(font_size, points_each * (0.55 if across else 0.85))
-        letters = max(3, int(points_each / font_size * 1.7)) if across else 22
-        lines = 2 if across or points_each > 3 * font_size else 1
-        texts = ["\n".join(textwrap.wrap(shortened(text, letters * lines), letters + 1)[: lines + 1]) for text in texts]
-    return [place for place, _ in ticks], texts, font_size
+        each = length / len(ticks)
+        size = min(size, each * (0.5 if across else 0.85))
+        lines = 3 if across else int(np.clip(each / size / 1.4, 1, 3))
+        texts = [wrapped(text, each * 0.92 if across else breadth, size, lines) for text in texts]
+    else:
+        own.grid(color=FAINT.on_light, linewidth=0.7)
+    own.set_ticks([place for place, _ in ticks], texts, size=size, color=TEXT.on_light)
+    own.set_label_text(wrapped(axis.label, length, font_size, 2), size=font_size, color=TEXT.on_light)
+    own.set_tick_params(length=0, pad=5)
+    return max((width_of(line) for text in texts for line in text.splitlines()), default=0) * size * LETTER_WIDTH
+
+
+def _add_legend(figure: Figure, handles: list[Artist], labels: list[str], width: float, font_size: float) -> None:
+    labels = [wrapped(label, width * 0.85, font_size, 2) for label in labels]
+    lengths = np.array([(width_of(label) + 7) * font_size * LETTER_WIDTH for label in labels])
+    fitting = (n for n in range(1, len(labels) + 1) if sum(map(max, np.array_split(lengths, n))) < width * 1.05)
+    count = max(fitting, default=1)
+    figure.legend(handles, labels, loc="outside lower center", ncols=count, frameon=False, fontsize=font_size)
 
 
 def draw(title: str, context: str, chart: Chart, live: Live, width: float, height: float) -> Figure:
@@ -89,36 +94,21 @@ def draw(title: str, context: str, chart: Chart, live: Live, width: float, heigh
     figure = Figure((width, height), layout="constrained", facecolor="white")
     FigureCanvasAgg(figure)
     axes = figure.add_subplot()
-    x, layers = live.x or chart.x, (*chart.layers, *live.layers)
-    handles = {
-        id(one): _draw_shape(axes, one, 2 + order) for order, one in enumerate(layers) if not isinstance(one, Text)
-    }
+    x, layers, across = live.x or chart.x, (*chart.layers, *live.layers), width * 72
+    handles = {id(one): _draw_shape(axes, one, 2 + at) for at, one in enumerate(layers) if not isinstance(one, Text)}
 
-    for axis, own, inches in ((x, axes.xaxis, width), (chart.y, axes.yaxis, height)):
-        places, texts, size = _tick_labels(axis, inches, font_size * 0.95, own is axes.xaxis)
-        own.set_ticks(places, texts, size=size, color=TEXT.on_light)
-        own.set_label_text(_printable(axis.label), size=font_size, color=TEXT.on_light)
-        own.set_tick_params(length=0, pad=5)
-        if not axis.names:
-            own.grid(color=FAINT.on_light, linewidth=0.7)
+    inner = across - 4 * font_size - _label_axis(axes.yaxis, chart.y, height * 72 * 0.68, across * 0.22, font_size)
+    _label_axis(axes.xaxis, x, inner, 0, font_size)
     axes.set(xlim=(x.start, x.end), ylim=(chart.y.start, chart.y.end), axisbelow=True)
     axes.spines[:].set_visible(False)
 
-    letters = int(width * 72 / font_size * 1.55)
     figure.suptitle(title, size=font_size * 1.3, weight="bold", color=TEXT.on_light, x=0.02, ha="left")
-    axes.set_title(
-        "\n".join(textwrap.fill(_printable(line), letters - 6) for line in (context, live.caption) if line),
-        size=font_size * 0.95,
-        color=MUTED.on_light,
-        loc="left",
-    )
+    remarks = (wrapped(line, inner, font_size * 0.92, 3) for line in (context, live.caption) if line)
+    axes.set_title("\n".join(remarks), size=font_size * 0.92, color=MUTED.on_light, loc="left")
     if entries := legend_of(*layers):
-        labels = [_printable(entry.label) for entry in entries]
-        lengths = np.array([len(label) + 7 for label in labels])
-        widths = {n: sum(part.max() for part in np.array_split(lengths, n)) for n in range(1, len(labels) + 1)}
-        count = max((n for n in widths if widths[n] < letters * 1.3), default=1)
-        shapes = [handles[id(entry)] for entry in entries]
-        figure.legend(shapes, labels, loc="outside lower center", ncols=count, frameon=False, fontsize=font_size * 0.9)
+        _add_legend(
+            figure, [handles[id(one)] for one in entries], [one.label for one in entries], across, font_size * 0.9
+        )
 
     figure.draw_without_rendering()
     figure.set_layout_engine("none")

@@ -133,7 +133,10 @@ def sentence(metric: Metric, result: Result | None, evaluation: Evaluation, cuto
     if not isinstance(result, Estimate):
         return caveat(result)
     if isinstance(evaluation, Binary):
-        return _binary_sentence(metric, evaluation, cutoff)
+        text = _binary_sentence(metric, evaluation, cutoff)
+        if evaluation.prevalence and follows_prevalence(metric, evaluation) and metric is not counts.precision:
+            return f"At {percent(evaluation.prevalence, 4)} prevalence. {text}".strip()
+        return text
     if isinstance(evaluation, Multiclass) and metric is classes.accuracy:
         matrix = evaluation.matrix
         sizes = matrix.counts.sum(1)

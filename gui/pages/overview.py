@@ -4,15 +4,10 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis.study import Study
 from core.charts import by_cutoff, confusion, curves, regression
-from core.evaluation.multiclass import Multiclass
-from core.metrics.metric import Effort
-from core.summary.sheets import Sheet, classes_sheet
 from core.summary.verdicts import decision_text
 from gui.pages.page import Page, Panes
 from gui.panes.chart_pane import ChartPane
 from gui.panes.figures import FiguresPane
-from gui.panes.live_sheet import LiveSheet
-from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View
 from gui.widgets import STRETCH, Button, Label, column
@@ -43,26 +38,18 @@ class ScoresInstead(ChartPane):
         return study.scored and not curves.precision_recall.applies(study)
 
 
-def _by_class(study: Study, effort: Effort) -> Sheet:
-    assert isinstance(study.evaluation, Multiclass)
-    return classes_sheet(study.evaluation, effort)
-
-
-def _has_several_classes(study: Study) -> bool:
-    return study.has_outcomes and isinstance(study.evaluation, Multiclass)
-
-
 def _build(session: Session) -> QWidget:
+    figures = FiguresPane(session)
+    figures.setMaximumWidth(460)  # Beside the grid alone, it leaves the rest to that.
     return Panes(
         session,
         "overview",
         (ChartPane(session, confusion.confusion), 33),
         (ChartPane(session, curves.precision_recall), 38),
         (ScoresInstead(session, by_cutoff.scores, "overview-scores"), 50),
-        (LiveSheet(session, SheetView("classes"), _by_class, _has_several_classes), 38),
         (ChartPane(session, regression.actual_predicted), 36),
         (ChartPane(session, regression.sums_of_squares), 35),
-        (FiguresPane(session), 29),
+        (figures, 29),
         (NoOutcomes(session), 29),
     )
 

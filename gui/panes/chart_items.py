@@ -22,7 +22,6 @@ SMALLEST_TEXT_SCALE = 0.62
 
 def pen_for(layer: Line | Strokes) -> QPen:
     pen = QPen(theme.on_paper(layer.ink, layer.opacity if isinstance(layer, Line) else 1), layer.width)
-    pen.setCosmetic(True)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap if layer.dashed else Qt.PenCapStyle.RoundCap)
     if layer.dashed:
         pen.setDashPattern([4, 3])

@@ -108,7 +108,7 @@ class ChartPane(View):
         for layer in legend_of(*self.plot.layers):
             solid = isinstance(layer, Boxes) or getattr(layer, "width", 0) > 5
             mark = "■" if solid else "●" if isinstance(layer, Dots) else "╍" if getattr(layer, "dashed", False) else "━"
-            label = html.escape(layer.label).replace(" ", "&nbsp;")
+            label = f'<span style="white-space:pre">{html.escape(layer.label)}</span>'
             entries.append(f'<span style="color:{theme.colour(layer.ink).name()}">{mark}</span>&nbsp;{label}')
         self._legend.setText("&nbsp;&nbsp; ".join(entries))
 

@@ -15,7 +15,7 @@ from gui.panes.chart_items import LayersItem, pen_for
 from gui.widgets import column
 
 CELL_PIXELS = (24, 18)
-LONGEST_NAME_PIXELS = 130
+LONGEST_NAME_PIXELS = 150
 CURVE_STEPS = 800
 CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache
 
@@ -64,7 +64,9 @@ class Plot(QWidget):
     def show_chart(self, chart: Chart | None) -> None:
         self.chart, self._live, self._pointer = chart, Live(), ()
         columns, rows = chart.cells if chart else (0, 0)
-        self._view.setMinimumSize(max(120, 70 + CELL_PIXELS[0] * columns), max(90, 50 + CELL_PIXELS[1] * rows))
+        self._view.setMinimumSize(
+            max(120, (170 if columns > 12 else 70) + CELL_PIXELS[0] * columns), max(90, 50 + CELL_PIXELS[1] * rows)
+        )
         self._restyle()
 
     def show_live(self, live: Live) -> None:
@@ -100,10 +102,13 @@ class Plot(QWidget):
             curve.setVisible(place < len(lines))
             if chart and place < len(lines):
                 line = lines[place]
+                pen = pen_for(line)
+                pen.setCosmetic(True)
+                pen.setWidthF(line.width * self.devicePixelRatioF())
                 x, y = line.shares(chart.x, chart.y, CURVE_STEPS)
                 # One long path has smooth joins, but takes far longer to paint than its pieces.
                 curve.setSegmentedLineMode("off" if line.dashed or len(x) < 700 else "on")
-                curve.setData(x, y, pen=pen_for(line), connect="finite")
+                curve.setData(x, y, pen=pen, connect="finite")
         for item in (self._fixed, self._moving, self._item.getAxis("left"), self._item.getAxis("bottom")):
             item.setVisible(chart is not None)
         if chart:
@@ -112,10 +117,16 @@ class Plot(QWidget):
         else:
             self._fixed.layers = self._moving.layers = ()
 
+    def _style_axis(self, item: pg.AxisItem, axis: Axis, ticks: list[tuple[float, str]]) -> None:
+        item.setPen(theme.paper())
+        item.setTextPen(theme.colour(TEXT if axis.names else MUTED))
+        item.setStyle(tickLength=0, tickFont=self.font(), hideOverlappingLabels=False, tickTextOffset=4)
+        item.setTicks([[(float(axis.share_at(at)), text) for at, text in ticks]])
+
     def _lay_out(self) -> None:
         assert self.chart
         metrics, x, y = self.fontMetrics(), self._x, self.chart.y
-        line, elide = metrics.height(), Qt.TextElideMode.ElideRight
+        line, elide = metrics.height(), Qt.TextElideMode.ElideMiddle
         room = min(LONGEST_NAME_PIXELS, self.width() // 4)
         y_ticks = [
             (at, metrics.elidedText(text, elide, room)) for at, text in y.ticks(max(2, min(7, self.height() // 44)))
@@ -131,11 +142,13 @@ class Plot(QWidget):
             ("bottom", x, x_ticks, width),
         ):
             item = self._item.getAxis(side)
-            item.setPen(theme.paper())
-            item.setTextPen(theme.colour(TEXT if axis.names else MUTED))
-            item.setStyle(tickLength=0, tickFont=self.font(), hideOverlappingLabels=False, tickTextOffset=4)
-            item.setTicks([[(float(axis.share_at(at)), text) for at, text in ticks]])
+            self._style_axis(item, axis, ticks)
             item.setLabel(html.escape(metrics.elidedText(axis.label, elide, length)), color=theme.colour(TEXT).name())
+        # A grid that scrolls needs its column names at both ends.
+        top, scrolls = self._item.getAxis("top"), self.chart.cells[0] > 12
+        self._item.showAxis("top", scrolls)
+        if scrolls:
+            self._style_axis(top, x, x_ticks)
         self._item.getAxis("left").setWidth(left)
         self._item.getAxis("bottom").setHeight(2 * line + 6)
         grid = [

@@ -112,7 +112,7 @@ class SheetView(QAbstractScrollArea):
                 painter.setPen(text if line else theme.colour(MUTED))
                 for place, (cell, width) in enumerate(zip(cells, widths, strict=True)):
                     if width < self._widths[place] or self._widths[place] == WIDEST_COLUMN:
-                        cell = elided(cell, Qt.TextElideMode.ElideRight, width - 2 * PADDING)
+                        cell = elided(cell, Qt.TextElideMode.ElideMiddle, width - 2 * PADDING)
                     painter.drawText(left, top + baseline, cell)
                     left += width
 

@@ -57,6 +57,7 @@ def test_several_classes_then_one_against_the_rest_then_two_alone(app):
     app.pick("negative", "1")
     assert sum(app.counts) == actual.isin([1, 8]).sum()
     app.pick("positive", "All classes")
+    app.tab("Classes")
     assert len(app.sheet("classes")) == 10
 
 

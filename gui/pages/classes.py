@@ -1,0 +1,27 @@
+"""Each of several classes on its own."""
+
+from PySide6.QtWidgets import QWidget
+
+from core.analysis.study import Study
+from core.charts.breakdowns import class_recall
+from core.evaluation.multiclass import Multiclass
+from core.metrics.metric import Effort
+from core.summary.sheets import Sheet, classes_sheet
+from gui.pages.page import Page, Panes
+from gui.panes.chart_pane import ChartPane
+from gui.panes.live_sheet import LiveSheet
+from gui.panes.sheet_view import SheetView
+from gui.session import Session
+
+
+def _sheet(study: Study, effort: Effort) -> Sheet:
+    assert isinstance(study.evaluation, Multiclass)
+    return classes_sheet(study.evaluation, effort)
+
+
+def _build(session: Session) -> QWidget:
+    figures = LiveSheet(session, SheetView("classes"), _sheet, class_recall.applies)
+    return Panes(session, "classes", (figures, 55), (ChartPane(session, class_recall), 45))
+
+
+CLASSES = Page("Classes", lambda state: state.study and class_recall.applies(state.study), _build)
