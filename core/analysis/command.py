@@ -24,6 +24,10 @@ def _is_one_plain_fit(study: Study) -> bool:
     return bool(fit and untouched and analysis.roles == fit.roles and not fit.recipe.where)
 
 
+def _directions(study: Study) -> set[bool | None]:
+    return {study.analysis.roles.direction_of(model.name) for model in study.roles.models if model.score}
+
+
 def needs_saved_analysis(study: Study) -> bool:
     """Whether some choice has no flag."""
     analysis, roles = study.analysis, study.analysis.roles
@@ -32,7 +36,7 @@ def needs_saved_analysis(study: Study) -> bool:
     named |= {*(model.name for model in study.roles.models), *(analysis.conditions.tune_on or ())}
     if named & added:
         return not _is_one_plain_fit(study)
-    return NO_COLUMN in (roles.actual, roles.score_is_for) or roles.lower_is_positive is False
+    return NO_COLUMN in (roles.actual, roles.score_is_for) or _directions(study) not in ({None}, {True}, set())
 
 
 def _reading_flags(analysis: Analysis) -> Flags:
@@ -65,11 +69,11 @@ def _evaluate_flags(study: Study, spell_path: Callable[[Path], str]) -> Flags:
         "task",
         "scale",
         "score_is_for",
-        "lower_is_positive",
         "weight",
         "count",
     ):
         yield name.replace("_", "-"), getattr(roles, name)
+    yield "lower-is-positive", _directions(study) == {True}
     paired = {
         "class-score": roles.class_scores,
         "same-class": roles.same_class,

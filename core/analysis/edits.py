@@ -62,7 +62,11 @@ def with_models(analysis: Analysis, columns: Sequence[str], roles: Roles) -> Ana
 def with_positive(analysis: Analysis, positive: str | None) -> Analysis:
     """None goes back to all the classes."""
     task = None if analysis.roles.task is not Task.BINARY or positive is None else Task.BINARY
-    return with_role(analysis, positive=positive, negative=None, lower_is_positive=None, task=task)
+    return with_role(analysis, positive=positive, negative=None, lower_is_positive=None, directions=(), task=task)
+
+
+def with_direction(analysis: Analysis, model: str, lower_is_positive: bool) -> Analysis:
+    return with_role(analysis, directions=tuple((dict(analysis.roles.directions) | {model: lower_is_positive}).items()))
 
 
 def with_task(analysis: Analysis, task: Task | None) -> Analysis:

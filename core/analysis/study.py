@@ -144,6 +144,7 @@ def _choices(analysis: Analysis, prepared: Prepared) -> tuple[Choice, ...]:
 
 def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -> Study:
     """Reuses what it can of `earlier`. Raises `Question` if a role can't be guessed."""
+    analysis = analysis if analysis.goal else replace(analysis, follows_goal=False)
     if earlier and (earlier.source is not source or earlier.analysis.roles != analysis.roles):
         earlier = None
     roles = earlier.roles if earlier else resolve(source.table, analysis.roles)

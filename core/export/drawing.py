@@ -66,7 +66,7 @@ def _draw_text(axes: Axes, layer: Text, font_size: float) -> None:
 def _label_axis(own: Scale, axis: Axis, length: float, breadth: float, font_size: float) -> float:
     """`length` is the axis's own, and `breadth` the room for names beside it, in points. Returns the room used."""
     across, size = breadth == 0, font_size * 0.95
-    ticks = axis.ticks(most=int(np.clip(length / font_size / 4.5, 3, 8)))
+    ticks = axis.ticks(most=int(np.clip(length / font_size / (4.5 if across else 2.5), 3, 8)))
     texts = [text for _, text in ticks]
     if axis.names:
         each = length / len(ticks)

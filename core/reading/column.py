@@ -75,11 +75,14 @@ class Column:
     @once
     def sample(self) -> "Column":
         """A few thousand of the rows. The same rows are taken from every column of a table."""
-        if len(self.cells) <= SAMPLE_ROWS and self.cells.num_chunks == 1:
-            return replace(self)
-        return replace(
-            self, cells=pa.chunked_array([_take(self.cells, self._chunk_starts, sample_rows(len(self.cells)))])
+        whole, file_mark = len(self.cells) <= SAMPLE_ROWS and self.cells.num_chunks == 1, self.file_mark
+        cells = (
+            self.cells
+            if whole
+            else pa.chunked_array([_take(self.cells, self._chunk_starts, sample_rows(len(self.cells)))])
         )
+        # Only a column that is really used is worth a question about its decimal mark.
+        return replace(self, cells=cells, file_mark=lambda: file_mark() or ".")
 
     @once
     def _sample_text(self) -> pa.Array:

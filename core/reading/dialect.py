@@ -81,4 +81,6 @@ def delimiter_of(text: str) -> str:
     best = max(fits, key=lambda delimiter: fits[delimiter])
     if not fits[best]:
         return ","
+    if best == " " and fits["\t"] > 0.8 * fits[" "]:  # Tabs pass for spaces, but mark empty cells too.
+        return "\t"
     return ";" if best == "," and _is_one_column_of_decimals(text) else best

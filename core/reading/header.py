@@ -1,5 +1,6 @@
 """Which row holds the column names, if any."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -67,12 +68,22 @@ class _Body:
         return not (is_first and (counts_up or is_default) and not any(known))
 
 
+def _has_split_decimals(rows: list[Row], width: int) -> bool:
+    """Whether 0,44 was written without quotes between commas, which also makes each row one cell too long."""
+    return any(
+        all(re.fullmatch(r"-?0,\d+|1,0*", f"{_cell(row, place)},{_cell(row, place + 1)}") for row in rows)
+        and len({_cell(row, place + 1) for row in rows}) > 2
+        for place in range(min(width - 1, COLUMNS_COMPARED))
+    )
+
+
 def _is_one_name_short(header: Row, below: list[Row], width: int) -> bool:
     """R writes row names in a first column that has no name."""
     return (
         len(header.cells) == header.written_width == width - 1
         and len({row.cells[0] for row in below}) == len(below)
         and not any(len(row.cells) > width for row in below)
+        and not _has_split_decimals(below, width)
     )
 
 

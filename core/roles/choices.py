@@ -33,7 +33,7 @@ class Scale(StrEnum):
 
 @dataclass(frozen=True)
 class RoleChoices:
-    """None, or an empty tuple, leaves a role to be guessed."""
+    """None, or an empty tuple, leaves a role to be guessed. `directions` sets `lower_is_positive` for single models."""
 
     actual: str | None = None
     predictions: tuple[str, ...] = ()
@@ -45,8 +45,12 @@ class RoleChoices:
     positive: str | None = None
     negative: str | None = None
     lower_is_positive: bool | None = None
+    directions: tuple[tuple[str, bool], ...] = ()
     weight: str | None = None
     count: str | None = None
+
+    def direction_of(self, model: str) -> bool | None:
+        return dict(self.directions).get(model, self.lower_is_positive)
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ def sampled(column: Column) -> Floats:
 
 def is_whole(column: Column) -> bool:
     values = sampled(column)
-    return bool(np.all(values == np.round(values)))
+    return bool(np.all(np.isfinite(values) & (values == np.round(values))))
 
 
 def could_hold_classes(column: Column) -> bool:
@@ -33,7 +33,8 @@ def has_two_values(column: Column) -> bool:
     """Or two common ones and a few strays."""
     if column.variety > 50:
         return False
-    counts = np.sort(column.sample.labels.counts)[::-1]
+    # A sample can miss a rare class.
+    counts = np.sort((column if column.variety <= 3 else column.sample).labels.counts)[::-1]
     return len(counts) >= 2 and are_few_strays(int(counts[2:].sum()), int(counts[1]), int(counts.sum()))
 
 

@@ -79,7 +79,7 @@ def pointed_at(
             raise InputError(f"No probability column is for {quoted(positive)}. Name one with --class-score.")
         if column is None:
             return Model(str(model.label), label=model.label)
-        return replace(model, name=column, score=column, lower_is_positive=bool(choices.lower_is_positive))
+        return replace(model, name=column, score=column, lower_is_positive=bool(choices.direction_of(column)))
     if not model.score:
         return model
     if len(classes.names) > 2 and not model.is_confidence:
@@ -87,8 +87,8 @@ def pointed_at(
             return Model(model.label, label=model.label)
         if model.score_class not in (None, positive, choices.negative):
             raise InputError(f"{quoted(model.name)} scores {quoted(str(model.score_class))}, not {quoted(positive)}.")
-    if choices.lower_is_positive is not None or model.is_confidence:
-        return replace(model, lower_is_positive=bool(choices.lower_is_positive))
+    if (chosen := choices.direction_of(model.name)) is not None or model.is_confidence:
+        return replace(model, lower_is_positive=bool(chosen))
     scored = model.score_class
     if scored is None and actual and len(classes.names) == 2:
         usual = _customary(classes, actual)

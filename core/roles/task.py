@@ -35,6 +35,8 @@ def holds_labels(prediction: Column, actual: Column | None, task: Task | None = 
         return True
     if names.says(prediction.name, names.SCORE_WORDS) or not evidence.is_whole(prediction):
         return False
+    if np.any(np.floor(prediction.numbers) < prediction.numbers):  # Fractions that the sample missed.
+        return False
     if task is Task.MULTICLASS or prediction.variety <= 2 or names.says(prediction.name, names.CLASS_WORDS):
         return not prediction.is_percent
     if actual is None or not evidence.could_hold_classes(actual):

@@ -12,7 +12,7 @@ from core.metrics.metric import Effort, Estimate
 from core.metrics.ranks import roc_auc
 from core.reading.options import DELIMITERS
 from core.reading.table import Table
-from core.roles.choices import Scale, Task
+from core.roles.choices import Model, Scale, Task
 from core.wording import counted, fixed, listed, percent, quoted, without_flags
 
 
@@ -36,6 +36,7 @@ class Note:
     remedy: Remedy = Remedy.NONE
     urgent: bool = False
     routine: bool = False
+    model: Model | None = None
 
 
 def _binary_notes(evaluation: Binary) -> list[Note]:
@@ -43,7 +44,14 @@ def _binary_notes(evaluation: Binary) -> list[Note]:
     area = roc_auc.measure(evaluation, 0, Effort.NONE)
     if isinstance(area, Estimate) and area.value < 0.5:
         text = f"{name} ranks worse than chance (ROC AUC {fixed(area.value)}). It may point the other way."
-        notes.append(Note(text, Remedy.NONE if evaluation.model.is_confidence else Remedy.FLIP, urgent=True))
+        notes.append(
+            Note(
+                text,
+                Remedy.NONE if evaluation.model.is_confidence else Remedy.FLIP,
+                urgent=True,
+                model=evaluation.model,
+            )
+        )
     if evaluation.has_probabilities and (certain := certain_rows(evaluation)):
         text = f"The calibration slope and intercept leave out {counted(certain)} where {name} is exactly 0 or 1."
         notes.append(Note(text))

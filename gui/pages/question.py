@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from core.analysis import edits
+from core.analysis.choices import Analysis
 from core.problems import Question, Topic
 from core.roles.choices import NO_COLUMN, Task
 from core.wording import quoted, shortened, without_flags
@@ -70,7 +71,8 @@ class QuestionPane(QWidget):
         obstacle = self._session.state.obstacle if self._session.state else None
         self._text.setText(without_flags(str(obstacle or "")))
         if not isinstance(obstacle, Question):
-            self._answers.addWidget(Label("Use the pickers above to say which columns to use.", muted=True))
+            afresh = Button("Start afresh", lambda: self._session.edit(lambda one: Analysis(one.file, one.reading)))
+            self._answers.addWidget(holding(row("Change the pickers above, or drop every choice.", afresh, STRETCH)))
             return
         self._answers.addWidget(self._pairs(obstacle) if obstacle.subjects else self._buttons(obstacle))
         if obstacle.topic is Topic.PREDICTION:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis import edits
 from core.charts.inks import BLUE, ORANGE, Ink
+from core.roles.choices import Model
 from core.summary.notes import Remedy
 from core.wording import percent, shortened
 from gui import theme
@@ -61,11 +62,8 @@ class Notices(QWidget):
         self._hidden.add(text)
         self._show()
 
-    def _flip(self) -> None:
-        study = self._session.study
-        if study and study.scored:
-            lower = not study.scored.model.lower_is_positive
-            self._session.edit(lambda analysis: edits.with_role(analysis, lower_is_positive=lower))
+    def _flip(self, model: Model) -> None:
+        self._session.edit(lambda analysis: edits.with_direction(analysis, model.name, not model.lower_is_positive))
 
     def _chips(self) -> list[QWidget]:
         assert self._session.state
@@ -99,10 +97,13 @@ class Notices(QWidget):
                 (session.disk_notice, ORANGE, ("Reload", session.reload) if state.analysis.file.exists() else None)
             )
         notices += [(text, ORANGE, None) for text in session.warnings]
-        alone = bool(state.study and len(state.study.evaluations) == 1)
         for note in state.notes:
             if note.urgent:
-                flip = ("Flip the direction", self._flip) if note.remedy is Remedy.FLIP and alone else None
+                flip = (
+                    ("Flip the direction", partial(self._flip, note.model))
+                    if note.remedy is Remedy.FLIP and note.model
+                    else None
+                )
                 notices.append((note.text, ORANGE, flip))
         # A guess that changes the figures is worth one line. The rest are a click away in the status bar.
         guesses = [note.text for note in state.notes if note.remedy is Remedy.ROLES and not note.routine]

@@ -38,7 +38,9 @@ class RolesBar(QWidget):
         )
         self._task = Field("Task", Picker("task", self._pick_task, 13), "Whether the outcome is classes or amounts.")
         self._scale = self._role_field("Scale", "scale", 13, "How to take the scores.")
-        self._direction = self._role_field("Direction", "lower_is_positive", 12, "Which end of the scores is positive.")
+        self._direction = Field(
+            "Direction", Picker("direction", self._pick_direction, 12), "Which end of this model's scores is positive."
+        )
         self._negative = self._role_field("Against", "negative", 8, "Rows of any third class are left out.")
         self._confidence = self._role_field(
             "Score is for", "score_is_for", 11, "Some tools write their confidence in the predicted label."
@@ -120,6 +122,10 @@ class RolesBar(QWidget):
 
     def _pick_positive(self, name: str | None) -> None:
         self._session.edit(lambda analysis: edits.with_positive(analysis, name))
+
+    def _pick_direction(self, lower: bool) -> None:
+        if study := self._session.study:
+            self._session.edit(lambda analysis: edits.with_direction(analysis, study.evaluation.name, lower))
 
     def _pick_task(self, task: Task) -> None:
         self._session.edit(lambda analysis: edits.with_task(analysis, task))

@@ -49,6 +49,17 @@ def test_a_logistic_fit_splits_each_class_and_predicts_new_customers(tmp_path):
     assert values(evaluate(tmp_path / "rows.csv")["models"][0]) == values(found["test"])
 
 
+def test_a_rare_outcome_still_gets_a_logistic_fit(write):
+    y = np.isin(np.arange(200_000), [5, 70_000, 199_000]) * 1
+    path = write(table(y=y, x=np.arange(200_000) % 97))
+    assert (
+        evaluate(path, "--actual", "y", "--term", "x", "--test-size", "0", "--metrics", "recall", verb="fit")["fit"][
+            "model"
+        ]
+        == "logistic"
+    )
+
+
 def test_a_badly_conditioned_polynomial_keeps_its_digits(write):
     x = np.arange(21.0)
     path = write(table(x=x, y=sum(x**power for power in range(8))))

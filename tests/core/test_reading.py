@@ -152,6 +152,10 @@ def test_faults_name_their_line(write, monkeypatch, block_bytes, bad_row, cause)
     assert cause in message
 
 
+def test_unquoted_decimal_commas_do_not_pass_for_row_names(write):
+    assert "line 2: this row has 4 cells" in refusal(write("id,actual,score\n1,1,0,91\n2,0,0,12\n3,1,0,77\n4,0,0,4\n"))
+
+
 def test_two_unclosed_quotes_do_not_swallow_the_rows_between_them(write):
     assert "line 3" in refusal(write('actual,score\n1,0.9\n"0,0.1\n1,0.8\n"0,0.2\n1,0.7\n'))
 

@@ -7,6 +7,7 @@ import shutil
 import pandas as pd
 import pytest
 from PySide6.QtGui import QGuiApplication
+from sklearn import metrics as sk
 
 from tests.helpers import SUGAR_CUBES, cells, evaluate, synthetic, table
 
@@ -70,6 +71,27 @@ def test_comparing_matching_and_who_changes(app, write):
     assert len(app.column("actual")) == sum((new >= 0.5) & (old < 0.5) & (y == 1))
     app.click("match-flagged")
     assert sum(new >= float(app["cutoff-of-model-2"].text())) == sum(old >= 0.5)
+
+
+def test_each_model_has_its_own_direction(app, write):
+    y, old, new = synthetic()
+    app.open(write(table(defaulted=y, score_pd=new, score_bureau=(850 - 500 * old).round())))
+    app.click("Flip the direction")
+    app.tab("Compare")
+    app.tab("Side by side", "comparison-tabs")
+    areas = [text.split()[0] for text in app.sheet("side-by-side")["ROC AUC"]]
+    assert areas == [f"{sk.roc_auc_score(y, scores):.3f}" for scores in (new, old)]
+
+
+def test_choices_that_another_file_cannot_meet_can_be_dropped(app, write):
+    app.click("Sugar cubes")
+    app.tab("Segments")
+    app.pick("segment", "Gender")
+    app.will_choose(write(pd.read_csv(SUGAR_CUBES).drop(columns="Gender").to_csv(index=False)))
+    app.menu("Apply the analysis to another file…")
+    assert "no column “Gender”" in app["question"].text()
+    app.click("Start afresh")
+    assert sum(app.counts) == 323
 
 
 def test_a_segment_narrows_the_whole_window(app):

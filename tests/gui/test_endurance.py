@@ -95,9 +95,11 @@ def test_an_unexpected_error_offers_its_details_and_the_app_lives_on(cubes):
 
 
 def test_a_fault_in_painting_is_reported_and_does_not_end_the_program(cubes, qtbot, monkeypatch):
-    with qtbot.captureExceptions() as faults, monkeypatch.context() as patch:
-        patch.setattr("gui.panes.chart_items.columns", lambda *values: int("not a number"))
-        cubes.type("cutoff", "10")
+    with qtbot.captureExceptions() as faults:
+        with monkeypatch.context() as patch:
+            patch.setattr("gui.panes.chart_items.columns", lambda *values: int("not a number"))
+            cubes.type("cutoff", "10")
+        cubes.wait()
     assert {kind for kind, *_ in faults} == {ValueError}
     cubes.type("cutoff", "60")
     assert cubes.counts == (24, 6, 56, 237)
