@@ -25,7 +25,9 @@ from gui.widgets import configured, literal
 TALLEST_ROW = 26
 COLUMNS_MEASURED = 30
 MOST_CELLS_COPIED = 2_000_000
+# During a drag, a larger table is narrowed less often, so that the passes leave the cores mostly free.
 CATCH_UP_MS = 120
+ROWS_EACH_MS = 25_000
 MANY_ROWS = 200
 ORDERING = "ordering rows"
 
@@ -128,7 +130,7 @@ class RowsTable(QTableView):
             if study.table.row_count <= SMALL_TABLE:
                 self._reorder(quietly=True)
             elif not self._catching_up.isActive():
-                self._catching_up.start()
+                self._catching_up.start(max(CATCH_UP_MS, study.table.row_count // ROWS_EACH_MS))
 
     def _catch_up(self) -> None:
         """A pass over a large table is too slow for every move, so one is made whenever the last has finished."""
