@@ -66,7 +66,7 @@ def test_damaged_files_never_end_in_a_traceback(write):
         SUGAR_CUBES.read_bytes()[:700],
         b'actual;predicted;"a b"\n1.250;1,5;x\n2,5;3;"y\nz"\n4;4;\n',
         b"truth p_a p_b pred\na 0.9 0.1 a\nb 0.2 0.8 b\na 0.4 0.6 b\n",
-        gzip.compress(b"y,score\n1,0.5\n0,0.2\n"),
+        gzip.compress(b"y,score\n1,0.5\n0,0.2\n", mtime=0),
     ]
     pieces = [b'"', b",", b";", b"\n", b"\r", b"\t", b" ", b"\0", b"\xff", b"%", b"-", b"1e999", b"NA", b"inf", b"'="]
     statuses = set()
@@ -178,7 +178,7 @@ def test_quoted_line_breaks_across_blocks(write, monkeypatch):
         (b'[{"a": 1}]', "JSON"),
         (b"PAR1 and then nothing", "damaged"),
         (b"PK\x03\x04 and then nothing", "damaged"),
-        (gzip.compress(b"a,b\n1,2\n" * 99)[:-12], "cut short"),
+        (gzip.compress(b"a,b\n1,2\n" * 99, mtime=0)[:-12], "cut short"),
         (b"Dear all\nThanks\nBye\n", "no column"),
     ],
 )

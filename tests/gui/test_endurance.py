@@ -136,6 +136,7 @@ def test_a_closed_file_is_let_go_by_every_tab(cubes):
         cubes.tab(title)
     scores = weakref.ref(cubes.session.study.binary.scores)
     cubes.menu("Diabetes")
+    cubes.session.jobs.shut_down()
     assert scores() is None
 
 
