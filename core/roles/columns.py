@@ -1,5 +1,6 @@
 """Guesses which column is the outcome, and which columns are predictions."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from core.problems import InputError, NothingToJudge, Question, Topic
@@ -33,21 +34,18 @@ def class_columns(outcome: Column, candidates: list[Column]) -> list[Column]:
     if not evidence.could_hold_classes(outcome):
         return []
     finder = names.ClassFinder(outcome.labels.names)
-    return [
-        column
-        for column in candidates
-        if column is not outcome
-        and (found := finder.exactly(column.name))
-        and column.is_numeric
-        and (
-            names.prediction_strength(column.name)
-            # Indicator columns are named after classes too, but hold only 0 and 1.
-            or (
-                (not evidence.is_whole(column) and (column.is_percent or evidence.lies_in_unit_range(column)))
-                and names.words(found[1]) in ((), ("class",))
-            )
-        )
-    ]
+    by_rest: dict[str, list[Column]] = defaultdict(list)
+    for column in candidates:
+        if column is not outcome and (found := finder.exactly(column.name)) and column.is_numeric:
+            by_rest[found[1]].append(column)
+    chosen: set[Column] = set()
+    for rest, columns in by_rest.items():
+        # Indicator columns are named after classes too, but hold only 0 and 1.
+        shares = [one for one in columns if not evidence.is_whole(one) and evidence.lies_in_unit_range(one)]
+        if names.words(rest) in ((), ("class",)) or (len(shares) > 1 and evidence.sum_to_one(columns)):
+            chosen.update(columns if len(shares) * 2 > len(columns) else shares)
+        chosen.update(column for column in columns if names.prediction_strength(column.name))
+    return [column for column in candidates if column in chosen]
 
 
 def _outcome_evidence(column: Column, named: list[Column], others: list[Column], probabilities: bool) -> float:
@@ -92,7 +90,7 @@ class _Guesser:
             and (names.prediction_strength(column.name) or column.name in shared_names)
             and column.variety
             and not self._is_identifier(column)
-            and (column.is_numeric or evidence.could_hold_classes(column))
+            and (column.is_numeric or (evidence.could_hold_classes(column) and not evidence.is_free_text(column)))
         ]
         # Text under a name such as "model" or "risk group" is rarely a predicted label.
         named = [
@@ -111,7 +109,12 @@ class _Guesser:
         plain: list[Column] = []
         excluded = set(besides)
         for column in self.free:
-            aside = column in excluded or names.says(column.name, names.DERIVED) or names.EXPORTED.match(column.name)
+            aside = (
+                column in excluded
+                or names.describes_a_score(column.name)
+                or names.says(column.name, names.DERIVED)
+                or names.EXPORTED.match(column.name)
+            )
             if aside or not column.variety or self._is_identifier(column) or evidence.is_likely_weight(column):
                 continue
             if not any(

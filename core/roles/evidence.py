@@ -25,6 +25,10 @@ def could_hold_classes(column: Column) -> bool:
     return 0 < column.variety <= MAX_CLASSES and (not column.is_numeric or column.variety <= 20 or is_whole(column))
 
 
+def is_free_text(column: Column) -> bool:
+    return column.variety > max(50, 0.8 * len(column.sample.cells))
+
+
 def class_keys(column: Column) -> set[str]:
     return set(column.sample.labels.code_by_key)
 

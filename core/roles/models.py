@@ -51,6 +51,9 @@ def _ask_for_classes(columns: list[Column], classes: Sequence[str]) -> Question:
 
 
 def score_models(scores: list[Column], classes: Sequence[str]) -> list[Model]:
+    def pointed_to(column: Column) -> str | None:
+        return finder.loosely(column.name) or names.side_named(column.name, classes)
+
     finder = names.ClassFinder(classes)
     groups: dict[str, list[tuple[str, Column]]] = defaultdict(list)
     for column in scores:
@@ -68,7 +71,7 @@ def score_models(scores: list[Column], classes: Sequence[str]) -> list[Model]:
             model_of.update(dict.fromkeys(columns, _by_class(pairs)))
     single = [column for column in scores if column not in model_of]
     if len(single) == len(classes) > 1 and evidence.sum_to_one(single):
-        labels = [finder.loosely(column.name) for column in single]
+        labels = [pointed_to(column) for column in single]
         if len(single) == 2 and sum(names.is_negated(column.name) for column in single) == 1 and not any(labels):
             single = [column for column in single if not names.is_negated(column.name)]
         elif len(single) == 2 and sum(map(bool, labels)) == 1:
@@ -81,7 +84,7 @@ def score_models(scores: list[Column], classes: Sequence[str]) -> list[Model]:
         else:
             raise _ask_for_classes(single, classes)
     for column in single:
-        pointed = None if column in numbered_models else finder.loosely(column.name)
+        pointed = None if column in numbered_models else pointed_to(column)
         model_of[column] = Model(column.name, score=column.name, score_class=pointed)
     return list(dict.fromkeys(model_of[column] for column in scores if column in model_of))
 

@@ -17,7 +17,7 @@ PROBABILITY = _set(
 # These say "prediction" beyond doubt. The weak ones also name features, as in "credit score".
 STRONG_PREDICTION = PROBABILITY - _set("percent percentage pct") | _set(
     "pred preds predict predicted prediction predictions forecast forecasts forecasted fitted yhat hat scored "
-    "logit logits assigned guess guessed"
+    "logit logits assigned guess guessed likely"
 )
 WEAK_PREDICTION = _set("score scores risk p pr pd confidence conf odds estimate estimated decision output model")
 SCORE_WORDS = PROBABILITY | _set("score scores logit logits odds confidence risk")
@@ -26,6 +26,9 @@ WEAK_OUTCOME = _set("label labels class classes y response result status real re
 CLASS_WORDS = _set("label labels class classes category digit species")
 AMOUNT_WORDS = _set("forecast sales price amount units quantity demand revenue cost age days count")
 DERIVED = _set("residual residuals resid error errors err difference diff correct incorrect accuracy loss")
+# These describe a prediction without being one, as in "yhat_lower" and "score_decile".
+_ABOUT_A_SCORE = _set("lower upper std sd stddev se var variance threshold cutoff id")
+_ABOUT_UNLESS_PREDICTED = _set("decile rank band bucket date time")
 IDENTIFIER = _set("id ids index idx row rowid rownum instance inst uuid guid key unnamed")
 WEIGHT = _set("weight weights wt wgt w")
 COUNT = _set("count counts cnt n freq frequency rows")
@@ -57,9 +60,17 @@ def says_only(name: str, vocabulary: frozenset[str]) -> bool:
     return says(name, vocabulary) and vocabulary.union(_FILLER).issuperset(words(name))
 
 
+def describes_a_score(name: str) -> bool:
+    is_predicted = says(name, _set("pred predicted forecast estimated"))
+    endings = _ABOUT_A_SCORE if is_predicted else _ABOUT_A_SCORE | _ABOUT_UNLESS_PREDICTED
+    return not endings.isdisjoint(words(name)[-1:]) and says(name, STRONG_PREDICTION | WEAK_PREDICTION)
+
+
 def prediction_strength(name: str) -> int:
     """2 if the name surely means a prediction, 1 if it may, and else 0."""
-    if (says(name, DERIVED) and not says(name, PROBABILITY)) or words(name)[-1:] in (("id",), ("date",), ("time",)):
+    is_derived = says(name, DERIVED) and not says(name, PROBABILITY)
+    # R's ".hat" is a leverage.
+    if is_derived or words(name) == ("hat",) or describes_a_score(name):
         return 0
     if says(name, STRONG_PREDICTION) or any(_RUN_TOGETHER.search(word) for word in words(name)):
         return 2
@@ -106,16 +117,16 @@ class ClassFinder:
         self._by_key = {label_key(name): name for name in classes}
 
     def exactly(self, name: str) -> tuple[str, str] | None:
-        """The class that the name ends or starts with, and the rest of the name."""
+        """The class that the name ends with, but for words such as "probability", and the rest of the name."""
         key = label_key(FIT_SUFFIX.sub("", name)).rstrip(")]")
-        edges = [found.start() for found in re.finditer(r"(?<![^\W_])|(?<=[^\W\d_])(?=\d)", key)]
+        edges = [edge.start() for edge in re.finditer(r"(?<![^\W_])|(?<=[^\W\d_])(?=\d)", key)]
         for start in edges:
             before, label = key[:start], label_key(key[start:].strip("'\""))
             if label in self._by_key and not is_negated(before) and not re.search(r"\d[.]$", before):
                 return self._by_key[label], before + "".join(FIT_SUFFIX.findall(name))
-        for end in reversed([found.start() for found in re.finditer(r"[\W_]", key)]):
-            if key[:end] in self._by_key and _GENERIC.issuperset(words(key[end:])):
-                return self._by_key[key[:end]], key[end:]
+        stem, last_word = re.sub(r"[\W_]+[^\W_]+$", "", key), words(key)[-1:]
+        if stem != key and _GENERIC.issuperset(last_word) and (found := self.exactly(stem)):
+            return found[0], found[1] + key[len(stem) :]
         return None
 
     def loosely(self, name: str) -> str | None:
@@ -149,6 +160,15 @@ def conventional_positive(classes: Sequence[str]) -> str | None:
         if clear or (key in POSITIVE_LABELS and other in (*NEGATIVE_LABELS, "-1")):
             return classes[place]
     return None
+
+
+def side_named(name: str, classes: Sequence[str]) -> str | None:
+    """Under classes such as 1 and 0, the one that "prob_positive" or "prob_negative" is for."""
+    positive = conventional_positive(classes)
+    sides = {word[:3] for word in words(name) if word in ("pos", "positive", "neg", "negative")}
+    if positive is None or len(sides) != 1:
+        return None
+    return positive if sides == {"pos"} else next(label for label in classes if label != positive)
 
 
 def customary_positive(classes: Sequence[str], outcome_name: str) -> str | None:

@@ -24,6 +24,10 @@ def as_labels(first, second, flags=WON):
         ({"target": WON, "1": HIGH, "0": LOW}, "target", "1"),
         ({"label": WON, "credit_score": [700, 650, 600, 710, 540, 800, 620], "probability": HIGH}, "label", "1"),
         ({"label": WON, "probability": HIGH, "probability_complement": LOW}, "label", "1"),
+        ({"bad": WON, "bad_1_PREDICTION": HIGH, "bad_0_PREDICTION": LOW}, "bad", "1"),
+        ({"y": as_labels("yes", "no"), "Forest (no)": LOW, "Forest (yes)": HIGH, "sex": SEX}, "y", "yes"),
+        ({"target": WON, "prob_negative": LOW, "prob_positive": HIGH}, "target", "1"),
+        ({"actual": WON, "score": HIGH, "score_rank": [7, 6, 4, 5, 2, 1, 3], "score_std": LOW[::-1]}, "actual", "1"),
         ({"correct": WON, "confidence": HIGH}, "correct", "1"),
         ({"result": as_labels("Returned", "Not returned"), "chance of return": HIGH}, "result", "Returned"),
         ({"outcome": WON, "risk %": [90, 80, 40, 60, 20, 10, 30]}, "outcome", "1"),
@@ -111,6 +115,12 @@ def test_spellings_of_one_class_are_merged_and_noted(write):
 def test_the_grid_covers_classes_that_are_only_predicted(write, actual, predicted, labels):
     found = model(write(table(actual=list(actual), predicted=list(predicted))), "--task", "multiclass")
     assert found["confusion"]["labels"] == labels
+
+
+def test_an_interval_s_ends_are_not_models(write):
+    times = {"delivery_time": [10.5, 12.5, 9.5], "predicted_time": [11.5, 12.5, 9.0]}
+    found = evaluate(write(table(**times, pred_lower=[9.5, 10.5, 8.5], pred_upper=[13.5, 14.5, 11.5])))
+    assert [(one["name"], values(one)["mae"]) for one in found["models"]] == [("predicted_time", 0.5)]
 
 
 def test_numbered_scores_are_models_not_classes(write):
