@@ -58,7 +58,7 @@ def _show_progress(share: float | None) -> None:
 
 def run(flags: Namespace) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8" if flags.json else None, errors="replace")
+        sys.stdout.reconfigure(errors="replace")
     try:
         with listening(_show_progress):
             output, problems = _carry_out(flags)

@@ -147,7 +147,7 @@ def results_of(study: Study, metrics: Sequence[Metric] | None = None, effort: Ef
 
 
 def as_json(results: Json) -> str:
-    return json.dumps(results, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    return json.dumps(results, indent=2, allow_nan=False) + "\n"
 
 
 def _csv_rows(results: Json) -> Iterator[tuple[object, ...]]:

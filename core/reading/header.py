@@ -51,6 +51,10 @@ class _Body:
                 self.categorical.append(column)
                 self.labels.update(keys)
 
+    def shares_cells_with(self, row: Row) -> bool:
+        has_number = any(looks_numeric(_cell(row, column)) for column in self.numeric)
+        return has_number or any(self.labels[label_key(_cell(row, column))] > 1 for column in self.categorical)
+
     def resembles(self, row: Row, is_first: bool) -> bool:
         cells = [_cell(row, column) for column in self.numeric]
         filled = [cell for cell in cells if not is_missing(cell)]
@@ -104,6 +108,8 @@ def _guess(rows: list[Row], width: int) -> tuple[Row | None, Row | None]:
         named = [row for row in widest if not any(cell.strip().startswith(("(", "[", "-")) for cell in row.cells)]
         # A title with one comma is as wide as a table of two columns. Under a wider header come units, if anything.
         named = named or widest
+        # A first row of data with a typo in it still has numbers, or classes, in its other cells.
+        named = [row for row in named if not body.shares_cells_with(row)] or named[:1]
         together = [row for row in named if row.last_line > named[-1].last_line - len(named)]
         return (together[0] if width > 2 else together[-1]), data
     if above and _is_one_name_short(above[-1], rows[len(above) :], width) and (width > 2 or not above[:-1]):
