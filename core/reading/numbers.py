@@ -1,6 +1,7 @@
 """Text becomes float64, parsed once from its decimal digits."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
@@ -19,6 +20,7 @@ EITHER_MARK = "either"
 
 # These patterns are read by both Python's and Arrow's regular expressions.
 _CURRENCY = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₽₺₪¢]|USD|EUR|GBP|CHF|kr|zł)"
+_FULL_WIDTH = "[０-９]"
 _SPACE = "[ \u00a0\u202f\u2009]"
 _CLEANING = (
     ("[−–]", "-"),
@@ -37,7 +39,7 @@ _SPELLING = {
 
 
 def _marks_allowed(cell: str) -> list[str]:
-    cell = cell.strip()
+    cell = unicodedata.normalize("NFKC", cell).strip() if re.search(_FULL_WIDTH, cell) else cell.strip()
     for pattern, replacement in _CLEANING:
         cell = re.sub(pattern, replacement, cell)
     return [mark for mark, pattern in _SPELLING.items() if re.match(pattern, cell)]
@@ -50,6 +52,8 @@ def looks_numeric(cell: str) -> bool:
 def _cleaned(cells: pa.Array) -> pa.Array:
     if not pc.match_substring_regex(cells, "[^0-9.,e-]|-$").true_count:
         return cells
+    if (full_width := pc.match_substring_regex(cells, _FULL_WIDTH)).true_count:
+        cells = pc.if_else(full_width, pc.utf8_normalize(cells, "NFKC"), cells)
     for pattern, replacement in _CLEANING:
         cells = pc.replace_substring_regex(cells, pattern, replacement)
     return cells
