@@ -34,7 +34,7 @@ class View(QWidget):
         super().__init__()
         self.session = session
         self._due = _Due.REBUILD
-        session.changed.connect(self._on_change)
+        session.changed.connect(self.refresh)
         session.moved.connect(self._on_move)
         session.settled.connect(self.catch_up)
 
@@ -54,19 +54,22 @@ class View(QWidget):
         """What `refine` starts here is dropped if the cutoff moves again."""
 
     def prepare(self, study: Study | None, work: Callable[[], Value], done: Callable[[Value], object]) -> None:
-        """For work that no cutoff affects. Given a small study, it is done at once."""
+        """For work that no cutoff affects, which `follow` and `settle` come after. A small study's is done at once."""
+
+        def done_later(result: Value) -> None:
+            done(result)
+            self._due = max(self._due, _Due.FOLLOW)
+            self.catch_up()
+
         if study and study.table.row_count * len(study.evaluations) <= SMALL_TABLE and len(study.table.columns) < 100:
             done(work())
         else:
-            self.session.jobs.run((id(self), "prepare"), work, done)
+            self.session.jobs.run((id(self), "prepare"), work, done_later)
 
     def refine(self, work: Callable[[], Value], done: Callable[[Value], object]) -> None:
         self.session.jobs.run((id(self), "refine"), work, done)
 
     def refresh(self) -> None:
-        self._on_change()
-
-    def _on_change(self) -> None:
         for channel in ("prepare", "refine"):
             self.session.jobs.cancel((id(self), channel))
         self.clear()

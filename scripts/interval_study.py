@@ -68,19 +68,23 @@ def sample(kind: str, design: str, share: float, size: int, random: np.random.Ge
     return Regression(**common, truth=np.zeros(size, np.int8), actual=actual, predicted=predicted, outcome="y")
 
 
-def two_class_truth(one: Binary, cutoff: float, weights: Any) -> dict[str, float]:
-    y, flag = one.truth, one.scores >= cutoff
-    if one.prevalence:
-        share = np.average(y, weights=weights)
-        weights = weights * np.where(y, one.prevalence / share, (1 - one.prevalence) / (1 - share))
-    (tn, fp), (fn, tp) = sk.confusion_matrix(y, flag, sample_weight=weights, normalize="all")
+def agreement(actual: Any, predicted: Any, weights: Any) -> dict[str, float]:
     scorers = {
         "accuracy": sk.accuracy_score,
         "balanced_accuracy": sk.balanced_accuracy_score,
         "mcc": sk.matthews_corrcoef,
         "kappa": sk.cohen_kappa_score,
     }
-    truth = {key: scorer(y, flag, sample_weight=weights) for key, scorer in scorers.items()}
+    return {key: scorer(actual, predicted, sample_weight=weights) for key, scorer in scorers.items()}
+
+
+def two_class_truth(one: Binary, cutoff: float, weights: Any) -> dict[str, float]:
+    y, flag = one.truth, one.scores >= cutoff
+    if one.prevalence:
+        share = np.average(y, weights=weights)
+        weights = weights * np.where(y, one.prevalence / share, (1 - one.prevalence) / (1 - share))
+    (tn, fp), (fn, tp) = sk.confusion_matrix(y, flag, sample_weight=weights, normalize="all")
+    truth = agreement(y, flag, weights)
     truth |= {
         key: sk.fbeta_score(y, flag, beta=beta, sample_weight=weights)
         for key, beta in (("f1", 1), ("f2", 2), ("f05", 0.5))
@@ -107,13 +111,7 @@ def two_class_truth(one: Binary, cutoff: float, weights: Any) -> dict[str, float
 
 
 def three_class_truth(one: Multiclass, weights: Any) -> dict[str, float]:
-    scorers = {
-        "accuracy": sk.accuracy_score,
-        "balanced_accuracy": sk.balanced_accuracy_score,
-        "mcc": sk.matthews_corrcoef,
-        "kappa": sk.cohen_kappa_score,
-    }
-    truth = {key: scorer(one.truth, one.predicted, sample_weight=weights) for key, scorer in scorers.items()}
+    truth = agreement(one.truth, one.predicted, weights)
     for average in ("macro", "weighted"):
         found = sk.precision_recall_fscore_support(one.truth, one.predicted, average=average, sample_weight=weights)
         truth |= {f"{name}_{average}": value for name, value in zip(("precision", "recall", "f1"), found, strict=False)}

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QMenu, QToolButton, QWidget
 
 from core.analysis import edits
 from core.analysis.study import Study
-from core.charts.chart import Boxes, Chart, ChartKind, Dots, Live, legend_of
+from core.charts.chart import Boxes, ChartKind, Dots, Live, legend_of
 from core.metrics.metric import Effort
 from gui import theme
 from gui.session import Session
@@ -77,15 +77,9 @@ class ChartPane(View):
 
     def rebuild(self, study: Study) -> None:
         if self.kind.name == "confusion" and study.binary:
-            self._show_chart(self.kind.build(study))
+            self.plot.show_chart(self.kind.build(study))
         else:
-            self.prepare(study, lambda: self.kind.build(study), self._show_chart)
-
-    def _show_chart(self, chart: Chart) -> None:
-        self.plot.show_chart(chart)
-        if study := self.session.study:
-            self.follow(study)
-            self.settle(study)
+            self.prepare(study, lambda: self.kind.build(study), self.plot.show_chart)
 
     def follow(self, study: Study) -> None:
         if self.plot.chart:

@@ -37,9 +37,6 @@ class LiveSheet(View):
 
     def _become_ready(self, first: Sheet) -> None:
         self._ready = True
-        if study := self.session.study:
-            self.follow(study)
-            self.settle(study)
 
     def follow(self, study: Study) -> None:
         if self._ready:

@@ -139,17 +139,23 @@ class RowsTable(QTableView):
         else:
             self._reorder(quietly=True)
 
-    def _reorder(self, quietly: bool = False) -> None:
-        state, study, shown, column = self._session.state, self._session.study, self._session.shown, self._sort_column()
-        if state is None:
-            return
-        row_count = state.source.table.row_count
+    def _ordering(self) -> Callable[[], tuple[Ints | None, Ints | None]]:
+        """Work for any thread, which gives all the rows as they are now sorted, and those of them to show."""
+        study, shown, column = self._session.study, self._session.shown, self._sort_column()
         descending = self.horizontalHeader().sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         known = None if isinstance(column, Derived) and column.follows_cutoff else self._sorted
 
         def work() -> tuple[Ints | None, Ints | None]:
             order = sorted_order(column, descending) if column and known is None else known
             return order, shown_order(order, shown.mask(study) if study else None)
+
+        return work
+
+    def _reorder(self, quietly: bool = False) -> None:
+        state, study, shown, column = self._session.state, self._session.study, self._session.shown, self._sort_column()
+        if state is None:
+            return
+        row_count, work = state.source.table.row_count, self._ordering()
 
         def done(orders: tuple[Ints | None, Ints | None]) -> None:
             self._sorted = orders[0]
@@ -167,18 +173,15 @@ class RowsTable(QTableView):
         self._session.jobs.cancel(ORDERING)
         if column is None and (not study or shown.count(study) == row_count):
             done((None, None))
-        elif row_count <= SMALL_TABLE and (known is not None or not isinstance(column, Column)):
+        elif row_count <= SMALL_TABLE and (self._sorted is not None or not isinstance(column, Column)):
             done(work())
         else:
             self._session.jobs.run(ORDERING, work, done, "" if quietly or not column else "Sorting")
 
     def shown_rows(self) -> Callable[[], Ints | None]:
         """Works out the rows that are to be shown now, which a large table may not have caught up with."""
-        study, shown, column = self._session.study, self._session.shown, self._sort_column()
-        descending = self.horizontalHeader().sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        return lambda: shown_order(
-            sorted_order(column, descending) if column else None, shown.mask(study) if study else None
-        )
+        work = self._ordering()
+        return lambda: work()[1]
 
     def _reveal_verdicts(self) -> None:
         """In a wide file, the added columns would be out of sight."""
