@@ -83,6 +83,7 @@ class Breakdown:
     def __init__(self, segments: Segments, model: int, cutoff: float) -> None:
         self.segments = segments
         self._cutoff = cutoff
+        self._results: dict[tuple[Metric, Effort], list[Result]] = {}
         self._parts = [part.evaluations[model] for part in segments.parts]
         self._counts = [part.at(cutoff) for part in self._parts if isinstance(part, Binary)]
 
@@ -94,7 +95,10 @@ class Breakdown:
         return metric.measure(part, self._cutoff, effort)
 
     def results(self, metric: Metric, effort: Effort) -> list[Result]:
-        return [self._result(metric, place, effort) for place in range(len(self._parts))]
+        """The chart and the table both ask on every move. Other metrics are remembered by each segment."""
+        if not (metric.follows_cutoff and (metric, effort) in self._results):
+            self._results[metric, effort] = [self._result(metric, place, effort) for place in range(len(self._parts))]
+        return self._results[metric, effort]
 
     def largest_gap(self, metric: CountMetric) -> Gap | None:
         stated = [getattr(part, "prevalence", None) for part in self._parts]
