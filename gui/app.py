@@ -1,5 +1,6 @@
 """Starts Qt, and keeps the app alive through an unexpected error."""
 
+import gc
 import importlib
 import os
 import signal
@@ -9,6 +10,7 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -41,6 +43,14 @@ def start_application() -> QApplication:
     return application
 
 
+def warm_up(window: MainWindow) -> None:
+    """Done once the window is up."""
+    # Loaded while the user takes in the window, so that it does not hold up the first chart.
+    importlib.import_module("gui.panes.plot")
+    # The first file brings in pandas. Searching its objects for garbage would later stop the window for 0.1 s.
+    window.session.opened.connect(gc.freeze, Qt.ConnectionType.SingleShotConnection)
+
+
 def run_window(path: Path | None) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         print("sugarcube: there is no screen to open a window on. Try 'sugarcube evaluate FILE'.", file=sys.stderr)
@@ -51,8 +61,7 @@ def run_window(path: Path | None) -> int:
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.show()
     application.processEvents()
-    # Loaded while the user takes in the window, so that it does not hold up the first chart.
-    importlib.import_module("gui.panes.plot")
+    warm_up(window)
     if path:
         window.open_file(path)
     status = application.exec()

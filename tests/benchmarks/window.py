@@ -1,7 +1,6 @@
 """Measures the real window: python -m tests.benchmarks.window SCENARIO. Prints JSON."""
 
 import gc
-import importlib
 import json
 import os
 import sys
@@ -14,7 +13,7 @@ import psutil
 from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from gui.app import start_application
+from gui.app import start_application, warm_up
 from tests.benchmarks.data import predictions
 from tests.driver import App
 
@@ -136,7 +135,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, scratch)
         gc.freeze()  # As main.py does.
-        importlib.import_module("gui.panes.plot")  # As the app does once its window is up.
         application = start_application()
-        print(json.dumps(globals()[sys.argv[1]](App(), Path(scratch))), flush=True)
+        warm_up((app := App()).window)
+        print(json.dumps(globals()[sys.argv[1]](app, Path(scratch))), flush=True)
     os._exit(0)
