@@ -55,17 +55,24 @@ def segment_metric(study: Study) -> Metric:
     return next(chosen, headline_metrics(task_of(study.evaluation))[bool(study.binary)])
 
 
+def _is_narrow(metric: Metric, result: Estimate) -> bool:
+    """Whether it takes another digit to tell the interval's ends apart, and so to place the value between them."""
+    return bool(result.interval and len(set(map(metric.spell, result.interval))) == 1)
+
+
 def value_text(metric: Metric, result: Result | None, precise: bool = False) -> str:
     if result is None:
         return "…"
-    return "undefined" if isinstance(result, Undefined) else metric.spell(result.value, precise)
+    if isinstance(result, Undefined):
+        return "undefined"
+    return metric.spell(result.value, precise or _is_narrow(metric, result))
 
 
 def interval_text(metric: Metric, result: Result | None, precise: bool = False) -> str:
     if not isinstance(result, Estimate) or not result.interval:
         return ""
     low, high = result.interval
-    precise = precise or metric.spell(low) == metric.spell(high)
+    precise = precise or _is_narrow(metric, result)
     return f"{metric.spell(low, precise)} to {metric.spell(high, precise)}"
 
 

@@ -130,6 +130,13 @@ def test_more_figures_start_closed_and_never_show_another_cutoff_s_interval(cube
     assert cubes["figure-f1"].interval.text()
 
 
+def test_a_narrow_interval_gives_its_value_the_same_digits(app, write):
+    app.open(write("actual,score,n\n1,0.9,824000\n1,0.1,176000\n0,0.1,500000\n"))
+    app.click("more-roles")
+    app.pick("weights", "Count: n")
+    assert (app.shown("recall"), app["figure-recall"].interval.text()) == ("82.4%", "likely 82.3% to 82.5%")
+
+
 def test_regression(app, tmp_path):
     frame = pd.read_csv(SAMPLES / "diabetes.csv")
     r2 = sk.r2_score(frame["Progression"], frame["Predicted progression"])
