@@ -205,7 +205,7 @@ class Actions(QObject):
     def _tune_on(self) -> None:
         lead, edit = "Report on the other rows, and choose the cutoff on those where", self._session.edit
         self._pick_value(
-            "Choose the cutoff on some rows", lead, lambda *pair: edit(lambda one: one.with_conditions(tune_on=pair))
+            "Choose the cutoff on some rows", lead, lambda *pair: edit(lambda one: one.with_scenario(tune_on=pair))
         )
 
     def _assumptions(self) -> None:

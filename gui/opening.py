@@ -11,7 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from core.analysis import edits
-from core.analysis.choices import Analysis
+from core.analysis.analysis import Analysis
 from core.analysis.saved import SUFFIX, Saved, is_saved_analysis, read_saved
 from core.problems import InputError
 from core.reading.files import SUFFIXES, read_table

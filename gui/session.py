@@ -7,16 +7,16 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from core.analysis import edits
-from core.analysis.choices import Analysis
+from core.analysis.analysis import Analysis
 from core.analysis.saved import Saved
 from core.analysis.source import Source, load
 from core.analysis.study import Study
-from core.cutoffs.goal import Goal
-from core.fitting.fit import Recipe
+from core.decisions.goal import Goal
+from core.derived.fit import Recipe
 from core.problems import InputError
-from core.summary.row_sets import RowSet
-from core.summary.state import State, state_of
+from core.results.row_sets import RowSet
 from gui.jobs import Jobs
+from gui.state import State, state_of
 
 REST_MS = 200
 UNDO_STEPS = 200

@@ -19,15 +19,15 @@ from sklearn import metrics as sk
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from core.cutoffs.goal import Condition, Goal
-from core.cutoffs.search import search
+from core.decisions.goal import Condition, Goal
+from core.decisions.search import search
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.regression import Regression
 from core.metrics.catalog import measure, metrics_for, task_of
 from core.metrics.metric import Effort, Estimate
-from core.roles.choices import Model, Scale
+from core.roles.roles import ModelColumns, Scale
 
 SIZES, SHARES = (50, 500, 5000), (0.05, 0.3)
 STATED_PREVALENCE, SEPARATION, LATENT_CUTOFF = 0.02, 1.5, 0.75
@@ -47,8 +47,8 @@ def sample(kind: str, design: str, share: float, size: int, random: np.random.Ge
     """Weights vary within a class, and are three times as large for the common class."""
     rare = random.random(size) < share
     weights = random.lognormal(0, 0.5, size) * np.where(rare, 1, 3) if "weights" in design else None
-    model = Model("model", score="model", class_scores=(("a", "a"),), scale=Scale.PROBABILITY)
-    common: dict[str, Any] = {"model": model, "weights": weights, "counted": weights is None}
+    model = ModelColumns("model", score="model", class_scores=(("a", "a"),), scale=Scale.PROBABILITY)
+    common: dict[str, Any] = {"columns": model, "weights": weights, "counted": weights is None}
     if kind == "Two classes":
         scores, stated = (
             probability(random.normal(SEPARATION * rare), share),

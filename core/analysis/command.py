@@ -6,21 +6,19 @@ import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from core.analysis.choices import Analysis
+from core.analysis.analysis import Analysis
 from core.analysis.study import Study
 from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import is_percent, spelled
-from core.evaluation.prepare import Conditions
-from core.roles.choices import NO_COLUMN
+from core.evaluation.prepare import Scenario
+from core.roles.roles import NO_COLUMN
 
 Flags = Iterator[tuple[str, object]]
 
 
 def _is_one_plain_fit(study: Study) -> bool:
     analysis, fit = study.analysis, study.fit
-    untouched = analysis.conditions == Conditions() and not (
-        analysis.follows_goal or analysis.segment or analysis.outcomes
-    )
+    untouched = analysis.scenario == Scenario() and not (analysis.follows_goal or analysis.segment or analysis.outcomes)
     return bool(fit and untouched and analysis.roles == fit.roles and not fit.recipe.where)
 
 
@@ -32,8 +30,8 @@ def needs_saved_analysis(study: Study) -> bool:
     """Whether some choice has no flag."""
     analysis, roles = study.analysis, study.analysis.roles
     added = {column.name for fit in study.source.fits.values() for column in fit.columns}
-    named = {*roles.predictions, analysis.segment, *(name for name, _ in analysis.conditions.where)}
-    named |= {*(model.name for model in study.roles.models), *(analysis.conditions.tune_on or ())}
+    named = {*roles.predictions, analysis.segment, *(name for name, _ in analysis.scenario.where)}
+    named |= {*(model.name for model in study.roles.models), *(analysis.scenario.tune_on or ())}
     if named & added:
         return not _is_one_plain_fit(study)
     return NO_COLUMN in (roles.actual, roles.score_is_for) or _directions(study) not in ({None}, {True}, set())
@@ -58,7 +56,7 @@ def _cutoff_flags(study: Study) -> Flags:
 
 def _evaluate_flags(study: Study, spell_path: Callable[[Path], str]) -> Flags:
     analysis = study.pinned()
-    roles, conditions = analysis.roles, analysis.conditions
+    roles, conditions = analysis.roles, analysis.scenario
     yield "outcomes", analysis.outcomes and spell_path(analysis.outcomes)
     yield "key", analysis.key
     yield from (("prediction", name) for name in roles.predictions)

@@ -5,20 +5,20 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from core.analysis.choices import Analysis
+from core.analysis.analysis import Analysis
 from core.analysis.source import Source
 from core.analysis.study import Study
 from core.arrays import Amount
-from core.cutoffs.search import matching_cutoff
+from core.decisions.search import matching_cutoff
+from core.derived.fit import Fit, Recipe
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
-from core.fitting.fit import Fit, Recipe
 from core.metrics.counts import recall
 from core.problems import InputError, Question, Topic
 from core.reading.column import Column
 from core.roles import evidence
-from core.roles.choices import Pairs, RoleChoices, Roles, Task
 from core.roles.resolve import resolve
+from core.roles.roles import Pairs, RolePicks, Roles, Task
 from core.roles.task import holds_labels
 
 MOST_OFFERED = 300
@@ -35,7 +35,7 @@ def with_role(analysis: Analysis, **changes: Any) -> Analysis:
 def with_outcome(analysis: Analysis, column: str) -> Analysis:
     old = analysis.roles
     predictions = tuple(name for name in old.predictions if name != column)
-    kept = RoleChoices(predictions=predictions, weight=old.weight, count=old.count)
+    kept = RolePicks(predictions=predictions, weight=old.weight, count=old.count)
     return with_role(replace(analysis, roles=kept), actual=column)
 
 
@@ -76,21 +76,19 @@ def with_task(analysis: Analysis, task: Task | None) -> Analysis:
 
 def with_filter(analysis: Analysis, column: str, value: str, alone: bool = False) -> Analysis:
     """With `alone`, it replaces the other filters on its column."""
-    others = [
-        pair for pair in analysis.conditions.where if pair != (column, value) and not (alone and pair[0] == column)
-    ]
-    return analysis.with_conditions(where=(*others, (column, value)))
+    others = [pair for pair in analysis.scenario.where if pair != (column, value) and not (alone and pair[0] == column)]
+    return analysis.with_scenario(where=(*others, (column, value)))
 
 
 def without_filter(analysis: Analysis, pair: tuple[str, str]) -> Analysis:
-    return analysis.with_conditions(where=tuple(other for other in analysis.conditions.where if other != pair))
+    return analysis.with_scenario(where=tuple(other for other in analysis.scenario.where if other != pair))
 
 
 def with_payoffs(analysis: Analysis, payoffs: Pairs) -> Analysis:
     goal = analysis.goal
     if not payoffs and goal and "value" in (goal.maximize, *(condition.key for condition in goal.conditions)):
         analysis = replace(analysis, goal=None, follows_goal=False)
-    return analysis.with_conditions(payoffs=payoffs)
+    return analysis.with_scenario(payoffs=payoffs)
 
 
 def answered(analysis: Analysis, question: Question, answers: Sequence[str]) -> Analysis:
@@ -117,15 +115,15 @@ def with_recipe(analysis: Analysis, recipe: Recipe, source: Source) -> Analysis:
     """Adds a fit of the rows that the filters on the file's own columns leave."""
     if analysis.roles.weight or analysis.roles.count:
         raise InputError("A fit counts every row once, and can't use weights or counts. Remove them under More first.")
-    where = tuple(pair for pair in analysis.conditions.where if source.joined.find(pair[0]))
+    where = tuple(pair for pair in analysis.scenario.where if source.joined.find(pair[0]))
     number = 1 + max((other.number for other in analysis.fits), default=0)
     return replace(analysis, fits=(*analysis.fits, replace(recipe, where=where, number=number)))
 
 
 def _without_columns_of(analysis: Analysis, fits: Sequence[Fit]) -> Analysis:
     gone = {column.name for fit in fits for column in fit.columns}
-    conditions = analysis.conditions
-    analysis = analysis.with_conditions(
+    conditions = analysis.scenario
+    analysis = analysis.with_scenario(
         where=tuple(pair for pair in conditions.where if pair[0] not in gone),
         tune_on=None if conditions.tune_on and conditions.tune_on[0] in gone else conditions.tune_on,
     )
@@ -148,7 +146,7 @@ def without_fit(analysis: Analysis, fit: Fit, source: Source) -> Analysis:
     )
     if analysis.fits:
         return showing_fit(analysis, source.fits[analysis.fits[-1]], source)
-    return replace(analysis.without_goal(), roles=RoleChoices())
+    return replace(analysis.without_goal(), roles=RolePicks())
 
 
 def models_on_offer(study: Study) -> dict[str, tuple[str, ...]]:
@@ -157,7 +155,7 @@ def models_on_offer(study: Study) -> dict[str, tuple[str, ...]]:
     models = list(roles.models)
     with suppress(InputError):
         models += resolve(table, replace(study.pinned().roles, predictions=())).models
-    offered = {model.name: model.columns for model in reversed(models)}
+    offered = {model.name: model.listed for model in reversed(models)}
     offered = {model.name: offered[model.name] for model in models}
     taken = {roles.actual, roles.weight, *(name for model in models for name in (*model.score_columns, model.label))}
     actual = table[str(roles.actual)]

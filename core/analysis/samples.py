@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
 
-from core.analysis.choices import Analysis
+from core.analysis.analysis import Analysis
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from core.analysis.choices import Analysis
+from core.analysis.analysis import Analysis
 from core.analysis.source import Source
 from core.problems import InputError
 from core.reading.files import checksum_as_read

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.analysis.choices import Analysis
-from core.fitting.fit import Fit, Recipe, fit_model
+from core.analysis.analysis import Analysis
+from core.derived.fit import Fit, Recipe, fit_model
 from core.memo import once
 from core.problems import InputError
 from core.reading.files import read_table

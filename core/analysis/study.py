@@ -3,22 +3,22 @@
 import math
 from dataclasses import dataclass, replace
 
-from core.analysis.choices import Analysis
+from core.analysis.analysis import Analysis
 from core.analysis.source import Source
 from core.comparison.segments import Breakdown, Segments, segments_of
-from core.cutoffs.search import Choice, search
+from core.decisions.search import Choice, search
+from core.derived.fit import Fit
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.prepare import Prepared, prepare
 from core.evaluation.regression import Regression
 from core.evaluation.scope import split_columns
-from core.fitting.fit import Fit
 from core.memo import once
 from core.problems import InputError
 from core.reading.table import Table
-from core.roles.choices import Roles
 from core.roles.resolve import resolve
+from core.roles.roles import Roles
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +120,7 @@ def _with_fit_facts(evaluation: Evaluation, source: Source) -> Evaluation:
 def _prepare(analysis: Analysis, source: Source, roles: Roles) -> Prepared:
     fits = source.fits_of(tuple(model.name for model in roles.models))
     splits = [fit.columns[1] for fit in fits if fit.test] if fits else split_columns(source.joined, roles)
-    prepared = prepare(source.table, roles, analysis.conditions, splits)
+    prepared = prepare(source.table, roles, analysis.scenario, splits)
     if fits:
         prepared = replace(prepared, evaluations=tuple(_with_fit_facts(one, source) for one in prepared.evaluations))
     for evaluation in prepared.evaluations:
@@ -148,7 +148,7 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     if earlier and (earlier.source is not source or earlier.analysis.roles != analysis.roles):
         earlier = None
     roles = earlier.roles if earlier else resolve(source.table, analysis.roles)
-    if earlier and earlier.analysis.conditions != analysis.conditions:
+    if earlier and earlier.analysis.scenario != analysis.scenario:
         earlier = None
     prepared = earlier.prepared if earlier else _prepare(analysis, source, roles)
     if earlier and (earlier.analysis.segment, earlier.analysis.segment_by) == (analysis.segment, analysis.segment_by):

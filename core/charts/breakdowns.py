@@ -13,7 +13,7 @@ from core.evaluation.cutoff_text import cutoff_rule
 from core.evaluation.multiclass import Multiclass
 from core.metrics.classes import class_figures
 from core.metrics.metric import Effort, Estimate, Result, Unit
-from core.summary.figures import full_text, label_of, segment_metric
+from core.results.figures import full_text, label_of, segment_metric
 from core.wording import counted, quoted, shortened
 
 

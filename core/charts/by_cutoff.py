@@ -9,7 +9,7 @@ from core.charts.trace import BOTH_CLASSES, CutoffAxis, cutoff_caption, has_both
 from core.metrics import counts
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Effort
-from core.summary.verdicts import decision_text
+from core.results.verdicts import decision_text
 from core.wording import shortened
 
 HISTOGRAM_BINS = 25
@@ -47,7 +47,7 @@ def scores(study: Study) -> Chart:
     for side, name, ink in zip(evaluation.ranking.sides, names, (BLUE, ORANGE, MUTED), strict=True):
         if len(side) and (name != "All rows" or not study.has_outcomes):
             shares = np.diff(side.weight_below(np.concatenate(([0], side.rank_of(inner), [len(side)])))) / side.total
-            shares = shares[::-1] if evaluation.model.lower_is_positive else shares
+            shares = shares[::-1] if evaluation.columns.lower_is_positive else shares
             layers.append(Boxes(edges[:-1], edges[1:], 0, shares, ink, shortened(name, 28), 0.55))
             tallest = max(tallest, shares.max())
     y = Axis("Share of the class" if study.has_outcomes else "Share of rows", 0, tallest * 1.15 or 1, percent=True)

@@ -8,7 +8,7 @@ from core.charts.inks import BLUE, MUTED
 from core.charts.trace import has_both_classes, prevalence_remark, scored
 from core.metrics.calibration import calibration_intercept, calibration_slope, reliability
 from core.metrics.metric import Effort
-from core.summary.figures import value_text
+from core.results.figures import value_text
 from core.wording import percent, shortened
 
 DISTRIBUTION_BINS = 50
@@ -24,7 +24,7 @@ def calibration(study: Study) -> Chart:
         1.1 * max(bins.high.max(), bins.predicted.max(), *evaluation.as_probability(np.array(evaluation.score_range))),
     )
     edges = np.linspace(0, top, DISTRIBUTION_BINS + 1)
-    flagged = evaluation.in_use(1 - edges[:-1] if evaluation.model.lower_is_positive else edges[:-1])
+    flagged = evaluation.in_use(1 - edges[:-1] if evaluation.columns.lower_is_positive else edges[:-1])
     rows = -np.diff(flagged.tp + flagged.fp, append=0)
     floor = -DISTRIBUTION_HEIGHT * top
     layers = (

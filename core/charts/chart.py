@@ -10,7 +10,7 @@ from core.analysis.study import Study
 from core.arrays import Amount, Floats
 from core.charts.inks import MUTED, TEXT, Ink
 from core.metrics.metric import Effort
-from core.summary.row_sets import RowSet
+from core.results.row_sets import RowSet
 
 
 @dataclass(frozen=True)

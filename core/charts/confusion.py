@@ -5,27 +5,27 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Floats
 from core.charts.chart import Axis, Boxes, Chart, Hit, Layer, Live, Text, chart, fixed_caption
-from core.charts.inks import BLUE, FAINT, ORANGE, VERDICT_INKS
+from core.charts.inks import BLUE, CELL_INKS, FAINT, ORANGE
 from core.evaluation.binary import Binary
-from core.evaluation.confusion import Verdict
+from core.evaluation.confusion import Cell
 from core.evaluation.cutoff_text import cutoff_rule
 from core.evaluation.multiclass import Multiclass
 from core.metrics.metric import Effort
-from core.roles.choices import Task
-from core.summary.row_sets import InCell, OfVerdict
-from core.summary.verdicts import counts_text
+from core.results.row_sets import InCell, InClassCell
+from core.results.verdicts import counts_text
+from core.roles.roles import Task
 from core.wording import amount, counted, percent, quoted, shortened
 
 MOST_CLASSES_SHOWN = 50
-_PLACES = {Verdict.TP: (0, 0), Verdict.FN: (1, 0), Verdict.FP: (0, 1), Verdict.TN: (1, 1)}
+_PLACES = {Cell.TP: (0, 0), Cell.FN: (1, 0), Cell.FP: (0, 1), Cell.TN: (1, 1)}
 _HALF = 0.485
 
 
 def _two_classes(evaluation: Binary) -> Chart:
     def live(study: Study, effort: Effort) -> Live:
         found, layers = evaluation.at(study.cutoff), list[Layer]()
-        for verdict, count in zip(Verdict, found.cells, strict=True):
-            x, y = _PLACES[verdict]
+        for cell, count in zip(Cell, found.cells, strict=True):
+            x, y = _PLACES[cell]
             layers.append(Text(x, y - 0.13, amount(count), scale=2.1, bold=True, room=(0.9, 0.42)))
             layers.append(Text(x, y + 0.31, f"{percent(count / found.total)} of all", scale=0.9, room=(0.9, 0.2)))
         rule = f" when {cutoff_rule(study.cutoff, evaluation)}" if evaluation.has_scores else ""
@@ -33,16 +33,16 @@ def _two_classes(evaluation: Binary) -> Chart:
         return Live(tuple(layers), caption, counts_text(found))
 
     def hit(study: Study, x: float, y: float) -> Hit | None:
-        verdict = next((one for one, place in _PLACES.items() if place == (round(x), round(y))), None)
-        if verdict is None:
+        cell = next((one for one, place in _PLACES.items() if place == (round(x), round(y))), None)
+        if cell is None:
             return None
-        predicted, actual = (quoted(names[place]) for place in _PLACES[verdict])
-        return Hit(f"Really {actual}, predicted {predicted}. Click to see these rows.", rows=OfVerdict(verdict))
+        predicted, actual = (quoted(names[place]) for place in _PLACES[cell])
+        return Hit(f"Really {actual}, predicted {predicted}. Click to see these rows.", rows=InCell(cell))
 
     cells: list[Layer] = []
-    for verdict, (x, y) in _PLACES.items():
-        cells.append(Boxes(x - _HALF, x + _HALF, y - _HALF, y + _HALF, VERDICT_INKS[verdict], opacity=0.34))
-        cells.append(Text(x, y + 0.14, verdict.label, room=(0.86, 0.22)))
+    for cell, (x, y) in _PLACES.items():
+        cells.append(Boxes(x - _HALF, x + _HALF, y - _HALF, y + _HALF, CELL_INKS[cell], opacity=0.34))
+        cells.append(Text(x, y + 0.14, cell.label, room=(0.86, 0.22)))
     names = (evaluation.positive, evaluation.negative)
     return Chart(
         Axis.of_names("Predicted", names), Axis.of_names("Actual", names, downwards=True), tuple(cells), live, hit
@@ -85,7 +85,9 @@ def _several_classes(evaluation: Multiclass) -> Chart:
         if not (0 <= row < size and 0 <= column < size):
             return None
         text = f"{counted(counts[row, column])} really {quoted(names[row])}, predicted {quoted(names[column])}"
-        return Hit(f"{text} ({percent(shares[row, column])} of the class).", rows=InCell(groups[row], groups[column]))
+        return Hit(
+            f"{text} ({percent(shares[row, column])} of the class).", rows=InClassCell(groups[row], groups[column])
+        )
 
     # Long names don't fit under narrow columns, so they are numbered.
     numbered = size * max(map(len, names)) > 60 and max(map(len, names)) > 3

@@ -24,7 +24,7 @@ from core.evaluation.cutoff_text import shown_cutoff
 from core.metrics import counts, ranks
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Effort, Estimate, Metric
-from core.summary.figures import value_text
+from core.results.figures import value_text
 from core.wording import percent, shortened
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.evaluation.confusion import Verdict
+from core.evaluation.confusion import Cell
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ PURPLE = Ink("#c2609a", "#dd8fbb")
 GREEN = Ink("#009e73", "#2fc59b")
 RED = Ink("#d55e00", "#f58238")
 
-VERDICT_INKS = {Verdict.TP: BLUE, Verdict.FP: ORANGE, Verdict.FN: PURPLE, Verdict.TN: GREEN}
+CELL_INKS = {Cell.TP: BLUE, Cell.FP: ORANGE, Cell.FN: PURPLE, Cell.TN: GREEN}
 _SERIES = (BLUE, RED, GREEN, PURPLE, ORANGE, Ink("#5b4bb7", "#a89cf0"), Ink("#7a5c3e", "#c9a27c"), MUTED)
 
 

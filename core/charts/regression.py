@@ -8,12 +8,12 @@ from core.analysis.study import Study
 from core.arrays import Floats
 from core.charts.chart import Axis, Boxes, Chart, Dots, Layer, Line, Strokes, Text, chart, fixed_caption
 from core.charts.inks import BLUE, MUTED, ORANGE, PURPLE, RED, series_ink
+from core.derived.terms import is_category
 from core.evaluation.regression import Regression
-from core.fitting.terms import is_category
 from core.metrics import regression
 from core.metrics.metric import Effort, Estimate, Metric
-from core.summary.figures import value_text
-from core.summary.verdicts import equation
+from core.results.figures import value_text
+from core.results.verdicts import equation
 from core.wording import counted, number, shortened
 
 MOST_DOTS = 5_000

@@ -9,7 +9,7 @@ from core.analysis.study import Study
 from core.arrays import Amount, Floats, Mask
 from core.charts.chart import Axis, Boxes, Hit, Layer, Line, Strokes, Text
 from core.charts.inks import GREEN, TEXT, Ink
-from core.cutoffs.goal import shortfall
+from core.decisions.goal import shortfall
 from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.confusion import Confusion
 from core.evaluation.cutoff_text import dial_of, is_percent, shown_cutoff
@@ -99,7 +99,7 @@ class CutoffAxis:
         x, y = np.repeat(self.cutoffs, 2), np.repeat(np.where(np.isfinite(values), values, np.nan), 2)
         return (
             Line(x[1:], y[:-1], ink, label)
-            if self.evaluation.model.lower_is_positive
+            if self.evaluation.columns.lower_is_positive
             else Line(x[:-1], y[1:], ink, label)
         )
 
@@ -109,7 +109,7 @@ class CutoffAxis:
             return []
         edges = np.flatnonzero(np.diff(met, prepend=False, append=False))
         first, last = edges[::2], edges[1::2] - 1
-        if self.evaluation.model.lower_is_positive:
+        if self.evaluation.columns.lower_is_positive:
             last = np.minimum(last + 1, len(met) - 1)
         else:
             first = np.maximum(first - 1, 0)

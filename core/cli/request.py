@@ -5,20 +5,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from core.analysis.choices import Analysis
+from core.analysis.analysis import Analysis
 from core.analysis.saved import Saved, applied_to, is_saved_analysis, read_saved
 from core.analysis.source import load
 from core.analysis.study import Study, study_of
-from core.cutoffs.goal import Condition, Goal
+from core.decisions.goal import Condition, Goal
+from core.derived.fit import Recipe
 from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import parse_cutoff
 from core.evaluation.groups import GroupBy
-from core.fitting.fit import Recipe
 from core.problems import InputError
 from core.reading.numbers import typed_number
 from core.reading.options import DECIMAL_MARKS, DELIMITERS, ReadOptions
 from core.reading.table import Table
-from core.roles.choices import Pairs, Scale, Task
+from core.roles.roles import Pairs, Scale, Task
 from core.wording import counted, quoted
 
 
@@ -86,7 +86,7 @@ def _with_evaluate_flags(analysis: Analysis, flags: Namespace, table: Table) -> 
     )
     if goal := _goal(flags):
         analysis = replace(analysis, goal=goal, follows_goal=True)
-    return analysis.with_roles(**roles).with_conditions(**conditions)
+    return analysis.with_roles(**roles).with_scenario(**conditions)
 
 
 def _with_cutoffs(study: Study, texts: list[str] | None) -> Study:

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from core.analysis.study import Study
 from core.cli.request import evaluated, fitted
 from core.cli.text import as_text, harmless, question_text
-from core.cutoffs.goal import FLAGGED, Condition
+from core.decisions.goal import FLAGGED, Condition
 from core.evaluation.binary import Binary
 from core.export.results import as_json, results_of
 from core.metrics.catalog import metric_named
 from core.metrics.metric import Effort, Estimate, Result, Undefined
 from core.problems import InputError, Question
 from core.progress import listening
-from core.summary.notes import notes_of
+from core.results.notes import notes_of
 
 DONE, NOT_MET, UNUSABLE = 0, 1, 2
 

@@ -8,7 +8,7 @@ from core.analysis.study import Study
 from core.export.outline import rows_text, sections_of
 from core.metrics.metric import Effort, Metric
 from core.problems import Question, Topic
-from core.summary.sheets import Sheet
+from core.results.sheets import Sheet
 from core.wording import listed
 
 _PAIRS = {Topic.CLASS_SCORE: "CLASS=COL", Topic.SAME_CLASS: "PREDICTED=ACTUAL"}

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints, Mask
 from core.memo import once
-from core.roles.choices import Model
+from core.roles.roles import ModelColumns
 
 Value = TypeVar("Value")
 
@@ -25,7 +25,7 @@ class Evaluation:
     or `LEFT_OUT`. `counted` says that the weights are numbers of identical rows, not sampling weights.
     """
 
-    model: Model
+    columns: ModelColumns
     truth: Ints
     weights: Floats | None = None
     counted: bool = True
@@ -33,7 +33,7 @@ class Evaluation:
 
     @property
     def name(self) -> str:
-        return self.model.name
+        return self.columns.name
 
     def rows_where(self, condition: Mask) -> Mask:
         """A row of weight zero changes nothing."""

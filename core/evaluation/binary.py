@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Amount, Floats, Ints, Mask
 from core.evaluation.base import UNKNOWN, Evaluation
-from core.evaluation.confusion import Confusion, Verdict
+from core.evaluation.confusion import Cell, Confusion
 from core.evaluation.ranking import Payoff, Ranking, Side
 from core.memo import once
 from core.parallel import in_parallel
@@ -15,7 +15,7 @@ from core.reading.numbers import complement
 
 # No score is at least NaN, or at most NaN, so this cutoff flags nothing even among infinite scores.
 FLAG_NOTHING = math.nan
-NO_VERDICT = -1
+NO_CELL = -1
 
 
 def _picked(values: Floats, rows: Mask) -> Floats:
@@ -30,7 +30,7 @@ def _picked(values: Floats, rows: Mask) -> Floats:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Binary(Evaluation):
-    """`truth` is 1 or 0. A model with labels only has scores of 1 and 0. `payoffs` follows `Verdict`."""
+    """`truth` is 1 or 0. A model with labels only has scores of 1 and 0. `payoffs` follows `Cell`."""
 
     scores: Floats
     positive: str
@@ -40,23 +40,23 @@ class Binary(Evaluation):
 
     @property
     def has_scores(self) -> bool:
-        return self.model.score is not None
+        return self.columns.score is not None
 
     @property
     def has_probabilities(self) -> bool:
-        return self.has_scores and self.model.scale.is_probability
+        return self.has_scores and self.columns.scale.is_probability
 
     def oriented(self, scores: Amount) -> Amount:
         """From the file's direction to the ranking's, or back."""
-        return 0.0 - scores if self.model.lower_is_positive else scores
+        return 0.0 - scores if self.columns.lower_is_positive else scores
 
     def as_probability(self, scores: Amount) -> Amount:
-        return complement(scores) if self.model.lower_is_positive else scores
+        return complement(scores) if self.columns.lower_is_positive else scores
 
     def _side(self, truth: int) -> Side:
         rows = self.rows_where(self.truth == truth)
-        verdicts = {1: (Verdict.TP, Verdict.FN), 0: (Verdict.FP, Verdict.TN)}.get(truth)
-        payoffs = [self.payoffs[verdict] for verdict in verdicts] if self.payoffs and verdicts else [0.0, 0.0]
+        cells = {1: (Cell.TP, Cell.FN), 0: (Cell.FP, Cell.TN)}.get(truth)
+        payoffs = [self.payoffs[cell] for cell in cells] if self.payoffs and cells else [0.0, 0.0]
         flagged, unflagged = (payoff[rows] if isinstance(payoff, np.ndarray) else payoff for payoff in payoffs)
         weights = None if self.weights is None else self.weights[rows]
         return Side.sorting(self.oriented(_picked(self.scores, rows)), weights, (flagged, unflagged))
@@ -115,14 +115,14 @@ class Binary(Evaluation):
 
     def flags(self, cutoff: float, rows: Ints | Mask | slice = slice(None)) -> Mask:
         scores = self.scores[rows]
-        return scores <= cutoff if self.model.lower_is_positive else scores >= cutoff
+        return scores <= cutoff if self.columns.lower_is_positive else scores >= cutoff
 
-    def verdicts(self, cutoff: float, rows: Ints | slice = slice(None)) -> Ints:
-        """Each row's `Verdict`, or `NO_VERDICT`."""
+    def cells(self, cutoff: float, rows: Ints | slice = slice(None)) -> Ints:
+        """Each row's `Cell`, or `NO_CELL`."""
         truth = self.truth[rows]
-        verdicts: Ints = (~self.flags(cutoff, rows)).view(np.int8) * np.int8(2) + (truth == 0)
-        verdicts[truth < 0] = NO_VERDICT
-        return verdicts
+        cells: Ints = (~self.flags(cutoff, rows)).view(np.int8) * np.int8(2) + (truth == 0)
+        cells[truth < 0] = NO_CELL
+        return cells
 
     def class_factors(self) -> tuple[float, float]:
         """What the stated prevalence multiplies a positive's and a negative's weight by."""

@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Amount
 
 
-class Verdict(IntEnum):
+class Cell(IntEnum):
     TP = 0
     FP = 1
     FN = 2
@@ -24,10 +24,10 @@ class Verdict(IntEnum):
 
     @property
     def is_correct(self) -> bool:
-        return self in (Verdict.TP, Verdict.TN)
+        return self in (Cell.TP, Cell.TN)
 
 
-Cells = tuple[Amount, Amount, Amount, Amount]
+Counts = tuple[Amount, Amount, Amount, Amount]
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,11 @@ class Confusion:
     tn: Amount
     flagged: Amount = np.nan
     threshold: Amount = np.nan
-    squares: Cells | None = None
+    squares: Counts | None = None
     earned: tuple[Amount, Amount] | None = None
 
     @property
-    def cells(self) -> Cells:
+    def cells(self) -> Counts:
         return self.tp, self.fp, self.fn, self.tn
 
     @property

@@ -10,14 +10,14 @@ from core.arrays import Floats
 from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.problems import InputError
 from core.reading.numbers import looks_numeric, typed_number
-from core.roles.choices import Scale
+from core.roles.roles import Scale
 from core.wording import quoted
 
 NOTHING = "none"
 
 
 def is_percent(evaluation: Binary) -> bool:
-    return evaluation.model.scale is Scale.PERCENT
+    return evaluation.columns.scale is Scale.PERCENT
 
 
 def parse_cutoff(text: str, evaluation: Binary, bare_is_percent: bool = False) -> float:
@@ -64,7 +64,7 @@ def cutoff_rule(cutoff: float, evaluation: Binary) -> str:
     """Such as "score ≥ 30%"."""
     if math.isnan(cutoff):
         return "no row is flagged"
-    return f"score {'≤' if evaluation.model.lower_is_positive else '≥'} {shown_cutoff(cutoff, evaluation)}"
+    return f"score {'≤' if evaluation.columns.lower_is_positive else '≥'} {shown_cutoff(cutoff, evaluation)}"
 
 
 @dataclass(frozen=True, eq=False)

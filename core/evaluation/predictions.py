@@ -13,8 +13,8 @@ from core.evaluation.regression import Regression
 from core.reading.labels import label_key
 from core.reading.numbers import complement
 from core.reading.table import Table
-from core.roles.choices import Model, Roles, Task
 from core.roles.predicted_labels import predicted_classes
+from core.roles.roles import ModelColumns, Roles, Task
 
 
 def places_in(classes: Sequence[str], labels: Sequence[str]) -> list[int]:
@@ -28,7 +28,7 @@ def _label_codes(table: Table, roles: Roles, name: str, classes: Sequence[str]) 
     return table[name].labels.mapped([len(classes) if place == UNKNOWN else place for place in places], UNKNOWN)
 
 
-def _binary_scores(table: Table, roles: Roles, model: Model) -> Floats:
+def _binary_scores(table: Table, roles: Roles, model: ModelColumns) -> Floats:
     if model.score and not model.is_confidence:
         return model.scale.read(table[model.score])
     codes = _label_codes(table, roles, str(model.label), [roles.positive])
@@ -46,9 +46,9 @@ def _most_probable(scores: Sequence[Floats | None], row_count: int) -> Ints:
     return codes
 
 
-def unscoped(table: Table, roles: Roles, model: Model) -> Evaluation:
+def unscoped(table: Table, roles: Roles, model: ModelColumns) -> Evaluation:
     """The model's evaluation before any row has an outcome or a weight."""
-    common: dict[str, Any] = {"model": model, "truth": np.empty(0, np.int8), "counted": roles.weights_are_counts}
+    common: dict[str, Any] = {"columns": model, "truth": np.empty(0, np.int8), "counted": roles.weights_are_counts}
     if roles.task is Task.BINARY:
         scores = _binary_scores(table, roles, model)
         return Binary(**common, scores=scores, positive=roles.positive, negative=roles.negative_name)

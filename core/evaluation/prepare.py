@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats, Ints, Mask
 from core.evaluation.base import LEFT_OUT, UNKNOWN, Evaluation
 from core.evaluation.binary import Binary
-from core.evaluation.confusion import Verdict
+from core.evaluation.confusion import Cell
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.predictions import places_in, unscoped
 from core.evaluation.ranking import Payoff
@@ -18,7 +18,7 @@ from core.progress import checkpoint
 from core.reading.column import Column
 from core.reading.numbers import looks_numeric, typed_number
 from core.reading.table import Table
-from core.roles.choices import Pairs, Roles, Task
+from core.roles.roles import Pairs, Roles, Task
 from core.wording import counted, number, quoted
 
 # Beyond this a float no longer holds every whole number.
@@ -26,7 +26,7 @@ LARGEST_TOTAL_COUNT = 2**53
 
 
 @dataclass(frozen=True)
-class Conditions:
+class Scenario:
     """Which rows to judge a model on, and what is known about where it will be used.
 
     `payoffs` pairs "tp", "fp", "fn" or "tn" with a number, a column, or a column with a minus sign.
@@ -80,9 +80,9 @@ def _payoff(table: Table, text: str) -> Payoff:
 
 def _payoffs(table: Table, texts: Pairs) -> tuple[Payoff, ...] | None:
     given = {cell.lower(): text for cell, text in texts}
-    if unknown := given.keys() - {verdict.key for verdict in Verdict}:
+    if unknown := given.keys() - {cell.key for cell in Cell}:
         raise InputError(f"{quoted(min(unknown))} is no cell. A payoff is for tp, fp, fn or tn.")
-    return tuple(_payoff(table, given[v.key]) if v.key in given else 0.0 for v in Verdict) if given else None
+    return tuple(_payoff(table, given[v.key]) if v.key in given else 0.0 for v in Cell) if given else None
 
 
 def _truth(table: Table, roles: Roles) -> Ints:
@@ -114,10 +114,10 @@ def _unscored(evaluation: Evaluation) -> Mask:
     return missing
 
 
-def _narrow(scope: Scope, table: Table, conditions: Conditions, splits: list[Column]) -> list[str]:
-    if conditions.where:
-        scope.leave_out(~matching(table, conditions.where), FILTERED_OUT)
-    chosen = {table[name] for name, _ in (*conditions.where, *filter(None, [conditions.tune_on]))}
+def _narrow(scope: Scope, table: Table, scenario: Scenario, splits: list[Column]) -> list[str]:
+    if scenario.where:
+        scope.leave_out(~matching(table, scenario.where), FILTERED_OUT)
+    chosen = {table[name] for name, _ in (*scenario.where, *filter(None, [scenario.tune_on]))}
     if not chosen.isdisjoint(splits):
         return []
     for column in splits:
@@ -128,27 +128,27 @@ def _narrow(scope: Scope, table: Table, conditions: Conditions, splits: list[Col
     ]
 
 
-def _check_conditions(roles: Roles, conditions: Conditions) -> None:
-    if roles.task is not Task.BINARY and (conditions.payoffs or conditions.prevalence is not None):
+def _check_scenario(roles: Roles, scenario: Scenario) -> None:
+    if roles.task is not Task.BINARY and (scenario.payoffs or scenario.prevalence is not None):
         raise InputError("Payoffs and a stated prevalence need two classes. Pick a positive class (--positive).")
-    if conditions.prevalence is not None and not 0 < conditions.prevalence < 1:
+    if scenario.prevalence is not None and not 0 < scenario.prevalence < 1:
         raise InputError("The prevalence must be above 0% and below 100%, such as 5% or 0.05.")
-    if conditions.predictors is not None and conditions.predictors < 0:
+    if scenario.predictors is not None and scenario.predictors < 0:
         raise InputError("The number of predictors can't be negative.")
 
 
-def prepare(table: Table, roles: Roles, conditions: Conditions, splits: list[Column]) -> Prepared:
+def prepare(table: Table, roles: Roles, scenario: Scenario, splits: list[Column]) -> Prepared:
     """`splits` are the columns that mark training rows."""
-    _check_conditions(roles, conditions)
+    _check_scenario(roles, scenario)
     scope = Scope(table.row_count)
-    notes = _narrow(scope, table, conditions, splits)
+    notes = _narrow(scope, table, scenario, splits)
 
-    truth, weights, payoffs = _truth(table, roles), _weights(table, roles), _payoffs(table, conditions.payoffs)
+    truth, weights, payoffs = _truth(table, roles), _weights(table, roles), _payoffs(table, scenario.payoffs)
     scope.leave_out(truth == LEFT_OUT, "another class")
     bare = [unscoped(table, roles, model) for model in roles.models]
     for evaluation in bare:
         checkpoint()
-        column = table[evaluation.model.score or evaluation.model.columns[0]]
+        column = table[evaluation.columns.score or evaluation.columns.listed[0]]
         scope.leave_out_unusable(_unscored(evaluation), column, "no prediction", "unusable prediction")
     if weights is not None:
         scope.leave_out(np.isnan(weights), "no count" if roles.weights_are_counts else "no weight")
@@ -159,19 +159,17 @@ def prepare(table: Table, roles: Roles, conditions: Conditions, splits: list[Col
         raise InputError(f"No row of {table.path.name} is left to use ({causes}).")
 
     unpaid = np.zeros(table.row_count, bool)
-    for verdict, payoff in zip(Verdict, payoffs or (), strict=False):
+    for cell, payoff in zip(Cell, payoffs or (), strict=False):
         if isinstance(payoff, np.ndarray):
-            unpaid |= ~np.isfinite(payoff) & (truth == int(verdict in (Verdict.TP, Verdict.FN)))
+            unpaid |= ~np.isfinite(payoff) & (truth == int(cell in (Cell.TP, Cell.FN)))
     tuning_truth = None
-    if conditions.tune_on:
-        tuning_rows = matching(table, (conditions.tune_on,))
+    if scenario.tune_on:
+        tuning_rows = matching(table, (scenario.tune_on,))
         tuning_truth = np.where(tuning_rows, np.where(unpaid, UNKNOWN, truth), LEFT_OUT).astype(truth.dtype)
         scope.leave_out(tuning_rows, "set aside to choose the cutoff")
         truth[tuning_rows] = LEFT_OUT
         if not (np.any(truth >= 0) and np.any(tuning_truth >= 0)):
-            raise InputError(
-                f"Rows with outcomes are needed both in and outside {quoted('='.join(conditions.tune_on))}."
-            )
+            raise InputError(f"Rows with outcomes are needed both in and outside {quoted('='.join(scenario.tune_on))}.")
     if roles.actual:
         scope.leave_out_unusable(truth == UNKNOWN, table[roles.actual], NO_OUTCOME, "unusable outcome")
     else:
@@ -183,9 +181,9 @@ def prepare(table: Table, roles: Roles, conditions: Conditions, splits: list[Col
     def scoped(evaluation: Evaluation, rows: Ints) -> Evaluation:
         evaluation = replace(evaluation, truth=rows, weights=weights)
         if isinstance(evaluation, Binary):
-            return replace(evaluation, prevalence=conditions.prevalence, payoffs=payoffs)
+            return replace(evaluation, prevalence=scenario.prevalence, payoffs=payoffs)
         if isinstance(evaluation, Regression):
-            return replace(evaluation, predictors=conditions.predictors)
+            return replace(evaluation, predictors=scenario.predictors)
         return evaluation
 
     evaluations = tuple(scoped(evaluation, truth) for evaluation in bare)

@@ -11,7 +11,7 @@ from core.memo import once
 from core.reading.column import Column
 from core.reading.labels import label_key
 from core.reading.table import Table
-from core.roles.choices import Pairs, Roles
+from core.roles.roles import Pairs, Roles
 
 USED = 0
 FILTERED_OUT = "filtered out"

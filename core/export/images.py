@@ -12,7 +12,7 @@ from core.analysis.study import Study
 from core.charts.chart import ChartKind
 from core.metrics.metric import Effort
 from core.problems import InputError
-from core.summary.verdicts import positive_in_words
+from core.results.verdicts import positive_in_words
 from core.wording import quoted, shortened
 
 FORMATS = ("png", "svg", "pdf")
@@ -58,7 +58,7 @@ def _settings() -> dict[Any, Any]:
 
 def _context(study: Study) -> str:
     """What the window says around a chart, and an image must say itself."""
-    parts = [f"only {shortened(name, 24)}: {shortened(value, 24)}" for name, value in study.analysis.conditions.where]
+    parts = [f"only {shortened(name, 24)}: {shortened(value, 24)}" for name, value in study.analysis.scenario.where]
     if study.binary:
         parts.insert(0, f"{positive_in_words(study.roles)} against {quoted(shortened(study.binary.negative, 28))}")
     return ", ".join(parts)

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from core.analysis.study import Study
 from core.charts.trace import has_both_classes
 from core.comparison.models import compare
-from core.cutoffs.expectation import expectation
+from core.decisions.expectation import expectation
 from core.evaluation.binary import Binary
 from core.evaluation.multiclass import Multiclass
 from core.metrics.catalog import applies_to, measure, metrics_for
 from core.metrics.metric import Effort, Metric
-from core.summary import sheets, verdicts
-from core.summary.figures import comparable_metrics, full_text, headline_metrics, label_of, segment_metric, sentence
-from core.summary.notes import reason_text, rows_used
-from core.summary.sheets import Sheet
+from core.results import sheets, verdicts
+from core.results.figures import comparable_metrics, full_text, headline_metrics, label_of, segment_metric, sentence
+from core.results.notes import reason_text, rows_used
+from core.results.sheets import Sheet
 
 MOST_CLASSES_IN_A_TABLE = 12
 

@@ -14,7 +14,7 @@ from core.export.outline import rows_text, sections_of, summary_of
 from core.metrics.metric import Effort
 from core.progress import checkpoint
 from core.reading.files import checksum_as_read
-from core.summary.notes import assumptions
+from core.results.notes import assumptions
 
 
 def _inline(svg: bytes, prefix: str) -> str:

@@ -11,17 +11,17 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.comparison.models import Comparison, compare
-from core.cutoffs.expectation import expectation
+from core.decisions.expectation import expectation
+from core.derived.fit import Fit
 from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.binary import Binary
-from core.evaluation.confusion import Verdict
+from core.evaluation.confusion import Cell
 from core.evaluation.multiclass import Multiclass
 from core.export.rows import delimited, text_columns
-from core.fitting.fit import Fit
 from core.metrics.catalog import Figures, measure, metrics_for
 from core.metrics.classes import class_figures
 from core.metrics.metric import Effort, Metric, Result, Undefined
-from core.summary.notes import notes_of
+from core.results.notes import notes_of
 
 Json = dict[str, Any]
 
@@ -53,7 +53,7 @@ def _model(evaluation: Evaluation, cutoff: float, metrics: Sequence[Metric] | No
         found = evaluation.at(cutoff)
         model |= {"cutoff": _number(cutoff) if evaluation.has_scores else None, "flagged": _number(found.flagged)}
         if metrics is not None:
-            model["confusion"] = {verdict.key: _number(found.cells[verdict]) for verdict in Verdict}
+            model["confusion"] = {verdict.key: _number(found.cells[verdict]) for verdict in Cell}
     elif isinstance(evaluation, Multiclass) and metrics is not None:
         matrix = evaluation.matrix
         model["confusion"] = {

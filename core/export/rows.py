@@ -11,18 +11,18 @@ import pyarrow.compute as pc
 
 from core.analysis.study import Study
 from core.arrays import Ints
+from core.derived.fit import Fit, prediction_column
 from core.evaluation.base import UNKNOWN
 from core.evaluation.binary import Binary
 from core.export.files import writing
-from core.fitting.fit import Fit, prediction_column
 from core.parallel import in_parallel
 from core.problems import InputError
 from core.progress import checkpoint
 from core.reading.cells import guarded
 from core.reading.column import Column
 from core.reading.table import Table, unique_names
-from core.summary.rows import Derived, binary_columns, derived_columns, with_unique_names
-from core.summary.sheets import Sheet
+from core.results.rows import Added, added_columns, binary_columns, with_unique_names
+from core.results.sheets import Sheet
 from core.wording import listed
 
 CELLS_AT_ONCE = 500_000
@@ -41,22 +41,22 @@ def _lines(columns: Sequence[pa.Array], delimiter: str, ending: str) -> pa.Buffe
     return pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")[0].as_buffer()
 
 
-def _uses_decimal_commas(columns: Sequence[Column | Derived]) -> bool:
+def _uses_decimal_commas(columns: Sequence[Column | Added]) -> bool:
     own = [column for column in columns if isinstance(column, Column)]
     return any("," in (column.forced_mark, column.own_mark) for column in own)
 
 
 def delimited(
-    columns: Sequence[Column | Derived], rows: Ints, delimiter: str | None = None, header: bool = True
+    columns: Sequence[Column | Added], rows: Ints, delimiter: str | None = None, header: bool = True
 ) -> Iterator[pa.Buffer]:
     """A file with decimal commas gets semicolons, as the spreadsheets that write such files expect."""
     commas = _uses_decimal_commas(columns)
     ending = "\n" if delimiter else "\r\n"
     delimiter = delimiter or (";" if commas else ",")
 
-    def cells(column: Column | Derived, some: Ints) -> pa.Array:
-        text = column.cells(some) if isinstance(column, Derived) else column.text(some)
-        is_ours = not column.labels if isinstance(column, Derived) else not column.is_text and column.is_numeric
+    def cells(column: Column | Added, some: Ints) -> pa.Array:
+        text = column.cells(some) if isinstance(column, Added) else column.text(some)
+        is_ours = not column.labels if isinstance(column, Added) else not column.is_text and column.is_numeric
         return pc.replace_substring(text, ".", ",") if commas and is_ours else text
 
     def block(start: int) -> pa.Buffer:
@@ -70,18 +70,18 @@ def delimited(
         yield text
 
 
-def _write(path: Path, columns: Sequence[Column | Derived], rows: Ints, inputs: Sequence[Path]) -> None:
+def _write(path: Path, columns: Sequence[Column | Added], rows: Ints, inputs: Sequence[Path]) -> None:
     with writing(path, inputs) as file:
         file.write(codecs.BOM_UTF8)  # Without it, Excel reads UTF-8 as the local code page.
         file.writelines(delimited(columns, rows))
 
 
 def write_rows(path: Path, study: Study, rows: Ints | None = None) -> None:
-    columns: list[Column | Derived] = [*study.table.columns, *derived_columns(study)]
+    columns: list[Column | Added] = [*study.table.columns, *added_columns(study)]
     _write(path, columns, np.arange(study.table.row_count) if rows is None else rows, study.analysis.inputs)
 
 
-def predictions_for(table: Table, fit: Fit, cutoff: float) -> tuple[list[Column | Derived], tuple[str, ...]]:
+def predictions_for(table: Table, fit: Fit, cutoff: float) -> tuple[list[Column | Added], tuple[str, ...]]:
     """Another file's columns with a fit's predictions, and notes on the rows that get none."""
     if lacking := [name for name in fit.design.predictors if not table.find(name)]:
         raise InputError(f"{table.path.name} lacks {listed(lacking)}, which the fit needs.")
@@ -108,7 +108,7 @@ def text_columns(names: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Co
     ]
 
 
-def clipboard_text(columns: Sequence[Column | Derived], rows: Ints, header: bool = True) -> str:
+def clipboard_text(columns: Sequence[Column | Added], rows: Ints, header: bool = True) -> str:
     return b"".join(delimited(columns, rows, "\t", header)).decode()
 
 

@@ -13,7 +13,7 @@ from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefi
 from core.metrics.ranks import FEWEST_IN_CLASS, TOO_FEW, smaller_class
 from core.metrics.resampling import Z, draw_totals, student
 from core.progress import checkpoint
-from core.roles.choices import Task
+from core.roles.roles import Task
 
 FEWEST_REWEIGHTED = 50
 BINS = 10
@@ -31,7 +31,7 @@ class _Class:
 
 
 def _probabilities(evaluation: Binary, oriented: Floats) -> Floats:
-    return 1 + oriented if evaluation.model.lower_is_positive else oriented
+    return 1 + oriented if evaluation.columns.lower_is_positive else oriented
 
 
 def certain_rows(evaluation: Binary) -> int:

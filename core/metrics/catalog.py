@@ -10,7 +10,7 @@ from core.metrics import calibration, class_scores, classes, counts, probability
 from core.metrics.metric import Effort, Metric, Result, defined_metrics
 from core.problems import InputError
 from core.progress import checkpoint
-from core.roles.choices import Task
+from core.roles.roles import Task
 from core.wording import quoted
 
 _FAMILIES = [module.__name__ for module in (counts, ranks, probability, calibration, classes, class_scores, regression)]
@@ -41,7 +41,7 @@ def metric_named(key: str, task: Task) -> Metric:
 def applies_to(metric: Metric, evaluation: Evaluation) -> bool:
     """False if the kind of prediction rules the metric out, whatever the rows hold."""
     if isinstance(evaluation, Multiclass):
-        return isinstance(metric, classes.MatrixMetric) or bool(evaluation.model.class_scores)
+        return isinstance(metric, classes.MatrixMetric) or bool(evaluation.columns.class_scores)
     if not isinstance(evaluation, Binary):
         return True
     if isinstance(metric, counts.CountMetric):

@@ -15,7 +15,7 @@ from core.metrics.counts import ONE_CLASS
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined
 from core.metrics.resampling import logit_interval, normal_test
 from core.progress import checkpoint
-from core.roles.choices import Task
+from core.roles.roles import Task
 from core.wording import quoted
 
 
@@ -25,7 +25,7 @@ def _actual_classes(evaluation: Multiclass) -> list[int]:
 
 
 def _lacks_scores(evaluation: Multiclass) -> str | None:
-    if not evaluation.model.class_scores:
+    if not evaluation.columns.class_scores:
         return "the predictions are labels, with no probability for each class"
     missing = next((code for code in _actual_classes(evaluation) if evaluation.scores[code] is None), None)
     return None if missing is None else f"{quoted(evaluation.classes[missing])} has no probability column"
@@ -37,7 +37,7 @@ class ClassLossMetric(probability.LossMetric):
 
     def _lack(self, evaluation: Evaluation) -> str | None:
         assert isinstance(evaluation, Multiclass)
-        plain_scores = None if evaluation.model.scale.is_probability else "the predictions are not probabilities"
+        plain_scores = None if evaluation.columns.scale.is_probability else "the predictions are not probabilities"
         return _lacks_scores(evaluation) or plain_scores
 
 

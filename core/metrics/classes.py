@@ -18,7 +18,7 @@ from core.metrics.resampling import (
     percentile_interval,
     share_interval,
 )
-from core.roles.choices import Task
+from core.roles.roles import Task
 
 DRAWS = 1_000
 CELLS_DRAWN_AT_MOST = 20_000_000

@@ -13,7 +13,7 @@ from core.evaluation.confusion import Confusion
 from core.metrics.means import row_means
 from core.metrics.metric import NO_ROWS, Better, Effort, Estimate, Metric, Result, Undefined, Unit
 from core.metrics.resampling import bootstrap_test, draw_totals, mcnemar, percentile_interval, share_interval
-from core.roles.choices import Task
+from core.roles.roles import Task
 
 NO_POSITIVES = "no row is actually positive"
 NO_NEGATIVES = "no row is actually negative"
@@ -106,7 +106,7 @@ def _paired_value(baseline: Binary, model: Binary, cutoffs: tuple[float, float],
     rows = baseline.judged
     payoffs: Amount = [payoff[rows] if isinstance(payoff, np.ndarray) else payoff for payoff in model.payoffs or ()]
     before, after = (
-        np.choose(e.verdicts(cutoff)[rows], payoffs) for e, cutoff in zip((baseline, model), cutoffs, strict=True)
+        np.choose(e.cells(cutoff)[rows], payoffs) for e, cutoff in zip((baseline, model), cutoffs, strict=True)
     )
     total = baseline.at(cutoffs[0]).total
     return row_means(model, [after - before]).estimate(lambda means: means[0] * total, difference)

@@ -8,7 +8,7 @@ from enum import Enum, IntEnum
 from typing import Any, ClassVar, Generic, TypeVar
 
 from core import wording
-from core.roles.choices import Task
+from core.roles.roles import Task
 
 
 class Better(IntEnum):

@@ -12,7 +12,7 @@ from core.metrics.counts import lacks_probabilities
 from core.metrics.means import row_means
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined
 from core.metrics.ranks import smaller_class
-from core.roles.choices import Task
+from core.roles.roles import Task
 from core.wording import counted, number
 
 
@@ -20,7 +20,7 @@ def chance_given(evaluation: Binary) -> Floats:
     """For each judged row, the probability that the model gave to what happened."""
     rows = evaluation.judged
     scores = evaluation.scores[rows]
-    return np.where((evaluation.truth[rows] == 1) != evaluation.model.lower_is_positive, scores, 1 - scores)
+    return np.where((evaluation.truth[rows] == 1) != evaluation.columns.lower_is_positive, scores, 1 - scores)
 
 
 def surprise(evaluation: Evaluation, chances: Floats) -> Floats | Undefined:

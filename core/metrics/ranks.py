@@ -14,7 +14,7 @@ from core.evaluation.ranking import Ranking, Tally
 from core.metrics.counts import NO_POSITIVES, ONE_CLASS
 from core.metrics.metric import Estimate, Metric, Result, Undefined, defined_metrics
 from core.metrics.resampling import Z, draw_totals, logit_interval, normal_test, student
-from core.roles.choices import Task
+from core.roles.roles import Task
 
 FEWEST_IN_CLASS = 10
 TOO_FEW = f"an interval needs at least {FEWEST_IN_CLASS} rows in each class"

@@ -10,7 +10,7 @@ from core.arrays import Amount
 from core.evaluation.regression import Regression
 from core.metrics.means import MOST_ROWS_RESAMPLED, Means, difference_of, row_means
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined, Unit
-from core.roles.choices import Task
+from core.roles.roles import Task
 from core.wording import counted
 
 CONSTANT = "the actual values are all the same"

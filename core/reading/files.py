@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import time
 import zipfile
 import zlib
 from dataclasses import replace
@@ -18,6 +19,8 @@ from core.reading.table import Fingerprint, Table, files_in
 from core.reading.workbook import read_workbook
 
 SUFFIXES = ("csv", "tsv", "txt", "dat", "gz", "parquet", "pq", "xlsx", "xlsm", "xlsb", "xls", "ods")
+READINGS, PAUSES, PAUSE_SECONDS = 2, 4, 0.5
+STILL_CHANGING = "it kept changing while it was read. Wait until the other program has finished writing it."
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -37,11 +40,36 @@ def _read(path: Path, options: ReadOptions, preview: bool) -> Table:
     return read_delimited(path, options, preview)
 
 
+def _read_unchanged(path: Path, options: ReadOptions, preview: bool) -> Table:
+    """A file that is being written gives only some of its rows, or seems damaged, so it is read again."""
+    for _ in range(READINGS):
+        fingerprint = Fingerprint.of(path)
+        try:
+            table = _read(path, options, preview)
+        except Exception:
+            if Fingerprint.of(path) == fingerprint:
+                raise
+        else:
+            if Fingerprint.of(path) == fingerprint:
+                return replace(table, fingerprint=fingerprint)
+        _wait_until_still(path)
+    raise InputError(STILL_CHANGING)
+
+
+def _wait_until_still(path: Path) -> None:
+    for _ in range(PAUSES):
+        before = Fingerprint.of(path)
+        time.sleep(PAUSE_SECONDS)
+        checkpoint()
+        if Fingerprint.of(path) == before:
+            return
+    raise InputError(STILL_CHANGING)
+
+
 def read_table(path: Path, options: ReadOptions | None = None, preview: bool = False) -> Table:
     """With `preview`, only the start of a large file is read."""
     try:
-        fingerprint = Fingerprint.of(path)
-        return replace(_read(path, options or ReadOptions(), preview), fingerprint=fingerprint)
+        return _read_unchanged(path, options or ReadOptions(), preview)
     except Question:
         raise
     except InputError as error:

@@ -7,7 +7,7 @@ from core.problems import InputError, NothingToJudge, Question, Topic
 from core.reading.column import Column
 from core.reading.table import Table
 from core.roles import evidence, names
-from core.roles.choices import NO_COLUMN, RoleChoices
+from core.roles.roles import NO_COLUMN, RolePicks
 from core.wording import listed, quoted
 
 WHICH_OUTCOME = "Which column says what really happened?"
@@ -67,14 +67,14 @@ def _outcome_evidence(column: Column, named: list[Column], others: list[Column],
 
 
 class _Guesser:
-    def __init__(self, table: Table, choices: RoleChoices) -> None:
+    def __init__(self, table: Table, picks: RolePicks) -> None:
         self.table = table
-        self.choices = choices
+        self.picks = picks
         self.notes: list[str] = []
         self.joined = [table[ours] for _, ours in table.joined]
-        self.given = [table[name] for name in (*choices.predictions, *(name for _, name in choices.class_scores))]
-        self.actual = table[dict(table.joined).get(choices.actual, choices.actual)] if choices.actual else None
-        reserved = {table[name] for name in (choices.weight, choices.count) if name} | {self.actual}
+        self.given = [table[name] for name in (*picks.predictions, *(name for _, name in picks.class_scores))]
+        self.actual = table[dict(table.joined).get(picks.actual, picks.actual)] if picks.actual else None
+        reserved = {table[name] for name in (picks.weight, picks.count) if name} | {self.actual}
         self.free = [column for column in table.columns if column not in reserved]
         self.named = self.given or self._named_predictions()
 
@@ -212,7 +212,7 @@ class _Guesser:
         raise Question(Topic.PREDICTION, "Which column holds the model's predictions?", options)
 
     def found(self) -> Found:
-        if self.choices.actual is None:
+        if self.picks.actual is None:
             self.actual = self._by_evidence() or self._by_elimination()
             if self.actual is None:
                 self._ask_if_tracked()
@@ -222,10 +222,10 @@ class _Guesser:
         if self.actual is not None and not self.actual.variety:
             self.notes.append(f"{quoted(self.actual.name)} is empty, so the rows get predictions but no verdicts.")
             self.actual = None
-        elif self.actual is None and self.choices.actual != NO_COLUMN:
+        elif self.actual is None and self.picks.actual != NO_COLUMN:
             self.notes.append("No column seems to say what really happened, so the rows get predictions only.")
         return Found(self.actual, predictions, self.notes)
 
 
-def find_columns(table: Table, choices: RoleChoices) -> Found:
-    return _Guesser(table, choices).found()
+def find_columns(table: Table, picks: RolePicks) -> Found:
+    return _Guesser(table, picks).found()

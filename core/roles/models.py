@@ -10,7 +10,7 @@ from core.problems import InputError, Question, Topic
 from core.reading.column import Column
 from core.reading.labels import label_key
 from core.roles import evidence, names
-from core.roles.choices import Model, RoleChoices, Scale
+from core.roles.roles import ModelColumns, RolePicks, Scale
 from core.wording import listed, number, quoted
 
 
@@ -36,9 +36,9 @@ def classes_in_names(scores: list[Column]) -> tuple[str, ...]:
     return classes if all(classes) else ()
 
 
-def _by_class(pairs: list[tuple[str, Column]]) -> Model:
+def _by_class(pairs: list[tuple[str, Column]]) -> ModelColumns:
     name = f"{pairs[0][1].name} … {pairs[-1][1].name}"
-    return Model(name, class_scores=tuple((label, column.name) for label, column in pairs))
+    return ModelColumns(name, class_scores=tuple((label, column.name) for label, column in pairs))
 
 
 def _ask_for_classes(columns: list[Column], classes: Sequence[str]) -> Question:
@@ -50,7 +50,7 @@ def _ask_for_classes(columns: list[Column], classes: Sequence[str]) -> Question:
     )
 
 
-def score_models(scores: list[Column], classes: Sequence[str]) -> list[Model]:
+def score_models(scores: list[Column], classes: Sequence[str]) -> list[ModelColumns]:
     def pointed_to(column: Column) -> str | None:
         return finder.loosely(column.name) or names.side_named(column.name, classes)
 
@@ -59,7 +59,7 @@ def score_models(scores: list[Column], classes: Sequence[str]) -> list[Model]:
     for column in scores:
         if found := finder.exactly(column.name):
             groups[found[1]].append((found[0], column))
-    model_of: dict[Column, Model] = {}
+    model_of: dict[Column, ModelColumns] = {}
     numbered_models: set[Column] = set()
     for pairs in groups.values():
         columns = [column for _, column in pairs]
@@ -85,16 +85,16 @@ def score_models(scores: list[Column], classes: Sequence[str]) -> list[Model]:
             raise _ask_for_classes(single, classes)
     for column in single:
         pointed = None if column in numbered_models else pointed_to(column)
-        model_of[column] = Model(column.name, score=column.name, score_class=pointed)
+        model_of[column] = ModelColumns(column.name, score=column.name, score_class=pointed)
     return list(dict.fromkeys(model_of[column] for column in scores if column in model_of))
 
 
-def given_class_scores(choices: RoleChoices, columns: list[Column], classes: Sequence[str], outcome: str) -> Model:
-    labels = [class_named(label, classes, outcome) for label, _ in choices.class_scores]
+def given_class_scores(picks: RolePicks, columns: list[Column], classes: Sequence[str], outcome: str) -> ModelColumns:
+    labels = [class_named(label, classes, outcome) for label, _ in picks.class_scores]
     if len(set(labels)) < len(labels) or len(set(columns)) < len(columns):
         raise InputError("Each class needs a probability column of its own, and each column one class.")
     if len(columns) == 1:
-        return Model(columns[0].name, score=columns[0].name, score_class=labels[0])
+        return ModelColumns(columns[0].name, score=columns[0].name, score_class=labels[0])
     return _by_class(list(zip(labels, columns, strict=True)))
 
 
@@ -116,8 +116,8 @@ def without_restatements(scores: list[Column], notes: list[str]) -> list[Column]
     return kept
 
 
-def without_complements(models: list[Model], column: dict[str, Column]) -> list[Model]:
-    kept: list[Model] = []
+def without_complements(models: list[ModelColumns], column: dict[str, Column]) -> list[ModelColumns]:
+    kept: list[ModelColumns] = []
     for model in models:
         earlier = [column[name] for other in kept[:20] for name in other.score_columns[:2]]
         if not (model.score and any(evidence.is_restated(column[model.score], other) for other in earlier)):

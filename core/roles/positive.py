@@ -9,7 +9,7 @@ from core.reading.column import Column
 from core.reading.labels import label_key
 from core.reading.table import Table
 from core.roles import names
-from core.roles.choices import Model, RoleChoices
+from core.roles.roles import ModelColumns, RolePicks
 from core.roles.task import Classes
 from core.wording import quoted
 
@@ -22,7 +22,7 @@ def _customary(classes: Classes, actual: Column | None) -> str | None:
     return names.customary_positive(classes.names, actual.name if actual else "")
 
 
-def with_negated_names(models: list[Model], classes: Classes, actual: Column | None) -> list[Model]:
+def with_negated_names(models: list[ModelColumns], classes: Classes, actual: Column | None) -> list[ModelColumns]:
     """Under an outcome "churn" of yes and no, the score "p_not_churn" is for no."""
     usual = names.conventional_positive(classes.names)
     return [
@@ -38,7 +38,7 @@ def with_negated_names(models: list[Model], classes: Classes, actual: Column | N
     ]
 
 
-def guess_positive(classes: Classes, actual: Column | None, models: list[Model], notes: list[str]) -> str:
+def guess_positive(classes: Classes, actual: Column | None, models: list[ModelColumns], notes: list[str]) -> str:
     if pointed := next((model.score_class for model in models if model.score_class), None):
         return pointed
     if len(classes.names) <= 2:
@@ -64,30 +64,30 @@ def _ranks_higher(scores: Column, actual: Column, label: str, other: str) -> boo
 
 
 def pointed_at(
-    model: Model,
+    model: ModelColumns,
     positive: str,
     classes: Classes,
     actual: Column | None,
     table: Table,
-    choices: RoleChoices,
+    picks: RolePicks,
     notes: list[str],
-) -> Model:
+) -> ModelColumns:
     """The model as it scores the positive class."""
     if model.class_scores:
         column = {label_key(label): name for label, name in model.class_scores}.get(label_key(positive))
         if column is None and not model.label:
             raise InputError(f"No probability column is for {quoted(positive)}. Name one with --class-score.")
         if column is None:
-            return Model(str(model.label), label=model.label)
-        return replace(model, name=column, score=column, lower_is_positive=bool(choices.direction_of(column)))
+            return ModelColumns(str(model.label), label=model.label)
+        return replace(model, name=column, score=column, lower_is_positive=bool(picks.direction_of(column)))
     if not model.score:
         return model
     if len(classes.names) > 2 and not model.is_confidence:
         if model.label and model.score_class != positive:
-            return Model(model.label, label=model.label)
-        if model.score_class not in (None, positive, choices.negative):
+            return ModelColumns(model.label, label=model.label)
+        if model.score_class not in (None, positive, picks.negative):
             raise InputError(f"{quoted(model.name)} scores {quoted(str(model.score_class))}, not {quoted(positive)}.")
-    if (chosen := choices.direction_of(model.name)) is not None or model.is_confidence:
+    if (chosen := picks.direction_of(model.name)) is not None or model.is_confidence:
         return replace(model, lower_is_positive=bool(chosen))
     scored = model.score_class
     if scored is None and actual and len(classes.names) == 2:

@@ -10,7 +10,7 @@ from core.reading.column import Column
 from core.reading.labels import NO_LABEL, label_key
 from core.reading.table import Table
 from core.roles import evidence
-from core.roles.choices import NO_COLUMN, Model, Pairs, RoleChoices
+from core.roles.roles import NO_COLUMN, ModelColumns, Pairs, RolePicks
 from core.wording import counted, quoted
 
 
@@ -53,13 +53,13 @@ def _misfits(labels: Column, scores: Column) -> int:
     )
 
 
-def _is_confidence(model: Model, labels: Column, table: Table) -> bool:
+def _is_confidence(model: ModelColumns, labels: Column, table: Table) -> bool:
     if not (model.score and model.scale.is_probability) or model.score_class:
         return False
     return np.fmin.reduce(model.scale.read(table[model.score])) >= 0.5 and _misfits(labels, table[model.score]) > 0
 
 
-def _contradictions(model: Model, labels: Column, table: Table, same_class: Pairs) -> int:
+def _contradictions(model: ModelColumns, labels: Column, table: Table, same_class: Pairs) -> int:
     if len(model.class_scores) <= 2:
         return _misfits(labels, table[model.score_columns[0]]) if len(labels.labels.names) == 2 else 0
     column_of = {label_key(name): table[column] for name, column in model.class_scores}
@@ -74,52 +74,52 @@ def _contradictions(model: Model, labels: Column, table: Table, same_class: Pair
 
 
 def with_labels(
-    models: list[Model],
+    models: list[ModelColumns],
     labels: list[Column],
     classes: Sequence[str],
     table: Table,
-    choices: RoleChoices,
+    picks: RolePicks,
     notes: list[str],
-) -> list[Model]:
+) -> list[ModelColumns]:
     """Attaches labels to the scores that they were made from. Other label columns are models of their own."""
-    if choices.score_is_for:
-        column = table[choices.score_is_for]
-        if question := unmatched(column, classes, choices.same_class):
+    if picks.score_is_for:
+        column = table[picks.score_is_for]
+        if question := unmatched(column, classes, picks.same_class):
             raise question
         return [replace(model, label=column.name, is_confidence=True) if model.score else model for model in models]
 
-    alone: list[Model] = []
+    alone: list[ModelColumns] = []
     for column in labels:
-        question = unmatched(column, classes, choices.same_class)
+        question = unmatched(column, classes, picks.same_class)
         free = next((model for model in models if not model.label), None)
-        may_be_confidence = len(classes) == len(column.labels.names) == 2 and choices.score_is_for != NO_COLUMN
+        may_be_confidence = len(classes) == len(column.labels.names) == 2 and picks.score_is_for != NO_COLUMN
         confidence = bool(free and may_be_confidence and _is_confidence(free, column, table))
         needs_labels = confidence or bool(free and len(classes) > 2 and not free.score_class)
-        stands_alone = not models or (choices.predictions and not needs_labels)
+        stands_alone = not models or (picks.predictions and not needs_labels)
         # Labels beside scores that can do without them are not worth a question.
         if question and (stands_alone or (needs_labels and free and free.score)):
             raise question
         if stands_alone:
-            if choices.predictions or not any(_are_equal(column, table[other.name]) for other in alone):
-                alone.append(Model(column.name, label=column.name))
+            if picks.predictions or not any(_are_equal(column, table[other.name]) for other in alone):
+                alone.append(ModelColumns(column.name, label=column.name))
         elif free and not question:
             labelled = replace(free, label=column.name, is_confidence=confidence)
             models = [labelled if model is free else model for model in models]
             if confidence or (len(models) == 1 and (free.class_scores or len(classes) == 2)):
-                notes += _remarks(labelled, column, table, choices)
-    order = {name: place for place, name in enumerate(choices.predictions)}
-    return sorted(models + alone, key=lambda model: order.get(model.columns[0], 0))
+                notes += _remarks(labelled, column, table, picks)
+    order = {name: place for place, name in enumerate(picks.predictions)}
+    return sorted(models + alone, key=lambda model: order.get(model.listed[0], 0))
 
 
-def _remarks(model: Model, labels: Column, table: Table, choices: RoleChoices) -> list[str]:
+def _remarks(model: ModelColumns, labels: Column, table: Table, picks: RolePicks) -> list[str]:
     if model.is_confidence:
         return [
             f"{quoted(model.name)} is the confidence in whichever class {quoted(labels.name)} holds. "
             "It was converted to the probability of the positive class."
         ]
-    if not (rows := _contradictions(model, labels, table, choices.same_class)):
+    if not (rows := _contradictions(model, labels, table, picks.same_class)):
         return []
-    used = "labels" if len(model.class_scores) > 2 and not choices.positive else "scores"
+    used = "labels" if len(model.class_scores) > 2 and not picks.positive else "scores"
     return [f"The labels in {quoted(labels.name)} contradict the scores on {counted(rows)}. The {used} were used."]
 
 

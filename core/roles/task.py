@@ -9,8 +9,8 @@ from core.reading.column import Column
 from core.reading.labels import NO_LABEL, label_order
 from core.reading.limits import MAX_CLASSES
 from core.roles import evidence, names
-from core.roles.choices import RoleChoices, Task
 from core.roles.columns import class_columns
+from core.roles.roles import RolePicks, Task
 from core.wording import quoted
 
 
@@ -45,7 +45,7 @@ def holds_labels(prediction: Column, actual: Column | None, task: Task | None = 
     return len(predicted & seen) * 2 > len(predicted) and (len(seen) > 2 or len(predicted) == 3)
 
 
-def classes_of(actual: Column, predictions: list[Column], choices: RoleChoices) -> Classes:
+def classes_of(actual: Column, predictions: list[Column], picks: RolePicks) -> Classes:
     check_class_count(actual, actual.variety)
     labels = actual.labels
     check_class_count(actual, len(labels.names))
@@ -56,13 +56,13 @@ def classes_of(actual: Column, predictions: list[Column], choices: RoleChoices) 
         predicted = ~np.isnan(first.numbers) if first.is_numeric else first.labels.codes != NO_LABEL
         counts = np.bincount(labels.codes[predicted & (labels.codes != NO_LABEL)], minlength=len(counts))
     commonest = [code for code in np.argsort(-counts, kind="stable").tolist() if counts[code]]
-    only_scores = not any(holds_labels(column, actual, choices.task) for column in predictions)
-    single_scores = only_scores and len(class_columns(actual, predictions)) <= 2 and len(choices.class_scores) <= 2
-    asked_for = {labels.code_of(name) for name in (choices.positive, choices.negative) if name}
+    only_scores = not any(holds_labels(column, actual, picks.task) for column in predictions)
+    single_scores = only_scores and len(class_columns(actual, predictions)) <= 2 and len(picks.class_scores) <= 2
+    asked_for = {labels.code_of(name) for name in (picks.positive, picks.negative) if name}
     if (
         len(commonest) > 2
         and single_scores
-        and choices.task is not Task.MULTICLASS
+        and picks.task is not Task.MULTICLASS
         and asked_for.isdisjoint(commonest[2:])
         and evidence.are_few_strays(int(counts[commonest[2:]].sum()), int(counts[commonest[1]]), int(counts.sum()))
     ):
@@ -76,11 +76,11 @@ def _are_class_probabilities(actual: Column, scores: list[Column]) -> bool:
     return len(scores) > 1 and (len(class_columns(actual, scores)) > 1 or evidence.sum_to_one(scores))
 
 
-def is_regression(actual: Column, predictions: list[Column], choices: RoleChoices) -> bool:
-    if choices.task:
-        return choices.task is Task.REGRESSION
+def is_regression(actual: Column, predictions: list[Column], picks: RolePicks) -> bool:
+    if picks.task:
+        return picks.task is Task.REGRESSION
     scores = [column for column in predictions if column.is_numeric]
-    speaks_of_classes = choices.positive or choices.class_scores or choices.score_is_for
+    speaks_of_classes = picks.positive or picks.class_scores or picks.score_is_for
     if not actual.is_numeric or not scores or (speaks_of_classes and evidence.could_hold_classes(actual)):
         return False
     if evidence.could_hold_classes(actual) and _are_class_probabilities(actual, scores):
@@ -89,7 +89,7 @@ def is_regression(actual: Column, predictions: list[Column], choices: RoleChoice
     whole = evidence.is_whole(actual) and all(map(evidence.is_whole, scores))
     if actual.variety > 2 * evidence.MOST_NUMERIC_CLASSES:
         return not (whole and any(names.says(name, names.CLASS_WORDS - {"label", "labels"}) for name in column_names))
-    classes = classes_of(actual, predictions, choices).names
+    classes = classes_of(actual, predictions, picks).names
     if len(classes) <= 2:
         return len(classes) == 1 and not names.opposite_of(classes[0])
     if any(names.says(name, names.CLASS_WORDS) for name in column_names) and any(

@@ -9,8 +9,8 @@ from core.problems import InputError
 from core.reading.files import read_table
 from core.reading.options import DECIMAL_MARKS, DELIMITERS, ReadOptions
 from core.reading.table import Table
-from core.summary.notes import reading_notes
-from core.summary.sheets import preview_sheet
+from core.results.notes import reading_notes
+from core.results.sheets import preview_sheet
 from gui.dialogs.basic import Dialog
 from gui.jobs import Jobs
 from gui.panes.sheet_view import SheetView

@@ -9,8 +9,8 @@ from core.metrics.calibration import calibration_intercept, calibration_slope
 from core.metrics.catalog import measure
 from core.metrics.metric import Effort
 from core.metrics.probability import brier
-from core.summary.sheets import Sheet, figures_sheet
-from core.summary.verdicts import calibration_verdict
+from core.results.sheets import Sheet, figures_sheet
+from core.results.verdicts import calibration_verdict
 from gui.pages.page import Page, Panes
 from gui.panes.chart_pane import ChartPane
 from gui.panes.sheet_view import SheetView
@@ -25,7 +25,7 @@ HOW_TO_READ = (
 )
 
 
-class Verdict(View):
+class CalibrationPane(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._verdict = Label(wrap=True, scale=1.15)
@@ -55,7 +55,7 @@ class Verdict(View):
 
 
 def _build(session: Session) -> QWidget:
-    return Panes(session, "calibration", (ChartPane(session, calibration), 55), (Verdict(session), 45))
+    return Panes(session, "calibration", (ChartPane(session, calibration), 55), (CalibrationPane(session), 45))
 
 
 CALIBRATION = Page("Calibration", lambda state: state.study and calibration.applies(state.study), _build)

@@ -6,7 +6,7 @@ from core.analysis.study import Study
 from core.charts.breakdowns import class_recall
 from core.evaluation.multiclass import Multiclass
 from core.metrics.metric import Effort
-from core.summary.sheets import Sheet, classes_sheet
+from core.results.sheets import Sheet, classes_sheet
 from gui.pages.page import Page, Panes
 from gui.panes.chart_pane import ChartPane
 from gui.panes.live_sheet import LiveSheet

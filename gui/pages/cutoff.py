@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from core.analysis.study import Study
 from core.charts import by_cutoff, curves
 from core.charts.trace import has_both_classes, scored
-from core.summary.sheets import Sheet, tenths_sheet
+from core.results.sheets import Sheet, tenths_sheet
 from gui.pages.page import Page, Panes, ViewTabs, on_paper
 from gui.panes.chart_pane import ChartPane
 from gui.panes.goal import GoalPane

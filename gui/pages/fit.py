@@ -4,12 +4,12 @@ from PySide6.QtWidgets import QWidget
 
 from core.charts.regression import fit_line
 from core.problems import Question, Topic
-from core.summary.state import State
 from gui.pages.page import Page, Panes
 from gui.panes.chart_pane import ChartPane
 from gui.panes.fit_form import FitForm
 from gui.panes.fit_results import FitResults
 from gui.session import Session
+from gui.state import State
 from gui.widgets import STRETCH, Label, column
 
 STEPS = (

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis.study import Study
 from core.charts import by_cutoff, confusion, curves, regression
-from core.summary.verdicts import decision_text
+from core.results.verdicts import decision_text
 from gui.pages.page import Page, Panes
 from gui.panes.chart_pane import ChartPane
 from gui.panes.figures import FiguresPane

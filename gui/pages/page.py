@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from core.summary.state import State
 from gui.session import Session
+from gui.state import State
 from gui.view import View
 from gui.widgets import column, configured, splitter
 

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from core.analysis import edits
-from core.analysis.choices import Analysis
+from core.analysis.analysis import Analysis
 from core.problems import Question, Topic
-from core.roles.choices import NO_COLUMN, Task
+from core.roles.roles import NO_COLUMN, Task
 from core.wording import quoted, shortened, without_flags
 from gui.pages.page import Page, on_paper
 from gui.session import Session

@@ -9,9 +9,9 @@ from core.analysis.study import Study
 from core.charts.breakdowns import segments
 from core.evaluation.groups import ways_to_group
 from core.metrics.metric import Effort
-from core.summary.figures import comparable_metrics, segment_metric
-from core.summary.sheets import Sheet, segments_sheet
-from core.summary.verdicts import gap_texts
+from core.results.figures import comparable_metrics, segment_metric
+from core.results.sheets import Sheet, segments_sheet
+from core.results.verdicts import gap_texts
 from gui.pages.page import Page, Panes
 from gui.panes.chart_pane import ChartPane
 from gui.panes.live_sheet import LiveSheet

@@ -12,7 +12,7 @@ from core.charts.trace import has_both_classes
 from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import Dial, dial_of, is_percent, parse_cutoff, shown_cutoff
 from core.problems import InputError
-from core.summary.verdicts import positive_in_words
+from core.results.verdicts import positive_in_words
 from gui import theme
 from gui.faults import survivable
 from gui.session import Session
@@ -132,7 +132,7 @@ class CutoffBar(View):
     def rebuild(self, study: Study) -> None:
         assert study.scored
         self._dial = dial_of(study.scored)
-        bound = "at most" if study.scored.model.lower_is_positive else "at least"
+        bound = "at most" if study.scored.columns.lower_is_positive else "at least"
         self._sentence.setText(f"Predict {positive_in_words(study.roles)} when the score is {bound}")
         with QSignalBlocker(self._slider):
             self._slider.setRange(0, len(self._dial.stops) - 1)

@@ -6,9 +6,9 @@ from core.analysis.study import Study
 from core.comparison.models import CHANGES, Comparison, compare
 from core.metrics.catalog import measure
 from core.metrics.metric import Effort
-from core.summary import sheets, verdicts
-from core.summary.figures import comparable_metrics
-from core.summary.row_sets import Changed
+from core.results import sheets, verdicts
+from core.results.figures import comparable_metrics
+from core.results.row_sets import Changed
 from core.wording import shortened
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QSpinBox, QToolButton, QWidget
 from core.analysis.study import Study
 from core.metrics.catalog import Figures, measure
 from core.metrics.metric import Effort, Metric, Result
-from core.roles.choices import Task
-from core.summary import figures
-from core.summary.sheets import Sheet, figures_sheet
+from core.results import figures
+from core.results.sheets import Sheet, figures_sheet
+from core.roles.roles import Task
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
@@ -76,7 +76,7 @@ class FiguresPane(View):
         for place, headline in enumerate(self._headlines):
             headline.setVisible(place < len(figures.headline_metrics(study.roles.task)))
         self._predictors_row.setVisible(study.roles.task is Task.REGRESSION and not study.fit)
-        given = study.analysis.conditions.predictors
+        given = study.analysis.scenario.predictors
         self._predictors.blockSignals(True)
         self._predictors.setValue(-1 if given is None else min(given, self._predictors.maximum()))
         self._predictors.blockSignals(False)
@@ -95,4 +95,4 @@ class FiguresPane(View):
         self.refine(lambda: self._measured(study, Effort.FULL), lambda found: self._show(study, found))
 
     def _set_predictors(self, count: int) -> None:
-        self.session.edit(lambda analysis: analysis.with_conditions(predictors=None if count < 0 else count))
+        self.session.edit(lambda analysis: analysis.with_scenario(predictors=None if count < 0 else count))

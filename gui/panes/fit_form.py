@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from core.fitting.fit import Recipe
-from core.fitting.terms import HIGHEST_POWER, power_text, product_text
+from core.derived.fit import Recipe
+from core.derived.terms import HIGHEST_POWER, power_text, product_text
 from gui.panes.tick_list import TickList
 from gui.session import Session
 from gui.widgets import STRETCH, Button, Label, NumberBox, Picker, column, configured, row

@@ -2,10 +2,10 @@
 
 from core.analysis import edits
 from core.analysis.study import Study
-from core.fitting.fit import Fit
+from core.derived.fit import Fit
 from core.metrics.metric import Effort
-from core.summary import sheets
-from core.summary.verdicts import equation
+from core.results import sheets
+from core.results.verdicts import equation
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.analysis.study import Study
 from core.charts.trace import has_both_classes
-from core.cutoffs.expectation import Expectation, expectation
-from core.cutoffs.goal import FLAGGED, Condition, Goal, cutoff_metric, cutoff_metrics, in_a_sentence
+from core.decisions.expectation import Expectation, expectation
+from core.decisions.goal import FLAGGED, Condition, Goal, cutoff_metric, cutoff_metrics, in_a_sentence
 from core.evaluation.binary import Binary
 from core.metrics.metric import Unit
-from core.summary import verdicts
+from core.results import verdicts
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.theme import TICK_BOX_STYLE

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from core.analysis.study import Study
 from core.metrics.metric import Effort
-from core.summary.sheets import Sheet
+from core.results.sheets import Sheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View

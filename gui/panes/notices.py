@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis import edits
 from core.charts.inks import BLUE, ORANGE, Ink
-from core.roles.choices import Model
-from core.summary.notes import Remedy
+from core.results.notes import Remedy
+from core.roles.roles import ModelColumns
 from core.wording import percent, shortened
 from gui import theme
 from gui.session import Session
@@ -62,12 +62,12 @@ class Notices(QWidget):
         self._hidden.add(text)
         self._show()
 
-    def _flip(self, model: Model) -> None:
+    def _flip(self, model: ModelColumns) -> None:
         self._session.edit(lambda analysis: edits.with_direction(analysis, model.name, not model.lower_is_positive))
 
     def _chips(self) -> list[QWidget]:
         assert self._session.state
-        conditions, edit, chips = self._session.state.analysis.conditions, self._session.edit, list[QWidget]()
+        conditions, edit, chips = self._session.state.analysis.scenario, self._session.edit, list[QWidget]()
 
         def add(text: str, remove: Callable[[], object]) -> None:
             chips.append(Button(literal(f"{shortened(text, 50)}  ✕"), remove, "chip", f"{text}\nClick to remove."))
@@ -78,11 +78,11 @@ class Notices(QWidget):
         if conditions.tune_on:
             add(
                 "Cutoff chosen on {}: {}".format(*conditions.tune_on),
-                lambda: edit(lambda one: one.with_conditions(tune_on=None)),
+                lambda: edit(lambda one: one.with_scenario(tune_on=None)),
             )
         if conditions.prevalence:
             text = f"Figures assume {percent(conditions.prevalence, 4)} are positive"
-            add(text, lambda: edit(lambda one: one.with_conditions(prevalence=None)))
+            add(text, lambda: edit(lambda one: one.with_scenario(prevalence=None)))
         return chips
 
     def _show(self) -> None:

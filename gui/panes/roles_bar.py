@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from core.analysis import edits
-from core.roles.choices import NO_COLUMN, Scale, Task
+from core.roles.roles import NO_COLUMN, Scale, Task
 from gui.session import Session
 from gui.widgets import STRETCH, Button, Label, Picker, column, holding, row, tip
 
@@ -79,7 +79,7 @@ class RolesBar(QWidget):
         state, study = self._session.state, self._session.study
         assert state
         names, chosen = state.source.table.names, state.analysis.roles
-        roles, model = (study.roles, study.evaluation.model) if study else (None, None)
+        roles, model = (study.roles, study.evaluation.columns) if study else (None, None)
         actual = (roles.actual or NO_COLUMN) if roles else chosen.actual
         self._outcome.picker.offer_names(names, actual, [("(none)", NO_COLUMN)])
         groups = [one.name for one in roles.models if one.name not in names] if roles else []

@@ -7,8 +7,8 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from core.analysis.study import Study
-from core.charts.inks import VERDICT_INKS
-from core.summary.row_sets import OfVerdict, RowSet, further_sets, main_sets
+from core.charts.inks import CELL_INKS
+from core.results.row_sets import InCell, RowSet, further_sets, main_sets
 from gui import theme
 from gui.session import Session
 from gui.view import View
@@ -47,7 +47,7 @@ class RowChips(View):
             chip.setVisible(place < len(self._sets))
         for chip, rows in zip(self._chips, self._sets, strict=False):
             chip.setChecked(rows == self.session.shown)
-            chip.setIcon(theme.swatch(VERDICT_INKS[rows.verdict]) if isinstance(rows, OfVerdict) else QIcon())
+            chip.setIcon(theme.swatch(CELL_INKS[rows.cell]) if isinstance(rows, InCell) else QIcon())
         self._more.setVisible(bool(further_sets(study)))
 
     def follow(self, study: Study) -> None:

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
 from core.arrays import Ints
-from core.charts.inks import VERDICT_INKS, Ink
+from core.charts.inks import CELL_INKS, Ink
 from core.reading.column import Column
-from core.summary.rows import Derived
+from core.results.rows import Added
 from gui import theme
 from gui.faults import survivable
 from gui.widgets import tip
@@ -20,7 +20,7 @@ LONGEST_CELL = 500
 # Looking up a Qt enum takes longer than the rest of data().
 DISPLAY, TOOLTIP, FONT = (int(getattr(Qt.ItemDataRole, f"{role}Role")) for role in ("Display", "ToolTip", "Font"))
 HORIZONTAL = Qt.Orientation.Horizontal
-_VERDICT_INKS = {verdict.label: ink for verdict, ink in VERDICT_INKS.items()}
+_CELL_INKS = {cell.label: ink for cell, ink in CELL_INKS.items()}
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -31,17 +31,17 @@ class RowsModel(QAbstractTableModel):
 
     def __init__(self) -> None:
         super().__init__()
-        self.columns: list[Column | Derived] = []
+        self.columns: list[Column | Added] = []
         self.order: Ints | None = None
         self._size = 0
         self._pages: dict[tuple[int, int], list[str]] = {}
         self._tinted = -1
 
-    def show_columns(self, columns: list[Column | Derived]) -> None:
+    def show_columns(self, columns: list[Column | Added]) -> None:
         self.beginResetModel()
         self.columns, self.order, self._size, self._pages = columns, np.empty(0, np.int32), 0, {}
-        labels = [column.labels if isinstance(column, Derived) else () for column in columns]
-        self._tinted = labels.index(tuple(_VERDICT_INKS)) if tuple(_VERDICT_INKS) in labels else -1
+        labels = [column.labels if isinstance(column, Added) else () for column in columns]
+        self._tinted = labels.index(tuple(_CELL_INKS)) if tuple(_CELL_INKS) in labels else -1
         self.endResetModel()
 
     def show_order(self, order: Ints | None, row_count: int) -> None:
@@ -61,7 +61,7 @@ class RowsModel(QAbstractTableModel):
         self._pages = {} if changed else self._pages
         return changed
 
-    def follow(self, derived: list[Derived], in_view: range) -> None:
+    def follow(self, derived: list[Added], in_view: range) -> None:
         """Takes the derived columns at a new cutoff, and signals the rows in view whose verdict changed."""
         first = len(self.columns) - len(derived)
         places = range(first, len(self.columns))
@@ -88,12 +88,12 @@ class RowsModel(QAbstractTableModel):
             if len(self._pages) > MOST_PAGES:
                 self._pages.clear()
             column, rows = self.columns[place], self._page_rows(page)
-            cells = column.texts(rows) if isinstance(column, Derived) else column.text(rows).to_pylist()
+            cells = column.texts(rows) if isinstance(column, Added) else column.text(rows).to_pylist()
             self._pages[place, page] = [cell[:LONGEST_CELL] for cell in cells] + [""] * (PAGE_ROWS - len(cells))
         return self._pages[place, page][offset]
 
     def ink(self, row: int, place: int) -> Ink | None:
-        return _VERDICT_INKS.get(self.text(row, place)) if place == self._tinted else None
+        return _CELL_INKS.get(self.text(row, place)) if place == self._tinted else None
 
     @survivable
     def data(self, index: Index, role: int = DISPLAY) -> Any:
@@ -112,7 +112,7 @@ class RowsModel(QAbstractTableModel):
             return None
         column = self.columns[section]
         if role == TOOLTIP:
-            return tip(f"{column.name}\n{'Added by Sugarcube. ' * isinstance(column, Derived)}Click to sort.")
-        if role == FONT and isinstance(column, Derived):
+            return tip(f"{column.name}\n{'Added by Sugarcube. ' * isinstance(column, Added)}Click to sort.")
+        if role == FONT and isinstance(column, Added):
             return theme.font(bold=True)
         return column.name if role == DISPLAY else None

@@ -13,7 +13,7 @@ from core.arrays import Ints
 from core.evaluation.groups import MISSING
 from core.export.rows import clipboard_text
 from core.reading.column import Column
-from core.summary.rows import Derived, derived_columns, shown_order, sorted_order
+from core.results.rows import Added, added_columns, shown_order, sorted_order
 from core.wording import counted, quoted, shortened
 from gui import theme
 from gui.panes.rows_delegate import RowsDelegate
@@ -75,7 +75,7 @@ class RowsTable(QTableView):
         session.moved.connect(self._follow)
         session.shown_changed.connect(self._reorder)
 
-    def _sort_column(self) -> Column | Derived | None:
+    def _sort_column(self) -> Column | Added | None:
         place = self.horizontalHeader().sortIndicatorSection()
         return self.rows.columns[place] if 0 <= place < len(self.rows.columns) else None
 
@@ -83,7 +83,7 @@ class RowsTable(QTableView):
         state, study = self._session.state, self._session.study
         assert state
         before, sorted_by = self.rows.columns, self._sort_column()
-        columns: list[Column | Derived] = [*state.source.table.columns, *(derived_columns(study) if study else ())]
+        columns: list[Column | Added] = [*state.source.table.columns, *(added_columns(study) if study else ())]
         same = [column.name for column in columns] == [column.name for column in before]
         self.rows.show_columns(columns)
         if not same:
@@ -106,7 +106,7 @@ class RowsTable(QTableView):
                 continue
             cells = (
                 column.labels[:50] or ("-0,000.000",)
-                if isinstance(column, Derived)
+                if isinstance(column, Added)
                 else column.text(first_rows).to_pylist()
             )
             widest = max(advance(column.name) + 22, *(advance(cell[:60]) + 10 for cell in cells))
@@ -124,9 +124,9 @@ class RowsTable(QTableView):
         bottom = min(
             self.rows.rowCount(), top + self.viewport().height() // self.verticalHeader().defaultSectionSize() + 2
         )
-        self.rows.follow(derived_columns(study), range(top, bottom))
+        self.rows.follow(added_columns(study), range(top, bottom))
         column = self._sort_column()
-        if self._session.shown.follows_cutoff or (isinstance(column, Derived) and column.follows_cutoff):
+        if self._session.shown.follows_cutoff or (isinstance(column, Added) and column.follows_cutoff):
             if study.table.row_count <= SMALL_TABLE:
                 self._reorder(quietly=True)
             elif not self._catching_up.isActive():
@@ -143,7 +143,7 @@ class RowsTable(QTableView):
         """Work for any thread, which gives all the rows as they are now sorted, and those of them to show."""
         study, shown, column = self._session.study, self._session.shown, self._sort_column()
         descending = self.horizontalHeader().sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        known = None if isinstance(column, Derived) and column.follows_cutoff else self._sorted
+        known = None if isinstance(column, Added) and column.follows_cutoff else self._sorted
 
         def work() -> tuple[Ints | None, Ints | None]:
             order = sorted_order(column, descending) if column and known is None else known
@@ -193,7 +193,7 @@ class RowsTable(QTableView):
         self.executeDelayedItemsLayout()
         self.updateGeometries()
         bar = self.horizontalScrollBar()
-        bar.setValue(bar.maximum() if isinstance(self.rows.columns[-1], Derived) else 0)
+        bar.setValue(bar.maximum() if isinstance(self.rows.columns[-1], Added) else 0)
 
     def copy(self) -> None:
         """The selected rows and columns, with the column names if there are several of each."""

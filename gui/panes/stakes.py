@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout
 from core.analysis import edits
 from core.analysis.study import Study
 from core.charts.trace import has_both_classes
-from core.evaluation.confusion import Verdict
-from core.summary.verdicts import value_verdict
+from core.evaluation.confusion import Cell
+from core.results.verdicts import value_verdict
 from gui.session import Session
 from gui.theme import TICK_BOX_STYLE
 from gui.view import View
@@ -21,11 +21,9 @@ class StakesPane(View):
         grid = configured(QGridLayout(), verticalSpacing=4)
         self._payoffs: dict[str, QComboBox] = {}
         self._loaded: object = None
-        for verdict in Verdict:
-            box = self._payoffs[verdict.key] = configured(
-                QComboBox(), objectName=f"payoff-{verdict.key}", editable=True
-            )
-            box.setAccessibleName(f"Payoff of a {verdict.label.lower()}")
+        for cell in Cell:
+            box = self._payoffs[cell.key] = configured(QComboBox(), objectName=f"payoff-{cell.key}", editable=True)
+            box.setAccessibleName(f"Payoff of a {cell.label.lower()}")
             box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setMinimumContentsLength(6)
@@ -33,8 +31,8 @@ class StakesPane(View):
             if editor := box.lineEdit():
                 editor.setPlaceholderText("0")
                 editor.editingFinished.connect(self._set_payoffs)
-            grid.addWidget(Label(verdict.label), verdict, 0)
-            grid.addWidget(box, verdict, 1)
+            grid.addWidget(Label(cell.label), cell, 0)
+            grid.addWidget(box, cell, 1)
         grid.setColumnStretch(1, 1)
         self._total = Caption(lines=4, muted=False)
         self._total.setObjectName("total-value")
@@ -70,7 +68,7 @@ class StakesPane(View):
         self.refresh()
 
     def rebuild(self, study: Study) -> None:
-        conditions, names = study.analysis.conditions, study.table.names
+        conditions, names = study.analysis.scenario, study.table.names
         self._stated.setChecked(conditions.prevalence is not None)
         self._prevalence.setEnabled(conditions.prevalence is not None)
         if conditions.prevalence:
@@ -99,4 +97,4 @@ class StakesPane(View):
     def _set_prevalence(self) -> None:
         self._prevalence.setEnabled(self._stated.isChecked())
         prevalence = self._prevalence.number if self._stated.isChecked() else None
-        self.session.edit(lambda analysis: analysis.with_conditions(prevalence=prevalence))
+        self.session.edit(lambda analysis: analysis.with_scenario(prevalence=prevalence))

@@ -8,13 +8,13 @@ import numpy as np
 import pyarrow as pa
 import statsmodels.api as sm
 
-from core.analysis.choices import Analysis
+from core.analysis.analysis import Analysis
 from core.analysis.source import load
 from core.analysis.study import study_of
-from core.cutoffs.expectation import expectation
-from core.cutoffs.goal import Condition, Goal
-from core.cutoffs.search import search
-from core.fitting.fit import Recipe, fit_model
+from core.decisions.expectation import expectation
+from core.decisions.goal import Condition, Goal
+from core.decisions.search import search
+from core.derived.fit import Recipe, fit_model
 from core.metrics.catalog import measure, metrics_for
 from core.metrics.metric import Effort
 from core.reading.column import Column

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from core.analysis.choices import Analysis
+from core.analysis.analysis import Analysis
 from core.analysis.source import load
 from core.analysis.study import study_of
-from core.cutoffs.gains import tenths
+from core.decisions.gains import tenths
 from core.evaluation.cutoff_text import shown_cutoff
 from tests.helpers import SUGAR_CUBES, cells, evaluate, model, refusal, synthetic, table, values
 

@@ -5,7 +5,7 @@ import statsmodels.formula.api as smf
 from sklearn import metrics as sk
 from sklearn.model_selection import train_test_split
 
-from core.fitting import fit as fitting
+from core.derived import fit as fitting
 from tests.helpers import SAMPLES, evaluate, read_rows, refusal, table, values
 
 ADVERTISING, CUSTOMERS = SAMPLES / "advertising_raw.csv", SAMPLES / "customers_raw.csv"

@@ -15,7 +15,7 @@ from core.evaluation import ranking
 from core.evaluation.binary import Binary
 from core.metrics.catalog import measure, metrics_for
 from core.metrics.metric import Effort, Estimate
-from core.roles.choices import Model, Scale, Task
+from core.roles.roles import ModelColumns, Scale, Task
 from tests.helpers import cells, evaluate, model, synthetic, table, values
 
 ROWS = st.lists(st.tuples(st.booleans(), st.integers(1, 9), st.sampled_from([0.5, 1, 3])), min_size=1, max_size=25)
@@ -53,7 +53,7 @@ def scikit_learn(y, scores, cutoff, w):
 
 def ours(y, scores, cutoff, weights=None, prevalence=None):
     evaluation = Binary(
-        model=Model("m", score="m", scale=Scale.PROBABILITY),
+        columns=ModelColumns("m", score="m", scale=Scale.PROBABILITY),
         truth=y.astype(np.int8),
         scores=scores,
         weights=weights,

@@ -74,8 +74,8 @@ def test_a_full_disk_or_a_read_only_folder_is_told_and_leaves_nothing(cubes, tmp
 
 
 def test_closing_during_an_export_finishes_it_first(cubes, tmp_path, monkeypatch):
-    go_on, derived = threading.Event(), row_export.derived_columns
-    monkeypatch.setattr(row_export, "derived_columns", lambda study: go_on.wait(20) and derived(study))
+    go_on, derived = threading.Event(), row_export.added_columns
+    monkeypatch.setattr(row_export, "added_columns", lambda study: go_on.wait(20) and derived(study))
     cubes.will_choose(tmp_path / "rows.csv")
     cubes.menu("All rows…", wait=False)
     assert not cubes.window.close()

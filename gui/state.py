@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from core.analysis.choices import Analysis
+from core.analysis.analysis import Analysis
 from core.analysis.source import Source
 from core.analysis.study import Study, study_of
 from core.metrics.catalog import measure
 from core.metrics.metric import Effort
 from core.problems import InputError, NothingToJudge, Question
-from core.summary.figures import headline_metrics
-from core.summary.notes import Note, assumptions, reading_notes
+from core.results.figures import headline_metrics
+from core.results.notes import Note, assumptions, reading_notes
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,8 +32,11 @@ class Scale(StrEnum):
 
 
 @dataclass(frozen=True)
-class RoleChoices:
-    """None, or an empty tuple, leaves a role to be guessed. `directions` sets `lower_is_positive` for single models."""
+class RolePicks:
+    """None, or an empty tuple, leaves a role to be guessed.
+
+    `scales` and `directions` set `scale` and `lower_is_positive` for single models, each named by a score column.
+    """
 
     actual: str | None = None
     predictions: tuple[str, ...] = ()
@@ -41,6 +44,7 @@ class RoleChoices:
     same_class: Pairs = ()
     score_is_for: str | None = None
     scale: Scale | None = None
+    scales: tuple[tuple[str, Scale], ...] = ()
     task: Task | None = None
     positive: str | None = None
     negative: str | None = None
@@ -49,12 +53,15 @@ class RoleChoices:
     weight: str | None = None
     count: str | None = None
 
+    def scale_of(self, columns: tuple[str, ...]) -> Scale | None:
+        return next((scale for name, scale in self.scales if name in columns), self.scale)
+
     def direction_of(self, model: str) -> bool | None:
         return dict(self.directions).get(model, self.lower_is_positive)
 
 
 @dataclass(frozen=True)
-class Model:
+class ModelColumns:
     """The columns that one model wrote.
 
     `class_scores` pairs classes with their columns. `score_class` is the class that the name of a single
@@ -75,7 +82,7 @@ class Model:
         return tuple(column for _, column in self.class_scores) or ((self.score,) if self.score else ())
 
     @property
-    def columns(self) -> tuple[str, ...]:
+    def listed(self) -> tuple[str, ...]:
         """What to list as predictions in order to get this model again."""
         needs_label = self.is_confidence or len(self.class_scores) > 2 or not self.score_columns
         return self.score_columns + ((self.label,) if self.label and needs_label else ())
@@ -87,7 +94,7 @@ class Roles:
 
     task: Task
     actual: str | None
-    models: tuple[Model, ...]
+    models: tuple[ModelColumns, ...]
     classes: tuple[str, ...] = ()
     strays: tuple[str, ...] = ()
     positive: str = ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Amount, Floats
-from core.cutoffs.goal import (
+from core.decisions.goal import (
     FLAGGED,
     Goal,
     allowed_misses,

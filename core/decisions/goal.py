@@ -15,7 +15,7 @@ from core.metrics.counts import CountMetric
 from core.metrics.metric import Better, Unit
 from core.problems import InputError
 from core.reading.numbers import typed_number
-from core.roles.choices import Task
+from core.roles.roles import Task
 from core.wording import amount, percent, quoted
 
 FLAGGED = "flagged"

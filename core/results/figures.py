@@ -8,7 +8,7 @@ from core.metrics import classes, counts, regression
 from core.metrics.calibration import CalibrationMetric
 from core.metrics.catalog import applies_to, metrics_for, task_of
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined, Unit
-from core.roles.choices import Task
+from core.roles.roles import Task
 from core.wording import amount, percent, quoted
 
 _HEADLINES: dict[Task, tuple[Metric, ...]] = {

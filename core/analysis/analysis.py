@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from core.cutoffs.goal import Goal
+from core.decisions.goal import Goal
+from core.derived.fit import Recipe
 from core.evaluation.groups import GroupBy
-from core.evaluation.prepare import Conditions
-from core.fitting.fit import Recipe
+from core.evaluation.prepare import Scenario
 from core.reading.options import ReadOptions
-from core.roles.choices import RoleChoices
+from core.roles.roles import RolePicks
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,8 @@ class Analysis:
     outcomes: Path | None = None
     key: str | None = None
     fits: tuple[Recipe, ...] = ()
-    roles: RoleChoices = field(default_factory=RoleChoices)
-    conditions: Conditions = field(default_factory=Conditions)
+    roles: RolePicks = field(default_factory=RolePicks)
+    scenario: Scenario = field(default_factory=Scenario)
     cutoffs: tuple[tuple[str, float], ...] = ()
     focus: str | None = None
     goal: Goal | None = None
@@ -41,8 +41,8 @@ class Analysis:
     def with_roles(self, **changes: Any) -> "Analysis":
         return replace(self, roles=replace(self.roles, **changes))
 
-    def with_conditions(self, **changes: Any) -> "Analysis":
-        return replace(self, conditions=replace(self.conditions, **changes))
+    def with_scenario(self, **changes: Any) -> "Analysis":
+        return replace(self, scenario=replace(self.scenario, **changes))
 
     def with_cutoffs(self, cutoffs: dict[str, float]) -> "Analysis":
         return replace(self, cutoffs=tuple((dict(self.cutoffs) | cutoffs).items()), follows_goal=False)
@@ -50,4 +50,4 @@ class Analysis:
     def without_goal(self) -> "Analysis":
         """Also drops the payoffs and the prevalence, which only make sense for one positive class."""
         bare = replace(self, goal=None, follows_goal=False, segment_metric=None)
-        return bare.with_conditions(payoffs=(), prevalence=None)
+        return bare.with_scenario(payoffs=(), prevalence=None)

@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 
 from core.arrays import Floats, Ints, Mask
+from core.derived.solvers import Solution, least_squares, logistic
+from core.derived.terms import Design, check_category, has_value, parse_term
 from core.evaluation.base import LEFT_OUT, Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.regression import Regression
 from core.evaluation.scope import matching
-from core.fitting.solvers import Solution, least_squares, logistic
-from core.fitting.terms import Design, check_category, has_value, parse_term
 from core.problems import InputError
 from core.progress import checkpoint
 from core.reading import limits
@@ -21,8 +21,8 @@ from core.reading.column import Column
 from core.reading.labels import NO_LABEL
 from core.reading.table import Table, unique_names
 from core.roles import evidence, names
-from core.roles.choices import Model, Pairs, RoleChoices, Scale, Task
 from core.roles.models import class_named
+from core.roles.roles import ModelColumns, Pairs, RolePicks, Scale, Task
 from core.wording import counted, listed, quoted
 
 BLOCK_CELLS = 1 << 17
@@ -77,10 +77,10 @@ class Fit:
         return f"Fit {self.recipe.number}"
 
     @property
-    def roles(self) -> RoleChoices:
+    def roles(self) -> RolePicks:
         """The choices that show this fit's predictions in every other view."""
         task = Task.BINARY if self.positive else Task.REGRESSION
-        return RoleChoices(self.recipe.actual, (self.columns[0].name,), task=task, positive=self.positive)
+        return RolePicks(self.recipe.actual, (self.columns[0].name,), task=task, positive=self.positive)
 
     def predict(self, table: Table) -> Predictions:
         values = np.array([coefficient.value for coefficient in self.coefficients])
@@ -225,12 +225,12 @@ def fit_model(table: Table, recipe: Recipe) -> Fit:
     columns = _columns(table, recipe, positive, predictions.values, usable.astype(np.int8) + is_test)
 
     def evaluation(rows: Mask, held_out: bool) -> Evaluation:
-        model = Model(columns[0].name, score=columns[0].name, scale=Scale.PROBABILITY)
+        model = ModelColumns(columns[0].name, score=columns[0].name, scale=Scale.PROBABILITY)
         truth = np.where(rows & np.isfinite(predictions.values), outcome if positive else 0, LEFT_OUT).astype(np.int8)
         if positive:
-            return Binary(model=model, truth=truth, scores=predictions.values, positive=positive, negative=negative)
+            return Binary(columns=model, truth=truth, scores=predictions.values, positive=positive, negative=negative)
         return Regression(
-            model=model,
+            columns=model,
             truth=truth,
             actual=outcome,
             predicted=predictions.values,

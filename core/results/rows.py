@@ -11,7 +11,7 @@ from core.analysis.study import Study
 from core.arrays import Amount, Floats, Ints
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
-from core.evaluation.confusion import Verdict
+from core.evaluation.confusion import Cell
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.regression import Regression
 from core.evaluation.scope import NO_OUTCOME
@@ -30,7 +30,7 @@ Rows = Ints | slice
 
 
 @dataclass(frozen=True, eq=False)
-class Derived:
+class Added:
     """`values` gives numbers, or with `labels`, places among those or `BLANK`."""
 
     name: str
@@ -52,24 +52,22 @@ class Derived:
         return [number(value, 6) if np.isfinite(value) else "" for value in self.values(rows).tolist()]
 
 
-def binary_columns(evaluation: Binary, cutoff: float, with_outcomes: bool) -> list[Derived]:
+def binary_columns(evaluation: Binary, cutoff: float, with_outcomes: bool) -> list[Added]:
     def prediction(rows: Rows) -> Ints:
         return np.where(np.isnan(evaluation.scores[rows]), np.int8(BLANK), evaluation.flags(cutoff, rows))
 
     def accuracy(rows: Rows) -> Ints:
-        return np.array([*(verdict.is_correct for verdict in Verdict), BLANK], np.int8)[
-            evaluation.verdicts(cutoff, rows)
-        ]
+        return np.array([*(cell.is_correct for cell in Cell), BLANK], np.int8)[evaluation.cells(cutoff, rows)]
 
     columns = [
-        Derived(PREDICTION, prediction, (evaluation.negative, evaluation.positive), True),
-        Derived(ACCURACY, accuracy, ("Incorrect", "Correct"), True),
-        Derived(ACCURACY_TYPE, lambda rows: evaluation.verdicts(cutoff, rows), tuple(v.label for v in Verdict), True),
+        Added(PREDICTION, prediction, (evaluation.negative, evaluation.positive), True),
+        Added(ACCURACY, accuracy, ("Incorrect", "Correct"), True),
+        Added(ACCURACY_TYPE, lambda rows: evaluation.cells(cutoff, rows), tuple(v.label for v in Cell), True),
     ]
     return columns if with_outcomes else columns[:1]
 
 
-def _model_columns(evaluation: Evaluation, cutoff: float, with_outcomes: bool) -> list[Derived]:
+def _model_columns(evaluation: Evaluation, cutoff: float, with_outcomes: bool) -> list[Added]:
     if isinstance(evaluation, Binary):
         return binary_columns(evaluation, cutoff, with_outcomes)
     if isinstance(evaluation, Multiclass):
@@ -78,18 +76,18 @@ def _model_columns(evaluation: Evaluation, cutoff: float, with_outcomes: bool) -
         def accuracy(rows: Rows) -> Ints:
             return np.where(truth[rows] < 0, np.int8(BLANK), truth[rows] == predicted[rows])
 
-        columns = [Derived(PREDICTION, predicted.__getitem__, evaluation.classes)]
-        return columns + [Derived(ACCURACY, accuracy, ("Incorrect", "Correct"))] * with_outcomes
+        columns = [Added(PREDICTION, predicted.__getitem__, evaluation.classes)]
+        return columns + [Added(ACCURACY, accuracy, ("Incorrect", "Correct"))] * with_outcomes
     assert isinstance(evaluation, Regression)
 
     def residual(rows: Rows) -> Floats:
         with np.errstate(all="ignore"):
             return evaluation.actual[rows] - evaluation.predicted[rows]
 
-    return [Derived("Residual", residual), Derived("Absolute error", lambda rows: np.abs(residual(rows)))]
+    return [Added("Residual", residual), Added("Absolute error", lambda rows: np.abs(residual(rows)))]
 
 
-def with_unique_names(columns: Sequence[Derived], taken: Sequence[str]) -> list[Derived]:
+def with_unique_names(columns: Sequence[Added], taken: Sequence[str]) -> list[Added]:
     names = unique_names((column.name for column in columns), taken)
     return [
         column if column.name == name else replace(column, name=name)
@@ -97,7 +95,7 @@ def with_unique_names(columns: Sequence[Derived], taken: Sequence[str]) -> list[
     ]
 
 
-def derived_columns(study: Study) -> list[Derived]:
+def added_columns(study: Study) -> list[Added]:
     """For the model in focus, and then for each other model under its name."""
     with_outcomes = study.roles.actual is not None
     columns = _model_columns(study.evaluation, study.cutoff, with_outcomes)
@@ -108,21 +106,21 @@ def derived_columns(study: Study) -> list[Derived]:
     scope = study.prepared.scope
     if set(scope.reasons) - {NO_OUTCOME}:
         columns.append(
-            Derived("Left out because", lambda rows: scope.status[rows].astype(np.int16) - 1, tuple(scope.reasons))
+            Added("Left out because", lambda rows: scope.status[rows].astype(np.int16) - 1, tuple(scope.reasons))
         )
     return with_unique_names(columns, study.table.names)
 
 
-def sorted_order(column: Column | Derived, descending: bool) -> Ints:
+def sorted_order(column: Column | Added, descending: bool) -> Ints:
     """Ties keep the file's order, and blank cells come last either way."""
-    if isinstance(column, Derived) and column.labels:
+    if isinstance(column, Added) and column.labels:
         by_name = sorted(
             range(len(column.labels)), key=lambda code: label_order(column.labels[code]), reverse=descending
         )
         ranks = np.append(np.argsort(by_name), len(by_name)).astype(np.int16)
         return np.argsort(ranks[column.values(slice(None))], kind="stable").astype(np.int32)
-    if isinstance(column, Derived) or column.is_numeric:
-        values = column.values(slice(None)) if isinstance(column, Derived) else column.numbers
+    if isinstance(column, Added) or column.is_numeric:
+        values = column.values(slice(None)) if isinstance(column, Added) else column.numbers
         return np.argsort(-values if descending else values, kind="stable").astype(np.int32)
     keys = pc.utf8_lower(trimmed(column.cells)) if column.is_text else column.cells
     order = pc.array_sort_indices(keys, order="descending" if descending else "ascending")

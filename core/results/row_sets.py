@@ -10,10 +10,10 @@ from core.arrays import Mask
 from core.comparison.models import Change, changed_rows
 from core.evaluation.base import UNKNOWN
 from core.evaluation.binary import Binary
-from core.evaluation.confusion import Verdict
+from core.evaluation.confusion import Cell
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, USED
-from core.summary.verdicts import change_text
+from core.results.verdicts import change_text
 from core.wording import capitalised, quoted, shortened
 
 
@@ -54,18 +54,18 @@ def _rows_each_side(study: Study, flagged: bool) -> list[int]:
 
 
 @dataclass(frozen=True)
-class OfVerdict(RowSet):
+class InCell(RowSet):
     follows_cutoff: ClassVar[bool] = True
-    verdict: Verdict
+    cell: Cell
 
     def label(self, study: Study) -> str:
-        return self.verdict.label
+        return self.cell.label
 
     def mask(self, study: Study) -> Mask:
-        return study.evaluation.rows_where(_binary(study).verdicts(study.cutoff) == self.verdict)
+        return study.evaluation.rows_where(_binary(study).cells(study.cutoff) == self.cell)
 
     def count(self, study: Study) -> int:
-        return _rows_each_side(study, flagged=self.verdict in (Verdict.TP, Verdict.FP))[self.verdict % 2]
+        return _rows_each_side(study, flagged=self.cell in (Cell.TP, Cell.FP))[self.cell % 2]
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class Correct(RowSet):
 
 
 @dataclass(frozen=True)
-class InCell(RowSet):
+class InClassCell(RowSet):
     """Each side lists places in the classes. With no `actual`, any outcome or none will do."""
 
     actual: tuple[int, ...]
@@ -161,7 +161,7 @@ def main_sets(study: Study) -> list[RowSet]:
     """The sets that get a button of their own."""
     sets: list[RowSet] = [RowSet()]
     if study.binary:
-        sets += map(OfVerdict, Verdict) if study.has_outcomes else [Flagged(True), Flagged(False)]
+        sets += map(InCell, Cell) if study.has_outcomes else [Flagged(True), Flagged(False)]
     elif isinstance(study.evaluation, Multiclass) and study.has_outcomes:
         sets += [Correct(True), Correct(False)]
     return [*sets, LeftOut(NO_OUTCOME)] if study.has_outcomes and NO_OUTCOME in study.prepared.scope.reasons else sets
@@ -172,7 +172,7 @@ def further_sets(study: Study) -> list[RowSet]:
     if study.binary:
         sets += [Flagged(True), Flagged(False)]
     elif isinstance(study.evaluation, Multiclass):
-        sets += [InCell((), (code,)) for code in range(min(len(study.evaluation.classes), 50))]
+        sets += [InClassCell((), (code,)) for code in range(min(len(study.evaluation.classes), 50))]
     if study.roles.actual or len(study.prepared.scope.reasons) > 1:
         sets += map(LeftOut, study.prepared.scope.reasons)
     return [one for one in sets if one not in main_sets(study)]

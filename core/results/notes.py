@@ -12,7 +12,7 @@ from core.metrics.metric import Effort, Estimate
 from core.metrics.ranks import roc_auc
 from core.reading.options import DELIMITERS
 from core.reading.table import Table
-from core.roles.choices import Model, Scale, Task
+from core.roles.roles import ModelColumns, Scale, Task
 from core.wording import counted, fixed, listed, percent, quoted, without_flags
 
 
@@ -36,7 +36,7 @@ class Note:
     remedy: Remedy = Remedy.NONE
     urgent: bool = False
     routine: bool = False
-    model: Model | None = None
+    model: ModelColumns | None = None
 
 
 def _binary_notes(evaluation: Binary) -> list[Note]:
@@ -47,9 +47,9 @@ def _binary_notes(evaluation: Binary) -> list[Note]:
         notes.append(
             Note(
                 text,
-                Remedy.NONE if evaluation.model.is_confidence else Remedy.FLIP,
+                Remedy.NONE if evaluation.columns.is_confidence else Remedy.FLIP,
                 urgent=True,
-                model=evaluation.model,
+                model=evaluation.columns,
             )
         )
     if evaluation.has_probabilities and (certain := certain_rows(evaluation)):
@@ -105,7 +105,7 @@ def reading_notes(table: Table) -> list[Note]:
 
 def assumptions(study: Study) -> list[Note]:
     """The reading and the roles in plain words, and then the notes."""
-    roles, model = study.roles, study.evaluation.model
+    roles, model = study.roles, study.evaluation.columns
     texts = [f"{quoted(roles.actual)} says what really happened."] if roles.actual else []
     if roles.task is Task.BINARY:
         texts.append(f"{quoted(roles.positive)} is the positive class, against {quoted(roles.negative_name)}.")
@@ -120,7 +120,7 @@ def assumptions(study: Study) -> list[Note]:
     if roles.weight:
         meaning = "how many rows each row stands for" if roles.weights_are_counts else "each row's sampling weight"
         texts.append(f"{quoted(roles.weight)} is {meaning}.")
-    conditions = study.analysis.conditions
+    conditions = study.analysis.scenario
     narrowing = [
         Note(f"Only rows where {quoted(name)} is {quoted(value)}.", routine=True) for name, value in conditions.where
     ]

@@ -7,20 +7,20 @@ import numpy as np
 from core.analysis.study import Study
 from core.comparison.models import Change, Comparison
 from core.comparison.segments import Breakdown
-from core.cutoffs.expectation import Expectation
-from core.cutoffs.goal import described, in_a_sentence
+from core.decisions.expectation import Expectation
+from core.decisions.goal import described, in_a_sentence
+from core.derived.fit import Fit
 from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.binary import FLAG_NOTHING, Binary
-from core.evaluation.confusion import Confusion, Verdict
+from core.evaluation.confusion import Cell, Confusion
 from core.evaluation.cutoff_text import cutoff_rule, is_percent, spelled
-from core.fitting.fit import Fit
 from core.metrics import counts
 from core.metrics.calibration import calibration_intercept, calibration_slope, recalibrated
 from core.metrics.metric import Effort, Estimate, Undefined
-from core.roles.choices import Roles
+from core.results.figures import full_text, label_of, value_text
+from core.results.sheets import Sheet
 from core.roles.names import opposite_of
-from core.summary.figures import full_text, label_of, value_text
-from core.summary.sheets import Sheet
+from core.roles.roles import Roles
 from core.wording import amount, capitalised, counted, number, percent, quoted, shortened
 
 # Past these, a departure that the rows prove is also large enough to matter.
@@ -30,7 +30,7 @@ WIDE_INTERVAL = 1.0
 
 
 def counts_text(found: Confusion) -> str:
-    return ", ".join(counted(cell, verdict.label.lower()) for verdict, cell in zip(Verdict, found.cells, strict=True))
+    return ", ".join(counted(cell, verdict.label.lower()) for verdict, cell in zip(Cell, found.cells, strict=True))
 
 
 def positive_in_words(roles: Roles) -> str:
@@ -84,7 +84,7 @@ def goal_verdict(study: Study) -> str:
     assert evaluation and goal
     if choice.reason:
         return choice.reason
-    rows = "the rows set aside" if study.analysis.conditions.tune_on else "these rows"
+    rows = "the rows set aside" if study.analysis.scenario.tune_on else "these rows"
     return f"On {rows}, {described(goal)} comes when {cutoff_rule(choice.cutoff, evaluation)}."
 
 

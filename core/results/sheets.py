@@ -8,18 +8,17 @@ import numpy as np
 
 from core.comparison.models import Comparison
 from core.comparison.segments import Breakdown
-from core.cutoffs.gains import tenths
+from core.decisions.gains import tenths
+from core.derived.fit import Fit
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import shown_cutoff
 from core.evaluation.multiclass import Multiclass
-from core.fitting.fit import Fit
 from core.metrics import classes, counts, regression
 from core.metrics.catalog import Figures, metric_named
 from core.metrics.metric import Effort, Estimate, Metric, Unit
 from core.reading.table import Table
-from core.roles.choices import Task
-from core.summary.figures import (
+from core.results.figures import (
     caveat,
     difference_text,
     explanation,
@@ -29,6 +28,7 @@ from core.summary.figures import (
     short_interval_text,
     value_text,
 )
+from core.roles.roles import Task
 from core.wording import amount, capitalised, number, p_value, percent, shortened
 
 INTERVAL = "95% interval"

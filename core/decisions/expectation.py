@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Amount, Floats, Ints
-from core.cutoffs.goal import FLAGGED, Goal, best_place, cutoff_metric, merit, shortfall
+from core.decisions.goal import FLAGGED, Goal, best_place, cutoff_metric, merit, shortfall
 from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.confusion import Confusion
 from core.evaluation.ranking import Side
