@@ -2,14 +2,14 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from core.cli import COMMANDS
-from core.cli.parser import joined_negatives, make_parser
-from core.problems import InputError
+from core.export.drafts import discard_drafts
 
 
 @contextmanager
@@ -21,26 +21,27 @@ def _importing() -> Iterator[None]:
     gc.enable()
 
 
+def _stop(number: int, frame: object) -> None:
+    """Ends at once. An exception could be swallowed, or turned into another, by a library that is being imported."""
+    discard_drafts()
+    os._exit(128 + number)
+
+
 def _command(arguments: list[str]) -> int:
-    try:
-        flags = make_parser().parse_args(joined_negatives(arguments))
-    except InputError as error:
-        print(f"sugarcube: {error}", file=sys.stderr)
-        return 2
     with _importing():
-        from core.cli.run import run
+        from core.cli.run import report_fault, run
 
     try:
-        return run(flags)
-    except BrokenPipeError:
-        # The reader, such as `head`, has left. This keeps Python from complaining again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except KeyboardInterrupt:
-        return 130
+        return run(arguments)
+    except Exception as error:
+        return report_fault(error)
 
 
 def main() -> int:
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        # A signal that the caller has us ignore, as nohup does, stays ignored.
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, _stop)
     arguments = sys.argv[1:]
     if len(arguments) > 1 or (arguments and (arguments[0] in COMMANDS or arguments[0].startswith("-"))):
         return _command(arguments)

@@ -10,9 +10,10 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from core import VERSION
-from core.analysis import edits
+from core.analysis import choices, edits
 from core.analysis.samples import SAMPLES, Sample
 from core.problems import InputError
+from core.results.notes import goal_notes
 from gui import theme
 from gui.desktop_entry import install_desktop_entry
 from gui.dialogs.assumptions import Assumptions
@@ -39,14 +40,14 @@ class Actions(QObject):
         super().__init__(window)
         self._window, self._session, self._workspace = window, session, workspace
         self.opening = Opening(window, session)
-        self.exporting = Exporting(window, session, self.opening.is_pasted)
+        self.exporting = Exporting(window, session, self.opening.pasted)
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
         self._sample: Sample | None = None
         self._file_menu()
         self._edit_menu()
         self._view_menu()
         self._help_menu()
-        for signal in (session.changed, session.moved):
+        for signal in (session.changed, session.moved, session.unchanged, session.jobs.changed):
             signal.connect(self._enable)
         session.opened.connect(self._present_sample)
         session.requested.connect(self._serve)
@@ -90,6 +91,7 @@ class Actions(QObject):
             add(samples, sample.title, partial(self._open_sample, sample))
         menu.addSeparator()
         add(menu, "Re&load", self._session.reload, "F5", self._has_file)
+        add(menu, "S&tart afresh", self._session.start_afresh, when=self._has_file)
         add(menu, "&Import options…", opening.import_options, when=self._has_file)
         add(menu, "Add outcomes from a&nother file…", opening.add_outcomes, when=self._has_file)
         menu.addSeparator()
@@ -164,11 +166,12 @@ class Actions(QObject):
         for path in recent_files():
             self._add(menu, literal(f"{path.name}   ({path.parent})"), partial(self.opening.open, path))
         menu.addSeparator()
-        self._add(menu, "Clear this list", lambda: settings().remove("recent")).setEnabled(bool(recent_files()))
+        clear = self._add(menu, "Clear this list, and forget each file's choices", self.opening.clear_recent)
+        clear.setEnabled(bool(recent_files()) or not self.opening.remembering.is_empty)
 
     def _open_sample(self, sample: Sample) -> None:
         self._sample = sample
-        self._session.open(sample.analysis)
+        self.opening.open_sample(sample.analysis)
 
     def _present_sample(self) -> None:
         sample, self._sample, state = self._sample, None, self._session.state
@@ -204,13 +207,13 @@ class Actions(QObject):
 
     def _tune_on(self) -> None:
         lead, edit = "Report on the other rows, and choose the cutoff on those where", self._session.edit
-        self._pick_value(
-            "Choose the cutoff on some rows", lead, lambda *pair: edit(lambda one: one.with_scenario(tune_on=pair))
-        )
+        self._pick_value("Choose the cutoff on some rows", lead, lambda *pair: edit(choices.TUNE_ON.to(pair)))
 
     def _assumptions(self) -> None:
         if state := self._session.state:
-            Assumptions(self._window, self._session, state.notes).open()
+            Assumptions(
+                self._window, self._session, (*state.notes, *(goal_notes(state.study) if state.study else ()))
+            ).open()
 
     def _serve(self, request: str, subject: object) -> None:
         handlers: dict[str, Callable[..., object]] = {

@@ -29,7 +29,12 @@ def report_unexpected(
     details = f"Sugarcube {VERSION}\n{''.join(traceback.format_exception(kind, error, trace))}"
     # A fault in painting would otherwise open a dialog on every frame.
     if not any(box.isVisible() and box.text() == UNEXPECTED for box in window.findChildren(QMessageBox)):
-        tell(window, UNEXPECTED, ("Copy the details", lambda: QGuiApplication.clipboard().setText(details)), details)
+        tell(
+            window,
+            UNEXPECTED,
+            ("Copy the details", lambda: QGuiApplication.clipboard().setText(details)),
+            details=details,
+        )
 
 
 def start_application() -> QApplication:
@@ -51,6 +56,12 @@ def warm_up(window: MainWindow) -> None:
     window.session.opened.connect(gc.freeze, Qt.ConnectionType.SingleShotConnection)
 
 
+def _stop(window: MainWindow, number: int) -> None:
+    window.wind_down()
+    settings().sync()
+    os._exit(128 + number)
+
+
 def run_window(path: Path | None) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         print("sugarcube: there is no screen to open a window on. Try 'sugarcube evaluate FILE'.", file=sys.stderr)
@@ -58,7 +69,9 @@ def run_window(path: Path | None) -> int:
     application = start_application()
     window = MainWindow()
     sys.excepthook = lambda *fault: report_unexpected(window, *fault)
-    signal.signal(signal.SIGINT, lambda *_: window.close())
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, lambda number, frame: _stop(window, number))
     window.show()
     application.processEvents()
     warm_up(window)

@@ -22,7 +22,7 @@ class DiskWatch(QObject):
         state = self._session.state
         if state is None or self._session.jobs.awaited or self._session.jobs.is_running(self):
             return
-        files = [(table.path, table.fingerprint) for table in (state.source.file, state.source.outcomes) if table]
+        files = [(table.path, table.fingerprint) for table in state.source.inputs]
 
         def look() -> str:
             for path, fingerprint in files:

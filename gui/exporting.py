@@ -1,41 +1,47 @@
 """Every way out: charts, rows, figures, the report, a saved analysis and the command line."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
-from core.analysis.command import command_line, needs_saved_analysis
-from core.analysis.saved import SUFFIX, saved_text
+from core.analysis.command import Command, plain_command, saved_command
+from core.analysis.saved import SUFFIX
 from core.analysis.source import read_second
 from core.analysis.study import Study
 from core.arrays import Ints
 from core.charts.catalog import kinds_for
 from core.charts.chart import ChartKind
+from core.export.figures import as_csv, as_json
 from core.export.files import unused_name, write_bytes
 from core.export.images import ImageSize, render
 from core.export.report import report_html
-from core.export.results import as_csv, as_json, results_of
 from core.export.rows import write_predictions, write_rows
+from core.export.saving import save_analysis
+from core.problems import InputError
 from core.progress import checkpoint
+from core.results.results import Results
 from core.wording import counted
 from gui.dialogs.basic import ask_for_folder, ask_to_open, ask_to_save, tell
 from gui.dialogs.export_charts import FORMATS, ChartOrder, ExportCharts
 from gui.opening import DATA_FILES
+from gui.pasting import Pasted
 from gui.session import Session
 
+Value = TypeVar("Value")
 CSV = {".csv": "CSV"}
 
 
 class Exporting(QObject):
     """Each export takes the study as it is when asked, so the user can go on working while it is written."""
 
-    def __init__(self, window: QWidget, session: Session, is_pasted: Callable[[Path], bool]) -> None:
+    def __init__(self, window: QWidget, session: Session, pasted: Pasted) -> None:
         super().__init__(window)
-        self._window, self._session, self._is_pasted = window, session, is_pasted
+        self._window, self._session, self._pasted = window, session, pasted
         self._channels: list[object] = []
 
     @property
@@ -47,27 +53,29 @@ class Exporting(QObject):
         assert self._session.study
         return self._session.study
 
-    def _ask(self, title: str, ending: str, kinds: dict[str, str]) -> Path | None:
-        return ask_to_save(self._window, title, self._study.table.path.stem + ending + next(iter(kinds)), kinds)
+    def _ask(self, study: Study, title: str, ending: str, kinds: dict[str, str]) -> Path | None:
+        return ask_to_save(self._window, title, study.table.path.stem + ending + next(iter(kinds)), kinds)
 
-    def _write(self, name: str, work: Callable[[], object], then: Callable[[], object] | None = None) -> None:
-        def done(_: object) -> None:
+    def _write(self, name: str, work: Callable[[], Value], then: Callable[[Value], object] | None = None) -> None:
+        def done(result: Value) -> None:
             self._session.announced.emit(f"Saved {name}.")
             if then:
-                then()
+                then(result)
 
         self._channels = [*filter(self._session.jobs.is_running, self._channels), object()]
         self._session.jobs.run(self._channels[-1], work, done, f"Writing {name}")
 
     def charts(self, first: ChartKind | None = None) -> None:
-        if kinds := kinds_for(self._study):
-            ExportCharts(self._window, kinds, first or kinds[0], self._save_charts, self.copy_chart).open()
+        study = self._study
+        if kinds := kinds_for(study):
+            save, copy = partial(self._save_charts, study), partial(self.copy_chart, study=study)
+            ExportCharts(self._window, kinds, first or kinds[0], save, copy).open()
 
-    def _save_charts(self, order: ChartOrder) -> None:
-        study, suffix = self._study, f".{order.image_format}"
+    def _save_charts(self, study: Study, order: ChartOrder) -> None:
+        suffix = f".{order.image_format}"
         if len(order.kinds) == 1:
             path = self._ask(
-                "Save the chart", f" {order.kinds[0].name}", {suffix: FORMATS[order.image_format].split(",")[0]}
+                study, "Save the chart", f" {order.kinds[0].name}", {suffix: FORMATS[order.image_format].split(",")[0]}
             )
             paths = [path] if path else []
         else:
@@ -84,77 +92,91 @@ class Exporting(QObject):
         if paths:
             self._write(paths[0].name if len(paths) == 1 else counted(len(paths), "chart"), work)
 
-    def copy_chart(self, kind: ChartKind, size: ImageSize | None = None) -> None:
-        def done(picture: bytes) -> None:
-            QGuiApplication.clipboard().setImage(QImage.fromData(picture))
+    def copy_chart(self, kind: ChartKind, size: ImageSize | None = None, study: Study | None = None) -> None:
+        def work(study: Study = study or self._study) -> QImage:
+            picture = QImage.fromData(render(kind, study, "png", size))
+            if picture.isNull():
+                raise InputError("That image is too large for the clipboard. Lower its resolution, or save it instead.")
+            return picture
+
+        def done(picture: QImage) -> None:
+            QGuiApplication.clipboard().setImage(picture)
             self._session.announced.emit("Copied the chart.")
 
-        study = self._study
-        self._session.jobs.run("copying", lambda: render(kind, study, "png", size), done, "Copying")
+        self._session.jobs.run("copying", work, done, "Copying")
 
     def rows(self, shown: Callable[[], Ints | None] = lambda: None) -> None:
         """`shown` is called in the background, and gives the rows to write, or None for all."""
         study = self._study
-        if path := self._ask("Export the rows", " rows", CSV):
+        if path := self._ask(study, "Export the rows", " rows", CSV):
             self._write(path.name, lambda: write_rows(path, study, shown()))
 
     def figures(self) -> None:
         def work(path: Path) -> None:
-            results = results_of(study)
+            results = Results(study)
             content = as_json(results).encode() if path.suffix.lower() == ".json" else as_csv(results)
             write_bytes(path, content, study.analysis.inputs)
 
         study = self._study
-        if path := self._ask("Export the figures", " figures", CSV | {".json": "JSON"}):
+        if path := self._ask(study, "Export the figures", " figures", CSV | {".json": "JSON"}):
             self._write(path.name, lambda: work(path))
 
+    def _saved(self, study: Study, path: Path) -> Command:
+        """Saves the analysis, with its table if that was pasted, and gives the command that opens it."""
+        kept = self._pasted.copied_beside(study, path)
+        save_analysis(kept, path)
+        return saved_command(kept.analysis.file, path)
+
+    def _plain_command(self, study: Study) -> Command | None:
+        return None if study.analysis.file in self._pasted else plain_command(study)
+
     def report(self) -> None:
-        def work(path: Path) -> None:
-            # The report's command needs a saved analysis if some choice has no flag.
-            saved = unused_name(path.with_suffix(SUFFIX)) if needs_saved_analysis(study) else None
-            write_bytes(path, report_html(study, saved=saved).encode(), study.analysis.inputs)
-            if saved:
-                write_bytes(saved, saved_text(study.pinned(), study.source, saved).encode(), study.analysis.inputs)
+        def work(path: Path) -> Command:
+            command = self._plain_command(study) or self._saved(study, unused_name(path.with_suffix(SUFFIX)))
+            write_bytes(path, report_html(study, command), study.analysis.inputs)
+            return command
+
+        def done(path: Path, command: Command) -> None:
+            if "analysis" in command.flags:
+                self._pasted.note_saved(study)
+                self._session.announced.emit(f"Saved {path.name}, and beside it the analysis that its command needs.")
 
         study = self._study
-        if path := self._ask("Write the report", " report", {".html": "Web page"}):
-            self._write(path.name + " and its saved analysis" * needs_saved_analysis(study), lambda: work(path))
+        if path := self._ask(study, "Write the report", " report", {".html": "Web page"}):
+            self._write(path.name, partial(work, path), partial(done, path))
 
-    def save_analysis(self, then: Callable[[Study, Path], object] | None = None) -> None:
-        study = self._study
-        if not (path := self._ask("Save the analysis", "", {SUFFIX: "Sugarcube analysis"})):
-            return
-        # A pasted table has no file of its own, so it gets one beside the analysis.
-        pasted = study.analysis.file if self._is_pasted(study.analysis.file) else None
-        if pasted:
-            study = replace(study, analysis=replace(study.analysis, file=unused_name(path.with_suffix(".txt"))))
+    def save_analysis(self, then: Callable[[Command], object] | None = None, study: Study | None = None) -> None:
+        def done(command: Command) -> None:
+            self._pasted.note_saved(chosen)
+            if then:
+                then(command)
 
-        def work() -> None:
-            if pasted:
-                write_bytes(study.analysis.file, pasted.read_bytes(), ())
-            write_bytes(path, saved_text(study.pinned(), study.source, path).encode(), study.analysis.inputs)
-
-        self._write(path.name, work, then and (lambda: then(study, path)))
+        chosen = study or self._study
+        if path := self._ask(chosen, "Save the analysis", "", {SUFFIX: "Sugarcube analysis"}):
+            self._write(path.name, partial(self._saved, chosen, path), done)
 
     def copy_command(self) -> None:
-        def copy(study: Study, saved: Path | None = None) -> None:
-            QGuiApplication.clipboard().setText(command_line(study, saved))
-            self._session.announced.emit("Copied the command.")
+        def copy(command: Command | None) -> None:
+            if command:
+                QGuiApplication.clipboard().setText(command.line())
+                self._session.announced.emit("Copied the command.")
+            else:
+                text = "Flags alone can't repeat what the window shows, so the command needs a saved analysis."
+                tell(self._window, text, ("Save and copy…", partial(self.save_analysis, copy, study)), problem=False)
 
-        if needs_saved_analysis(self._study) or self._is_pasted(self._study.analysis.file):
-            text = "Some of what the window shows has no flag, so the command needs a saved analysis."
-            tell(self._window, text, ("Save and copy…", lambda: self.save_analysis(copy)), problem=False)
-        else:
-            copy(self._study)
+        study = self._study
+        self._session.jobs.run("copying", partial(self._plain_command, study), copy, "Copying")
 
     def apply_fit(self) -> None:
-        study, notes = self._study, list[str]()
+        def done(path: Path, notes: tuple[str, ...]) -> None:
+            if notes:
+                tell(self._window, "\n".join((f"Saved {path.name}.", *notes)), problem=False)
+
+        study = self._study
         other = ask_to_open(self._window, "Predict the rows of", DATA_FILES)
         if other and (path := ask_to_save(self._window, "Save the predictions", f"{other.stem} predictions.csv", CSV)):
             self._write(
                 path.name,
-                lambda: notes.extend(write_predictions(path, read_second(other, study.analysis.reading), study)),
-                lambda: (
-                    tell(self._window, "\n".join((f"Saved {path.name}.", *notes)), problem=False) if notes else None
-                ),
+                lambda: write_predictions(path, read_second(other, study.analysis.reading), study),
+                partial(done, path),
             )

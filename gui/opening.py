@@ -1,7 +1,7 @@
 """Every way in: the Open dialog, recent files, a pasted table, a saved analysis, a second file of outcomes."""
 
 import os
-import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,9 +10,12 @@ from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from core.analysis import edits
+from core.analysis import choices, edits
 from core.analysis.analysis import Analysis
+from core.analysis.migration import OriginalNeeded, migrated
 from core.analysis.saved import SUFFIX, Saved, is_saved_analysis, read_saved
+from core.analysis.source import load
+from core.analysis.version_1 import Version1
 from core.problems import InputError
 from core.reading.files import SUFFIXES, read_table
 from core.reading.options import ReadOptions
@@ -21,7 +24,10 @@ from core.wording import listed
 from gui.dialogs.basic import ask_for_folder, ask_to_open, tell
 from gui.dialogs.import_options import ImportOptions
 from gui.dialogs.join import JoinOutcomes
+from gui.pasting import NAME, Pasted
+from gui.remembering import Remembering
 from gui.session import Session
+from gui.state import State, opened, state_of
 from gui.widgets import settings
 
 DATA_FILES = f"Tables ({' '.join(f'*.{suffix}' for suffix in SUFFIXES)})"
@@ -37,42 +43,97 @@ def dropped_path(data: QMimeData) -> Path | None:
     return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)
 
 
+def _as_it_was_left(path: Path, remembered: Saved) -> State:
+    try:
+        return opened(remembered.for_data(path), has_work=True, restored=True)
+    except InputError as error:
+        # The choices don't even let the file be read. That must not lock the user out of it.
+        analysis = Analysis(path)
+        text = f"Your earlier choices for this file no longer fit it. {error}"
+        return State(analysis, load(analysis), (), obstacle=InputError(text))
+
+
 class Opening(QObject):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window, self._session = window, session
-        self._pasted: tempfile.TemporaryDirectory[str] | None = None
+        self.pasted, self.remembering = Pasted(), Remembering(self)
         self._asked_for: Path | None = None
         session.opened.connect(self._note_recent)
-        session.open_failed.connect(self._tell_failure)
+        session.worked.connect(self._note_work)
 
     def open(self, path: Path) -> None:
         self._asked_for = path = path.absolute()
-        if not is_saved_analysis(path):
-            self._session.open(Analysis(path))
-            return
+        state = self._session.state
+        if is_saved_analysis(path):
+            self._open_saved(path)
+        elif state and state.analysis.file == path and state.standing.has_work and not state.standing.is_sample:
+            self._session.reload()
+        elif remembered := self.remembering.recall(path):
+            self._read(Analysis(path), partial(_as_it_was_left, path, remembered))
+        else:
+            self._read(Analysis(path))
+
+    def open_sample(self, analysis: Analysis) -> None:
+        self._read(analysis, partial(opened, analysis, is_sample=True))
+
+    def _read(self, analysis: Analysis, read: Callable[[], State] | None = None) -> None:
+        def refused(error: InputError) -> None:
+            self._asked_for = None
+            offers = [("Import options…", partial(self.import_options, analysis))]
+            tell(self._window, str(error), *offers * os.path.isfile(analysis.file))  # noqa: PTH113 (it never raises)
+
+        self._session.open(analysis.file.name, read or partial(opened, analysis), refused)
+
+    def _locate(self, lost: Path, found: Callable[[Path], object]) -> None:
+        title = f"Where is {lost.name}?"
+        if path := ask_to_open(self._window, title, DATA_FILES) if lost.suffix else ask_for_folder(self._window, title):
+            found(path)
+
+    def _open_saved(self, path: Path) -> None:
         try:
-            self._open_saved(read_saved(path))
+            saved = read_saved(path)
         except InputError as error:
             tell(self._window, str(error))
+            return
+        if isinstance(saved, Saved):
+            self._restore(saved)
+        else:
+            self._migrate(saved, (None, None))
 
-    def _open_saved(self, saved: Saved) -> None:
-        def locate(field: str, lost: Path) -> None:
-            is_folder = not lost.suffix
-            title = f"Where is {lost.name}?"
-            if (
-                found := ask_for_folder(self._window, title)
-                if is_folder
-                else ask_to_open(self._window, title, DATA_FILES)
-            ):
-                self._open_saved(replace(saved, analysis=replace(saved.analysis, **{field: found})))  # type: ignore[arg-type]
+    def _restore(self, saved: Saved, file: Path | None = None) -> None:
+        def with_outcomes(path: Path) -> None:
+            self._restore(replace(saved, analysis=replace(saved.analysis, outcomes=path)), file)
 
-        for field, path in zip(("file", "outcomes"), saved.analysis.inputs, strict=False):
-            if not path.exists():
+        inputs = (
+            (file or saved.analysis.file, partial(self._restore, saved)),
+            (saved.analysis.outcomes, with_outcomes),
+        )
+        for path, found in inputs:
+            if path and not path.exists():
                 text = f"{path.name} is no longer where this analysis expects it."
-                tell(self._window, text, ("Find it…", partial(locate, field, path)))
+                tell(self._window, text, ("Find it…", partial(self._locate, path, found)))
                 return
-        self._session.open(saved.analysis, saved)
+        self._session.open(inputs[0][0].name, lambda: opened(saved.for_data(file)))
+
+    def _migrate(self, old: Version1, vouched: tuple[Path | None, ...]) -> None:
+        def read() -> State:
+            study = migrated(old, vouched)[1]
+            return state_of(study.analysis, study.source, study)
+
+        def refused(error: InputError) -> None:
+            if not isinstance(error, OriginalNeeded):
+                tell(self._window, str(error))
+                return
+
+            def consult(path: Path, place: int = error.place) -> None:
+                self._migrate(old, (*vouched[:place], path, *vouched[place + 1 :]))
+
+            offers = [("Find it…", partial(self._locate, error.path, consult))]
+            offers += [("Take it as it now is", partial(consult, error.path))] * error.path.exists()
+            tell(self._window, str(error), *offers)
+
+        self._session.open(old.analysis.file.name, read, refused)
 
     def ask(self) -> None:
         if path := ask_to_open(self._window, "Open", ANY_FILES):
@@ -83,10 +144,9 @@ class Opening(QObject):
             self.open(path)
 
     def apply_to_another(self) -> None:
-        study = self._session.study
-        if study and (path := ask_to_open(self._window, "Apply this analysis to another file", DATA_FILES)):
-            self._asked_for = path
-            self._session.open(replace(study.pinned(), file=path))
+        if path := ask_to_open(self._window, "Apply this analysis to another file", DATA_FILES):
+            self._asked_for, state = path, self._session.state
+            self._session.reload() if state and state.analysis.file == path else self._session.apply_to(path)
 
     def paste(self) -> None:
         data = QGuiApplication.clipboard().mimeData()
@@ -98,36 +158,27 @@ class Opening(QObject):
             )
         else:
             try:
-                self._pasted = self._pasted or tempfile.TemporaryDirectory(
-                    prefix="sugarcube-", ignore_cleanup_errors=True
-                )
-                path = Path(tempfile.mkdtemp(dir=self._pasted.name), "Pasted table.txt")
-                path.write_text(data.text(), encoding="utf-8", errors="replace", newline="")
+                self._read(Analysis(self.pasted.keep(data.text())))
             except OSError as error:
-                tell(self._window, f"The pasted table can't be kept: {error.strerror}.")
-                return
-            self._session.open(Analysis(path))
+                tell(self._window, f"{NAME} can't be kept: {error.strerror}.")
 
-    def is_pasted(self, path: Path) -> bool:
-        return bool(self._pasted and path.is_relative_to(self._pasted.name))
-
-    def tidy_up(self) -> None:
-        if self._pasted:
-            self._pasted.cleanup()
-
-    def import_options(self, analysis: Analysis | None = None) -> None:
-        """For the open file, or for one that failed to open."""
+    def import_options(self, failed: Analysis | None = None) -> None:
+        """For the open file, or for one that `failed` to open."""
         state = self._session.state
-        if not (analysis := analysis or (state.analysis if state else None)):
+        if not (analysis := failed or (state.analysis if state else None)):
             return
-        chosen = analysis
+        file = analysis.file
 
         def reopen(options: ReadOptions) -> None:
-            # Other settings can give other columns, so only a new decimal mark keeps the other choices.
-            keeps_columns = replace(options, decimal=None) == replace(chosen.reading, decimal=None)
-            self._session.open(replace(chosen, reading=options) if keeps_columns else Analysis(chosen.file, options))
+            if failed:
+                self._asked_for = None if file in self.pasted else file
+                self._read(Analysis(file, options), partial(opened, Analysis(file, options), has_work=True))
+            elif state and state.analysis.is_guessed:
+                self._session.edit(lambda _: Analysis(file, options), f"Opening {file.name}")
+            else:
+                self._session.edit(partial(edits.with_reading, options=options), f"Opening {file.name}")
 
-        ImportOptions(self._window, self._session.jobs, chosen.file, chosen.reading, reopen).open()
+        ImportOptions(self._window, self._session.jobs, file, analysis.reading, reopen).open()
 
     def add_outcomes(self) -> None:
         state = self._session.state
@@ -135,10 +186,15 @@ class Opening(QObject):
             return
 
         def join(key: str, actual: str) -> None:
-            self._session.edit(lambda analysis: edits.with_outcome(replace(analysis, outcomes=path, key=key), actual))
+            self._session.edit(partial(edits.with_outcomes_file, path=path, key=key, actual=actual))
 
         def offer(outcomes: Table) -> None:
-            if keys := [name for name in outcomes.names if state.source.file.find(name)]:
+            analysis = state.analysis
+            if analysis.earlier_outcomes and all(
+                outcomes.find(name or "") for name in (analysis.key, analysis.picks.actual)
+            ):
+                self._session.edit(choices.OUTCOMES.to(path))
+            elif keys := [name for name in outcomes.names if state.source.file.find(name)]:
                 JoinOutcomes(self._window, keys, outcomes, join).open()
             else:
                 tell(
@@ -148,13 +204,20 @@ class Opening(QObject):
 
         self._session.jobs.run("joining", lambda: read_table(path, preview=True), offer, f"Opening {path.name}")
 
+    def clear_recent(self) -> None:
+        settings().remove("recent")
+        self.remembering.forget_all()
+
+    def _note_work(self, state: State) -> None:
+        if state.analysis.file in self.pasted:
+            self.pasted.note_work(state)
+        elif not state.standing.is_sample:
+            self.remembering.note(state.moment)
+
     def _note_recent(self) -> None:
         state, asked, self._asked_for = self._session.state, self._asked_for, None
         if state and asked and (asked == state.analysis.file or is_saved_analysis(asked)):
             recent = [asked, *(other for other in recent_files() if other != asked)][:MOST_RECENT]
             settings().setValue("recent", "\n".join(map(str, recent)))
-
-    def _tell_failure(self, text: str, analysis: Analysis) -> None:
-        self._asked_for = None
-        readable = os.path.isfile(analysis.file)  # noqa: PTH113 (it never raises)
-        tell(self._window, text, ("Import options…", lambda: self.import_options(analysis)) if readable else None)
+            if state.standing.has_work and not state.standing.restored:
+                self._note_work(state)

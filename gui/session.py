@@ -1,40 +1,80 @@
-"""The one owner of state. Views read it, call it and listen to it, and never call each other."""
+"""The one owner of state. Views read it, call it and listen to it, and never call each other.
 
+Whatever the user does is a step, and steps are carried out one after another, each on the result of the last. So none
+is lost to slow work, and each is one step of Undo. Views hear of the result when no step is left, except that a
+cutoff moves on screen at once.
+"""
+
+from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from core.analysis import edits
-from core.analysis.analysis import Analysis
-from core.analysis.saved import Saved
-from core.analysis.source import Source, load
+from core.analysis import deciding, fitting
+from core.analysis.analysis import Analysis, Edit
+from core.analysis.carrying import carried
 from core.analysis.study import Study
-from core.decisions.goal import Goal
 from core.derived.fit import Recipe
 from core.problems import InputError
 from core.results.row_sets import RowSet
+from gui.history import History
 from gui.jobs import Jobs
-from gui.state import State, state_of
+from gui.state import State, opened, state_at
 
 REST_MS = 200
-UNDO_STEPS = 200
-OPENING, EDITING = "opening", "editing"
+OPENING, WORKING = "opening", "working"
+
+
+@dataclass(eq=False)
+class Work:
+    """`do` runs in the background. It returns the very state that it was given if there is nothing to change."""
+
+    do: Callable[[State], State]
+    label: str = "Working"
+
+
+@dataclass(eq=False)
+class Travel:
+    backwards: bool
+
+
+@dataclass(eq=False)
+class Move:
+    """The moves of one drag, or of one quick run of steps, share a `gesture`, and are one step of Undo."""
+
+    cutoffs: dict[str, float]
+    gesture: int
+
+
+@dataclass(eq=False)
+class Arrival:
+    state: State
+
+
+Step = Work | Travel | Move | Arrival
 
 
 class Session(QObject):
-    """`changed` brings a new state. `moved` brings only new cutoffs, and `settled` follows once they rest."""
+    """`changed` brings a new state, between `leaving` and `opened` if it is of another file.
 
+    `moved` brings only new cutoffs, and `settled` follows once they rest. `unchanged` follows steps that came to
+    nothing. `worked` gives the state after each step that the user made on a file.
+    """
+
+    leaving = Signal()
     opened = Signal()
     changed = Signal()
     moved = Signal()
     settled = Signal()
+    worked = Signal(object)
     shown_changed = Signal()
     unchanged = Signal()
     file_changed = Signal()
     failed = Signal(str)
-    open_failed = Signal(str, object)
     announced = Signal(str)
     requested = Signal(str, object)
 
@@ -42,18 +82,18 @@ class Session(QObject):
         super().__init__(parent)
         self.jobs = Jobs(self)
         self.jobs.refused.connect(self.failed)
-        self.jobs.changed.connect(self._forget_if_cancelled)
+        self.jobs.changed.connect(self._carry_on)
         self.state: State | None = None
         self.shown = RowSet()
-        self.warnings: tuple[str, ...] = ()
         self.disk_notice = ""
-        self._past: list[Analysis] = []
-        self._future: list[Analysis] = []
-        self._wanted: Analysis | None = None
-        self._moved_meanwhile: dict[str, float] = {}
+        self._history = History()
+        self._steps: deque[Step] = deque()
+        self._latest: State | None = None
+        self._is_behind = self._has_news = self._has_arrived = False
+        self._steps_since_opening = 0
+        self._gesture, self._last_gesture = 0, -1
         self._rest = QTimer(self, singleShot=True, interval=REST_MS)
         self._rest.timeout.connect(self._come_to_rest)
-        self._step_is_open = False
 
     @property
     def study(self) -> Study | None:
@@ -67,167 +107,203 @@ class Session(QObject):
         """Asks the window for a dialog or a tab."""
         self.requested.emit(action, subject)
 
-    def open(self, analysis: Analysis, saved: Saved | None = None, again: bool = False) -> None:
-        """A load that fails or is cancelled leaves the open data as it was. `again` keeps the tab and Undo."""
-
-        def work() -> tuple[State, tuple[str, ...]]:
-            source = load(analysis)
-            return state_of(analysis, source, lenient=True), saved.changes_in(source) if saved else ()
-
-        def done(result: tuple[State, tuple[str, ...]]) -> None:
-            self.jobs.cancel(EDITING)
-            if not again:
-                self._past, self._future = [], []
-            self.warnings, self.disk_notice = result[1], ""
-            self._show(result[0])
-            if not again:
-                self.opened.emit()
-
-        label = f"Opening {analysis.file.name}"
-        self.jobs.run(OPENING, work, done, label, lambda error: self.open_failed.emit(str(error), analysis))
+    def open(self, name: str, read: Callable[[], State], refused: Callable[[InputError], object] | None = None) -> None:
+        """The open file stays in use until the other is ready, and for good if that fails or is cancelled."""
+        self._steps_since_opening = 0
+        self.jobs.run(OPENING, read, lambda state: self._take(Arrival(state)), f"Opening {name}", refused)
 
     def reload(self) -> None:
+        def do(state: State) -> State:
+            again = replace(opened(state.moment.saved.for_data()), standing=replace(state.standing, reloaded=True))
+            then, now = ([table.fingerprint for table in one.source.inputs] for one in (state, again))
+            return state if then == now else again
+
         if self.state:
-            self.open(self.state.analysis, again=True)
+            self._take(Work(do, f"Opening {self.state.analysis.file.name}"))
+
+    def apply_to(self, file: Path) -> None:
+        self._take(Work(lambda state: opened(carried(state.analysis, file), has_work=True), f"Opening {file.name}"))
+
+    def start_afresh(self) -> None:
+        def do(state: State) -> State:
+            fresh = state.with_analysis(Analysis(state.analysis.file, state.analysis.reading))
+            return fresh.with_standing(has_work=False, restored=False)
+
+        self._take(Work(do))
+
+    def edit(self, change: Edit, label: str = "Working") -> None:
+        """An edit that is refused changes nothing."""
+
+        def do(state: State) -> State:
+            analysis = change(state.analysis)
+            return state if analysis == state.analysis else state.with_analysis(analysis).with_standing(has_work=True)
+
+        self._take(Work(do, label))
+
+    def fit(self, recipe: Recipe) -> None:
+        def do(state: State) -> State:
+            fitted = state.with_analysis(*fitting.with_fit(state.analysis, recipe, state.source))
+            return fitted.with_standing(has_work=True)
+
+        self._take(Work(do, "Fitting"))
+
+    def decide(self, choose: Callable[[Study], Study], label: str = "Working") -> None:
+        """For Find and Match."""
+
+        def do(state: State) -> State:
+            if state.study is None or (study := choose(state.study)).analysis == state.analysis:
+                return state
+            return state.showing(study).with_standing(has_work=True)
+
+        self._take(Work(do, label))
+
+    def set_cutoffs(self, cutoffs: dict[str, float]) -> None:
+        state = self.state
+        if state is None or (after := _moved(state, cutoffs)) is state:
+            return
+        move = Move(cutoffs, self._gesture)
+        if self._is_behind:
+            self._take(move)
+        else:
+            self._steps_since_opening += move.gesture != self._last_gesture
+            self._make_move(move, state, after)
+        self.state = after
+        self._rest.start()
+        self.moved.emit()
+
+    def set_cutoff(self, cutoff: float) -> None:
+        if self.study:
+            self.set_cutoffs({self.study.model.name: cutoff})
+
+    def end_move(self) -> None:
+        self._gesture += 1
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._history.past or self._is_behind or (self.state and self.jobs.is_running(OPENING)))
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._history.future or self._is_behind)
+
+    def undo(self) -> None:
+        if self.jobs.is_running(OPENING) and self._steps_since_opening <= 0:
+            self.jobs.cancel(OPENING)
+        else:
+            self._take(Travel(backwards=True))
+
+    def redo(self) -> None:
+        self._take(Travel(backwards=False))
 
     def note_disk(self, notice: str) -> None:
         if notice != self.disk_notice:
             self.disk_notice = notice
             self.file_changed.emit()
 
-    def edit(self, change: Callable[[Analysis], Analysis]) -> None:
-        """Builds on any edit that is still under way. One that is refused changes nothing."""
-        if self.state and (analysis := change(self._latest())) != self._latest():
-            self._rework(analysis, self._remember)
+    def show_rows(self, rows: RowSet) -> None:
+        self.shown = rows
+        self.shown_changed.emit()
 
-    def fit(self, recipe: Recipe) -> None:
-        assert self.state
-        try:
-            analysis = edits.with_recipe(self._latest(), recipe, self.state.source)
-        except InputError as error:
-            self.failed.emit(str(error))
-            return
-
-        def show_newest(source: Source) -> Analysis:
-            return edits.showing_fit(analysis, source.fits[analysis.fits[-1]], source)
-
-        self._rework(analysis, self._remember, "Fitting", show_newest)
-
-    def find_cutoff(self, goal: Goal) -> None:
-        """The cutoff moves only if the goal can be met."""
-
-        def follow_if_met(state: State) -> State:
-            if state.study and all(choice.met for choice in state.study.choices):
-                state = state.showing(replace(state.study, analysis=replace(state.analysis, follows_goal=True)))
-            return self._remember(state)
-
-        self._rework(replace(self._latest(), goal=goal, follows_goal=False), follow_if_met, "Searching")
-
-    def set_cutoffs(self, cutoffs: dict[str, float]) -> None:
-        """One drag, or one quick run of steps, is one step of Undo."""
-        if not (self.state and self.study):
-            return
-        study = self.study.with_cutoffs(cutoffs)
-        if study.cutoffs == self.study.cutoffs:
-            return
-        if not self._step_is_open:
-            self._remember(self.state)
-        self._step_is_open = True
-        if self._wanted:
-            self._moved_meanwhile |= cutoffs
-        self.state = self.state.showing(study)
-        self._rest.start()
-        self.moved.emit()
-
-    def set_cutoff(self, cutoff: float) -> None:
-        if self.study and self.study.scored:
-            self.set_cutoffs({self.study.scored.name: cutoff})
-
-    def end_move(self) -> None:
-        self._step_is_open = False
+    def shut_down(self) -> None:
+        self._steps.clear()
+        self._is_behind = False
+        self.jobs.shut_down()
 
     def _come_to_rest(self) -> None:
         if QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:
             self.end_move()
         self.settled.emit()
 
-    def show_rows(self, rows: RowSet) -> None:
-        self.shown = rows
-        self.shown_changed.emit()
+    def _take(self, step: Step) -> None:
+        # The user made this step on the file in view, so it comes before a file that is waiting to be shown.
+        waiting = self._steps.pop() if self._steps and isinstance(self._steps[-1], Arrival) else None
+        last = self._steps[-1] if self._steps else None
+        if isinstance(step, Move) and isinstance(last, Move) and last.gesture == step.gesture:
+            last.cutoffs = last.cutoffs | step.cutoffs
+        else:
+            self._steps.append(step)
+            self._steps_since_opening += -1 if isinstance(step, Travel) and step.backwards else 1
+        if waiting and not isinstance(step, Arrival):
+            self._steps.append(waiting)
+        if not isinstance(step, Move):
+            self.end_move()
+        self._is_behind = True
+        self._carry_on()
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._past)
+    def _carry_on(self) -> None:
+        """Also called when a job has ended, been refused or been cancelled."""
+        while self._steps and not self.jobs.is_running(WORKING):
+            self._start(self._steps.popleft())
+        if self._is_behind and not self.jobs.is_running(WORKING):
+            self._show_latest()
 
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._future)
+    def _start(self, step: Step) -> None:
+        before, history = self._latest, self._history
+        if isinstance(step, Arrival):
+            if before:
+                history.record(before, step.state)
+            self._latest, self._has_news, self._has_arrived = step.state, True, True
+        elif before is None:
+            return
+        elif isinstance(step, Move):
+            self._make_move(step, before, _moved(before, step.cutoffs))
+        elif isinstance(step, Work):
+            self.jobs.run(WORKING, partial(step.do, before), partial(self._finish, history.record, before), step.label)
+        elif moments := (history.past if step.backwards else history.future):
+            work = partial(state_at, moments[-1], [before, *history.irreplaceable])
+            record = partial(history.record_travel, backwards=step.backwards)
+            self.jobs.run(WORKING, work, partial(self._finish, record, before), "Working")
 
-    def undo(self) -> None:
-        self._travel(self._past, self._future)
+    def _make_move(self, move: Move, before: State, after: State) -> None:
+        if after is not before:
+            if move.gesture != self._last_gesture:
+                self._history.record(before, after)
+            self._latest, self._last_gesture = after, move.gesture
+            self.worked.emit(after)
 
-    def redo(self) -> None:
-        self._travel(self._future, self._past)
+    def _finish(self, record: Callable[[State, State], None], before: State, after: State) -> None:
+        if after is not before:
+            record(before, after)
+            self._latest, self._has_news, self._last_gesture = after, True, -1
+            # Going back to a file that was only looked at says nothing about what is remembered of it.
+            if after.standing.has_work or (before.standing.has_work and after.analysis.file == before.analysis.file):
+                self.worked.emit(after)
 
-    def _travel(self, origin: list[Analysis], destination: list[Analysis]) -> None:
-        def arrive(state: State) -> State:
-            assert self.state
-            destination.append(self.state.analysis)
-            del origin[depth:]
-            return state
-
-        if origin:
-            depth = len(origin) - 1
-            self._rework(origin[-1], arrive)
-
-    def _latest(self) -> Analysis:
-        assert self.state
-        analysis = self._wanted or (
-            self.study.pinned_cutoffs() if self.study and self.study.choices else self.state.analysis
-        )
-        return analysis.with_cutoffs(self._moved_meanwhile) if self._moved_meanwhile else analysis
-
-    def _remember(self, state: State) -> State:
-        assert self.state
-        self._past[:] = [*self._past[1 - UNDO_STEPS :], self.state.analysis]
-        self._future.clear()
-        return state
-
-    def _rework(
-        self,
-        analysis: Analysis,
-        arrive: Callable[[State], State],
-        label: str = "Working",
-        complete: Callable[[Source], Analysis] | None = None,
-    ) -> None:
-        assert self.state
-        earlier = self.state
-
-        def work() -> State:
-            source = load(analysis, earlier.source)
-            return state_of(
-                complete(source) if complete else analysis, source, earlier.study, lenient=not earlier.study
-            )
-
-        def done(state: State) -> None:
-            state = arrive(state)
-            if state.study and self._moved_meanwhile:
-                state = state.showing(state.study.with_cutoffs(self._moved_meanwhile))
-            self._show(state)
-
-        self._wanted = None
-        self.jobs.cancel(EDITING)
-        self._wanted, self._moved_meanwhile = analysis, {}
-        self.jobs.run(EDITING, work, done, label)
-
-    def _forget_if_cancelled(self) -> None:
-        if self._wanted and not self.jobs.is_running(EDITING):
-            self._wanted, self._moved_meanwhile = None, {}
+    def _show_latest(self) -> None:
+        before, after, has_news, has_arrived = self.state, self._latest, self._has_news, self._has_arrived
+        self._is_behind = self._has_news = self._has_arrived = False
+        if after is None:
+            return
+        is_another = has_arrived or before is None or before.analysis.file != after.analysis.file
+        if is_another:
+            self.leaving.emit()
+        self.state = after
+        if not has_news:
             self.unchanged.emit()
-
-    def _show(self, state: State) -> None:
-        same_rows = self.study and state.study and self.study.prepared is state.study.prepared
-        self.state, self._wanted, self._moved_meanwhile, self._step_is_open = state, None, {}, False
-        self.shown = self.shown if same_rows else RowSet()
+            return
+        if is_another or not (before and _shows_the_same_rows(before, after)):
+            self.shown = RowSet()
+        if before is None or before.source.inputs != after.source.inputs:
+            self.disk_notice = ""
         self._rest.stop()
         self.changed.emit()
+        if is_another:
+            self.opened.emit()
+
+
+def _moved(state: State, cutoffs: dict[str, float]) -> State:
+    if state.study is None:
+        return state
+    study = deciding.moved(state.study, cutoffs)
+    if all(old.rule == new.rule for old, new in zip(state.study.models, study.models, strict=True)):
+        return state
+    return state.showing(study).with_standing(has_work=True)
+
+
+def _shows_the_same_rows(before: State, after: State) -> bool:
+    """Whether a set of rows, such as the false positives, still means what it did."""
+    if not (before.study and after.study):
+        return False
+    old, new = before.study, after.study
+    same_roles = replace(old.roles, notes=()) == replace(new.roles, notes=())
+    return same_roles and old.prepared.scope.reasons == new.prepared.scope.reasons

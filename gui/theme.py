@@ -4,7 +4,7 @@ from importlib import resources
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from core.charts.inks import Ink
 
@@ -80,3 +80,12 @@ def use_theme(name: str) -> None:
         QApplication.setPalette(_dark_palette())
     elif name == "Light" and is_dark():
         QApplication.setPalette(QPalette(QColor("#efefef")))
+
+
+def repaint_styled(window: QWidget) -> None:
+    """A widget with a style sheet keeps the colours that it was made with, until the sheet is set again."""
+    for widget in window.findChildren(QWidget):
+        if sheet := widget.styleSheet():
+            widget.setStyleSheet("")
+            widget.setPalette(QPalette())
+            widget.setStyleSheet(sheet)

@@ -34,12 +34,16 @@ class View(QWidget):
         super().__init__()
         self.session = session
         self._due = _Due.REBUILD
+        session.leaving.connect(self.forget)
         session.changed.connect(self.refresh)
         session.moved.connect(self._on_move)
         session.settled.connect(self.catch_up)
 
     def applies(self, study: Study) -> object:
         return True
+
+    def forget(self) -> None:
+        """Drops what was typed or picked here for a file that is being left."""
 
     def clear(self) -> None:
         """Lets go of the last study, even while hidden."""
@@ -61,7 +65,7 @@ class View(QWidget):
             self._due = max(self._due, _Due.FOLLOW)
             self.catch_up()
 
-        if study and study.table.row_count * len(study.evaluations) <= SMALL_TABLE and len(study.table.columns) < 100:
+        if study and study.table.row_count * len(study.models) <= SMALL_TABLE and len(study.table.columns) < 100:
             done(work())
         else:
             self.session.jobs.run((id(self), "prepare"), work, done_later)

@@ -4,12 +4,11 @@ import html
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QLocale, QSettings, QSize, Qt
+from PySide6.QtCore import QEvent, QSettings, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
-    QDoubleSpinBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -18,12 +17,12 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSplitter,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
 
 from core.charts.inks import MUTED
-from core.reading.numbers import typed_number
 from core.wording import capitalised
 from gui import theme
 
@@ -153,42 +152,6 @@ class Picker(QComboBox):
         super().showPopup()
 
 
-class NumberBox(QDoubleSpinBox):
-    """Holds a number or, as a percent, a share."""
-
-    def __init__(self, name: str, low: float = 0, high: float = 100, percent: bool = True, decimals: int = 4) -> None:
-        super().__init__()
-        configured(self, objectName=name, accessibleName=name.replace("-", " "), keyboardTracking=False)
-        self.setLocale(QLocale.c())
-        self.setDecimals(decimals)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 8) + 28)
-        self.configure(low, high, percent)
-
-    def configure(self, low: float, high: float, percent: bool) -> None:
-        self.setRange(max(low, -1e12), min(high, 1e12))
-        self.setSuffix("%" if percent else "")
-        self.setSingleStep(0.05 if high <= 1 else 1)
-
-    def textFromValue(self, value: float) -> str:
-        return f"{value:.13g}"
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        # Dropping a decimal comma, as Qt would, turns 2,5 into 25.
-        if event.text() == "," and self.decimals() and self.maximum() <= 100:
-            event = QKeyEvent(event.type(), Qt.Key.Key_Period, event.modifiers(), ".")
-        super().keyPressEvent(event)
-
-    @property
-    def number(self) -> float:
-        self.interpretText()
-        return typed_number(repr(self.value()), all_percent=bool(self.suffix()))
-
-    def show_number(self, number: float) -> None:
-        blocked = self.blockSignals(True)
-        self.setValue(number * 100 if self.suffix() else number)
-        self.blockSignals(blocked)
-
-
 class Button(QPushButton):
     def __init__(self, text: str, clicked: Callable[[], object] | None = None, name: str = "", hint: str = "") -> None:
         super().__init__(text)
@@ -252,6 +215,13 @@ def scrolling(content: QWidget, sideways: bool = False) -> QScrollArea:
     return area
 
 
+def show_tabs(tabs: QTabWidget, shown: Iterable[bool]) -> None:
+    """Told to show a tab that is shown, Qt forgets that the others need laying out again, and they get no room."""
+    for place, is_shown in enumerate(shown):
+        if tabs.isTabVisible(place) != is_shown:
+            tabs.setTabVisible(place, is_shown)
+
+
 def splitter(name: str, *parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
     """Shares its room in these proportions, until the user drags it. That is then remembered."""
     split = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal, childrenCollapsible=False)
@@ -259,7 +229,7 @@ def splitter(name: str, *parts: tuple[QWidget, int], vertical: bool = False) -> 
         split.addWidget(widget)
     shares = [share * 100 for _, share in parts]
     kept = str(settings().value(f"layout/{name}", "")).split()
-    usable = len(kept) == len(parts) and all(size.isdecimal() for size in kept)
+    usable = len(kept) == len(parts) and all(size.isdecimal() and len(size) < 6 for size in kept)
     split.setSizes([int(size) * 10 or share for size, share in zip(kept, shares, strict=True)] if usable else shares)
     split.splitterMoved.connect(lambda: settings().setValue(f"layout/{name}", " ".join(map(str, split.sizes()))))
     return split

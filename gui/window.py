@@ -1,20 +1,24 @@
 """Puts the parts together."""
 
 import os
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray
+from PySide6.QtCore import QByteArray, QEvent, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
+from core.export.drafts import discard_drafts
 from gui import theme
 from gui.actions import Actions
-from gui.dialogs.basic import tell
+from gui.dialogs.basic import Dialog, tell
 from gui.disk_watch import DiskWatch
+from gui.faults import survivable
 from gui.opening import dropped_path
 from gui.pages.welcome import Welcome
 from gui.panes.status import StatusBar
 from gui.session import Session
+from gui.state import Moment, state_at
 from gui.widgets import configured, scrolling, settings
 from gui.workspace import Workspace
 
@@ -27,6 +31,7 @@ class MainWindow(QMainWindow):
         self.session = Session(self)
         self.session.changed.connect(self._show_workspace)
         self.session.failed.connect(self._tell)
+        self.session.leaving.connect(self._close_dialogs)
         self.workspace = Workspace(self.session)
         self._stack = QStackedWidget()
         self._stack.addWidget(scrolling(Welcome(self.session)))
@@ -55,6 +60,17 @@ class MainWindow(QMainWindow):
         self._closes_when_written = False
         tell(self, text)
 
+    def _close_dialogs(self) -> None:
+        for dialog in self.findChildren(Dialog):
+            if dialog.edits_the_file:
+                dialog.reject()
+
+    @survivable
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            QTimer.singleShot(0, self, partial(theme.repaint_styled, self))
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_path(event.mimeData()):
             event.acceptProposedAction()
@@ -67,14 +83,37 @@ class MainWindow(QMainWindow):
         if self._closes_when_written and not self._actions.exporting.is_writing:
             self.close()
 
+    def _ask_about_pasted(self, moment: Moment) -> None:
+        def discard() -> None:
+            del self._actions.opening.pasted.unsaved[file]
+            QTimer.singleShot(0, self, self.close)
+
+        file, state, study = moment.saved.analysis.file, self.session.state, self.session.study
+        if state and state.analysis.file != file:
+            keep = "Go back to it", lambda: self.session.open(file.name, lambda: state_at(moment, []))
+        else:
+            keep = "Save…", lambda: self._actions.exporting.save_analysis(then=lambda *_: self.close())
+        text = "A pasted table has work on it that is not saved. It has no file, so closing discards both."
+        offers = [keep] * bool(study or keep[0] != "Save…") + [("Discard", discard)]
+        tell(self, text, *offers, way_back=QMessageBox.StandardButton.Cancel)
+
+    def wind_down(self) -> None:
+        """Leaves nothing half-written, and nothing unremembered."""
+        self.session.shut_down()
+        self._actions.opening.remembering.write()
+        self._actions.opening.pasted.tidy_up()
+        discard_drafts()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         """An export that is under way is finished first, unless the user cancels it."""
         self._closes_when_written = self._actions.exporting.is_writing
         if self._closes_when_written:
             self.session.announced.emit("Closing once the export is written.")
             event.ignore()
-            return
-        settings().setValue("geometry", self.saveGeometry())
-        self.session.jobs.shut_down()
-        self._actions.opening.tidy_up()
-        super().closeEvent(event)
+        elif unsaved := self._actions.opening.pasted.unsaved:
+            self._ask_about_pasted(next(reversed(unsaved.values())))
+            event.ignore()
+        else:
+            settings().setValue("geometry", self.saveGeometry())
+            self.wind_down()
+            super().closeEvent(event)

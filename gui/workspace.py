@@ -19,7 +19,7 @@ from gui.panes.row_chips import RowChips
 from gui.panes.rows_table import RowsTable
 from gui.session import Session
 from gui.view import View
-from gui.widgets import Button, column, configured, holding, splitter
+from gui.widgets import Button, column, configured, holding, show_tabs, splitter
 
 PAGES = (QUESTION, OVERVIEW, CURVES, CLASSES, RESIDUALS, CUTOFF, CALIBRATION, COMPARE, SEGMENTS, FIT)
 TITLES = [page.title for page in PAGES]
@@ -60,7 +60,7 @@ class Workspace(QWidget):
     def open_tab(self, title: str) -> None:
         if title == FIT.title:
             self._fit_was_asked_for = True
-            self.tabs.setTabVisible(TITLES.index(title), True)
+            show_tabs(self.tabs, (page is FIT or self.tabs.isTabVisible(place) for place, page in enumerate(PAGES)))
         if self.tabs.isTabVisible(TITLES.index(title)):
             self.tabs.setCurrentIndex(TITLES.index(title))
 
@@ -75,8 +75,7 @@ class Workspace(QWidget):
         current = self.tabs.currentIndex()
         stays = shown[current] and not from_first and (study or (PAGES[current] is FIT and FIT.applies(state)))
         with QSignalBlocker(self.tabs):
-            for place, applies in enumerate(shown):
-                self.tabs.setTabVisible(place, applies)
+            show_tabs(self.tabs, shown)
             self.tabs.setCurrentIndex(current if stays else shown.index(True))
         self.build_page(self.tabs.currentIndex())
         self.cutoff.setVisible(bool(study and study.scored))

@@ -25,7 +25,8 @@ from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.regression import Regression
-from core.metrics.catalog import measure, metrics_for, task_of
+from core.evaluation.rule import Cutoff
+from core.metrics.catalog import measure, metrics_for
 from core.metrics.metric import Effort, Estimate
 from core.roles.roles import ModelColumns, Scale
 
@@ -152,7 +153,7 @@ def coverage(case: Case, samples: int) -> dict[str, float]:
     for _ in range(samples):
         one = sample(*case, random)
         for metric, result in measure(
-            one, probability(LATENT_CUTOFF, share), metrics_for(task_of(one)), Effort.FULL
+            one, Cutoff(probability(LATENT_CUTOFF, share)), metrics_for(one.task), Effort.FULL
         ).items():
             if isinstance(result, Estimate) and result.interval:
                 held[metric.key].append(result.interval[0] <= truth[metric.key] <= result.interval[1])
@@ -165,8 +166,8 @@ def floors_hold(goal: Goal, share: float, size: int, samples: int) -> str:
     for _ in range(samples):
         one = sample("Two classes", "plain", share, size, random)
         assert isinstance(one, Binary)
-        if (choice := search(goal, one)).met:
-            latent = (logit(choice.cutoff) - logit(share)) / SEPARATION + SEPARATION / 2
+        if (found := search(goal, one)).met:
+            latent = (logit(found.rule.cutoff) - logit(share)) / SEPARATION + SEPARATION / 2
             true = {"recall": norm.sf(latent - SEPARATION), "specificity": norm.cdf(latent)}
             offered, broken = offered + 1, broken + any(true[one.key] < one.bound for one in goal.conditions)
     return f"{100 - 100 * broken / samples:.1f}" if offered >= samples / 10 else "refused"

@@ -22,7 +22,8 @@ class App:
         QTest.qWaitForWindowExposed(self.window)
 
     def close(self):
-        self.window.close()
+        while not self.window.close() and self.messages():
+            self.click("Discard")
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from core.cli.parser import joined_negatives, make_parser
+from core.cli.parser import make_parser
+from core.cli.request import requested
 from core.cli.run import run
 
 ROOT = Path(__file__).parent.parent
@@ -22,7 +23,7 @@ def command(*words):
     """The exit status, standard output and standard error."""
     out, err = io.StringIO(), io.StringIO()
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-        status = run(make_parser().parse_args(joined_negatives([str(word) for word in words])))
+        status = run([str(word) for word in words])
     return status, out.getvalue(), err.getvalue()
 
 
@@ -30,6 +31,10 @@ def evaluate(path, *flags, verb="evaluate", intervals=False, status=0):
     found, out, err = command(verb, path, "--json", *flags, *([] if intervals else ["--no-intervals"]))
     assert found == status, err
     return json.loads(out)
+
+
+def study(path, *flags, verb="evaluate"):
+    return requested(make_parser().parse_args([verb, str(path), *map(str, flags)]))
 
 
 def refusal(path, *flags, verb="evaluate"):

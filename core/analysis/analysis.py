@@ -1,22 +1,39 @@
-"""Every choice that a user can make, as one frozen value. Undo, saving and the command line all work on it."""
+"""Everything that has been chosen, as one frozen value. It is a step of Undo, and it is the saved file."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from core.decisions.decision import Decision, How
 from core.decisions.goal import Goal
 from core.derived.fit import Recipe
 from core.evaluation.groups import GroupBy
 from core.evaluation.prepare import Scenario
 from core.reading.options import ReadOptions
-from core.roles.roles import RolePicks
+from core.roles.roles import RolePicks, Roles
+
+
+@dataclass(frozen=True)
+class Looks:
+    """What is shown. No figure depends on it, so changing it computes nothing.
+
+    `focus` names the model that single views show, and `segment_metric` the figure that segments are drawn by.
+    """
+
+    focus: str | None = None
+    segment_metric: str | None = None
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """`cutoffs` pairs a model's name with its cutoff, and `focus` names the model that single views show.
+    """`picks` is what the user said about the columns, and `roles` what that came to once the rest was guessed.
 
-    While `follows_goal` holds, the goal sets the cutoffs. Otherwise it only shades the curves.
+    A study fills in `roles`, each model's entry in `decisions` and each fit's equation where they are missing. From
+    then on they are only applied, until an edit makes them stale.
+
+    `carried_from` names the data that the choices were made on, if that is not `file`. `earlier_outcomes` is then the
+    outcomes file that went with that data, until the user says which goes with this.
     """
 
     file: Path
@@ -24,30 +41,38 @@ class Analysis:
     outcomes: Path | None = None
     key: str | None = None
     fits: tuple[Recipe, ...] = ()
-    roles: RolePicks = field(default_factory=RolePicks)
+    picks: RolePicks = field(default_factory=RolePicks)
+    roles: Roles | None = None
     scenario: Scenario = field(default_factory=Scenario)
-    cutoffs: tuple[tuple[str, float], ...] = ()
-    focus: str | None = None
+    decisions: tuple[Decision, ...] = ()
     goal: Goal | None = None
-    follows_goal: bool = False
     segment: str | None = None
     segment_by: GroupBy | None = None
-    segment_metric: str | None = None
+    looks: Looks = field(default_factory=Looks)
+    carried_from: str | None = None
+    earlier_outcomes: Path | None = None
 
     @property
     def inputs(self) -> list[Path]:
         return [self.file, *filter(None, [self.outcomes])]
 
-    def with_roles(self, **changes: Any) -> "Analysis":
-        return replace(self, roles=replace(self.roles, **changes))
+    @property
+    def is_guessed(self) -> bool:
+        """Whether nothing but the way to read the file has been chosen."""
+        started = all(one.how is How.START for one in self.decisions)
+        return started and replace(self, roles=None, decisions=()) == Analysis(self.file, self.reading)
 
-    def with_scenario(self, **changes: Any) -> "Analysis":
-        return replace(self, scenario=replace(self.scenario, **changes))
+    def with_picks(self, **changes: Any) -> "Analysis":
+        """The roles are then worked out again."""
+        return replace(self, picks=replace(self.picks, **changes), roles=None)
 
-    def with_cutoffs(self, cutoffs: dict[str, float]) -> "Analysis":
-        return replace(self, cutoffs=tuple((dict(self.cutoffs) | cutoffs).items()), follows_goal=False)
+    def with_decisions(self, decisions: Iterable[Decision]) -> "Analysis":
+        """Those of models that are not in use stay, for when they are ticked again."""
+        by_model = {one.model: one for one in (*self.decisions, *decisions)}
+        return replace(self, decisions=tuple(by_model.values()))
 
-    def without_goal(self) -> "Analysis":
-        """Also drops the payoffs and the prevalence, which only make sense for one positive class."""
-        bare = replace(self, goal=None, follows_goal=False, segment_metric=None)
-        return bare.with_scenario(payoffs=(), prevalence=None)
+    def decision_of(self, model: str) -> Decision | None:
+        return next((one for one in self.decisions if one.model == model), None)
+
+
+Edit = Callable[[Analysis], Analysis]

@@ -1,118 +1,23 @@
-"""The command line that repeats a study."""
+"""The command line that repeats a study. Its flags are tried out before they are handed over."""
 
 import os
 import shlex
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from core.analysis import forms
 from core.analysis.analysis import Analysis
+from core.analysis.choice import Group
+from core.analysis.choices import CHOICES
+from core.analysis.flags import Flags, evaluated, fitted
 from core.analysis.study import Study
-from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import is_percent, spelled
-from core.evaluation.prepare import Scenario
-from core.roles.roles import NO_COLUMN
+from core.problems import InputError
 
-Flags = Iterator[tuple[str, object]]
-
-
-def _is_one_plain_fit(study: Study) -> bool:
-    analysis, fit = study.analysis, study.fit
-    untouched = analysis.scenario == Scenario() and not (analysis.follows_goal or analysis.segment or analysis.outcomes)
-    return bool(fit and untouched and analysis.roles == fit.roles and not fit.recipe.where)
-
-
-def _directions(study: Study) -> set[bool | None]:
-    return {study.analysis.roles.direction_of(model.name) for model in study.roles.models if model.score}
-
-
-def needs_saved_analysis(study: Study) -> bool:
-    """Whether some choice has no flag."""
-    analysis, roles = study.analysis, study.analysis.roles
-    added = {column.name for fit in study.source.fits.values() for column in fit.columns}
-    named = {*roles.predictions, analysis.segment, *(name for name, _ in analysis.scenario.where)}
-    named |= {*(model.name for model in study.roles.models), *(analysis.scenario.tune_on or ())}
-    if named & added:
-        return not _is_one_plain_fit(study)
-    return NO_COLUMN in (roles.actual, roles.score_is_for) or _directions(study) not in ({None}, {True}, set())
-
-
-def _reading_flags(analysis: Analysis) -> Flags:
-    for name, value in vars(analysis.reading).items():
-        yield name.replace("_", "-"), "tab" if value == "\t" else value
-
-
-def _cutoff_flags(study: Study) -> Flags:
-    goal = study.analysis.goal
-    if goal and study.analysis.follows_goal:
-        yield "maximize", goal.maximize
-        yield from (("require", condition) for condition in goal.conditions)
-        yield "confidence", goal.confidence
-        return
-    for evaluation, cutoff in zip(study.evaluations, study.cutoffs, strict=True):
-        if isinstance(evaluation, Binary) and evaluation.has_scores:
-            yield "cutoff", spelled(cutoff, is_percent(evaluation))
-
-
-def _evaluate_flags(study: Study, spell_path: Callable[[Path], str]) -> Flags:
-    analysis = study.pinned()
-    roles, conditions = analysis.roles, analysis.scenario
-    yield "outcomes", analysis.outcomes and spell_path(analysis.outcomes)
-    yield "key", analysis.key
-    yield from (("prediction", name) for name in roles.predictions)
-    for name in (
-        "actual",
-        "positive",
-        "negative",
-        "task",
-        "scale",
-        "score_is_for",
-        "weight",
-        "count",
-    ):
-        yield name.replace("_", "-"), getattr(roles, name)
-    yield "lower-is-positive", _directions(study) == {True}
-    paired = {
-        "class-score": roles.class_scores,
-        "same-class": roles.same_class,
-        "where": conditions.where,
-        "tune-on": filter(None, [conditions.tune_on]),
-        "value": conditions.payoffs,
-    }
-    yield from ((flag, "=".join(pair)) for flag, pairs in paired.items() for pair in pairs)
-    yield "prevalence", conditions.prevalence
-    yield "predictors", conditions.predictors
-    yield "segment", analysis.segment
-    yield "segment-by", analysis.segment and analysis.segment_by
-
-
-def command_words(study: Study, saved: Path | None = None, names_only: bool = False) -> list[str]:
-    """`saved` is where the analysis was saved, if `needs_saved_analysis`. `names_only` leaves folders out."""
-
-    def spell_path(path: Path) -> str:
-        text = path.name if names_only else str(path.absolute())
-        return f".{os.sep}{text}" if text.startswith("-") else text
-
-    verb, flags = "evaluate", [*_reading_flags(study.analysis)]
-    if needs_saved_analysis(study):
-        flags = [("analysis", spell_path(saved or Path("analysis.sugarcube")))]
-    elif study.fit:
-        recipe, verb = study.fit.recipe, "fit"
-        flags += [
-            ("actual", recipe.actual),
-            ("positive", study.fit.positive),
-            *(("term", term) for term in recipe.terms),
-        ]
-        flags += [("test-size", recipe.test_size), ("seed", recipe.seed), *_cutoff_flags(study)]
-    else:
-        flags += [*_evaluate_flags(study, spell_path), *_cutoff_flags(study)]
-    words = ["sugarcube", verb, spell_path(study.analysis.file)]
-    for flag, value in flags:
-        if value is True:
-            words.append(f"--{flag}")
-        elif value is not None and value is not False:
-            words += [f"--{flag}={value}"] if str(value).startswith("-") else [f"--{flag}", str(value)]
-    return words
+_FORMS = {choice.flag: choice.form for choice in CHOICES} | {"analysis": forms.File("PATH")}
 
 
 def _for_windows(word: str) -> str:
@@ -120,6 +25,97 @@ def _for_windows(word: str) -> str:
     return f'"{quoted}"' if not quoted.startswith('"') and set(word) & set("<>|&^(),;") else quoted
 
 
-def command_line(study: Study, saved: Path | None = None, names_only: bool = False) -> str:
-    words = command_words(study, saved, names_only)
-    return " ".join(map(_for_windows, words)) if os.name == "nt" else shlex.join(words)
+@dataclass(frozen=True)
+class Command:
+    verb: str
+    file: Path
+    flags: Flags
+
+    def words(self, names_only: bool = False) -> list[str]:
+        """`names_only` leaves folders out."""
+
+        def path_text(path: Path) -> str:
+            text = path.name if names_only else str(path.absolute())
+            return f".{os.sep}{text}" if text.startswith("-") else text
+
+        words = ["sugarcube", self.verb, path_text(self.file)]
+        for flag, texts in self.flags.items():
+            form = _FORMS.get(flag)
+            for text in texts:
+                text = path_text(Path(text)) if isinstance(form, forms.File) else text
+                if isinstance(form, forms.Switch):
+                    words.append(f"--{flag}")
+                else:
+                    words += [f"--{flag}", text] if text and not text.startswith("-") else [f"--{flag}={text}"]
+        return words
+
+    def line(self, names_only: bool = False) -> str:
+        words = self.words(names_only)
+        return " ".join(map(_for_windows, words)) if os.name == "nt" else shlex.join(words)
+
+
+def _choice_flags(analysis: Analysis, only: Group | None = None) -> dict[str, list[str]]:
+    spellings = {one.flag: one.form.spell(one.value(analysis)) for one in CHOICES if only in (None, one.group)}
+    return {flag: texts for flag, texts in spellings.items() if texts}
+
+
+def _cutoff_flags(study: Study, may_search: bool) -> Flags:
+    goal, models = study.analysis.goal, study.scored_models
+    if may_search and goal and models and all(one.follows_goal and study.search_here(one) for one in models):
+        confidence = [repr(goal.confidence)] if goal.confidence else []
+        flags = {"maximize": [goal.maximize], "require": list(map(str, goal.conditions)), "confidence": confidence}
+    else:
+        flags = {"cutoff": [spelled(model.cutoff, is_percent(model.binary)) for model in models]}
+    return {flag: texts for flag, texts in flags.items() if texts}
+
+
+def _candidates(study: Study) -> Iterator[Command]:
+    analysis, roles = study.analysis, study.roles
+    if fit := study.model.fit:
+        recipe = fit.recipe
+        flags = {"actual": [recipe.actual], "term": list(recipe.terms)}
+        flags |= {"positive": [fit.positive]} if fit.positive else {}
+        flags |= {"test-size": [repr(recipe.test_size)], "seed": [str(recipe.seed)]}
+        if fit.train and recipe.number == 1:
+            yield Command(
+                "fit", analysis.file, _choice_flags(analysis, Group.READING) | flags | {**_cutoff_flags(study, False)}
+            )
+        return
+    # A guess that other rows could change is spelled out, so that the command means the same next month.
+    picks, in_use = analysis.picks, {name for model in roles.models for name in (model.name, *model.score_columns)}
+    picks = replace(
+        picks,
+        actual=roles.actual or (picks.actual and ""),
+        positive=(roles.actual and roles.positive) or picks.positive,
+        scales=tuple(pair for pair in picks.scales if pair[0] in in_use),
+        directions=tuple(pair for pair in picks.directions if pair[0] in in_use),
+    )
+    looks = replace(analysis.looks, focus=None if study.model is study.models[0] else study.model.name)
+    flags = _choice_flags(replace(analysis, picks=picks, looks=looks))
+    yield Command("evaluate", analysis.file, flags | {**_cutoff_flags(study, True)})
+
+
+def _shown(study: Study) -> tuple[object, ...]:
+    """All that the figures, the charts and the rows depend on."""
+    analysis, roles = study.analysis, study.roles
+    models = [(one.name, one.rule, one.fit and one.fit.equation.coefficients) for one in study.models]
+    scores = [(one.score_columns, one.scale, one.lower_is_positive, one.is_confidence) for one in roles.models]
+    rows = (analysis.scenario, study.prepared.scope.left_out, analysis.segment, analysis.segment_by, study.table.names)
+    # On other data the goal is checked, and no flag carries a goal without searching for it.
+    check = analysis.carried_from and analysis.goal and not study.search_here(study.model)
+    outcome = (roles.task, roles.actual, roles.positive, roles.negative, roles.weight, roles.weights_are_counts)
+    return outcome, models, scores, rows, study.model.name, analysis.looks.segment_metric, bool(check)
+
+
+def plain_command(study: Study) -> Command | None:
+    """None if flags alone can't give what the study shows. It then takes a saved analysis."""
+    for command in _candidates(study):
+        with suppress(InputError):
+            carry_out = fitted if command.verb == "fit" else evaluated
+            if _shown(carry_out(Analysis(command.file), command.flags, study)) == _shown(study):
+                return command
+    return None
+
+
+def saved_command(file: Path, saved: Path) -> Command:
+    return Command("evaluate", file, {"analysis": [str(saved)]})

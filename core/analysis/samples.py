@@ -5,6 +5,8 @@ from importlib import resources
 from pathlib import Path
 
 from core.analysis.analysis import Analysis
+from core.decisions.decision import Decision
+from core.evaluation.rule import Cutoff
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,8 @@ class Sample:
 
     @property
     def analysis(self) -> Analysis:
-        return Analysis(Path(str(resources.files("resources") / "samples" / self.file)), cutoffs=self.cutoffs)
+        decisions = tuple(Decision(model, Cutoff(cutoff)) for model, cutoff in self.cutoffs)
+        return Analysis(Path(str(resources.files("resources") / "samples" / self.file)), decisions=decisions)
 
 
 SAMPLES = (

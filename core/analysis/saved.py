@@ -1,23 +1,35 @@
-"""The saved analysis: a small JSON file with every choice, and with where the data is and its checksum."""
+"""The saved analysis: a small JSON file with the whole `Analysis`, and with checksums that recognise its data."""
 
 import json
 import math
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, is_dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from core.analysis.analysis import Analysis
-from core.analysis.source import Source
+from core.analysis.carrying import carried
+from core.analysis.study import check_cutoff
+from core.analysis.version_1 import Version1
 from core.problems import InputError
-from core.reading.files import checksum_as_read
+from core.reading.files import checksum
+from core.reading.table import Fingerprint
+from core.wording import quoted
 
 FORMAT = "sugarcube analysis"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUFFIX = ".sugarcube"
 LARGEST_BYTES = 16 << 20
+
+Document = TypeVar("Document")
+
+
+def quick_mark(fingerprint: Fingerprint | None) -> str | None:
+    """Stands in for a checksum where reading the whole file again would take too long."""
+    return f"{fingerprint.size}@{fingerprint.modified}" if fingerprint else None
 
 
 @dataclass(frozen=True)
@@ -27,12 +39,23 @@ class Saved:
     analysis: Analysis
     checksums: tuple[str | None, ...]
 
-    def changes_in(self, source: Source) -> tuple[str, ...]:
-        return tuple(
-            f"{table.path.name} differs from the file that this analysis was saved with, so the figures may differ."
-            for table, checksum in zip((source.file, source.outcomes), self.checksums, strict=False)
-            if table and (checksum is None or checksum_as_read(table) != checksum)
-        )
+    def recognises(self, place: int, path: Path) -> bool:
+        """Whether this file is the input that the analysis was saved with, unchanged."""
+        mark = self.checksums[place] if place < len(self.checksums) else None
+        try:
+            return mark is not None and mark == (quick_mark(Fingerprint.of(path)) if "@" in mark else checksum(path))
+        except OSError:
+            return False
+
+    def for_data(self, file: Path | None = None) -> Analysis:
+        """The analysis as it was if the data is the same, wherever it now lies, and else carried over to it."""
+        analysis = self.analysis
+        file = file or analysis.file
+        if not self.recognises(0, file):
+            return carried(analysis, file)
+        if analysis.outcomes and not self.recognises(1, analysis.outcomes):
+            return carried(analysis, file, with_outcomes_file=analysis.outcomes.exists())
+        return replace(analysis, file=file)
 
 
 def is_saved_analysis(path: Path) -> bool:
@@ -51,38 +74,82 @@ def _relative(path: Path, folder: Path) -> str:
         return path.resolve().as_posix()
 
 
-def saved_text(analysis: Analysis, source: Source, destination: Path) -> str:
-    choices = msgspec.to_builtins(analysis, enc_hook=lambda path: _relative(path, destination.parent))
-    # JSON has no infinity, and no NaN, which is the cutoff that flags nothing.
-    choices["cutoffs"] = [(name, cutoff if math.isfinite(cutoff) else str(cutoff)) for name, cutoff in analysis.cutoffs]
-    checksums = [checksum_as_read(table) for table in (source.file, source.outcomes) if table]
-    document = {"format": FORMAT, "version": FORMAT_VERSION, "checksums": checksums, "analysis": choices}
-    return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+def _finite(value: Any) -> Any:
+    """JSON has no infinity, and no NaN, which is the cutoff that flags nothing. They are written as text."""
+    if isinstance(value, dict):
+        return {key: _finite(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(part) for part in value]
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def read_saved(path: Path) -> Saved:
+def saved_bytes(analysis: Analysis, checksums: Sequence[str | None], destination: Path) -> bytes:
+    written = _finite(msgspec.to_builtins(analysis, enc_hook=lambda path: _relative(path, destination.parent)))
+    document = {"format": FORMAT, "version": FORMAT_VERSION, "checksums": list(checksums), "analysis": written}
+    # A file name that is not Unicode comes out as JSON's own escapes, and so is read back as it was.
+    return (json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode(
+        errors="backslashreplace"
+    )
+
+
+def _unknown_field(written: Any, read: Any) -> str | None:
+    """A misspelt choice must not vanish, and msgspec passes over those of a dataclass."""
+    if isinstance(written, dict) and is_dataclass(read):
+        if unknown := written.keys() - read.__dataclass_fields__.keys():
+            return str(min(unknown))
+        pairs = [(part, getattr(read, name)) for name, part in written.items()]
+    else:
+        pairs = list(zip(written, read, strict=True)) if isinstance(written, list) else []
+    return next(filter(None, (_unknown_field(*pair) for pair in pairs)), None)
+
+
+def _converted(written: dict[str, Any], kind: type[Document], path: Path) -> Document:
     def located(kind: type, text: Any) -> Path:
         if not isinstance(text, str) or "\0" in text or text.startswith(("//", "\\\\")):
             raise ValueError("Expected the path of a local file")
         return Path(os.path.normpath(path.resolve().parent / text))
 
+    document = msgspec.convert(written, kind, strict=False, dec_hook=located)
+    if name := _unknown_field(written, document):
+        raise InputError(
+            f"{path.name} has the field {quoted(name)}, which this Sugarcube does not know. "
+            "Correct its spelling, or update Sugarcube."
+        )
+    return document
+
+
+def _check(analysis: Analysis, name: str) -> None:
+    if analysis.roles and not analysis.roles.models:
+        raise ValueError("It has no model")
+    scales = {model.name: model.scale for model in analysis.roles.models} if analysis.roles else {}
+    for decision in analysis.decisions:
+        try:
+            check_cutoff(decision)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+        scale = scales.get(decision.model)
+        if scale and decision.scale and scale.is_probability != decision.scale.is_probability:
+            raise InputError(f"{name}: the cutoff of {quoted(decision.model)} is on another scale than its scores.")
+
+
+def read_saved(path: Path) -> Saved | Version1:
+    """Version 1 did not hold the whole rule, so it has yet to be `migrated`."""
     try:
         if not path.is_file() or path.stat().st_size > LARGEST_BYTES:
             raise InputError(f"{path.name} is {'not a saved analysis' if path.exists() else 'missing'}.")
-        document = json.loads(path.read_bytes())
-        if not isinstance(document, dict) or document.get("format") != FORMAT:
+        written = json.loads(path.read_bytes())
+        if not isinstance(written, dict) or written.pop("format", None) != FORMAT:
             raise InputError(f"{path.name} is not a saved analysis. Data opens from CSV, Excel or Parquet files.")
-        if (version := msgspec.convert(document.get("version"), int)) > FORMAT_VERSION:
+        if (version := msgspec.convert(written.pop("version", None), int)) > FORMAT_VERSION:
             raise InputError(
                 f"{path.name} was saved by a newer Sugarcube (format version {version}). Update Sugarcube to open it."
             )
-        saved = msgspec.convert(document, Saved, strict=False, dec_hook=located)
+        if version == 1:
+            return _converted(written, Version1, path)
+        saved = _converted(written, Saved, path)
+        _check(saved.analysis, path.name)
     except OSError as error:
         raise InputError(f"{path.name} can't be opened: {error.strerror}.") from None
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise InputError(f"{path.name} is damaged, and can't be opened as a saved analysis ({error}).") from None
     return saved
-
-
-def applied_to(saved: Saved, file: Path) -> Saved:
-    return replace(saved, analysis=replace(saved.analysis, file=file))

@@ -1,53 +1,68 @@
 """An analysis carried out: what every view, export and command reads."""
 
-import math
 from dataclasses import dataclass, replace
 
 from core.analysis.analysis import Analysis
+from core.analysis.mismatches import check_scale, roles_in, without_what_is_gone
 from core.analysis.source import Source
 from core.comparison.segments import Breakdown, Segments, segments_of
-from core.decisions.search import Choice, search
-from core.derived.fit import Fit
+from core.decisions.decision import Decision, How, Search
+from core.decisions.model import Model
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
-from core.evaluation.multiclass import Multiclass
-from core.evaluation.prepare import Prepared, prepare
+from core.evaluation.cutoff_text import spelled
+from core.evaluation.prepare import Prepared, Scenario, prepare
 from core.evaluation.regression import Regression
+from core.evaluation.rule import Cutoff
 from core.evaluation.scope import split_columns
+from core.evaluation.spread import Spread
 from core.memo import once
 from core.problems import InputError
 from core.reading.table import Table
-from core.roles.resolve import resolve
 from core.roles.roles import Roles
+from core.wording import quoted
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """Moving a cutoff makes a new study around the same prepared arrays, at no cost."""
+    """Its `analysis` is complete, with nothing left to guess, search or fit. `roles` are as they apply to the table.
+
+    A new cutoff or a new look makes a new study around the same prepared arrays, at no cost. `dropped` has a note on
+    each choice that this data had no use for.
+    """
 
     analysis: Analysis
     source: Source
     roles: Roles
     prepared: Prepared
     segments: Segments | None = None
-    choices: tuple[Choice, ...] = ()
+    dropped: tuple[str, ...] = ()
 
     @property
     def table(self) -> Table:
         return self.source.table
 
-    @property
-    def evaluations(self) -> tuple[Evaluation, ...]:
-        return self.prepared.evaluations
+    @once
+    def models(self) -> tuple[Model, ...]:
+        decisions = {one.model: one for one in self.analysis.decisions}
+        return tuple(
+            Model(own, tuning, decisions[own.name] if _needs_rule(own) else None, self.source.fit_of(own.name))
+            for own, tuning in self.prepared.pairs
+        )
 
     @once
-    def focus(self) -> int:
-        names = [evaluation.name for evaluation in self.evaluations]
-        return names.index(self.analysis.focus) if self.analysis.focus in names else 0
+    def model(self) -> Model:
+        """The one in focus."""
+        return next((one for one in self.models if one.name == self.analysis.looks.focus), self.models[0])
+
+    @property
+    def scored_models(self) -> list[Model]:
+        """Those that have a cutoff."""
+        return [model for model in self.models if model.decision]
 
     @property
     def evaluation(self) -> Evaluation:
-        return self.evaluations[self.focus]
+        return self.model.evaluation
 
     @property
     def binary(self) -> Binary | None:
@@ -55,106 +70,101 @@ class Study:
 
     @property
     def scored(self) -> Binary | None:
-        """The model in focus, if it has a cutoff."""
-        return self.binary if self.binary and self.binary.has_scores else None
+        """The evaluation in focus, if it has a cutoff."""
+        return self.binary if self.model.decision else None
 
     @property
     def has_outcomes(self) -> bool:
         return self.evaluation.size > 0
 
-    @property
-    def fit(self) -> Fit | None:
-        """The fit that made the model in focus."""
-        return next(iter(self.source.fits_of((self.evaluation.name,))), None)
-
-    @once
-    def cutoffs(self) -> tuple[float, ...]:
-        if self.choices and self.analysis.follows_goal:
-            return tuple(choice.cutoff for choice in self.choices)
-        chosen = dict(self.analysis.cutoffs)
-        return tuple(_cutoff_for(evaluation, chosen.get(evaluation.name)) for evaluation in self.evaluations)
-
-    @property
-    def cutoff(self) -> float:
-        return self.cutoffs[self.focus]
-
     @once
     def breakdown(self) -> Breakdown:
         assert self.segments
-        return Breakdown(self.segments, self.focus, self.cutoff)
+        return Breakdown(self.segments, self.model)
 
-    def with_cutoffs(self, cutoffs: dict[str, float]) -> "Study":
-        """The other models stay where they are, even if a goal had put them there."""
-        return replace(self, analysis=self.pinned_cutoffs().with_cutoffs(cutoffs))
-
-    def focused_on(self, name: str) -> "Study":
-        return replace(self, analysis=replace(self.analysis, focus=name))
-
-    def pinned_cutoffs(self) -> Analysis:
-        pairs = zip(self.evaluations, self.cutoffs, strict=True)
-        now = {one.name: cutoff for one, cutoff in pairs if isinstance(one, Binary) and one.has_scores}
-        return replace(self.analysis, cutoffs=tuple((dict(self.analysis.cutoffs) | now).items()))
-
-    def pinned(self) -> Analysis:
-        """With the guesses that other rows could change made explicit, so that it means the same next month."""
-        pinned = self.pinned_cutoffs()
-        return pinned.with_roles(actual=self.roles.actual or pinned.roles.actual, positive=self.roles.positive or None)
+    def search_here(self, model: Model) -> Search | None:
+        """The model's search for the goal, if it was made on the very rows and stakes that are now in use."""
+        search = model.decision and model.decision.search
+        here = (None, self.analysis.scenario, model.tuning.size)
+        return search if search and (search.file, search.scenario, search.rows) == here else None
 
 
-def _cutoff_for(evaluation: Evaluation, chosen: float | None) -> float:
-    if not isinstance(evaluation, Binary):
-        return math.nan
-    if chosen is None or not evaluation.has_scores or (evaluation.has_probabilities and (chosen < 0 or chosen > 1)):
-        return evaluation.first_cutoff
-    return chosen
+def _needs_rule(evaluation: Evaluation) -> bool:
+    return isinstance(evaluation, Binary) and evaluation.has_scores
 
 
 def _with_fit_facts(evaluation: Evaluation, source: Source) -> Evaluation:
-    for fit in source.fits_of((evaluation.name,)):
-        if isinstance(evaluation, Regression) and isinstance(fit.train, Regression):
-            unseen = bool((evaluation.judged & ~fit.train.judged).any())
-            return replace(evaluation, predictors=fit.train.predictors, held_out=unseen)
-    return evaluation
+    fit = source.fit_of(evaluation.name)
+    if not (fit and isinstance(evaluation, Regression)):
+        return evaluation
+    unseen = fit.train is None or bool((evaluation.judged & ~fit.train.judged).any())
+    return replace(evaluation, predictors=len(fit.equation.coefficients) - 1, held_out=unseen)
 
 
-def _prepare(analysis: Analysis, source: Source, roles: Roles) -> Prepared:
-    fits = source.fits_of(tuple(model.name for model in roles.models))
-    splits = [fit.columns[1] for fit in fits if fit.test] if fits else split_columns(source.joined, roles)
-    prepared = prepare(source.table, roles, analysis.scenario, splits)
-    if fits:
-        prepared = replace(prepared, evaluations=tuple(_with_fit_facts(one, source) for one in prepared.evaluations))
-    for evaluation in prepared.evaluations:
-        # The sorting happens here, so that whoever reads the study never waits for it.
-        if isinstance(evaluation, Binary):
-            evaluation.at(evaluation.first_cutoff)
-        elif isinstance(evaluation, Multiclass):
-            evaluation.matrix  # noqa: B018
-        evaluation.size  # noqa: B018
-    return prepared
+def _prepare(source: Source, roles: Roles, scenario: Scenario) -> Prepared:
+    fits = [fit for model in roles.models if (fit := source.fit_of(model.name))]
+    own = [fit for fit in fits if fit.train]
+    splits = [fit.columns[1] for fit in own if fit.test] if own else split_columns(source.joined, roles)
+    prepared = prepare(source.table, roles, scenario, splits)
+    return replace(prepared, pairs=tuple((_with_fit_facts(one, source), tuning) for one, tuning in prepared.pairs))
 
 
-def _choices(analysis: Analysis, prepared: Prepared) -> tuple[Choice, ...]:
-    if analysis.goal is None:
-        return ()
-    tuning = [evaluation for evaluation in prepared.tuning if isinstance(evaluation, Binary)]
-    if not tuning:
-        raise InputError("Choosing a cutoff needs two classes. Pick a positive class (--positive).")
-    return tuple(search(analysis.goal, evaluation) for evaluation in tuning)
+def _decisions(analysis: Analysis, source: Source, roles: Roles, prepared: Prepared) -> list[Decision]:
+    """Each model keeps its rule. One that has none starts from all the rows, so that no filter has a say in it."""
+    decisions, unfiltered = [], None if analysis.scenario.where or analysis.scenario.tune_on else prepared
+    for place, (evaluation, _) in enumerate(prepared.pairs):
+        if not (isinstance(evaluation, Binary) and evaluation.has_scores):
+            continue
+        decision, scale = analysis.decision_of(evaluation.name), evaluation.columns.scale
+        if decision is None or (decision.scale or scale).is_probability != scale.is_probability:
+            if not scale.is_probability:
+                unfiltered = unfiltered or _prepare(source, roles, Scenario())
+            whole = (unfiltered or prepared).pairs[place][0]
+            assert isinstance(whole, Binary)
+            decision = Decision(evaluation.name, Cutoff(whole.first_cutoff), How.START)
+        decision = replace(decision, scale=scale, spread=Spread.of(evaluation.scores))
+        check_cutoff(decision)
+        decisions.append(decision)
+    return decisions
+
+
+def check_cutoff(decision: Decision) -> None:
+    cutoff = decision.rule.cutoff
+    if decision.scale and decision.scale.is_probability and (cutoff < 0 or cutoff > 1):
+        raise InputError(
+            f"The saved cutoff of {quoted(decision.model)} is {spelled(cutoff, False)}, which its scale can't hold: "
+            "a probability is from 0 to 1."
+        )
+
+
+def _same_but_for_notes(first: Roles, second: Roles) -> bool:
+    return replace(first, notes=()) == replace(second, notes=())
 
 
 def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -> Study:
-    """Reuses what it can of `earlier`. Raises `Question` if a role can't be guessed."""
-    analysis = analysis if analysis.goal else replace(analysis, follows_goal=False)
-    if earlier and (earlier.source is not source or earlier.analysis.roles != analysis.roles):
-        earlier = None
-    roles = earlier.roles if earlier else resolve(source.table, analysis.roles)
-    if earlier and earlier.analysis.scenario != analysis.scenario:
-        earlier = None
-    prepared = earlier.prepared if earlier else _prepare(analysis, source, roles)
+    """Reuses what it can of `earlier`. Raises `Question` if a role can't be guessed, and `Mismatch` for other data."""
+    table = source.table
+    earlier = earlier if earlier and earlier.source is source else None
+    if earlier and replace(analysis, looks=earlier.analysis.looks) == earlier.analysis:
+        return replace(earlier, analysis=analysis)
+    analysis, dropped = (analysis, earlier.dropped) if earlier else without_what_is_gone(analysis, table)
+    held, roles = roles_in(analysis, table)
+    if earlier and _same_but_for_notes(earlier.roles, roles) and earlier.analysis.scenario == analysis.scenario:
+        prepared = earlier.prepared
+    else:
+        earlier, prepared = None, _prepare(source, roles, analysis.scenario)
+    evaluations = [evaluation for evaluation, _ in prepared.pairs]
+    for evaluation in evaluations:
+        if analysis.carried_from and not source.fit_of(evaluation.name):
+            check_scale(evaluation, analysis.decision_of(evaluation.name), table)
+        evaluation.warm_up()
+
+    analysis = analysis.with_decisions(_decisions(analysis, source, roles, prepared))
+    analysis = replace(analysis, roles=held, fits=tuple(fit.recipe for fit in source.fits))
+    if analysis.earlier_outcomes:  # The table has the outcomes itself.
+        analysis = replace(analysis, earlier_outcomes=None, key=None)
     if earlier and (earlier.analysis.segment, earlier.analysis.segment_by) == (analysis.segment, analysis.segment_by):
         segments = earlier.segments
-    elif analysis.segment:
-        segments = segments_of(prepared.evaluations, source.table[analysis.segment], analysis.segment_by)
     else:
-        segments = None
-    return Study(analysis, source, roles, prepared, segments, _choices(analysis, prepared))
+        segments = segments_of(evaluations, table[analysis.segment], analysis.segment_by) if analysis.segment else None
+    return Study(analysis, source, roles, prepared, segments, dropped)

@@ -13,7 +13,9 @@ from core.evaluation.cutoff_text import cutoff_rule
 from core.evaluation.multiclass import Multiclass
 from core.metrics.classes import class_figures
 from core.metrics.metric import Effort, Estimate, Result, Unit
-from core.results.figures import full_text, label_of, segment_metric
+from core.results.figures import full_text, label_of
+from core.results.presenting import segment_metric
+from core.results.results import Results
 from core.wording import counted, quoted, shortened
 
 
@@ -30,15 +32,15 @@ def segments(study: Study) -> Chart:
     study.breakdown.results(metric, Effort.NONE)  # Figures that no cutoff affects are computed here, once.
 
     def live(study: Study, effort: Effort) -> Live:
-        values, low, high = _values_and_ends(study.breakdown.results(metric, effort))
-        whole = metric.measure(study.evaluation, study.cutoff, effort)
+        whole, *by_segment = Results(study, effort).by_segment(metric)
+        values, low, high = _values_and_ends(by_segment)
         overall = whole.value if isinstance(whole, Estimate) else np.nan
         layers = (
             Strokes(overall, -0.5, overall, len(parts) - 0.5, label="All rows", dashed=True),
             Strokes(low, places, high, places, BLUE),
             Dots(values, places, BLUE, "Segment, with its 95% interval"),
         )
-        rule = f", {cutoff_rule(study.cutoff, study.scored)}" if study.scored and metric.follows_cutoff else ""
+        rule = f", {cutoff_rule(study.model.cutoff, study.scored)}" if study.scored and metric.follows_cutoff else ""
         shown = np.concatenate(([overall], values, low, high))
         if metric.bounds == (0, 1):
             # A few fixed scales keep the axis still while the cutoff moves.
@@ -63,7 +65,7 @@ def segments(study: Study) -> Chart:
     lambda s: s.has_outcomes and isinstance(s.evaluation, Multiclass),
 )
 def class_recall(study: Study) -> Chart:
-    models = [evaluation for evaluation in study.evaluations if isinstance(evaluation, Multiclass)]
+    models = [model.evaluation for model in study.models if isinstance(model.evaluation, Multiclass)]
     matrix = models[0].matrix
     sizes = matrix.counts.sum(1)
     largest = np.sort(np.argsort(-sizes, kind="stable")[: min(MOST_CLASSES_SHOWN, np.count_nonzero(sizes))])

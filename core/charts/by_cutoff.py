@@ -9,7 +9,7 @@ from core.charts.trace import BOTH_CLASSES, CutoffAxis, cutoff_caption, has_both
 from core.metrics import counts
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Effort
-from core.results.verdicts import decision_text
+from core.results.presenting import presenter
 from core.wording import shortened
 
 HISTOGRAM_BINS = 25
@@ -17,8 +17,8 @@ HISTOGRAM_BINS = 25
 
 def _with_marker(study: Study, along: CutoffAxis, y: Axis, layers: list[Layer], *shown: CountMetric) -> Chart:
     def live(study: Study, effort: Effort) -> Live:
-        caption = cutoff_caption(study, shown) if shown else decision_text(along.evaluation, study.cutoff)
-        return Live(along.marker(study.cutoff, y), caption)
+        caption = cutoff_caption(study, shown) if shown else presenter(study).decision(study.model)
+        return Live(along.marker(study.model.cutoff, y), caption)
 
     hit = along.hit(*(shown or (counts.precision, counts.recall)))
     return Chart(along.axis, y, (*along.goal_band(y), *layers), live, hit)

@@ -7,7 +7,6 @@ from core.charts.chart import Axis, Boxes, Chart, Dots, Hit, Line, Strokes, char
 from core.charts.inks import BLUE, MUTED
 from core.charts.trace import has_both_classes, prevalence_remark, scored
 from core.metrics.calibration import calibration_intercept, calibration_slope, reliability
-from core.metrics.metric import Effort
 from core.results.figures import value_text
 from core.wording import percent, shortened
 
@@ -41,9 +40,7 @@ def calibration(study: Study) -> Chart:
         interval = f"{percent(bins.low[place])} to {percent(bins.high[place])}"
         return Hit(f"Predicted {percent(predicted)}, happened {percent(observed)} ({interval})", (predicted, observed))
 
-    slope, intercept = (
-        value_text(m, m.measure(evaluation, 0, Effort.NONE)) for m in (calibration_slope, calibration_intercept)
-    )
+    slope, intercept = (value_text(m, m.overall(evaluation)) for m in (calibration_slope, calibration_intercept))
     x = Axis.spanning(f"Predicted probability of “{shortened(evaluation.positive, 24)}”", (0, top), True, 0.02)
     y = Axis("Share that really were", floor, 1.03 * top, percent=True, ticks_from=0)
     return Chart(

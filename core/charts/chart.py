@@ -191,23 +191,31 @@ def legend_of(*layers: Layer) -> list[Line | Dots | Boxes | Strokes]:
 
 @dataclass(frozen=True, eq=False)
 class ChartKind:
-    """`needs` says what the chart is drawn from, for a study that it does not apply to."""
+    """`needs` says what the chart is drawn from, for a study that it does not apply to.
+
+    `quick` says that it is built at once, however many rows the study has.
+    """
 
     name: str
     title: str
     needs: str
     applies: Callable[[Study], object]
     build: Callable[[Study], Chart]
+    quick: Callable[[Study], object]
 
 
 KINDS: dict[str, ChartKind] = {}
 
 
 def chart(
-    name: str, title: str, needs: str, applies: Callable[[Study], object]
+    name: str,
+    title: str,
+    needs: str,
+    applies: Callable[[Study], object],
+    quick: Callable[[Study], object] = lambda study: False,
 ) -> Callable[[Callable[[Study], Chart]], ChartKind]:
     def register(build: Callable[[Study], Chart]) -> ChartKind:
-        KINDS[name] = ChartKind(name, title, needs, applies, build)
+        KINDS[name] = ChartKind(name, title, needs, applies, build, quick)
         return KINDS[name]
 
     return register

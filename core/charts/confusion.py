@@ -23,12 +23,12 @@ _HALF = 0.485
 
 def _two_classes(evaluation: Binary) -> Chart:
     def live(study: Study, effort: Effort) -> Live:
-        found, layers = evaluation.at(study.cutoff), list[Layer]()
+        found, layers = study.model.counts, list[Layer]()
         for cell, count in zip(Cell, found.cells, strict=True):
             x, y = _PLACES[cell]
             layers.append(Text(x, y - 0.13, amount(count), scale=2.1, bold=True, room=(0.9, 0.42)))
             layers.append(Text(x, y + 0.31, f"{percent(count / found.total)} of all", scale=0.9, room=(0.9, 0.2)))
-        rule = f" when {cutoff_rule(study.cutoff, evaluation)}" if evaluation.has_scores else ""
+        rule = f" when {cutoff_rule(study.model.cutoff, evaluation)}" if evaluation.has_scores else ""
         caption = f"Predicted {quoted(shortened(evaluation.positive, 18))}{rule}"
         return Live(tuple(layers), caption, counts_text(found))
 
@@ -105,10 +105,10 @@ def _several_classes(evaluation: Multiclass) -> Chart:
     "confusion",
     "Confusion matrix",
     "classes and outcomes",
-    lambda s: s.has_outcomes and s.roles.task is not Task.REGRESSION,
+    lambda study: study.has_outcomes and study.roles.task in (Task.BINARY, Task.MULTICLASS),
+    quick=lambda study: study.binary,
 )
 def confusion(study: Study) -> Chart:
     if isinstance(study.evaluation, Multiclass):
         return _several_classes(study.evaluation)
-    assert study.binary
-    return _two_classes(study.binary)
+    return _two_classes(study.model.binary)

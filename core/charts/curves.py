@@ -16,9 +16,7 @@ from core.charts.trace import (
     has_both_classes,
     nearest_on_curve,
     scored,
-    scored_models,
 )
-from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
 from core.evaluation.cutoff_text import shown_cutoff
 from core.metrics import counts, ranks
@@ -31,9 +29,8 @@ from core.wording import percent, shortened
 def _current_points(study: Study, effort: Effort, across: CountMetric, up: CountMetric) -> tuple[Layer, ...]:
     """Each model's point, and for the one in focus its interval on both axes."""
     layers: list[Layer] = []
-    for place, (evaluation, cutoff) in enumerate(zip(study.evaluations, study.cutoffs, strict=True)):
-        assert isinstance(evaluation, Binary)
-        found, focused = evaluation.at(cutoff), place == study.focus
+    for place, model in enumerate(study.models):
+        evaluation, found, focused = model.binary, model.counts, model is study.model
         x, y = (metric.measure_counts(evaluation, found, effort if focused else Effort.NONE) for metric in (across, up))
         if not (isinstance(x, Estimate) and isinstance(y, Estimate)):
             continue
@@ -45,7 +42,7 @@ def _current_points(study: Study, effort: Effort, across: CountMetric, up: Count
         layers.append(Dots(x.value, y.value, series_ink(place), label, size=11 if focused else 8))
         if focused:
             layers.append(
-                Text(x.value, y.value, shown_cutoff(cutoff, evaluation), bold=True, below=up is counts.recall)
+                Text(x.value, y.value, shown_cutoff(model.cutoff, evaluation), bold=True, below=up is counts.recall)
             )
     return tuple(layers)
 
@@ -54,22 +51,21 @@ def _curves(
     study: Study, across: CountMetric, up: CountMetric, area: Metric, stepped: bool, y: Axis, baseline: Layer
 ) -> Chart:
     layers: list[Layer] = [baseline]
-    for place, evaluation in scored_models(study):
+    for model in study.scored_models:
+        place, evaluation = study.models.index(model), model.binary
         found = Trace.of(evaluation).counts
         xs, ys = across.of(found), up.of(found)
-        if place == study.focus:
+        if model is study.model:
             layers[:0] = goal_stretch(study, xs, ys)
             hit = nearest_on_curve(evaluation, xs, ys, (up, across))
         if stepped:
             # Each gain in recall is drawn at the precision that it comes with, as average precision counts it.
             xs, ys = np.repeat(xs, 2)[:-1], np.repeat(ys, 2)[1:]
-        size = value_text(area, area.measure(evaluation, 0, Effort.NONE))
+        size = value_text(area, area.overall(evaluation))
         name = (
-            f"{shortened(evaluation.name, 28)}: {'AP' if stepped else 'AUC'}"
-            if len(study.evaluations) > 1
-            else area.label
+            f"{shortened(evaluation.name, 28)}: {'AP' if stepped else 'AUC'}" if len(study.models) > 1 else area.label
         )
-        layers.append(Line(xs, ys, series_ink(place), f"{name} {size}", width=2 if place == study.focus else 1.4))
+        layers.append(Line(xs, ys, series_ink(place), f"{name} {size}", width=2 if model is study.model else 1.4))
 
     def live(study: Study, effort: Effort) -> Live:
         return Live(_current_points(study, effort, across, up), cutoff_caption(study, (up, across)))
@@ -81,7 +77,7 @@ def _curves(
 
 @chart("precision-recall", "Precision and recall", BOTH_CLASSES, has_both_classes)
 def precision_recall(study: Study) -> Chart:
-    found = scored(study).in_use(study.cutoff)
+    found = study.model.counts.at_prevalence(scored(study).prevalence)
     share = found.positives / found.total
     no_skill = Strokes(0, share, 1, share, label=f"No skill {percent(share)}", dashed=True)
     return _curves(
@@ -103,11 +99,11 @@ def _by_share_flagged(study: Study, figure: Callable[[Confusion], Amount], y: Ax
     shown = (counts.flagged_share, counts.recall)
 
     def live(study: Study, effort: Effort) -> Live:
-        now = evaluation.in_use(study.cutoff)
+        now = study.model.counts.at_prevalence(evaluation.prevalence)
         x, height = counts.flagged_share.of(now), figure(now)
         marks = (
             Dots(x, height, BLUE, size=11),
-            Text(x, height, shown_cutoff(study.cutoff, evaluation), bold=True, below=y.percent),
+            Text(x, height, shown_cutoff(study.model.cutoff, evaluation), bold=True, below=y.percent),
         )
         return Live(marks if np.isfinite(height) else (), cutoff_caption(study, shown))
 

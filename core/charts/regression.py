@@ -11,7 +11,7 @@ from core.charts.inks import BLUE, MUTED, ORANGE, PURPLE, RED, series_ink
 from core.derived.terms import is_category
 from core.evaluation.regression import Regression
 from core.metrics import regression
-from core.metrics.metric import Effort, Estimate, Metric
+from core.metrics.metric import Estimate, Metric
 from core.results.figures import value_text
 from core.results.verdicts import equation
 from core.wording import counted, number, shortened
@@ -25,7 +25,7 @@ NEEDS = "predicted amounts and outcomes"
 def is_regression(study: Study) -> bool:
     if not (isinstance(study.evaluation, Regression) and study.has_outcomes):
         return False
-    return isinstance(regression.mse.measure(study.evaluation, 0, Effort.NONE), Estimate)
+    return isinstance(regression.mse.overall(study.evaluation), Estimate)
 
 
 def _regression(study: Study) -> Regression:
@@ -34,7 +34,7 @@ def _regression(study: Study) -> Regression:
 
 
 def _caption(evaluation: Regression, *metrics: Metric) -> str:
-    return ", ".join(f"{m.label} {value_text(m, m.measure(evaluation, 0, Effort.NONE))}" for m in metrics)
+    return ", ".join(f"{m.label} {value_text(m, m.overall(evaluation))}" for m in metrics)
 
 
 def _bins_of(values: Floats, axis: Axis, count: int) -> tuple[np.ndarray, Floats]:
@@ -130,7 +130,7 @@ def normal_quantiles(study: Study) -> Chart:
 def sums_of_squares(study: Study) -> Chart:
     evaluation = _regression(study)
     sums = (regression.ss_total, regression.ss_explained, regression.ss_residual, regression.ss_cross)
-    total, explained, residual, cross = (getattr(m.measure(evaluation, 0, Effort.NONE), "value", 0.0) for m in sums)
+    total, explained, residual, cross = (getattr(m.overall(evaluation), "value", 0.0) for m in sums)
     bars = [
         ("Total", 0.0, total, MUTED),
         ("Explained", 0.0, explained, BLUE),
@@ -157,7 +157,8 @@ def sums_of_squares(study: Study) -> Chart:
 @chart("errors", "Rows within an error", NEEDS, is_regression)
 def errors(study: Study) -> Chart:
     shares, layers, reach = np.linspace(0, 1, 400), list[Layer](), [0.0]
-    for place, evaluation in enumerate(study.evaluations):
+    for place, model in enumerate(study.models):
+        evaluation = model.evaluation
         assert isinstance(evaluation, Regression)
         actual, predicted, weights = evaluation.pairs()
         sizes = _quantiles(np.abs(actual - predicted), weights, shares)
@@ -169,15 +170,20 @@ def errors(study: Study) -> Chart:
 
 
 def _has_one_predictor(study: Study) -> bool:
-    fit = study.fit
-    return bool(fit and len(fit.design.predictors) == 1 and not is_category(study.table[fit.design.predictors[0]]))
+    fit = study.model.fit
+    return bool(
+        fit
+        and fit.train
+        and len(fit.equation.design.predictors) == 1
+        and not is_category(study.table[fit.equation.design.predictors[0]])
+    )
 
 
 @chart("fit-line", "The fitted line", "a fit on one numeric predictor", _has_one_predictor)
 def fit_line(study: Study) -> Chart:
-    fit = study.fit
-    assert fit
-    name, rows = fit.design.predictors[0], fit.train.judged
+    fit = study.model.fit
+    assert fit and fit.train
+    name, rows = fit.equation.design.predictors[0], fit.train.judged
     xs, fitted = study.table[name].numbers[rows], fit.columns[0].numbers[rows]
     ys = fit.train.actual[rows] if isinstance(fit.train, Regression) else fit.train.truth[rows] * 1.0
     x = Axis.spanning(shortened(name, 40), _ends(xs))
@@ -189,9 +195,11 @@ def fit_line(study: Study) -> Chart:
     order = np.argsort(xs)
     along = order[np.minimum(np.searchsorted(xs[order], np.linspace(xs.min(), xs.max(), 300)), len(xs) - 1)]
     caption = f"{counted(len(xs), 'training row')}"
-    if isinstance(fit.train, Regression) and [[factor.power for factor in term] for term in fit.design.terms] == [[1]]:
+    if isinstance(fit.train, Regression) and [
+        [factor.power for factor in term] for term in fit.equation.design.terms
+    ] == [[1]]:
         r2, r = (
-            value_text(regression.r2, regression.r2.measure(fit.train, 0, Effort.NONE), True),
+            value_text(regression.r2, regression.r2.overall(fit.train), True),
             np.corrcoef(xs, ys)[0, 1],
         )
         caption = f"Training R² {r2} = correlation² = ({r:.4f})²"

@@ -30,10 +30,6 @@ def scored(study: Study) -> Binary:
     return study.scored
 
 
-def scored_models(study: Study) -> list[tuple[int, Binary]]:
-    return [(place, one) for place, one in enumerate(study.evaluations) if isinstance(one, Binary) and one.has_scores]
-
-
 @dataclass(frozen=True, eq=False)
 class Trace:
     """From flagging nothing to flagging everything, at the stated prevalence."""
@@ -48,7 +44,7 @@ class Trace:
 
 
 def meets_goal(study: Study, cutoffs: Floats) -> Mask | None:
-    goal, tuning = study.analysis.goal, study.prepared.tuning[study.focus]
+    goal, tuning = study.analysis.goal, study.model.tuning
     if not (goal and goal.conditions and isinstance(tuning, Binary)):
         return None
     met: Mask = shortfall(goal, tuning.at(cutoffs), tuning.prevalence) == 0
@@ -137,4 +133,4 @@ def prevalence_remark(evaluation: Binary) -> str:
 
 
 def cutoff_caption(study: Study, metrics: tuple[CountMetric, ...] = (counts.precision, counts.recall)) -> str:
-    return capitalised(hover_text(scored(study), study.cutoff, metrics)) + prevalence_remark(scored(study))
+    return capitalised(hover_text(scored(study), study.model.cutoff, metrics)) + prevalence_remark(scored(study))

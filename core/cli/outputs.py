@@ -3,44 +3,51 @@
 from argparse import Namespace
 from pathlib import Path
 
-from core.analysis.saved import saved_text
+from core.analysis.command import Command, plain_command, saved_command
+from core.analysis.forms import split_pair
 from core.analysis.source import read_second
 from core.analysis.study import Study
 from core.charts.catalog import kind_named
-from core.cli.request import split_pair
 from core.export.files import check_destination, write_bytes
 from core.export.images import format_of, render
 from core.export.report import report_html
 from core.export.rows import write_predictions, write_rows
+from core.export.saving import analysis_bytes
 from core.metrics.metric import Effort
 from core.problems import InputError
 
 
-def write_files(study: Study, flags: Namespace, effort: Effort) -> tuple[str, ...]:
+def write_files(study: Study, call: Namespace, effort: Effort) -> tuple[str, ...]:
     """Everything that can be checked is checked before the first file is written."""
-    applied, started_from = getattr(flags, "apply", None), getattr(flags, "analysis", None)
-    if applied and not flags.rows:
+    applied, started_from = call.apply, call.analysis
+    if applied and not call.rows:
         raise InputError("--apply needs --rows PATH, to say where the predictions go.")
     inputs = [*study.analysis.inputs, *filter(None, [applied])]
     charts = [
-        (kind_named(name, study), Path(path)) for name, path in (split_pair(text, "--chart") for text in flags.chart)
+        (kind_named(name, study), Path(path)) for name, path in (split_pair(text, "--chart") for text in call.chart)
     ]
-    outputs = [*(path for _, path in charts), *filter(None, (flags.rows, flags.report, flags.save))]
+    outputs = [*(path for _, path in charts), *filter(None, (call.rows, call.report, call.save))]
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise InputError("Two outputs have the same path. Give each its own.")
     for path in outputs:
         check_destination(path, [*inputs, *filter(None, [started_from])])
     contents = {path: render(kind, study, format_of(path), effort=effort) for kind, path in charts}
-    if flags.report:
-        contents[flags.report] = report_html(study, effort, flags.save or started_from).encode()
-    if flags.save:
-        contents[flags.save] = saved_text(study.pinned(), study.source, flags.save).encode()
+    if call.report:
+        # With nothing saved, what repeats a run is that run's own flags.
+        own = ({"analysis": [str(started_from)]} if started_from else {}) | call.flags
+        file = study.analysis.file
+        command = plain_command(study) or (
+            saved_command(file, call.save) if call.save else Command(call.command, file, own)
+        )
+        contents[call.report] = report_html(study, command, effort)
+    if call.save:
+        contents[call.save] = analysis_bytes(study, call.save)
     notes: tuple[str, ...] = ()
     if applied:
         table = read_second(applied, study.analysis.reading)
-        notes = tuple(f"{applied.name}: {note}" for note in write_predictions(flags.rows, table, study))
-    elif flags.rows:
-        write_rows(flags.rows, study)
+        notes = tuple(f"{applied.name}: {note}" for note in write_predictions(call.rows, table, study))
+    elif call.rows:
+        write_rows(call.rows, study)
     for path, content in contents.items():
         write_bytes(path, content, inputs)
     return notes

@@ -1,10 +1,13 @@
-"""The flags. This module stays light, so that `--help` and `--version` answer at once."""
+"""The flags. Those of the choices come from their descriptions."""
 
 import argparse
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from core import VERSION
+from core.analysis import choices, forms
+from core.analysis.choice import Choice, Group
+from core.analysis.flags import Flags
 from core.problems import InputError
 
 
@@ -13,24 +16,43 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}. See '{self.prog} --help'.")
 
 
-def _add_shared(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--actual", metavar="COL", help="the column that says what really happened")
-    parser.add_argument("--positive", metavar="CLASS", help="the positive class")
-    parser.add_argument("--cutoff", metavar="X", action="append", help="0.3 or 30%%; once, or once for each model")
+class _Collect(argparse.Action):
+    """Gathers the flags that shape the study, as they were typed."""
 
-    add = parser.add_argument_group("reading the file").add_argument
-    add("--encoding", help="such as utf-8, cp1252 or shift_jis")
-    add("--delimiter", help="one character, or tab or space")
-    add("--decimal", help="the decimal mark: . or ,")
-    add("--header-row", metavar="LINE", type=int, help="the line that holds the column names; 0 for none")
-    add("--sheet", help="the sheet of a workbook")
+    def __call__(self, parser: argparse.ArgumentParser, namespace: Any, values: Any, flag: str | None = None) -> None:
+        name, flags = self.option_strings[0].removeprefix("--"), namespace.flags
+        namespace.flags = flags | {name: [*flags.get(name, ()), values or ""]}
 
+
+def _add(group: Any, flag: str, metavar: str | None, about: str) -> None:
+    """A flag without a `metavar` takes no text."""
+    takes = {"metavar": metavar} if metavar else {"nargs": 0}
+    group.add_argument(f"--{flag}", action=_Collect, help=about.replace("%", "%%"), **takes)
+
+
+def _add_choice(group: Any, choice: Choice) -> None:
+    _add(group, choice.flag, None if isinstance(choice.form, forms.Switch) else choice.form.metavar, choice.help)
+
+
+def _add_group(parser: argparse.ArgumentParser, heading: Group) -> Any:
+    group = parser.add_argument_group(heading.value)
+    for choice in choices.CHOICES:
+        if choice.group is heading:
+            _add_choice(group, choice)
+    return group
+
+
+def _add_cutoff(group: Any) -> None:
+    _add(group, "cutoff", "X", "0.3 or 30%; once, or once for each model")
+
+
+def _add_outputs(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print JSON")
     add("--metrics", metavar="KEY,KEY", help="compute only these")
     add("--no-intervals", action="store_true", help="skip intervals and resampling")
     add("--chart", metavar="NAME=PATH", action="append", default=[], help="write a chart as PNG, SVG or PDF")
-    add("--rows", metavar="PATH", type=Path, help="write every row with its derived columns")
+    add("--rows", metavar="PATH", type=Path, help="write every row with its added columns")
     add("--report", metavar="PATH", type=Path, help="write the HTML report")
     add("--save", metavar="PATH", type=Path, help="save this analysis")
     add("--fail-unless", metavar="'KEY>=X'", action="append", default=[], help="exit with 1 unless this holds")
@@ -38,43 +60,29 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
 
 def _add_evaluate(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path, nargs="?", help="the data, or a saved analysis")
-    parser.add_argument("--analysis", metavar="PATH", type=Path, help="start from a saved analysis")
-
-    add = parser.add_argument_group("what the columns mean").add_argument
-    add("--prediction", metavar="COL", action="append", help="scores, labels or values; repeat for several models")
-    add("--class-score", metavar="CLASS=COL", action="append", help="the probability column of a class")
-    add("--same-class", metavar="PREDICTED=ACTUAL", action="append", help="a predicted label spelled differently")
-    add("--scale", choices=("probability", "percent", "score"), help="how to take the scores")
-    add("--score-is-for", metavar="COL", help="the score is the confidence in this column's label")
-    add("--negative", metavar="CLASS", help="the negative class; rows of other classes are left out")
-    add("--task", choices=("binary", "multiclass", "regression"))
-    add("--lower-is-positive", action="store_true", default=None, help="low scores mean the positive class")
-    add("--predictors", metavar="P", type=int, help="the number of predictors, for adjusted R²")
-    add("--weight", metavar="COL", help="sampling weights")
-    add("--count", metavar="COL", help="how many rows each row stands for")
-    add("--outcomes", metavar="FILE", type=Path, help="a second file with the outcomes")
-    add("--key", metavar="COL", help="the column that joins the two files")
-
-    add = parser.add_argument_group("which rows").add_argument
-    add("--where", metavar="COL=VALUE", action="append", help="use only these rows")
-    add("--tune-on", metavar="COL=VALUE", help="choose the cutoff on these rows, and report on the others")
-    add("--segment", metavar="COL", help="also report for each value of this column")
-    add("--segment-by", choices=("values", "quantiles", "month", "quarter", "year"), help="how to form the segments")
-
-    add = parser.add_argument_group("choosing a cutoff").add_argument
-    add("--maximize", metavar="KEY", help="choose the cutoff that is best for this metric")
-    add("--require", metavar="'KEY>=X'", action="append", help="a condition on that choice; also 'flagged<=N'")
-    add("--confidence", metavar="C", help="floors on recall and specificity must hold with this confidence")
-    add("--value", metavar="CELL=X", action="append", help="the payoff of tp, fp, fn or tn: a number or a column")
-    add("--prevalence", metavar="X", help="the share of positives where the model will be used")
+    saved = parser.add_argument_group("a saved analysis")
+    saved.add_argument("--analysis", metavar="PATH", type=Path, help="start from this; FILE gets its rule as it is")
+    _add(saved, "refit", None, "make its fits again on FILE")
+    saved.add_argument(
+        "--saved-with", metavar="FILE", type=Path, action="append", default=[], help="the data of one saved by 1.0"
+    )
+    cutoff = {heading: _add_group(parser, heading) for heading in Group}[Group.CUTOFF]
+    _add_cutoff(cutoff)
+    _add(cutoff, "maximize", "KEY", "choose the cutoff that is best for this metric")
+    _add(cutoff, "require", "'KEY>=X'", "a condition on that choice; also 'flagged<=N'")
+    _add(cutoff, "confidence", "C", "floors on recall and specificity must hold with this confidence")
 
 
 def _add_fit(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path, help="the raw table")
-    parser.add_argument("--term", metavar="T", action="append", default=[], help="a column, a:b or a^2; repeatable")
-    parser.add_argument("--test-size", metavar="X", default="0.3", help="the share of rows held out (0.3)")
-    parser.add_argument("--seed", metavar="N", type=int, default=42, help="the seed of the split (42)")
+    for choice in (choices.ACTUAL, choices.POSITIVE):
+        _add_choice(parser, choice)
+    _add(parser, "term", "T", "a column, a:b or a^2; repeatable")
+    _add(parser, "test-size", "X", "the share of rows held out (0.3)")
+    _add(parser, "seed", "N", "the seed of the split (42)")
+    _add_cutoff(parser)
     parser.add_argument("--apply", metavar="FILE", type=Path, help="predict this file's rows; --rows writes them")
+    _add_group(parser, Group.READING)
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -91,8 +99,10 @@ def make_parser() -> argparse.ArgumentParser:
         ("fit", "fit a model and evaluate it", _add_fit),
     ):
         command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        none: Flags = {}
+        command.set_defaults(flags=none, analysis=None, apply=None, saved_with=[])
         add_own(command)
-        _add_shared(command)
+        _add_outputs(command)
     return parser
 
 

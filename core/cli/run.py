@@ -1,75 +1,119 @@
 """Runs a command, and decides its exit status."""
 
+import errno
 import io
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import redirect_stdout, suppress
+from typing import TextIO
 
 from core.analysis.study import Study
-from core.cli.request import evaluated, fitted
+from core.cli.parser import joined_negatives, make_parser
+from core.cli.request import requested
 from core.cli.text import as_text, harmless, question_text
 from core.decisions.goal import FLAGGED, Condition
-from core.evaluation.binary import Binary
-from core.export.results import as_json, results_of
+from core.document import Document
+from core.export.figures import as_json
 from core.metrics.catalog import metric_named
-from core.metrics.metric import Effort, Estimate, Result, Undefined
+from core.metrics.metric import Effort, Undefined
 from core.problems import InputError, Question
 from core.progress import listening
-from core.results.notes import notes_of
+from core.results.goals import figure_for
+from core.results.results import Results
 
-DONE, NOT_MET, UNUSABLE = 0, 1, 2
+DONE, NOT_MET, UNUSABLE, FAULT, READER_LEFT = 0, 1, 2, 70, 141
 
 
 def _failed_checks(study: Study, texts: list[str]) -> Iterator[str]:
     for condition in map(Condition.parse, texts):
-        for evaluation, cutoff in zip(study.evaluations, study.cutoffs, strict=True):
-            result: Result
-            if condition.key == FLAGGED and isinstance(evaluation, Binary):
-                result = Estimate(float(evaluation.at(cutoff).flagged))
+        for model in study.models:
+            if condition.key == FLAGGED and study.binary:
+                result = figure_for(condition, model)
             else:
-                result = metric_named(condition.key, study.roles.task).measure(evaluation, cutoff, Effort.NONE)
+                result = model.figure(metric_named(condition.key, study.roles.task), Effort.NONE)
             if isinstance(result, Undefined):
-                yield f"{condition} fails for {evaluation.name}: it is undefined, as {result.reason}."
+                yield f"{condition} fails for {model.name}: it is undefined, as {result.reason}."
             elif condition.shortfall(result.value):
-                yield f"{condition} fails for {evaluation.name}: it is {result.value!r}."
+                yield f"{condition} fails for {model.name}: it is {result.value!r}."
 
 
-def _carry_out(flags: Namespace) -> tuple[str, list[str]]:
+def _carry_out(call: Namespace) -> tuple[str, list[str]]:
     """What to print, and what fell short."""
-    study, notes = evaluated(flags) if flags.command == "evaluate" else (fitted(flags), ())
-    effort = Effort.NONE if flags.no_intervals else Effort.FULL
-    metrics = flags.metrics and [metric_named(key, study.roles.task) for key in flags.metrics.split(",")]
-    failures = list(_failed_checks(study, flags.fail_unless))
-    failures += [choice.reason for choice in study.choices if choice.reason and study.analysis.follows_goal]
-    if flags.chart or flags.rows or flags.report or flags.save or getattr(flags, "apply", None):
+    study, notes = requested(call), tuple[str, ...]()
+    metrics = call.metrics and [metric_named(key, study.roles.task) for key in call.metrics.split(",")]
+    results = Results(study, Effort.NONE if call.no_intervals else Effort.FULL, metrics)
+    failures = list(_failed_checks(study, call.fail_unless))
+    if "maximize" in call.flags:
+        failures += [found.reason for model in study.models if (found := results.search(model)) and found.reason]
+    if call.chart or call.rows or call.report or call.save or call.apply:
         from core.cli.outputs import write_files
 
-        notes += write_files(study, flags, effort)
-    if not flags.json:
-        return as_text(study, metrics, effort, [*(note.text for note in notes_of(study)), *notes]), failures
-    results = results_of(study, metrics, effort)
-    return as_json(results | {"notes": [*results["notes"], *notes]}), failures
+        notes = write_files(study, call, results.effort)
+    return as_json(results, notes) if call.json else as_text(Document(results), notes), failures
+
+
+def _write(stream: TextIO | None, text: str) -> None:
+    """After a failure the stream leads nowhere, which keeps Python from failing on it again on its way out."""
+    if stream is None:
+        raise OSError(errno.EBADF, "it is closed")
+    try:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+        stream.write(text)
+        stream.flush()
+    except OSError:
+        with suppress(OSError, ValueError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise
+
+
+def _say(text: str, on_a_terminal_only: bool = False) -> None:
+    """A standard error that is full or closed changes no exit status."""
+    if not on_a_terminal_only or (sys.stderr and sys.stderr.isatty()):
+        with suppress(OSError):
+            _write(sys.stderr, text)
 
 
 def _show_progress(share: float | None) -> None:
-    if share is not None and sys.stderr.isatty():
-        print(f"\rWorking… {share:4.0%}\r", end="", file=sys.stderr, flush=True)
+    if share is not None:
+        _say(f"\rWorking… {share:4.0%}\r", on_a_terminal_only=True)
 
 
-def run(flags: Namespace) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+def _outcome(arguments: list[str]) -> tuple[str, list[str], int]:
     try:
+        with redirect_stdout(io.StringIO()) as help_text, suppress(SystemExit):
+            call = make_parser().parse_args(joined_negatives(arguments))
+        if help_text.getvalue():
+            return help_text.getvalue(), [], DONE
         with listening(_show_progress):
-            output, problems = _carry_out(flags)
-        status = NOT_MET if problems else DONE
+            output, problems = _carry_out(call)
     except InputError as error:
-        output, problems, status = "", [question_text(error) if isinstance(error, Question) else str(error)], UNUSABLE
+        return "", [question_text(error) if isinstance(error, Question) else str(error)], UNUSABLE
     except MemoryError:
-        output, problems, status = "", ["There is not enough free memory for this."], UNUSABLE
-    if sys.stderr.isatty():
-        print(" " * 16, end="\r", file=sys.stderr, flush=True)
-    print(output, end="", flush=True)
+        return "", ["There is not enough free memory for this."], UNUSABLE
+    except OSError as error:
+        return "", [f"{error.filename or 'A file'} can't be used: {error.strerror or error}."], UNUSABLE
+    return output, problems, NOT_MET if problems else DONE
+
+
+def run(arguments: list[str]) -> int:
+    output, problems, status = _outcome(arguments)
+    _say(" " * 16 + "\r", on_a_terminal_only=True)
+    try:
+        if output:
+            _write(sys.stdout, output)
+    except BrokenPipeError:  # The reader, such as `head`, has left.
+        return READER_LEFT
+    except OSError as error:
+        problems, status = [f"The results can't be written to standard output: {error.strerror}."], UNUSABLE
     for problem in problems:
-        print(f"sugarcube: {harmless(problem)}", file=sys.stderr)
+        _say(f"sugarcube: {harmless(problem)}\n")
     return status
+
+
+def report_fault(error: BaseException) -> int:
+    """Python's own status for an error would pass for a failed check."""
+    _say(f"sugarcube: something went wrong inside Sugarcube ({harmless(repr(error))}). Your files are untouched.\n")
+    return FAULT

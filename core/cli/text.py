@@ -4,11 +4,9 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from core.analysis.study import Study
-from core.export.outline import rows_text, sections_of
-from core.metrics.metric import Effort, Metric
+from core.document import Document
 from core.problems import Question, Topic
-from core.results.sheets import Sheet
+from core.results.sheet import Sheet
 from core.wording import listed
 
 _PAIRS = {Topic.CLASS_SCORE: "CLASS=COL", Topic.SAME_CLASS: "PREDICTED=ACTUAL"}
@@ -34,15 +32,16 @@ def _table(sheet: Sheet) -> Iterator[str]:
         yield "  " + "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
 
 
-def as_text(study: Study, metrics: Sequence[Metric] | None, effort: Effort, notes: Sequence[str]) -> str:
-    outcome = f" · outcome: {study.roles.actual}" if study.roles.actual else ""
-    lines = [f"{study.table.path.name} · {rows_text(study)}{outcome}"]
-    for section in sections_of(study, metrics, effort):
-        lines += [
-            "",
-            section.title,
-            *(textwrap.fill(text, 110, initial_indent="  ", subsequent_indent="  ") for text in section.paragraphs),
-        ]
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, 110, initial_indent="  ", subsequent_indent="  ")
+
+
+def as_text(document: Document, more_notes: Sequence[str]) -> str:
+    actual, notes = document.results.study.roles.actual, [*document.notes, *more_notes]
+    lines = [f"{document.file} · {document.rows}{f' · outcome: {actual}' if actual else ''}"]
+    lines += (f"Note: {text}" for text in document.warnings)
+    for section in document.sections:
+        lines += ["", section.title, *map(_wrapped, section.paragraphs)]
         for sheet in section.sheets:
             lines += ["", *_table(sheet)]
     return harmless("\n".join([*lines, *[""] * bool(notes), *(f"Note: {note}" for note in notes), ""]))

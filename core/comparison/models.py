@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Mask
-from core.evaluation.base import UNKNOWN, Evaluation
-from core.evaluation.binary import Binary
+from core.decisions.model import Model
+from core.evaluation.base import UNKNOWN
 from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefined
 from core.progress import checkpoint
+from core.roles.roles import Task
 
 SIGNIFICANCE = 0.05
 
@@ -56,27 +57,30 @@ class Comparison:
     changes: dict[Change, float]
 
 
-def changed_rows(baseline: Binary, model: Binary, cutoffs: tuple[float, float], change: Change) -> Mask:
-    before, after = baseline.flags(cutoffs[0]), model.flags(cutoffs[1])
-    return model.rows_where((before != after) & (after == change.newly_flagged) & (model.truth == change.truth))
+def changed_rows(baseline: Model, model: Model, change: Change) -> Mask:
+    before, after = (one.rule.flags(one.binary) for one in (baseline, model))
+    really = model.evaluation.truth == change.truth
+    return model.evaluation.rows_where((before != after) & (after == change.newly_flagged) & really)
 
 
-def _changes(baseline: Evaluation, model: Evaluation, cutoffs: tuple[float, float]) -> dict[Change, float]:
-    if not (isinstance(baseline, Binary) and isinstance(model, Binary)):
-        return {}
-    rows = {change: changed_rows(baseline, model, cutoffs, change) for change in CHANGES}
-    return {change: float(model.weights_of(own).sum() if model.counted else own.sum()) for change, own in rows.items()}
+def _changes(baseline: Model, model: Model) -> dict[Change, float]:
+    evaluation = model.evaluation
+    rows = {change: changed_rows(baseline, model, change) for change in CHANGES if evaluation.task is Task.BINARY}
+    return {
+        change: float(evaluation.weights_of(own).sum() if evaluation.counted else own.sum())
+        for change, own in rows.items()
+    }
 
 
-def _difference(
-    metric: Metric, baseline: Evaluation, model: Evaluation, cutoffs: tuple[float, float], effort: Effort
-) -> Result:
+def _difference(metric: Metric, baseline: Model, model: Model, effort: Effort) -> Result:
     checkpoint()
-    before, after = metric.measure(baseline, cutoffs[0], Effort.NONE), metric.measure(model, cutoffs[1], Effort.NONE)
+    before, after = baseline.figure(metric, Effort.NONE), model.figure(metric, Effort.NONE)
     if isinstance(before, Undefined) or isinstance(after, Undefined):
         return before if isinstance(before, Undefined) else after
     difference = after.value - before.value
-    return metric.paired(baseline, model, cutoffs, difference) if effort is Effort.FULL else Estimate(difference)
+    if effort is not Effort.FULL:
+        return Estimate(difference)
+    return metric.paired(baseline.evaluation, model.evaluation, (baseline.rule, model.rule), difference)
 
 
 def _with_holm(family: list[Difference]) -> list[Difference]:
@@ -92,16 +96,13 @@ def _with_holm(family: list[Difference]) -> list[Difference]:
     return [replace(one, p_value_holm=holm.get(place)) for place, one in enumerate(family)]
 
 
-def compare(
-    evaluations: Sequence[Evaluation], cutoffs: Sequence[float], metrics: Sequence[Metric], effort: Effort
-) -> list[Comparison]:
-    baseline = evaluations[0]
-    others = [(model, (cutoffs[0], cutoff)) for model, cutoff in zip(evaluations[1:], cutoffs[1:], strict=True)]
+def compare(models: Sequence[Model], metrics: Sequence[Metric], effort: Effort) -> list[Comparison]:
+    baseline, *others = models
     families = {
-        metric: _with_holm([Difference(metric, _difference(metric, baseline, *other, effort)) for other in others])
+        metric: _with_holm([Difference(metric, _difference(metric, baseline, model, effort)) for model in others])
         for metric in metrics
     }
     return [
-        Comparison(baseline.name, model.name, {m: families[m][place] for m in metrics}, _changes(baseline, model, pair))
-        for place, (model, pair) in enumerate(others)
+        Comparison(baseline.name, model.name, {m: families[m][place] for m in metrics}, _changes(baseline, model))
+        for place, model in enumerate(others)
     ]

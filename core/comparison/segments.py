@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.decisions.model import Model
 from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.confusion import Confusion
@@ -25,7 +26,10 @@ class Segment:
 
     value: str
     rows: int
-    evaluations: tuple[Evaluation, ...]
+    evaluations: dict[str, Evaluation]
+
+    def of(self, model: Model) -> Model:
+        return model.on(self.evaluations[model.name])
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +67,7 @@ def segments_of(evaluations: Sequence[Evaluation], column: Column, by: GroupBy |
         checkpoint(len(parts) / len(groups.names))
         if len(rows):
             used = int(np.count_nonzero(truth[rows] >= 0)) if evaluations[0].size else len(rows)
-            parts.append(Segment(name, used, tuple(_part_of(whole, whole.subset(rows)) for whole in evaluations)))
+            parts.append(Segment(name, used, {one.name: _part_of(one, one.subset(rows)) for one in evaluations}))
     return Segments(column.name, groups.by, tuple(parts))
 
 
@@ -78,21 +82,21 @@ class Gap:
 
 
 class Breakdown:
-    """One model's segments at one cutoff. The counts are taken once, and serve every metric."""
+    """One model's segments under its rule. The counts are taken once, and serve every metric."""
 
-    def __init__(self, segments: Segments, model: int, cutoff: float) -> None:
+    def __init__(self, segments: Segments, model: Model) -> None:
         self.segments = segments
-        self._cutoff = cutoff
+        self.model = model
         self._results: dict[tuple[Metric, Effort], list[Result]] = {}
-        self._parts = [part.evaluations[model] for part in segments.parts]
-        self._counts = [part.at(cutoff) for part in self._parts if isinstance(part, Binary)]
+        self._parts = [part.evaluations[model.name] for part in segments.parts]
+        self._counts = [model.rule.counts(part) for part in self._parts if isinstance(part, Binary)]
 
     def _result(self, metric: Metric, place: int, effort: Effort) -> Result:
         checkpoint()
         part = self._parts[place]
         if isinstance(metric, CountMetric) and isinstance(part, Binary):
             return metric.measure_counts(part, self._counts[place], effort)
-        return metric.measure(part, self._cutoff, effort)
+        return metric.measure(part, self.model.rule, effort)
 
     def results(self, metric: Metric, effort: Effort) -> list[Result]:
         """The chart and the table both ask on every move. Other metrics are remembered by each segment."""

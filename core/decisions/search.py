@@ -1,11 +1,11 @@
 """The exact search, over every distinct score and over flagging nothing."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from core.arrays import Amount, Floats
+from core.decisions.decision import Search
 from core.decisions.goal import (
     FLAGGED,
     Goal,
@@ -23,22 +23,11 @@ from core.decisions.goal import (
 from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.confusion import Confusion
 from core.evaluation.cutoff_text import cutoff_rule
+from core.evaluation.rule import Cutoff
 from core.progress import checkpoint
 from core.wording import amount, percent, quoted
 
 CUTOFFS_AT_ONCE = 250_000
-
-
-@dataclass(frozen=True)
-class Choice:
-    """With a `reason`, no cutoff meets the goal and this one comes nearest."""
-
-    cutoff: float
-    reason: str | None = None
-
-    @property
-    def met(self) -> bool:
-        return self.reason is None
 
 
 def _candidates(evaluation: Binary) -> Floats:
@@ -77,8 +66,8 @@ def _why_not(goal: Goal, evaluation: Binary, nearest: float) -> str:
     )
 
 
-def search(goal: Goal, evaluation: Binary) -> Choice:
-    def choose() -> Choice:
+def search(goal: Goal, evaluation: Binary) -> Search:
+    def choose() -> Search:
         cutoffs, prevalence = _candidates(evaluation), evaluation.prevalence
         parts = [
             (merit(goal, part, prevalence), shortfall(goal, part, prevalence)) for part in _sweep(evaluation, cutoffs)
@@ -86,7 +75,8 @@ def search(goal: Goal, evaluation: Binary) -> Choice:
         merits, shortfalls = map(np.concatenate, zip(*parts, strict=True))
         place = best_place(merits, shortfalls)
         met = shortfalls[place] == 0 and np.isfinite(merits[place])
-        return Choice(float(cutoffs[place]), None if met else _why_not(goal, evaluation, float(cutoffs[place])))
+        reason = None if met else _why_not(goal, evaluation, float(cutoffs[place]))
+        return Search(Cutoff(float(cutoffs[place])), reason, evaluation.size)
 
     check_goal(goal, evaluation)
     return evaluation.remembered(goal, choose)

@@ -1,36 +1,52 @@
 """Splits the rows, fits a model on one part, and predicts every row that it can."""
 
 import math
-from collections.abc import Iterator
+import zlib
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
 from core.arrays import Floats, Ints, Mask
+from core.derived.equation import Coefficient, Equation, blocks
 from core.derived.solvers import Solution, least_squares, logistic
 from core.derived.terms import Design, check_category, has_value, parse_term
-from core.evaluation.base import LEFT_OUT, Evaluation
+from core.evaluation.base import LEFT_OUT, UNKNOWN, Evaluation
 from core.evaluation.binary import Binary
+from core.evaluation.predictions import places_in
 from core.evaluation.regression import Regression
 from core.evaluation.scope import matching
+from core.evaluation.spread import Spread
 from core.problems import InputError
-from core.progress import checkpoint
 from core.reading import limits
 from core.reading.column import Column
-from core.reading.labels import NO_LABEL
 from core.reading.table import Table, unique_names
 from core.roles import evidence, names
 from core.roles.models import class_named
-from core.roles.roles import ModelColumns, Pairs, RolePicks, Scale, Task
+from core.roles.roles import ModelColumns, Pairs, Scale, Task
 from core.wording import counted, listed, quoted
 
-BLOCK_CELLS = 1 << 17
+
+@dataclass(frozen=True)
+class Training:
+    """Recognises the rows that a fit was made on, without holding them: the first `rows` rows of `file`.
+
+    `column` names the marks that tell training rows from test rows.
+    """
+
+    file: str
+    rows: int
+    digest: int
+    column: str
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """What to fit. `number` tells a file's fits apart, and `where` is the filter that held when it was made."""
+    """What to fit. `number` tells a file's fits apart, and `where` is the filter that held when it was made.
+
+    Once fitted, it has its `equation` and `training`, and from then on is only applied.
+    """
 
     actual: str
     terms: tuple[str, ...]
@@ -39,36 +55,25 @@ class Recipe:
     positive: str | None = None
     where: Pairs = ()
     number: int = 1
+    equation: Equation | None = None
+    training: Training | None = None
 
-
-@dataclass(frozen=True)
-class Coefficient:
-    term: str
-    value: float
-    standard_error: float
-    low: float
-    high: float
-    p_value: float | None
-
-
-@dataclass(frozen=True, eq=False)
-class Predictions:
-    """NaN for a row with a missing predictor, or with a level that the fit never saw."""
-
-    values: Floats
-    notes: tuple[str, ...]
+    def unfitted(self) -> "Recipe":
+        return replace(self, equation=None, training=None)
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """`positive` is None for a linear fit. `columns` are the predictions and the train/test marks."""
+    """An equation applied to a table. `columns` are the predictions and the train/test marks.
+
+    `train` is None if the fit was made on other data. Every row with an outcome is then a test row.
+    """
 
     recipe: Recipe
-    positive: str | None
-    design: Design
-    coefficients: tuple[Coefficient, ...]
+    equation: Equation
+    made_on: str
     columns: tuple[Column, Column]
-    train: Evaluation
+    train: Evaluation | None
     test: Evaluation | None
     notes: tuple[str, ...]
 
@@ -77,48 +82,18 @@ class Fit:
         return f"Fit {self.recipe.number}"
 
     @property
-    def roles(self) -> RolePicks:
-        """The choices that show this fit's predictions in every other view."""
-        task = Task.BINARY if self.positive else Task.REGRESSION
-        return RolePicks(self.recipe.actual, (self.columns[0].name,), task=task, positive=self.positive)
+    def positive(self) -> str | None:
+        return self.equation.positive
 
-    def predict(self, table: Table) -> Predictions:
-        values = np.array([coefficient.value for coefficient in self.coefficients])
-        return _predict(table, self.design, values, self.positive is not None)
+    @property
+    def task(self) -> Task:
+        return Task.BINARY if self.positive else Task.REGRESSION
 
 
-def _blocks(rows: Ints, width: int) -> Iterator[Ints]:
-    size = max(BLOCK_CELLS // width, 4 * width)
-    for start in range(0, len(rows), size):
-        checkpoint()
-        yield rows[start : start + size]
-
-
-def _predict(table: Table, design: Design, coefficients: Floats, is_logistic: bool) -> Predictions:
-    from scipy.special import expit
-
-    values, complete, notes = design.values_in(table), np.ones(table.row_count, bool), []
-    for name, own in values.items():
-        known = own != NO_LABEL if name in design.levels else np.isfinite(own)
-        unseen = complete & ~known & (table[name].labels.codes != NO_LABEL if name in design.levels else False)
-        missing = complete & ~known & ~unseen
-        if missing.any():
-            notes.append(f"No prediction for {counted(missing.sum())} with no usable {quoted(name)}.")
-        if unseen.any():
-            levels = listed(table[name].labels.names[code] for code in np.unique(table[name].labels.codes[unseen]))
-            notes.append(f"No prediction for {counted(unseen.sum())} whose {quoted(name)} the fit never saw: {levels}.")
-        complete &= known
-    predicted = np.full(table.row_count, np.nan)
-    with np.errstate(all="ignore"):
-        for rows in _blocks(np.flatnonzero(complete), len(coefficients)):
-            predicted[rows] = design.matrix(values, rows) @ coefficients
-    return Predictions(expit(predicted) if is_logistic else predicted, tuple(notes))
-
-
-def _outcome(column: Column, chosen: str | None) -> tuple[Floats, str | None, str]:
-    """The outcome as numbers, and for two classes the positive one and the other."""
+def _classes(column: Column, chosen: str | None) -> tuple[str | None, tuple[str, ...]]:
+    """The positive class and the others, or None for an outcome of amounts."""
     if column.is_numeric and not chosen and not evidence.has_two_values(column):
-        return np.where(np.isfinite(column.numbers), column.numbers, np.nan), None, ""
+        return None, ()
     if not evidence.could_hold_classes(column) or not (chosen or evidence.has_two_values(column)):
         raise InputError(
             f"{quoted(column.name)} is neither numbers nor two classes. Pick another outcome, "
@@ -129,18 +104,25 @@ def _outcome(column: Column, chosen: str | None) -> tuple[Floats, str | None, st
     positive = chosen and class_named(chosen, labels.names, quoted(column.name))
     classes = by_size[:2] if evidence.has_two_values(column) and positive in (None, *by_size[:2]) else by_size
     positive = positive or names.customary_positive(classes, column.name) or classes[1]
-    others = [name for name in classes if name != positive]
-    codes = labels.mapped([int(name == positive) if name in classes else -1 for name in labels.names], -1, np.int8)
-    return np.where(codes < 0, np.nan, codes), positive, others[0] if len(others) == 1 else f"Not {positive}"
+    return positive, tuple(name for name in classes if name != positive)
 
 
-def _test_rows(groups: list[Mask], recipe: Recipe) -> Mask:
-    """As scikit-learn's train_test_split picks them, within each group."""
+def _outcome(column: Column, positive: str | None, negatives: tuple[str, ...]) -> Floats:
+    """As numbers, with NaN where it is of no use."""
+    if positive is None:
+        return np.where(np.isfinite(column.numbers), column.numbers, np.nan)
+    places = column.labels.mapped(places_in((positive, *negatives), column.labels.names), UNKNOWN)
+    return np.where(places == UNKNOWN, np.nan, places == 0)
+
+
+def _test_rows(usable: Mask, outcome: Floats, by_class: bool, recipe: Recipe) -> Mask:
+    """As scikit-learn's train_test_split picks them, within each class if there are classes."""
     if not 0 <= recipe.test_size < 1:
         raise InputError("The test share must be at least 0% and below 100%, such as 0.3 or 30%.")
     if not 0 <= recipe.seed < 2**32:
         raise InputError(f"The seed must be a whole number from 0 to {2**32 - 1}.")
-    is_test = np.zeros_like(groups[0])
+    groups = [usable & (outcome == side) for side in (0, 1)] if by_class else [usable]
+    is_test = np.zeros_like(usable)
     for rows in map(np.flatnonzero, groups if recipe.test_size else ()):
         order = np.random.RandomState(recipe.seed).permutation(len(rows))
         is_test[rows[order[: math.ceil(recipe.test_size * len(rows))]]] = True
@@ -166,7 +148,7 @@ def _solve(table: Table, design: Design, outcome: Floats, training: Ints, is_log
         block[:, -1] = outcome[rows]
         return block
 
-    return least_squares(map(with_outcome, _blocks(training, len(terms))), terms, len(training))
+    return least_squares(map(with_outcome, blocks(training, len(terms))), terms, len(training))
 
 
 def _coefficients(terms: list[str], solution: Solution) -> tuple[Coefficient, ...]:
@@ -181,29 +163,31 @@ def _coefficients(terms: list[str], solution: Solution) -> tuple[Coefficient, ..
     )
 
 
-def prediction_column(name: str, values: Floats) -> Column:
-    return Column(name, pa.chunked_array([pa.array(values, mask=np.isnan(values))]))
-
-
-def _columns(
-    table: Table, recipe: Recipe, positive: str | None, predicted: Floats, parts: Ints
-) -> tuple[Column, Column]:
+def _column_names(table: Table, recipe: Recipe, positive: str | None) -> list[str]:
     what = f"Predicted {recipe.actual}"
     if positive:
         says_it_all = names.ClassFinder([positive]).exactly(recipe.actual)
         what = f"Probability of {positive}" if says_it_all else f"Probability of {recipe.actual} = {positive}"
-    name, split = unique_names([f"{text} (fit {recipe.number})" for text in (what, "Train or test")], table.names)
-    marks = pa.array([None, "train", "test"], pa.string()).take(parts)
-    return prediction_column(name, predicted), Column(split, pa.chunked_array([marks]))
+    return unique_names([f"{text} (fit {recipe.number})" for text in (what, "Train or test")], table.names)
 
 
-def fit_model(table: Table, recipe: Recipe) -> Fit:
+def _digest(table: Table, design: Design, outcome: Floats, usable: Mask) -> int:
+    """Of all that the fit and its split rest on. `usable` may cover only the table's first rows."""
+    digest, every = zlib.crc32(usable.tobytes()), usable.all()
+    for values in (outcome, *design.values_in(table).values()):
+        first = values[: len(usable)]
+        digest = zlib.crc32(np.ascontiguousarray(first if every else first[usable]).data, digest)
+    return digest
+
+
+def _fitted(table: Table, recipe: Recipe) -> tuple[Equation, Training, Mask, Mask]:
+    """Also gives the usable rows, and the test rows among them."""
     if not recipe.terms:
         raise InputError("A fit needs at least one predictor.")
     actual = table[recipe.actual]
-    recipe = replace(recipe, actual=actual.name)
     terms = list(dict.fromkeys(parse_term(text, table) for text in recipe.terms))
-    outcome, positive, negative = _outcome(actual, recipe.positive)
+    positive, negatives = _classes(actual, recipe.positive)
+    outcome = _outcome(actual, positive, negatives)
     usable = ~np.isnan(outcome) & matching(table, recipe.where)
     for column in dict.fromkeys(table[factor.column] for term in terms for factor in term):
         if column is actual:
@@ -212,32 +196,67 @@ def fit_model(table: Table, recipe: Recipe) -> Fit:
         usable &= has_value(column)
         if not usable.any():
             raise InputError(f"No row has both an outcome and a value of {quoted(column.name)}. Leave it out.")
-    is_test = _test_rows([usable & (outcome == side) for side in (0, 1)] if positive else [usable], recipe)
+    is_test = _test_rows(usable, outcome, positive is not None, recipe)
     training = np.flatnonzero(usable & ~is_test)
     if not len(training) or np.ptp(outcome[training]) == 0:
         raise InputError(
             f"{quoted(actual.name)} does not vary in the training rows. Use a smaller test share, or more rows."
         )
-
     design = Design.of(terms, table, training)
-    solution = _solve(table, design, outcome, training, positive is not None)
-    predictions = _predict(table, design, solution.values, positive is not None)
-    columns = _columns(table, recipe, positive, predictions.values, usable.astype(np.int8) + is_test)
+    coefficients = _coefficients(design.names, _solve(table, design, outcome, training, positive is not None))
+    amounts = (name for name in design.predictors if name not in design.levels)
+    spreads = tuple((name, spread) for name in amounts if (spread := Spread.of(table[name].numbers)))
+    name, marks = _column_names(table, recipe, positive)
+    made_on = Training(table.path.name, table.row_count, _digest(table, design, outcome, usable), marks)
+    return Equation(name, design, coefficients, positive, negatives, spreads), made_on, usable, is_test
 
-    def evaluation(rows: Mask, held_out: bool) -> Evaluation:
-        model = ModelColumns(columns[0].name, score=columns[0].name, scale=Scale.PROBABILITY)
+
+def _split_again(
+    table: Table, recipe: Recipe, equation: Equation, made_on: Training, outcome: Floats
+) -> tuple[Mask, Mask]:
+    """The training rows are found again if the table still starts with the rows that the fit was made on."""
+    usable = ~np.isnan(outcome)
+    for name in equation.design.predictors:
+        usable &= has_value(table[name])
+    with suppress(InputError):  # Other data may lack what the filter names.
+        own = usable & matching(table, recipe.where)
+        first = own[: made_on.rows]
+        if len(first) == made_on.rows and _digest(table, equation.design, outcome, first) == made_on.digest:
+            is_test = _test_rows(first, outcome[: made_on.rows], equation.positive is not None, recipe)
+            return own, np.append(is_test, own[made_on.rows :])
+    return usable, usable
+
+
+def fit_model(table: Table, recipe: Recipe) -> Fit:
+    """Fits only a recipe that has no equation yet."""
+    equation, made_on, split = recipe.equation, recipe.training, None
+    if equation is None or made_on is None:
+        recipe = replace(recipe, actual=table[recipe.actual].name)
+        equation, made_on, *split = _fitted(table, recipe)
+        recipe = replace(recipe, equation=equation, training=made_on)
+    predictions, actual, positive = equation.predict(table), table.find(recipe.actual), equation.positive
+    outcome = _outcome(actual, positive, equation.negatives) if actual else np.full(table.row_count, np.nan)
+    usable, is_test = split or _split_again(table, recipe, equation, made_on, outcome)
+    marks = pa.array([None, "train", "test"], pa.string()).take(usable.astype(np.int8) + is_test)
+    columns = predictions.as_column(equation.column), Column(made_on.column, pa.chunked_array([marks]))
+
+    def evaluation(rows: Mask, held_out: bool) -> Evaluation | None:
+        if not rows.any():
+            return None
+        own = ModelColumns(equation.column, score=equation.column, scale=Scale.PROBABILITY)
         truth = np.where(rows & np.isfinite(predictions.values), outcome if positive else 0, LEFT_OUT).astype(np.int8)
         if positive:
-            return Binary(columns=model, truth=truth, scores=predictions.values, positive=positive, negative=negative)
+            negative = equation.negatives[0] if len(equation.negatives) == 1 else f"Not {positive}"
+            return Binary(columns=own, truth=truth, scores=predictions.values, positive=positive, negative=negative)
         return Regression(
-            columns=model,
+            columns=own,
             truth=truth,
             actual=outcome,
             predicted=predictions.values,
-            outcome=actual.name,
-            predictors=len(solution.values) - 1,
+            outcome=recipe.actual,
+            predictors=len(equation.coefficients) - 1,
             held_out=held_out,
         )
 
-    train, test = evaluation(usable & ~is_test, False), evaluation(is_test, True) if is_test.any() else None
-    return Fit(recipe, positive, design, _coefficients(design.names, solution), columns, train, test, predictions.notes)
+    train, test = evaluation(usable & ~is_test, False), evaluation(is_test, True)
+    return Fit(recipe, equation, made_on.file, columns, train, test, predictions.notes)

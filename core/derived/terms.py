@@ -1,6 +1,7 @@
 """Terms such as TV, TV:Radio and x^2, and the columns of numbers that they stand for. Nothing is evaluated."""
 
 import itertools
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,6 +26,10 @@ INTERCEPT = "Intercept"
 class Factor:
     column: str
     power: int = 1
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.power <= HIGHEST_POWER:
+            raise ValueError(f"A power is a whole number from 1 to {HIGHEST_POWER}")
 
 
 Term = tuple[Factor, ...]
@@ -88,7 +93,7 @@ def check_category(column: Column) -> None:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Design:
     """The fitted columns. `levels` holds each category's values in the training rows, the first as the base."""
 
@@ -107,12 +112,20 @@ class Design:
                 )
             if is_category(column):
                 levels[name] = tuple(column.labels.names[code] for code in np.unique(values))
-        widths = (np.prod([len(levels.get(factor.column, "  ")) - 1.0 for factor in term]) for term in terms)
-        if (width := sum(widths)) > MOST_FITTED_COLUMNS:
+        design = Design(tuple(terms), levels)
+        if (width := design.width - 1) > MOST_FITTED_COLUMNS:
             raise InputError(
-                f"These terms make {width:,.0f} columns, and the limit is {MOST_FITTED_COLUMNS:,}. Use fewer."
+                f"These terms make {width:,} columns, and the limit is {MOST_FITTED_COLUMNS:,}. Use fewer."
             )
-        return Design(tuple(terms), levels)
+        return design
+
+    @property
+    def width(self) -> int:
+        """The number of fitted columns, with the intercept."""
+        return 1 + sum(
+            math.prod(len(self.levels[one.column]) - 1 if one.column in self.levels else 1 for one in term)
+            for term in self.terms
+        )
 
     @property
     def predictors(self) -> list[str]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
 from core.memo import once
-from core.roles.roles import ModelColumns
+from core.roles.roles import ModelColumns, Task
 
 Value = TypeVar("Value")
 
@@ -25,6 +25,8 @@ class Evaluation:
     or `LEFT_OUT`. `counted` says that the weights are numbers of identical rows, not sampling weights.
     """
 
+    task: ClassVar[Task]
+
     columns: ModelColumns
     truth: Ints
     weights: Floats | None = None
@@ -34,6 +36,19 @@ class Evaluation:
     @property
     def name(self) -> str:
         return self.columns.name
+
+    @property
+    def all_scores(self) -> tuple[Floats, ...]:
+        """The arrays that are on the model's scale."""
+        return ()
+
+    def unscored(self) -> Mask:
+        """The rows that the model gave no usable prediction."""
+        raise NotImplementedError
+
+    def warm_up(self) -> None:
+        """Does the slow work that every figure needs, so that whoever reads the evaluation never waits for it."""
+        self.size  # noqa: B018
 
     def rows_where(self, condition: Mask) -> Mask:
         """A row of weight zero changes nothing."""

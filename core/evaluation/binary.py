@@ -2,20 +2,21 @@
 
 import math
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from core.arrays import Amount, Floats, Ints, Mask
+from core.arrays import Amount, Floats, Mask
 from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.confusion import Cell, Confusion
 from core.evaluation.ranking import Payoff, Ranking, Side
 from core.memo import once
 from core.parallel import in_parallel
 from core.reading.numbers import complement
+from core.roles.roles import Task
 
 # No score is at least NaN, or at most NaN, so this cutoff flags nothing even among infinite scores.
 FLAG_NOTHING = math.nan
-NO_CELL = -1
 
 
 def _picked(values: Floats, rows: Mask) -> Floats:
@@ -32,6 +33,8 @@ def _picked(values: Floats, rows: Mask) -> Floats:
 class Binary(Evaluation):
     """`truth` is 1 or 0. A model with labels only has scores of 1 and 0. `payoffs` follows `Cell`."""
 
+    task: ClassVar[Task] = Task.BINARY
+
     scores: Floats
     positive: str
     negative: str
@@ -45,6 +48,17 @@ class Binary(Evaluation):
     @property
     def has_probabilities(self) -> bool:
         return self.has_scores and self.columns.scale.is_probability
+
+    @property
+    def all_scores(self) -> tuple[Floats, ...]:
+        return (self.scores,) if self.has_scores else ()
+
+    def unscored(self) -> Mask:
+        return np.isnan(self.scores)
+
+    def warm_up(self) -> None:
+        super().warm_up()
+        self.at(FLAG_NOTHING)
 
     def oriented(self, scores: Amount) -> Amount:
         """From the file's direction to the ranking's, or back."""
@@ -112,17 +126,6 @@ class Binary(Evaluation):
     def in_use(self, cutoff: Amount) -> Confusion:
         """As `at`, at the stated prevalence if there is one."""
         return self.at(cutoff).at_prevalence(self.prevalence)
-
-    def flags(self, cutoff: float, rows: Ints | Mask | slice = slice(None)) -> Mask:
-        scores = self.scores[rows]
-        return scores <= cutoff if self.columns.lower_is_positive else scores >= cutoff
-
-    def cells(self, cutoff: float, rows: Ints | slice = slice(None)) -> Ints:
-        """Each row's `Cell`, or `NO_CELL`."""
-        truth = self.truth[rows]
-        cells: Ints = (~self.flags(cutoff, rows)).view(np.int8) * np.int8(2) + (truth == 0)
-        cells[truth < 0] = NO_CELL
-        return cells
 
     def class_factors(self) -> tuple[float, float]:
         """What the stated prevalence multiplies a positive's and a negative's weight by."""

@@ -20,6 +20,11 @@ def is_percent(evaluation: Binary) -> bool:
     return evaluation.columns.scale is Scale.PERCENT
 
 
+def number_in_a_box(text: str, is_share: bool, bare_is_percent: bool = False) -> float:
+    """With a decimal point or a decimal comma. 12,345 is in the thousands, unless it can't be that large."""
+    return typed_number(text, bare_is_percent, "," if is_share and "," in text else ".")
+
+
 def parse_cutoff(text: str, evaluation: Binary, bare_is_percent: bool = False) -> float:
     text = text.strip()
     if not evaluation.has_scores:
@@ -30,8 +35,7 @@ def parse_cutoff(text: str, evaluation: Binary, bare_is_percent: bool = False) -
         raise InputError(f"The cutoff {quoted(text)} is not a number. Write it as 0.3 or 30%.")
     if text.endswith("%") and not evaluation.has_probabilities:
         raise InputError(f"The cutoff {text} is a percent, but {quoted(evaluation.name)} holds plain scores.")
-    # 12,345 is no probability, but 12,345% may be.
-    cutoff = typed_number(text, bare_is_percent, "," if evaluation.has_probabilities and "," in text else ".")
+    cutoff = number_in_a_box(text, evaluation.has_probabilities, bare_is_percent)
     if evaluation.has_probabilities and not 0 <= cutoff <= 1:
         hint = f" Did you mean {text}%?" if 1 < cutoff <= 100 and not (bare_is_percent or "%" in text) else ""
         raise InputError(f"The cutoff {text} is out of range: a probability is from 0 to 1, or 0% to 100%.{hint}")

@@ -1,12 +1,14 @@
 """A model that picks one of several classes."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.evaluation.base import Evaluation
+from core.arrays import Floats, Ints, Mask
+from core.evaluation.base import UNKNOWN, Evaluation
 from core.memo import once
+from core.roles.roles import Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +25,25 @@ class Matrix:
 class Multiclass(Evaluation):
     """`truth` and `predicted` are places in `classes`, as is each entry of `scores`, which may be missing."""
 
+    task: ClassVar[Task] = Task.MULTICLASS
+
     classes: tuple[str, ...]
     predicted: Ints
     scores: tuple[Floats | None, ...]
+
+    @property
+    def all_scores(self) -> tuple[Floats, ...]:
+        return tuple(scores for scores in self.scores if scores is not None)
+
+    def unscored(self) -> Mask:
+        missing: Mask = self.predicted == UNKNOWN
+        for scores in self.all_scores:
+            missing |= np.isnan(scores)
+        return missing
+
+    def warm_up(self) -> None:
+        super().warm_up()
+        self.matrix  # noqa: B018
 
     @once
     def matrix(self) -> Matrix:

@@ -1,7 +1,7 @@
 """Reads a model's columns into the arrays that its kind of evaluation holds."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 
@@ -22,18 +22,19 @@ def places_in(classes: Sequence[str], labels: Sequence[str]) -> list[int]:
     return [place.get(label_key(label), UNKNOWN) for label in labels]
 
 
-def _label_codes(table: Table, roles: Roles, name: str, classes: Sequence[str]) -> Ints:
-    """Each row's predicted place in `classes`. A label that is not among them gets the place after the last."""
-    places = places_in(classes, predicted_classes(table[name], roles.same_class))
-    return table[name].labels.mapped([len(classes) if place == UNKNOWN else place for place in places], UNKNOWN)
+def _label_codes(table: Table, roles: Roles, name: str) -> Ints:
+    """Each row's predicted place among the classes. A label that is none of them is no prediction."""
+    return table[name].labels.mapped(
+        places_in(roles.classes, predicted_classes(table[name], roles.same_class)), UNKNOWN
+    )
 
 
 def _binary_scores(table: Table, roles: Roles, model: ModelColumns) -> Floats:
     if model.score and not model.is_confidence:
         return model.scale.read(table[model.score])
-    codes = _label_codes(table, roles, str(model.label), [roles.positive])
+    codes, (positive,) = _label_codes(table, roles, str(model.label)), places_in(roles.classes, [roles.positive])
     scores = model.scale.read(table[model.score]) if model.score else np.ones(table.row_count)
-    return np.where(codes == UNKNOWN, np.nan, np.where(codes == 0, scores, complement(scores)))
+    return np.where(codes == UNKNOWN, np.nan, np.where(codes == positive, scores, complement(scores)))
 
 
 def _most_probable(scores: Sequence[Floats | None], row_count: int) -> Ints:
@@ -49,17 +50,21 @@ def _most_probable(scores: Sequence[Floats | None], row_count: int) -> Ints:
 def unscoped(table: Table, roles: Roles, model: ModelColumns) -> Evaluation:
     """The model's evaluation before any row has an outcome or a weight."""
     common: dict[str, Any] = {"columns": model, "truth": np.empty(0, np.int8), "counted": roles.weights_are_counts}
-    if roles.task is Task.BINARY:
-        scores = _binary_scores(table, roles, model)
-        return Binary(**common, scores=scores, positive=roles.positive, negative=roles.negative_name)
-    if roles.task is Task.REGRESSION:
-        actual, predicted = table[str(roles.actual)].numbers, table[str(model.score)].numbers
-        return Regression(**common, actual=actual, predicted=predicted, outcome=str(roles.actual))
-    column_of = {label_key(label): table[name] for label, name in model.class_scores}
-    columns = [column_of.get(label_key(label)) for label in roles.classes]
-    by_class = tuple(model.scale.read(column) if column else None for column in columns)
-    if model.label:
-        codes = _label_codes(table, roles, model.label, roles.classes)
-    else:
-        codes = _most_probable(by_class, table.row_count)
-    return Multiclass(**common, classes=roles.classes, predicted=codes, scores=by_class)
+    match roles.task:
+        case Task.BINARY:
+            scores = _binary_scores(table, roles, model)
+            return Binary(**common, scores=scores, positive=roles.positive, negative=roles.negative_name)
+        case Task.MULTICLASS:
+            column_of = {label_key(label): table[name] for label, name in model.class_scores}
+            columns = [column_of.get(label_key(label)) for label in roles.classes]
+            by_class = tuple(model.scale.read(column) if column else None for column in columns)
+            codes = (
+                _label_codes(table, roles, model.label) if model.label else _most_probable(by_class, table.row_count)
+            )
+            return Multiclass(**common, classes=roles.classes, predicted=codes, scores=by_class)
+        case Task.REGRESSION:
+            actual = table[roles.actual].numbers if roles.actual else np.full(table.row_count, np.nan)
+            predicted = table[str(model.score)].numbers
+            return Regression(**common, actual=actual, predicted=predicted, outcome=roles.actual or "")
+        case _:
+            assert_never(roles.task)

@@ -1,14 +1,14 @@
 """Decides each row's part, and builds every model's evaluation on the rows that all of them scored."""
 
 from dataclasses import dataclass, replace
+from typing import assert_never
 
 import numpy as np
 
-from core.arrays import Floats, Ints, Mask
+from core.arrays import Floats, Ints
 from core.evaluation.base import LEFT_OUT, UNKNOWN, Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Cell
-from core.evaluation.multiclass import Multiclass
 from core.evaluation.predictions import places_in, unscoped
 from core.evaluation.ranking import Payoff
 from core.evaluation.regression import Regression
@@ -41,11 +41,10 @@ class Scenario:
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """`tuning` holds the rows that cutoffs are chosen on, which are `evaluations` unless some are set aside."""
+    """Each model has a pair of evaluations: on the rows that are reported, and on those that a search uses."""
 
     scope: Scope
-    evaluations: tuple[Evaluation, ...]
-    tuning: tuple[Evaluation, ...]
+    pairs: tuple[tuple[Evaluation, Evaluation], ...]
     notes: tuple[str, ...]
 
 
@@ -90,28 +89,20 @@ def _truth(table: Table, roles: Roles) -> Ints:
     if roles.actual is None:
         return np.full(table.row_count, UNKNOWN, np.int8)
     column = table[roles.actual]
-    if roles.task is Task.REGRESSION:
-        return np.where(np.isfinite(column.numbers), np.int8(0), np.int8(UNKNOWN))
-    places = places_in(roles.classes, column.labels.names)
-    if roles.task is Task.MULTICLASS:
-        return column.labels.mapped(places, UNKNOWN)
-    sides = [
-        1 if name == roles.positive else 0 if roles.negative in (None, name) else LEFT_OUT for name in roles.classes
-    ]
-    return column.labels.mapped([UNKNOWN if place == UNKNOWN else sides[place] for place in places], UNKNOWN, np.int8)
-
-
-def _unscored(evaluation: Evaluation) -> Mask:
-    if isinstance(evaluation, Binary):
-        return np.isnan(evaluation.scores)
-    if isinstance(evaluation, Regression):
-        return ~np.isfinite(evaluation.predicted)
-    assert isinstance(evaluation, Multiclass)
-    missing: Mask = evaluation.predicted == UNKNOWN
-    for scores in evaluation.scores:
-        if scores is not None:
-            missing |= np.isnan(scores)
-    return missing
+    match roles.task:
+        case Task.BINARY:
+            sides = [
+                1 if name == roles.positive else 0 if roles.negative in (None, name) else LEFT_OUT
+                for name in roles.classes
+            ]
+            places = places_in(roles.classes, column.labels.names)
+            return column.labels.mapped([UNKNOWN if at == UNKNOWN else sides[at] for at in places], UNKNOWN, np.int8)
+        case Task.MULTICLASS:
+            return column.labels.mapped(places_in(roles.classes, column.labels.names), UNKNOWN)
+        case Task.REGRESSION:
+            return np.where(np.isfinite(column.numbers), np.int8(0), np.int8(UNKNOWN))
+        case _:
+            assert_never(roles.task)
 
 
 def _narrow(scope: Scope, table: Table, scenario: Scenario, splits: list[Column]) -> list[str]:
@@ -143,13 +134,14 @@ def prepare(table: Table, roles: Roles, scenario: Scenario, splits: list[Column]
     scope = Scope(table.row_count)
     notes = _narrow(scope, table, scenario, splits)
 
-    truth, weights, payoffs = _truth(table, roles), _weights(table, roles), _payoffs(table, scenario.payoffs)
+    truth, weights = _truth(table, roles), _weights(table, roles)
+    payoffs = _payoffs(table, scenario.payoffs) if roles.actual else None
     scope.leave_out(truth == LEFT_OUT, "another class")
     bare = [unscoped(table, roles, model) for model in roles.models]
     for evaluation in bare:
         checkpoint()
         column = table[evaluation.columns.score or evaluation.columns.listed[0]]
-        scope.leave_out_unusable(_unscored(evaluation), column, "no prediction", "unusable prediction")
+        scope.leave_out_unusable(evaluation.unscored(), column, "no prediction", "unusable prediction")
     if weights is not None:
         scope.leave_out(np.isnan(weights), "no count" if roles.weights_are_counts else "no weight")
     if scope.reasons:
@@ -188,4 +180,4 @@ def prepare(table: Table, roles: Roles, scenario: Scenario, splits: list[Column]
 
     evaluations = tuple(scoped(evaluation, truth) for evaluation in bare)
     tuning = evaluations if tuning_truth is None else tuple(scoped(evaluation, tuning_truth) for evaluation in bare)
-    return Prepared(scope, evaluations, tuning, tuple(notes))
+    return Prepared(scope, tuple(zip(evaluations, tuning, strict=True)), tuple(notes))

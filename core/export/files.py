@@ -5,10 +5,11 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from core.export.drafts import DRAFTS, discard
 from core.problems import InputError
 from core.progress import checkpoint
 from core.reading.table import files_in
@@ -22,6 +23,9 @@ def check_destination(path: Path, inputs: Iterable[Path]) -> None:
             return
         if not path.is_file():
             raise InputError(f"{path} can't be written: it is a folder or a device. Give the name of a file.")
+        # Replacing a file needs only the folder's permission, so its own must be asked for.
+        if not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+            raise InputError(f"{path.name} is read-only, and won't be overwritten. Choose another name.")
         if any(file.exists() and path.samefile(file) for source in inputs for file in files_in(source)):
             raise InputError(f"{path.name} is an input file, and won't be overwritten. Choose another name.")
     except OSError as error:
@@ -33,6 +37,7 @@ def writing(path: Path, inputs: Iterable[Path]) -> Iterator[BinaryIO]:
     check_destination(path, inputs)
     target = path.resolve()
     draft = target.with_name(f".sugarcube-{uuid.uuid4().hex}.part")
+    DRAFTS.add(draft)
     try:
         with draft.open("xb") as file:
             if target.exists():
@@ -45,8 +50,7 @@ def writing(path: Path, inputs: Iterable[Path]) -> Iterator[BinaryIO]:
     except OSError as error:
         raise InputError(f"{path.name} can't be written: {error.strerror or error}.") from None
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        discard(draft)
 
 
 def write_bytes(path: Path, content: bytes, inputs: Iterable[Path]) -> None:

@@ -2,19 +2,17 @@
 
 import re
 from importlib import resources
-from pathlib import Path
 
 from core import VERSION
-from core.analysis.command import command_line, needs_saved_analysis
+from core.analysis.command import Command
 from core.analysis.study import Study
-from core.charts.catalog import kinds_for
 from core.charts.chart import ChartKind
+from core.document import Document
 from core.export.images import render
-from core.export.outline import rows_text, sections_of, summary_of
 from core.metrics.metric import Effort
 from core.progress import checkpoint
 from core.reading.files import checksum_as_read
-from core.results.notes import assumptions
+from core.results.results import Results
 
 
 def _inline(svg: bytes, prefix: str) -> str:
@@ -24,33 +22,23 @@ def _inline(svg: bytes, prefix: str) -> str:
     return re.sub(r"<[^>]*>", lambda tag: re.sub(r'( id="|url\(#|href="#)', rf"\g<1>{prefix}-", tag[0]), text)
 
 
-def report_html(study: Study, effort: Effort = Effort.FULL, saved: Path | None = None) -> str:
+def report_html(study: Study, command: Command, effort: Effort = Effort.FULL) -> bytes:
     import jinja2
 
-    kinds, charts = kinds_for(study), list[tuple[ChartKind, str]]()
+    document = Document(Results(study, effort))
+    kinds, charts = document.charts, list[tuple[ChartKind, str]]()
     for kind in kinds:
         checkpoint(len(charts) / len(kinds))
         charts.append((kind, _inline(render(kind, study, "svg", effort=effort), kind.name)))
     source = resources.files("resources").joinpath("report.html").read_text(encoding="utf-8")
     template = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
-    sections = list(sections_of(study, None, effort))
-    return template.render(
-        name=study.table.path.name,
-        model=study.evaluation.name,
-        rows=rows_text(study),
-        summary=summary_of(study, effort),
-        verdicts=[
-            section.paragraphs[0]
-            for section in sections[len(study.evaluations) + bool(study.fit) :]
-            if section.paragraphs
-        ],
+    page = template.render(
+        document=document,
+        model=study.model.name,
         charts=charts,
-        sections=sections,
-        assumptions=assumptions(study),
-        files=[
-            (table.path.name, checksum_as_read(table)) for table in (study.source.file, study.source.outcomes) if table
-        ],
-        command=command_line(study, saved, names_only=True),
-        needs_saved=needs_saved_analysis(study),
+        files=[(table.path.name, checksum_as_read(table)) for table in study.source.inputs],
+        command=command.line(names_only=True),
+        needs_saved="analysis" in command.flags,
         version=VERSION,
     )
+    return page.encode(errors="replace")  # A file's name need not be Unicode.

@@ -11,19 +11,17 @@ import pyarrow.compute as pc
 
 from core.analysis.study import Study
 from core.arrays import Ints
-from core.derived.fit import Fit, prediction_column
+from core.decisions.model import Model
 from core.evaluation.base import UNKNOWN
-from core.evaluation.binary import Binary
 from core.export.files import writing
 from core.parallel import in_parallel
-from core.problems import InputError
 from core.progress import checkpoint
 from core.reading.cells import guarded
 from core.reading.column import Column
 from core.reading.table import Table, unique_names
-from core.results.rows import Added, added_columns, binary_columns, with_unique_names
-from core.results.sheets import Sheet
-from core.wording import listed
+from core.results.presenting import added_columns, presenter_of
+from core.results.rows import PREDICTION, Added, with_unique_names
+from core.results.sheet import Sheet
 
 CELLS_AT_ONCE = 500_000
 
@@ -81,23 +79,22 @@ def write_rows(path: Path, study: Study, rows: Ints | None = None) -> None:
     _write(path, columns, np.arange(study.table.row_count) if rows is None else rows, study.analysis.inputs)
 
 
-def predictions_for(table: Table, fit: Fit, cutoff: float) -> tuple[list[Column | Added], tuple[str, ...]]:
+def predictions_for(table: Table, model: Model) -> tuple[list[Column | Added], tuple[str, ...]]:
     """Another file's columns with a fit's predictions, and notes on the rows that get none."""
-    if lacking := [name for name in fit.design.predictors if not table.find(name)]:
-        raise InputError(f"{table.path.name} lacks {listed(lacking)}, which the fit needs.")
-    predictions = fit.predict(table)
-    name, label = unique_names([fit.columns[0].name, "Model prediction"], table.names)
-    if not isinstance(fit.train, Binary):
-        return [*table.columns, prediction_column(label, predictions.values)], predictions.notes
+    assert model.fit
+    predictions = model.fit.equation.predict(table)
+    notes = (*predictions.notes, *model.fit.equation.rescaled_predictors(table))
+    name, label = unique_names([model.name, PREDICTION], table.names)
+    if not model.fit.positive:
+        return [*table.columns, predictions.as_column(label)], notes
     unjudged = np.full(table.row_count, UNKNOWN, np.int8)
-    evaluation = replace(fit.train, truth=unjudged, scores=predictions.values)
-    decided = with_unique_names(binary_columns(evaluation, cutoff, with_outcomes=False), table.names)
-    return [*table.columns, prediction_column(name, predictions.values), *decided], predictions.notes
+    applied = model.on(replace(model.binary, truth=unjudged, scores=predictions.values))
+    decided = with_unique_names(presenter_of(model.fit.task).added_columns(applied, False), table.names)
+    return [*table.columns, predictions.as_column(name), *decided], notes
 
 
 def write_predictions(path: Path, table: Table, study: Study) -> tuple[str, ...]:
-    assert study.fit
-    columns, notes = predictions_for(table, study.fit, study.cutoff)
+    columns, notes = predictions_for(table, study.model)
     _write(path, columns, np.arange(table.row_count), [*study.analysis.inputs, table.path])
     return notes
 

@@ -9,7 +9,7 @@ from core.arrays import Amount, Floats
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
 from core.metrics.counts import ONE_CLASS, lacks_probabilities, precision
-from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefined
+from core.metrics.metric import Better, Estimate, Metric, Result, Undefined
 from core.metrics.ranks import FEWEST_IN_CLASS, TOO_FEW, smaller_class
 from core.metrics.resampling import Z, draw_totals, student
 from core.progress import checkpoint
@@ -119,6 +119,9 @@ def _recalibrate(evaluation: Binary, free: int) -> Result:
 class CalibrationMetric(Metric):
     task: ClassVar[Task] = Task.BINARY
 
+    def applies_to(self, evaluation: Binary) -> bool:
+        return evaluation.has_probabilities
+
     def _measure(self, evaluation: Binary, with_interval: bool) -> Result:
         if lack := lacks_probabilities(evaluation):
             return Undefined(lack)
@@ -143,7 +146,7 @@ def calibration_intercept(evaluation: Binary) -> Result:
 
 def recalibrated(evaluation: Binary, probability: float) -> float:
     """How often this probability comes true, by the fitted line. Needs a defined slope."""
-    calibration_slope.measure(evaluation, 0, Effort.NONE)
+    calibration_slope.overall(evaluation)
     intercept, slope = evaluation.memo["calibration line", 2]
     return float(0.5 + 0.5 * np.tanh((intercept + slope * np.log(probability / (1 - probability))) / 2))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
-from core.evaluation.multiclass import Multiclass
+from core.evaluation.rule import Rule
 from core.metrics import calibration, class_scores, classes, counts, probability, ranks, regression
 from core.metrics.metric import Effort, Metric, Result, defined_metrics
 from core.problems import InputError
@@ -16,12 +16,6 @@ from core.wording import quoted
 _FAMILIES = [module.__name__ for module in (counts, ranks, probability, calibration, classes, class_scores, regression)]
 
 Figures = dict[Metric, Result]
-
-
-def task_of(evaluation: Evaluation) -> Task:
-    if isinstance(evaluation, Binary):
-        return Task.BINARY
-    return Task.MULTICLASS if isinstance(evaluation, Multiclass) else Task.REGRESSION
 
 
 def metrics_for(task: Task) -> list[Metric]:
@@ -38,24 +32,14 @@ def metric_named(key: str, task: Task) -> Metric:
     raise InputError(f"There is no {task.value} metric {quoted(key)}. {hint}The keys are: {', '.join(by_key)}.")
 
 
-def applies_to(metric: Metric, evaluation: Evaluation) -> bool:
-    """False if the kind of prediction rules the metric out, whatever the rows hold."""
-    if isinstance(evaluation, Multiclass):
-        return isinstance(metric, classes.MatrixMetric) or bool(evaluation.columns.class_scores)
-    if not isinstance(evaluation, Binary):
-        return True
-    if isinstance(metric, counts.CountMetric):
-        return not metric.requires(evaluation)
-    return evaluation.has_scores if isinstance(metric, ranks.RankMetric) else evaluation.has_probabilities
-
-
-def measure(evaluation: Evaluation, cutoff: float, metrics: Iterable[Metric], effort: Effort) -> Figures:
+def measure(evaluation: Evaluation, rule: Rule, metrics: Iterable[Metric], effort: Effort) -> Figures:
     figures: Figures = {}
-    at_cutoff = evaluation.at(cutoff) if isinstance(evaluation, Binary) else None
+    found = None
     for metric in metrics:
         checkpoint()
-        if isinstance(metric, counts.CountMetric) and isinstance(evaluation, Binary) and at_cutoff:
-            figures[metric] = metric.measure_counts(evaluation, at_cutoff, effort)
+        if isinstance(metric, counts.CountMetric) and isinstance(evaluation, Binary):
+            found = found or rule.counts(evaluation)
+            figures[metric] = metric.measure_counts(evaluation, found, effort)
         else:
-            figures[metric] = metric.measure(evaluation, cutoff, effort)
+            figures[metric] = metric.measure(evaluation, rule, effort)
     return figures

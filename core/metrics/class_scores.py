@@ -9,6 +9,7 @@ from core.arrays import Floats
 from core.evaluation.base import Evaluation
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.ranking import Ranking, Side
+from core.evaluation.rule import Rule
 from core.metrics import probability, ranks
 from core.metrics.classes import has_a_tiny_class
 from core.metrics.counts import ONE_CLASS
@@ -35,6 +36,9 @@ def _lacks_scores(evaluation: Multiclass) -> str | None:
 class ClassLossMetric(probability.LossMetric):
     task: ClassVar[Task] = Task.MULTICLASS
 
+    def applies_to(self, evaluation: Multiclass) -> bool:
+        return bool(evaluation.columns.class_scores)
+
     def _lack(self, evaluation: Evaluation) -> str | None:
         assert isinstance(evaluation, Multiclass)
         plain_scores = None if evaluation.columns.scale.is_probability else "the predictions are not probabilities"
@@ -44,6 +48,9 @@ class ClassLossMetric(probability.LossMetric):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class MacroAreaMetric(Metric):
     task: ClassVar[Task] = Task.MULTICLASS
+
+    def applies_to(self, evaluation: Multiclass) -> bool:
+        return bool(evaluation.columns.class_scores)
 
     def _measure(self, evaluation: Multiclass, with_interval: bool) -> Result:
         if lack := _lacks_scores(evaluation) or (len(_actual_classes(evaluation)) < 2 and ONE_CLASS):
@@ -58,9 +65,7 @@ class MacroAreaMetric(Metric):
             return Estimate(value, no_interval="the rows can't show how it varies")
         return logit_interval(value, error)
 
-    def paired(
-        self, baseline: Multiclass, model: Multiclass, cutoffs: tuple[float, float], difference: float
-    ) -> Estimate:
+    def paired(self, baseline: Multiclass, model: Multiclass, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         if has_a_tiny_class(model):
             return Estimate(difference, no_interval=ranks.TOO_FEW)
         change = self.compute(model, True)[1] - self.compute(baseline, True)[1]

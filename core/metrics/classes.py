@@ -9,6 +9,7 @@ import numpy as np
 from core.arrays import Amount, Floats, Ints
 from core.evaluation.confusion import Confusion
 from core.evaluation.multiclass import Matrix, Multiclass
+from core.evaluation.rule import Rule
 from core.metrics import counts, ranks
 from core.metrics.metric import Effort, Estimate, Metric, Result, Undefined, Unit
 from core.metrics.resampling import (
@@ -135,9 +136,7 @@ class MatrixMetric(Metric):
             return Estimate(value, no_interval=ranks.TOO_FEW)
         return percentile_interval(value, self.of(resampled_margins(evaluation)))
 
-    def paired(
-        self, baseline: Multiclass, model: Multiclass, cutoffs: tuple[float, float], difference: float
-    ) -> Estimate:
+    def paired(self, baseline: Multiclass, model: Multiclass, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         before, after, p_value = model.remembered(("paired", baseline.name), lambda: _paired_margins(baseline, model))
         found = bootstrap_test(difference, self.of(after) - self.of(before))
         return replace(found, p_value=p_value) if self is accuracy and p_value is not None else found

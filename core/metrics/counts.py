@@ -10,6 +10,7 @@ import numpy as np
 from core.arrays import Amount, Floats
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
+from core.evaluation.rule import Rule
 from core.metrics.means import row_means
 from core.metrics.metric import NO_ROWS, Better, Effort, Estimate, Metric, Result, Undefined, Unit
 from core.metrics.resampling import bootstrap_test, draw_totals, mcnemar, percentile_interval, share_interval
@@ -26,27 +27,26 @@ def _resampled(cells: tuple[float, ...], squares: tuple[float, ...] | None) -> F
     return draw_totals(np.array(cells), np.array(squares) if squares else None, prior=0.5, classes=(1, 0, 1, 0)).T
 
 
-def joint_cells(baseline: Binary, model: Binary, cutoffs: tuple[float, float]) -> tuple[Amount, Amount]:
+def joint_cells(baseline: Binary, model: Binary, rules: tuple[Rule, Rule]) -> tuple[Amount, Amount]:
     """The weight of rows by actual class, the baseline's flag and the model's flag, with its squares if sampled."""
     last = model.memo.get("joint cells")
-    if last is None or last[0] != (baseline.name, cutoffs):
+    if last is None or last[0] != (baseline.name, rules):
         rows = baseline.judged
-        cells = baseline.truth[rows] * 4 + baseline.flags(cutoffs[0], rows) * np.int8(2) + model.flags(cutoffs[1], rows)
+        cells = baseline.truth[rows] * 4 + rules[0].flags(baseline, rows) * np.int8(2) + rules[1].flags(model, rows)
         weights = None if baseline.weights is None else baseline.weights[rows]
         squares = None if baseline.counted or weights is None else np.bincount(cells, weights**2, 8)
-        last = model.memo["joint cells"] = (baseline.name, cutoffs), np.bincount(cells, weights, 8) * 1.0, squares
+        last = model.memo["joint cells"] = (baseline.name, rules), np.bincount(cells, weights, 8) * 1.0, squares
     return last[1], last[2]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class CountMetric(Metric):
-    """A proportion returns its hits and misses. `within_class` says that prevalence can't change the figure."""
+    """A proportion returns its hits and misses."""
 
     task: ClassVar[Task] = Task.BINARY
     follows_cutoff: ClassVar[bool] = True
 
     is_proportion: bool = False
-    within_class: bool = False
     has_interval: bool = True
     requires: Callable[[Binary], str | None] = lambda evaluation: None
 
@@ -64,8 +64,11 @@ class CountMetric(Metric):
         hits, misses = self.compute(counts)
         return share_interval(hits, misses, counts.squares and self.compute(Confusion(*counts.squares)))
 
-    def measure(self, evaluation: Binary, cutoff: float, effort: Effort) -> Result:
-        return self.measure_counts(evaluation, evaluation.at(cutoff), effort)
+    def applies_to(self, evaluation: Binary) -> bool:
+        return not self.requires(evaluation)
+
+    def measure(self, evaluation: Binary, rule: Rule, effort: Effort) -> Result:
+        return self.measure_counts(evaluation, rule.counts(evaluation), effort)
 
     def measure_counts(self, evaluation: Binary, counts: Confusion, effort: Effort) -> Result:
         if not counts.total:
@@ -85,15 +88,15 @@ class CountMetric(Metric):
         draws = Confusion(*_resampled(counts.cells, counts.squares))
         return self.checked(percentile_interval(value, self.of(draws.at_prevalence(prevalence))))
 
-    def paired(self, baseline: Binary, model: Binary, cutoffs: tuple[float, float], difference: float) -> Estimate:
+    def paired(self, baseline: Binary, model: Binary, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         if self is value:
-            return _paired_value(baseline, model, cutoffs, difference)
-        cells, squares = joint_cells(baseline, model, cutoffs)
+            return _paired_value(baseline, model, rules, difference)
+        cells, squares = joint_cells(baseline, model, rules)
         draws = draw_totals(cells, squares, prior=0.25, classes=(0,) * 4 + (1,) * 4).T.reshape(2, 2, 2, -1)
         values = []
-        for evaluation, cutoff, other_flag in ((baseline, cutoffs[0], 2), (model, cutoffs[1], 1)):
+        for evaluation, rule, other_flag in ((baseline, rules[0], 2), (model, rules[1], 1)):
             (tn, fp), (fn, tp) = draws.sum(other_flag)
-            counts = Confusion(tp, fp, fn, tn, threshold=evaluation.at(cutoff).threshold)
+            counts = Confusion(tp, fp, fn, tn, threshold=rule.counts(evaluation).threshold)
             values.append(self.of(counts.at_prevalence(evaluation.prevalence)))
         with np.errstate(invalid="ignore"):
             found = bootstrap_test(difference, values[1] - values[0])
@@ -102,13 +105,13 @@ class CountMetric(Metric):
         return found
 
 
-def _paired_value(baseline: Binary, model: Binary, cutoffs: tuple[float, float], difference: float) -> Estimate:
+def _paired_value(baseline: Binary, model: Binary, rules: tuple[Rule, Rule], difference: float) -> Estimate:
     rows = baseline.judged
     payoffs: Amount = [payoff[rows] if isinstance(payoff, np.ndarray) else payoff for payoff in model.payoffs or ()]
     before, after = (
-        np.choose(e.cells(cutoff)[rows], payoffs) for e, cutoff in zip((baseline, model), cutoffs, strict=True)
+        np.choose(rule.cells(one, rows), payoffs) for one, rule in zip((baseline, model), rules, strict=True)
     )
-    total = baseline.at(cutoffs[0]).total
+    total = rules[0].counts(baseline).total
     return row_means(model, [after - before]).estimate(lambda means: means[0] * total, difference)
 
 

@@ -8,6 +8,7 @@ from enum import Enum, IntEnum
 from typing import Any, ClassVar, Generic, TypeVar
 
 from core import wording
+from core.evaluation.rule import Rule
 from core.roles.roles import Task
 
 
@@ -61,7 +62,10 @@ _REGISTRY: list["Metric"] = []
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Metric:
-    """A family of metrics is a subclass, which says how its members are measured and compared."""
+    """A family of metrics is a subclass, which says how its members are measured and compared.
+
+    `within_class` says that a stated prevalence can't change the figure.
+    """
 
     task: ClassVar[Task]
     follows_cutoff: ClassVar[bool] = False
@@ -75,6 +79,7 @@ class Metric:
     unit: Unit = Unit.INDEX
     bounds: tuple[float, float] = (0, 1)
     undefined: str = "it can't be computed on these rows"
+    within_class: bool = False
 
     @classmethod
     def define(cls: type[Family], **description: Any) -> "_Definer[Family]":
@@ -82,8 +87,15 @@ class Metric:
 
         return _Definer(cls, description)
 
-    def measure(self, evaluation: Any, cutoff: float, effort: Effort) -> Result:
-        """Results that no cutoff affects are computed once. A quick request gets the best that is at hand."""
+    def applies_to(self, evaluation: Any) -> bool:
+        """False if the kind of prediction rules the metric out, whatever the rows hold."""
+        return True
+
+    def measure(self, evaluation: Any, rule: Rule, effort: Effort) -> Result:
+        return self.overall(evaluation, effort)
+
+    def overall(self, evaluation: Any, effort: Effort = Effort.NONE) -> Result:
+        """For a metric that no rule affects. It is computed once, and a quick request gets the best at hand."""
         if not evaluation.size:
             return NO_ROWS
         full = effort is Effort.FULL or (effort is Effort.QUICK and (self, True) in evaluation.memo)
@@ -93,7 +105,7 @@ class Metric:
     def _measure(self, evaluation: Any, with_interval: bool) -> Result:
         raise NotImplementedError
 
-    def paired(self, baseline: Any, model: Any, cutoffs: tuple[float, float], difference: float) -> Estimate:
+    def paired(self, baseline: Any, model: Any, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         """The difference, model − baseline, with its interval and test."""
         return Estimate(difference, no_interval="no paired test is offered for this figure")
 

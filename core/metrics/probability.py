@@ -1,13 +1,14 @@
 """Metrics of how close the probabilities come to what happened."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from core.arrays import Floats
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
+from core.evaluation.rule import Rule
 from core.metrics.counts import lacks_probabilities
 from core.metrics.means import row_means
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined
@@ -41,6 +42,9 @@ class LossMetric(Metric):
 
     task: ClassVar[Task] = Task.BINARY
 
+    def applies_to(self, evaluation: Any) -> bool:
+        return bool(evaluation.has_probabilities)
+
     def _lack(self, evaluation: Evaluation) -> str | None:
         assert isinstance(evaluation, Binary)
         if evaluation.prevalence is not None and not smaller_class(evaluation):
@@ -56,9 +60,7 @@ class LossMetric(Metric):
         wanted = with_interval and self.task is not Task.BINARY
         return means.estimate(lambda mean: mean[0], value) if wanted else Estimate(value)
 
-    def paired(
-        self, baseline: Evaluation, model: Evaluation, cutoffs: tuple[float, float], difference: float
-    ) -> Estimate:
+    def paired(self, baseline: Evaluation, model: Evaluation, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         def test() -> Estimate:
             changes = self.compute(model) - self.compute(baseline)
             return row_means(model, [changes]).estimate(lambda mean: mean[0], difference)

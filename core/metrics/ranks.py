@@ -11,6 +11,7 @@ from core.arrays import Amount, Floats, Mask
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.ranking import Ranking, Tally
+from core.evaluation.rule import Rule
 from core.metrics.counts import NO_POSITIVES, ONE_CLASS
 from core.metrics.metric import Estimate, Metric, Result, Undefined, defined_metrics
 from core.metrics.resampling import Z, draw_totals, logit_interval, normal_test, student
@@ -84,6 +85,9 @@ class RankMetric(Metric):
     has_interval: bool = True
     combine: Callable[[Floats], Amount] = np.sum
 
+    def applies_to(self, evaluation: Binary) -> bool:
+        return evaluation.has_scores
+
     def of(self, tally: Tally, prevalence: float | None) -> Amount:
         with np.errstate(all="ignore"):
             return self.compute(tally.at_prevalence(prevalence))
@@ -113,7 +117,7 @@ class RankMetric(Metric):
             return Estimate(value, no_interval="every score is the same")
         return logit_interval(value, error, reach_of(evaluation))
 
-    def paired(self, baseline: Binary, model: Binary, cutoffs: tuple[float, float], difference: float) -> Estimate:
+    def paired(self, baseline: Binary, model: Binary, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         if smaller_class(model) < FEWEST_IN_CLASS:
             return Estimate(difference, no_interval=TOO_FEW)
         return model.remembered(
@@ -185,6 +189,7 @@ class PrecisionMetric(RankMetric):
 class AreaMetric(RankMetric):
     """The area under the ROC curve, times `stretch`, with its top kept at 1."""
 
+    within_class: bool = True
     stretch: float = 1
 
     def _standard_error(self, evaluation: Binary) -> float:
@@ -237,6 +242,7 @@ def gini(t: Tally) -> Amount:
     formula="max |recall − false positive rate|",
     undefined=ONE_CLASS,
     has_interval=False,
+    within_class=True,
     combine=np.max,
 )
 def ks(t: Tally) -> Amount:

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.arrays import Amount
 from core.evaluation.regression import Regression
+from core.evaluation.rule import Rule
 from core.metrics.means import MOST_ROWS_RESAMPLED, Means, difference_of, row_means
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined, Unit
 from core.roles.roles import Task
@@ -105,9 +106,7 @@ class MomentMetric(Metric):
             return Estimate(value)
         return replace(_kept_means(evaluation).estimate(self._formula(evaluation), value), standard_error=None)
 
-    def paired(
-        self, baseline: Regression, model: Regression, cutoffs: tuple[float, float], difference: float
-    ) -> Estimate:
+    def paired(self, baseline: Regression, model: Regression, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         def both() -> Means:
             return _kept_means(model).against(_kept_means(baseline))
 

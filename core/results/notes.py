@@ -1,87 +1,67 @@
 """What was assumed and what was left out."""
 
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from dataclasses import replace
 
 from core.analysis.study import Study
-from core.evaluation.binary import Binary
-from core.evaluation.multiclass import Multiclass
+from core.decisions.decision import How
+from core.derived.fit import Fit
+from core.evaluation.cutoff_text import shown_cutoff
 from core.evaluation.scope import NO_OUTCOME
-from core.metrics.calibration import certain_rows
-from core.metrics.metric import Effort, Estimate
-from core.metrics.ranks import roc_auc
 from core.reading.options import DELIMITERS
 from core.reading.table import Table
-from core.roles.roles import ModelColumns, Scale, Task
-from core.wording import counted, fixed, listed, percent, quoted, without_flags
+from core.results.goals import check_text, goal_check
+from core.results.note import Note, Remedy
+from core.results.presenting import presenter
+from core.wording import counted, quoted, without_flags
 
 
-class Remedy(Enum):
-    """Where an assumption is changed."""
-
-    NONE = auto()
-    READING = auto()
-    ROLES = auto()
-    FLIP = auto()
-
-
-@dataclass(frozen=True)
-class Note:
-    """An `urgent` note changes how the figures should be taken, and is shown without being asked for.
-
-    A `routine` note is one that every file gets.
-    """
-
-    text: str
-    remedy: Remedy = Remedy.NONE
-    urgent: bool = False
-    routine: bool = False
-    model: ModelColumns | None = None
-
-
-def _binary_notes(evaluation: Binary) -> list[Note]:
-    notes, name = [], quoted(evaluation.name)
-    area = roc_auc.measure(evaluation, 0, Effort.NONE)
-    if isinstance(area, Estimate) and area.value < 0.5:
-        text = f"{name} ranks worse than chance (ROC AUC {fixed(area.value)}). It may point the other way."
-        notes.append(
-            Note(
-                text,
-                Remedy.NONE if evaluation.columns.is_confidence else Remedy.FLIP,
-                urgent=True,
-                model=evaluation.columns,
-            )
-        )
-    if evaluation.has_probabilities and (certain := certain_rows(evaluation)):
-        text = f"The calibration slope and intercept leave out {counted(certain)} where {name} is exactly 0 or 1."
-        notes.append(Note(text))
+def goal_notes(study: Study) -> list[Note]:
+    """These follow the cutoff."""
+    notes = []
+    for model in study.scored_models:
+        if check := goal_check(study, model):
+            broken = bool(check.broken)
+            notes.append(Note(check_text(check, study, model), Remedy.SEARCH, urgent=broken, shown=True))
+        elif model.follows_goal and (found := study.search_here(model)) and found.reason:
+            notes.append(Note(found.reason, urgent=True))
+        if (
+            study.analysis.carried_from
+            and model.decision
+            and (model.decision.how, model.decision.set_on) == (How.START, None)
+        ):
+            start = shown_cutoff(model.cutoff, model.binary)
+            notes.append(Note(f"No saved cutoff suits {quoted(model.name)}, so it starts at {start}.", urgent=True))
     return notes
 
 
-def _multiclass_notes(evaluation: Multiclass) -> list[Note]:
-    matrix, notes = evaluation.matrix, []
-    for axis, never, figure in ((0, "is never predicted", "precision"), (1, "never really occurs", "recall")):
-        if absent := [label for label, total in zip(matrix.labels, matrix.counts.sum(axis), strict=True) if not total]:
-            subject = listed(absent) if len(absent) == 1 else f"Each of {listed(absent)}"
-            notes.append(Note(f"{subject} {never}, so its {figure} counts as 0 in the averages."))
+def _fit_notes(fit: Fit, table: Table) -> list[Note]:
+    notes = [Note(text) for text in fit.notes]
+    if fit.train is None:
+        # The same file, corrected or sorted, still has the training rows, and they can't be told from the others.
+        same_name = fit.made_on == table.path.name
+        text = f"{fit.title} keeps the coefficients that it got on {'an earlier ' * same_name}{fit.made_on}."
+        text += " Its training rows can't be told apart here, and any that remain flatter it." * same_name
+        notes.append(Note(text, Remedy.REFIT, urgent=same_name, shown=True))
+        notes += [Note(text, urgent=True) for text in fit.equation.rescaled_predictors(table)]
     return notes
+
+
+def standing_notes(study: Study) -> list[Note]:
+    """Those that no move of a cutoff changes."""
+    notes = [Note(text, Remedy.READING) for text in study.table.notes]
+    notes += [Note(text, Remedy.ROLES) for text in study.roles.notes]
+    notes += map(Note, (*study.prepared.notes, *study.dropped))
+    for model in study.models:
+        notes += [*(_fit_notes(model.fit, study.table) if model.fit else ()), *presenter(study).notes(model)]
+    if origin := study.analysis.carried_from:
+        made_on = "an earlier version of the data" if origin == study.table.path.name else origin
+        text = f"This data differs from what the analysis was made on: {made_on}. Its rule is applied as it was."
+        notes.append(Note(text, Remedy.OTHER_DATA, shown=not any(note.shown for note in (*notes, *goal_notes(study)))))
+    return list(dict.fromkeys(notes))
 
 
 def notes_of(study: Study) -> list[Note]:
-    notes = [Note(text, Remedy.READING) for text in study.table.notes]
-    notes += [Note(text, Remedy.ROLES) for text in study.roles.notes]
-    notes += [Note(text) for text in (*study.prepared.notes, *(study.fit.notes if study.fit else ()))]
-    for evaluation in study.evaluations:
-        if isinstance(evaluation, Binary):
-            notes += _binary_notes(evaluation)
-        elif isinstance(evaluation, Multiclass):
-            notes += _multiclass_notes(evaluation)
-    if study.analysis.follows_goal:
-        notes += [Note(choice.reason, urgent=True) for choice in study.choices if choice.reason]
-    if study.binary and study.binary.prevalence:
-        share, name = percent(study.binary.prevalence, 4), quoted(study.binary.positive)
-        notes.append(Note(f"Figures assume that {share} of cases are {name} in real use. Counts are the file's own."))
-    return notes
+    return [*goal_notes(study), *standing_notes(study)]
 
 
 def how_it_was_read(table: Table) -> str:
@@ -104,32 +84,21 @@ def reading_notes(table: Table) -> list[Note]:
 
 
 def assumptions(study: Study) -> list[Note]:
-    """The reading and the roles in plain words, and then the notes."""
-    roles, model = study.roles, study.evaluation.columns
+    """The reading and the roles in plain words, and then the standing notes."""
+    roles = study.roles
     texts = [f"{quoted(roles.actual)} says what really happened."] if roles.actual else []
-    if roles.task is Task.BINARY:
-        texts.append(f"{quoted(roles.positive)} is the positive class, against {quoted(roles.negative_name)}.")
-    kind = "predicted amounts" if roles.task is Task.REGRESSION else "predicted labels"
-    if roles.task is not Task.REGRESSION and model.score_columns:
-        kind = {Scale.PROBABILITY: "probabilities", Scale.PERCENT: "percentages", Scale.SCORE: "plain scores"}[
-            model.scale
-        ]
-    if study.scored:
-        kind += f", where {'lower' if model.lower_is_positive else 'higher'} means {quoted(roles.positive)}"
-    texts.append(f"{quoted(model.name)} holds {kind}.")
+    texts += presenter(study).assumptions(study)
     if roles.weight:
         meaning = "how many rows each row stands for" if roles.weights_are_counts else "each row's sampling weight"
         texts.append(f"{quoted(roles.weight)} is {meaning}.")
-    conditions = study.analysis.scenario
+    scenario = study.analysis.scenario
     narrowing = [
-        Note(f"Only rows where {quoted(name)} is {quoted(value)}.", routine=True) for name, value in conditions.where
+        Note(f"Only rows where {quoted(name)} is {quoted(value)}.", routine=True) for name, value in scenario.where
     ]
-    if conditions.tune_on:
-        name, value = conditions.tune_on
-        narrowing.append(
-            Note(f"Rows where {quoted(name)} is {quoted(value)} choose the cutoff. The others are reported.")
-        )
-    notes = [replace(note, text=without_flags(note.text)) for note in notes_of(study)]
+    if scenario.tune_on:
+        name, value = scenario.tune_on
+        narrowing.append(Note(f"Rows where {quoted(name)} is {quoted(value)} are set aside for finding a cutoff."))
+    notes = [replace(note, text=without_flags(note.text)) for note in standing_notes(study)]
     reading = reading_notes(study.table)[0]
     return [reading, *(Note(text, Remedy.ROLES, routine=True) for text in texts), *narrowing, *notes]
 

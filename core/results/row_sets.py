@@ -9,10 +9,9 @@ from core.analysis.study import Study
 from core.arrays import Mask
 from core.comparison.models import Change, changed_rows
 from core.evaluation.base import UNKNOWN
-from core.evaluation.binary import Binary
 from core.evaluation.confusion import Cell
 from core.evaluation.multiclass import Multiclass
-from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, USED
+from core.evaluation.scope import FILTERED_OUT, USED
 from core.results.verdicts import change_text
 from core.wording import capitalised, quoted, shortened
 
@@ -37,20 +36,15 @@ class RowSet:
         return everything if type(self) is RowSet else None
 
 
-def _binary(study: Study) -> Binary:
-    assert study.binary
-    return study.binary
-
-
 def _multiclass(study: Study) -> Multiclass:
     assert isinstance(study.evaluation, Multiclass)
     return study.evaluation
 
 
 def _rows_each_side(study: Study, flagged: bool) -> list[int]:
-    evaluation = _binary(study)
-    below = [(int(side.rank_of(evaluation.oriented(study.cutoff))), len(side)) for side in evaluation.ranking.sides]
-    return [size - rank if flagged else rank for rank, size in below]
+    model = study.model
+    sizes = zip(model.rule.flagged_rows(model.binary), map(len, model.binary.ranking.sides), strict=True)
+    return [own if flagged else size - own for own, size in sizes]
 
 
 @dataclass(frozen=True)
@@ -62,7 +56,7 @@ class InCell(RowSet):
         return self.cell.label
 
     def mask(self, study: Study) -> Mask:
-        return study.evaluation.rows_where(_binary(study).cells(study.cutoff) == self.cell)
+        return study.evaluation.rows_where(study.model.rule.cells(study.model.binary) == self.cell)
 
     def count(self, study: Study) -> int:
         return _rows_each_side(study, flagged=self.cell in (Cell.TP, Cell.FP))[self.cell % 2]
@@ -74,12 +68,14 @@ class Flagged(RowSet):
     flagged: bool
 
     def label(self, study: Study) -> str:
-        evaluation = _binary(study)
+        evaluation = study.model.binary
         return f"Predicted {quoted(shortened(evaluation.positive if self.flagged else evaluation.negative, 24))}"
 
     def mask(self, study: Study) -> Mask:
-        evaluation = _binary(study)
-        return evaluation.rows_where((evaluation.flags(study.cutoff) == self.flagged) & (evaluation.truth >= UNKNOWN))
+        evaluation = study.model.binary
+        return evaluation.rows_where(
+            (study.model.rule.flags(evaluation) == self.flagged) & (evaluation.truth >= UNKNOWN)
+        )
 
     def count(self, study: Study) -> int:
         return sum(_rows_each_side(study, self.flagged))
@@ -149,30 +145,7 @@ class Changed(RowSet):
     change: Change
 
     def label(self, study: Study) -> str:
-        return capitalised(change_text(self.change, _binary(study)))
+        return capitalised(change_text(self.change, study.model.binary))
 
     def mask(self, study: Study) -> Mask:
-        baseline, model = study.evaluations[0], study.evaluations[self.model]
-        assert isinstance(baseline, Binary) and isinstance(model, Binary)
-        return changed_rows(baseline, model, (study.cutoffs[0], study.cutoffs[self.model]), self.change)
-
-
-def main_sets(study: Study) -> list[RowSet]:
-    """The sets that get a button of their own."""
-    sets: list[RowSet] = [RowSet()]
-    if study.binary:
-        sets += map(InCell, Cell) if study.has_outcomes else [Flagged(True), Flagged(False)]
-    elif isinstance(study.evaluation, Multiclass) and study.has_outcomes:
-        sets += [Correct(True), Correct(False)]
-    return [*sets, LeftOut(NO_OUTCOME)] if study.has_outcomes and NO_OUTCOME in study.prepared.scope.reasons else sets
-
-
-def further_sets(study: Study) -> list[RowSet]:
-    sets: list[RowSet] = []
-    if study.binary:
-        sets += [Flagged(True), Flagged(False)]
-    elif isinstance(study.evaluation, Multiclass):
-        sets += [InClassCell((), (code,)) for code in range(min(len(study.evaluation.classes), 50))]
-    if study.roles.actual or len(study.prepared.scope.reasons) > 1:
-        sets += map(LeftOut, study.prepared.scope.reasons)
-    return [one for one in sets if one not in main_sets(study)]
+        return changed_rows(study.models[0], study.models[self.model], self.change)

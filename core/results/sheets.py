@@ -1,72 +1,52 @@
-"""Results as small tables of text."""
+"""The tables of results."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from core.comparison.models import Comparison
-from core.comparison.segments import Breakdown
+from core.decisions.expectation import Expectation
 from core.decisions.gains import tenths
+from core.decisions.model import Model
 from core.derived.fit import Fit
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import shown_cutoff
 from core.evaluation.multiclass import Multiclass
-from core.metrics import classes, counts, regression
+from core.metrics import classes, counts
 from core.metrics.catalog import Figures, metric_named
 from core.metrics.metric import Effort, Estimate, Metric, Unit
 from core.reading.table import Table
-from core.results.figures import (
-    caveat,
-    difference_text,
-    explanation,
-    full_text,
-    interval_text,
-    label_of,
-    short_interval_text,
-    value_text,
-)
-from core.roles.roles import Task
-from core.wording import amount, capitalised, number, p_value, percent, shortened
+from core.results.figures import caveat, difference_text, explanation, label_of
+from core.results.results import Results
+from core.results.sheet import Entry, Figure, Number, Part, Sheet
+from core.results.verdicts import change_text
+from core.wording import capitalised, number, p_value, percent, shortened
 
 INTERVAL = "95% interval"
+_LINEAR_KEYS = ("r2", "adjusted_r2", "mae", "mse", "rmse")
+_LOGISTIC_KEYS = ("roc_auc", "average_precision", "log_loss", "precision", "recall", "accuracy", "f1")
 
 
-@dataclass(frozen=True)
-class Sheet:
-    """`tips` has an explanation for each row, or none at all."""
-
-    headers: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
-    tips: tuple[str, ...] = ()
+def _row(*entries: Entry) -> tuple[Entry, ...]:
+    return entries
 
 
-def figures_sheet(
-    evaluation: Evaluation, metrics: Sequence[Metric], figures: Figures, with_reasons: bool = False
-) -> Sheet:
-    """A metric that `figures` lacks is shown as still to come."""
-    rows = []
-    for metric in metrics:
-        result = figures.get(metric)
-        remark = (
-            (interval_text(metric, result, True) or caveat(result))
-            if with_reasons
-            else short_interval_text(metric, result)
+def figures_sheet(evaluation: Evaluation, figures: Figures, with_reasons: bool = False) -> Sheet:
+    remark = Part.INTERVAL_OR_REASON if with_reasons else Part.SHORT_INTERVAL
+    rows = (
+        _row(
+            label_of(metric, evaluation), *(Figure(metric, result, part, with_reasons) for part in (Part.VALUE, remark))
         )
-        rows.append((label_of(metric, evaluation), value_text(metric, result, with_reasons), remark))
-    return Sheet(("Figure", "Value", INTERVAL), tuple(rows), tuple(explanation(m, figures.get(m)) for m in metrics))
+        for metric, result in figures.items()
+    )
+    return Sheet(("Figure", "Value", INTERVAL), tuple(rows), tuple(explanation(*pair) for pair in figures.items()))
 
 
-def confusion_sheet(evaluation: Binary | Multiclass, cutoff: float) -> Sheet:
-    if isinstance(evaluation, Binary):
-        found = evaluation.at(cutoff)
-        labels: tuple[str, ...] = (evaluation.positive, evaluation.negative)
-        cells = [[found.tp, found.fn], [found.fp, found.tn]]
-    else:
-        labels, cells = evaluation.matrix.labels, evaluation.matrix.counts.tolist()
-    rows = tuple((label, *map(amount, row)) for label, row in zip(labels, cells, strict=True))
+def confusion_sheet(labels: Sequence[str], cells: Sequence[Sequence[float]]) -> Sheet:
+    rows = tuple(_row(label, *map(Number, row)) for label, row in zip(labels, cells, strict=True))
     return Sheet(("Actual ↓  Predicted →", *labels), rows)
 
 
@@ -76,95 +56,121 @@ def classes_sheet(evaluation: Multiclass, effort: Effort) -> Sheet:
     for label, size, figures in zip(
         matrix.labels, matrix.counts.sum(1), classes.class_figures(evaluation, effort), strict=True
     ):
-        rows.append((label, amount(size), *(full_text(metric, figures[metric.key]) for metric in shown)))
+        rows.append(_row(label, Number(size), *(Figure(metric, figures[metric.key]) for metric in shown)))
         tips.append("\n".join(f"{m.label}. {text}" for m in shown if (text := caveat(figures[m.key]))))
     return Sheet(("Class", "Rows", *(metric.label for metric in shown)), tuple(rows), tuple(tips))
 
 
 def tenths_sheet(evaluation: Binary) -> Sheet:
-    found = tenths(evaluation)
+    found, share = tenths(evaluation), partial(percent, decimals=1)
     columns = (
-        [percent(share, 1) for share in found.share_flagged],
-        [shown_cutoff(cutoff, evaluation) for cutoff in found.cutoffs.tolist()],
-        [percent(share, 1) for share in found.share_positive],
-        [percent(share, 1) for share in found.recall],
-        [f"{lift:.2f}×" for lift in found.lift],
+        [Number(value, share) for value in found.share_flagged],
+        [Number(value, partial(shown_cutoff, evaluation=evaluation)) for value in found.cutoffs.tolist()],
+        [Number(value, share) for value in found.share_positive],
+        [Number(value, share) for value in found.recall],
+        [Number(value, "{:.2f}×".format) for value in found.lift],
     )
     headers = ("Top rows", "Cutoff", "Positive in this tenth", "Caught so far", "Lift so far")
     return Sheet(headers, tuple(zip(*columns, strict=True)))
 
 
-def side_by_side(evaluations: Sequence[Evaluation], metrics: Sequence[Metric], figures: Sequence[Figures]) -> Sheet:
-    rows = ((label_of(m, evaluations[0]), *(full_text(m, own.get(m)) for own in figures)) for m in metrics)
-    tips = ("\n".join(filter(None, (explanation(m), *{caveat(own.get(m)) for own in figures}))) for m in metrics)
-    return Sheet(("Figure", *(evaluation.name for evaluation in evaluations)), tuple(rows), tuple(tips))
+def expectation_sheet(expected: Expectation, model: Model) -> Sheet:
+    """Beside the figures at the cutoff that the search found, wherever the cutoff now is."""
+    assert model.decision and model.decision.search
+    evaluation, rule = model.evaluation, model.decision.search.rule
+    rows = tuple(
+        (label_of(m, evaluation), Figure(m, m.measure(evaluation, rule, Effort.NONE), Part.VALUE), Figure(m, result))
+        for m, result in expected.figures.items()
+    )
+    tip = (
+        "A cutoff looks better on the rows that chose it. The cutoff was chosen again on 500 resamples, and measured "
+        "on the rows that each one missed. The range holds 95% of those results."
+    )
+    return Sheet(("Figure", "These rows", "Expected on new data"), rows, (tip,) * len(rows))
 
 
-def differences_sheet(comparison: Comparison, model: Evaluation, corrected: bool) -> Sheet:
-    rows, tips = [], []
+def side_by_side(results: Results, metrics: Sequence[Metric]) -> Sheet:
+    study = results.study
+    figures = [results.figures(model, metrics) for model in study.models]
+    rows = (_row(label_of(m, study.evaluation), *(Figure(m, own[m]) for own in figures)) for m in metrics)
+    tips = ("\n".join(filter(None, (explanation(m), *{caveat(own[m]) for own in figures}))) for m in metrics)
+    return Sheet(("Figure", *(model.name for model in study.models)), tuple(rows), tuple(tips))
+
+
+def differences_sheet(comparison: Comparison, evaluation: Evaluation, corrected: bool) -> Sheet:
+    def with_unit(metric: Metric, value: float) -> str:
+        return difference_text(metric, value) + " points" * (metric.unit is Unit.SHARE)
+
+    rows, tips = list[tuple[Entry, ...]](), []
     for metric, difference in comparison.differences.items():
-        result, value, interval = difference.result, "undefined", ""
-        if isinstance(result, Estimate):
-            value = difference_text(metric, result.value) + (" points" if metric.unit is Unit.SHARE else "")
-            interval = " to ".join(difference_text(metric, end) for end in result.interval or ())
-        p = "" if difference.p_value_holm is None else p_value(difference.p_value_holm)
-        rows.append((label_of(metric, model), capitalised(difference.verdict), value, interval, p))
-        tips.append("\n".join(filter(None, (explanation(metric), caveat(result)))))
+        found = difference.result if isinstance(difference.result, Estimate) else None
+        rows.append(
+            (
+                label_of(metric, evaluation),
+                capitalised(difference.verdict),
+                Number(found.value if found else None, partial(with_unit, metric), otherwise="undefined"),
+                Number(None, partial(difference_text, metric), found.interval if found else None),
+                Number(difference.p_value_holm, p_value),
+            )
+        )
+        tips.append("\n".join(filter(None, (explanation(metric), caveat(difference.result)))))
     headers = ("Figure", "Verdict", "Difference", INTERVAL, "p (Holm)" if corrected else "p")
     return Sheet(headers, tuple(rows), tuple(tips))
 
 
-def segments_sheet(breakdown: Breakdown, whole: Evaluation, cutoff: float, metric: Metric, effort: Effort) -> Sheet:
-    results = [metric.measure(whole, cutoff, effort), *breakdown.results(metric, effort)]
-    parts = breakdown.segments.parts
+def changes_sheet(comparison: Comparison, evaluation: Binary) -> Sheet:
+    rows = ((capitalised(change_text(change, evaluation)), Number(size)) for change, size in comparison.changes.items())
+    return Sheet(("Who changes", "Rows"), tuple(rows))
+
+
+def segments_sheet(results: Results, metric: Metric) -> Sheet:
+    found, parts, study = results.by_segment(metric), results.segments, results.study
     names = [("All rows", sum(part.rows for part in parts)), *((part.value, part.rows) for part in parts)]
     rows = (
-        (name, f"{size:,}", value_text(metric, result), interval_text(metric, result))
-        for (name, size), result in zip(names, results, strict=True)
+        (name, Number(size), Figure(metric, result, Part.VALUE), Figure(metric, result, Part.INTERVAL))
+        for (name, size), result in zip(names, found, strict=True)
     )
-    headers = (breakdown.segments.column, "Rows", label_of(metric, whole), INTERVAL)
-    return Sheet(headers, tuple(rows), tuple(map(caveat, results)))
+    headers = (study.breakdown.segments.column, "Rows", label_of(metric, study.evaluation), INTERVAL)
+    return Sheet(headers, tuple(rows), tuple(map(caveat, found)))
 
 
 def coefficients_sheet(fit: Fit) -> Sheet:
-    def odds(log_odds: float) -> str:
-        return number(math.exp(log_odds), 5) if abs(log_odds) < 700 else f"e^{number(log_odds)}"
+    def odds(log_odds: float) -> float:
+        return math.exp(log_odds) if log_odds < 700 else math.inf
 
     rows = []
-    for one in fit.coefficients:
-        p = "undefined" if one.p_value is None else p_value(one.p_value)
-        row = (
+    for one in fit.equation.coefficients:
+        row: tuple[Entry, ...] = (
             one.term,
-            number(one.value, 6),
-            number(one.standard_error),
-            f"{number(one.low)} to {number(one.high)}",
-            p,
+            Number(one.value, partial(number, digits=6)),
+            Number(one.standard_error, number),
+            Number(None, number, (one.low, one.high)),
+            Number(one.p_value, p_value, otherwise="undefined"),
         )
-        rows.append((*row, f"{odds(one.value)} ({odds(one.low)} to {odds(one.high)})") if fit.positive else row)
+        ratio = Number(odds(one.value), partial(number, digits=5), (odds(one.low), odds(one.high)))
+        rows.append((*row, ratio) if fit.positive else row)
     headers = ("Term", "Coefficient", "Standard error", INTERVAL, "p", *(["Odds ratio"] if fit.positive else []))
     return Sheet(headers, tuple(rows))
 
 
-def fit_metrics(fit: Fit) -> list[Metric]:
-    if not fit.positive:
-        return [regression.r2, regression.adjusted_r2, regression.mae, regression.mse, regression.rmse]
-    keys = ("roc_auc", "average_precision", "log_loss", "precision", "recall", "accuracy", "f1")
-    return [metric_named(key, Task.BINARY) for key in keys]
-
-
-def fits_sheet(fits: Sequence[Fit], cutoffs: Sequence[float]) -> Sheet:
+def fits_sheet(results: Results, fits: Sequence[Fit]) -> Sheet:
     """A row for each fit's training rows and test rows, with enough digits to see R² creep."""
-    metrics = list(dict.fromkeys(metric for fit in fits for metric in fit_metrics(fit)))
+
+    def metrics_of(fit: Fit) -> list[Metric]:
+        return [metric_named(key, fit.task) for key in (_LOGISTIC_KEYS if fit.positive else _LINEAR_KEYS)]
+
+    def entry(metric: Metric, figures: Figures, fit: Fit) -> Entry:
+        if metric not in figures or fit.positive:
+            return Figure(metric, figures[metric], Part.VALUE, True) if metric in figures else ""
+        return Number(getattr(figures[metric], "value", None), partial(number, digits=6), otherwise="undefined")
+
+    metrics = list(dict.fromkeys(metric for fit in fits for metric in metrics_of(fit)))
     rows, tips = [], []
-    for fit, cutoff in zip(fits, cutoffs, strict=True):
-        for part, evaluation in (("Training", fit.train), ("Test", fit.test)):
-            if evaluation is None:
-                continue
-            results = {metric: metric.measure(evaluation, cutoff, Effort.NONE) for metric in fit_metrics(fit)}
-            texts = {m: number(r.value, 6) if isinstance(r, Estimate) else "undefined" for m, r in results.items()}
-            texts |= {m: value_text(m, r, precise=True) for m, r in results.items() if m.task is Task.BINARY}
-            rows.append((fit.title, part, amount(evaluation.size), *(texts.get(metric, "") for metric in metrics)))
-            reasons = (f"{metric.label}. {text}" for metric, result in results.items() if (text := caveat(result)))
+    for fit in fits:
+        for part in Results(results.study, Effort.NONE).fit_parts(fit, metrics_of(fit)):
+            judged_on = "Training" if part.name == "train" else "Test" if fit.train else "This file"
+            rows.append(_row(fit.title, judged_on, Number(part.rows), *(entry(m, part.figures, fit) for m in metrics)))
+            reasons = (f"{m.label}. {text}" for m, result in part.figures.items() if (text := caveat(result)))
             tips.append("\n".join((f"{fit.recipe.actual} on {', '.join(fit.recipe.terms)}", *reasons)))
     return Sheet(("Fit", "Judged on", "Rows", *(metric.label for metric in metrics)), tuple(rows), tuple(tips))
 

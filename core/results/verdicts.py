@@ -4,24 +4,22 @@ import math
 
 import numpy as np
 
-from core.analysis.study import Study
 from core.comparison.models import Change, Comparison
 from core.comparison.segments import Breakdown
-from core.decisions.expectation import Expectation
-from core.decisions.goal import described, in_a_sentence
+from core.decisions.goal import in_a_sentence
+from core.decisions.model import Model
 from core.derived.fit import Fit
-from core.evaluation.base import UNKNOWN, Evaluation
+from core.evaluation.base import UNKNOWN
 from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.confusion import Cell, Confusion
-from core.evaluation.cutoff_text import cutoff_rule, is_percent, spelled
+from core.evaluation.rule import Cutoff
 from core.metrics import counts
 from core.metrics.calibration import calibration_intercept, calibration_slope, recalibrated
 from core.metrics.metric import Effort, Estimate, Undefined
-from core.results.figures import full_text, label_of, value_text
-from core.results.sheets import Sheet
+from core.results.figures import label_of
 from core.roles.names import opposite_of
 from core.roles.roles import Roles
-from core.wording import amount, capitalised, counted, number, percent, quoted, shortened
+from core.wording import counted, number, percent, quoted, shortened
 
 # Past these, a departure that the rows prove is also large enough to matter.
 SLOPE_TOLERANCE = 0.1
@@ -39,14 +37,9 @@ def positive_in_words(roles: Roles) -> str:
     return f"{shortened(roles.actual, 24)} = {name}" if roles.actual and opposite_of(roles.positive) else name
 
 
-def decision_text(evaluation: Binary, cutoff: float) -> str:
-    flagged = f"{counted(evaluation.at(cutoff).flagged)} predicted {quoted(evaluation.positive)}"
-    return f"{flagged} ({cutoff_rule(cutoff, evaluation)})" if evaluation.has_scores else flagged
-
-
 def calibration_verdict(evaluation: Binary) -> str:
     slope, intercept = (
-        metric.measure(evaluation, 0, Effort.FULL) for metric in (calibration_slope, calibration_intercept)
+        metric.overall(evaluation, Effort.FULL) for metric in (calibration_slope, calibration_intercept)
     )
     for result in (intercept, slope):
         if isinstance(result, Undefined) or result.no_interval:
@@ -71,45 +64,13 @@ def calibration_verdict(evaluation: Binary) -> str:
     return "Yes, as far as these rows show: the probabilities match how often things happen."
 
 
-def value_verdict(evaluation: Binary, cutoff: float) -> str:
-    cutoffs = np.array([cutoff, evaluation.oriented(-np.inf), FLAG_NOTHING])
-    values = counts.value.of(evaluation.in_use(cutoffs))
+def value_verdict(model: Model) -> str:
+    evaluation = model.binary
+    rules = (model.rule, Cutoff(evaluation.oriented(-math.inf)), Cutoff(FLAG_NOTHING))
+    values = (counts.value.of(rule.counts(evaluation).at_prevalence(evaluation.prevalence)) for rule in rules)
     here, everyone, no_one = (number(value, 6) if np.isfinite(value) else "undefined" for value in values)
     label = label_of(counts.value, evaluation)
     return f"{label}: {here} at this cutoff, {everyone} flagging everyone, {no_one} flagging no one."
-
-
-def goal_verdict(study: Study) -> str:
-    choice, evaluation, goal = study.choices[study.focus], study.binary, study.analysis.goal
-    assert evaluation and goal
-    if choice.reason:
-        return choice.reason
-    rows = "the rows set aside" if study.analysis.scenario.tune_on else "these rows"
-    return f"On {rows}, {described(goal)} comes when {cutoff_rule(choice.cutoff, evaluation)}."
-
-
-def expectation_sheet(expected: Expectation, evaluation: Binary, cutoff: float) -> Sheet:
-    rows = tuple(
-        (
-            label_of(metric, evaluation),
-            value_text(metric, metric.measure(evaluation, cutoff, Effort.NONE)),
-            full_text(metric, result),
-        )
-        for metric, result in expected.figures.items()
-    )
-    tip = (
-        "A cutoff looks better on the rows that chose it. The cutoff was chosen again on 500 resamples, and measured "
-        "on the rows that each one missed. The range holds 95% of those results."
-    )
-    return Sheet(("Figure", "These rows", "Expected on new data"), rows, (tip,) * len(rows))
-
-
-def spread_text(expected: Expectation, evaluation: Binary) -> str:
-    if expected.cutoff_range is None:
-        return ""
-    low, high = (spelled(end, is_percent(evaluation), 4) for end in expected.cutoff_range)
-    picked = f"a cutoff from {low} to {high}" if low != high else "the same cutoff"
-    return f"Other samples like this one would mostly pick {picked}."
 
 
 def comparison_verdict(comparison: Comparison, rows: float) -> str:
@@ -133,15 +94,10 @@ def change_text(change: Change, evaluation: Binary) -> str:
     return f"{'newly' if change.newly_flagged else 'no longer'} flagged, {outcome[change.truth]}"
 
 
-def changes_sheet(comparison: Comparison, evaluation: Binary) -> Sheet:
-    rows = ((capitalised(change_text(change, evaluation)), amount(size)) for change, size in comparison.changes.items())
-    return Sheet(("Who changes", "Rows"), tuple(rows))
-
-
-def gap_texts(breakdown: Breakdown, evaluation: Evaluation) -> list[str]:
+def gap_texts(breakdown: Breakdown) -> list[str]:
     texts = []
     for metric in (counts.recall, counts.false_positive_rate, counts.flagged_share):
-        if isinstance(evaluation, Binary) and (gap := breakdown.largest_gap(metric)):
+        if metric.task is breakdown.model.evaluation.task and (gap := breakdown.largest_gap(metric)):
             ends = " to ".join(f"{metric.spell(value)} in {quoted(name)}" for name, value in (gap.lowest, gap.highest))
             doubt = "" if gap.is_clear else " (the intervals overlap)"
             texts.append(f"Largest gap in {in_a_sentence(metric)}: {ends}{doubt}.")
@@ -149,7 +105,7 @@ def gap_texts(breakdown: Breakdown, evaluation: Evaluation) -> list[str]:
 
 
 def equation(fit: Fit, most_terms: int = 12) -> str:
-    intercept, *slopes = fit.coefficients
+    intercept, *slopes = fit.equation.coefficients
     terms = [f"{'−' if one.value < 0 else '+'} {number(abs(one.value), 6)} × {one.term}" for one in slopes]
     left = f"log-odds of {quoted(fit.positive)}" if fit.positive else fit.recipe.actual
     return " ".join((left, "=", number(intercept.value, 7), *terms[:most_terms], *["+ …"] * (len(terms) > most_terms)))

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from core.results.notes import Note, Remedy
+from core.results.note import Note, Remedy
 from gui.dialogs.basic import Dialog
 from gui.session import Session
 from gui.widgets import Button, Label, configured, holding, scrolling

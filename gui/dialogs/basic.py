@@ -16,9 +16,10 @@ Buttons = QDialogButtonBox.StandardButton
 def tell(
     parent: QWidget | None,
     text: str,
-    offer: tuple[str, Callable[[], object]] | None = None,
+    *offers: tuple[str, Callable[[], object]],
     details: str = "",
     problem: bool = True,
+    way_back: QMessageBox.StandardButton = QMessageBox.StandardButton.Close,
 ) -> None:
     """Shows a message without stopping the program."""
     box = QMessageBox(
@@ -29,11 +30,11 @@ def tell(
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     box.setText(without_flags(text))
     box.setDetailedText(details)
-    close = box.addButton(QMessageBox.StandardButton.Close)
+    close = box.addButton(way_back)
     box.setDefaultButton(close)
     box.setEscapeButton(close)
-    if offer:
-        box.addButton(offer[0], QMessageBox.ButtonRole.ActionRole).clicked.connect(lambda: offer[1]())
+    for label, act in offers:
+        box.addButton(label, QMessageBox.ButtonRole.ActionRole).clicked.connect(lambda _=False, act=act: act())
     box.open()
 
 
@@ -67,6 +68,10 @@ def ask_to_save(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -
 
 
 class Dialog(QDialog):
+    """One that `edits_the_file` is closed when another file takes that one's place."""
+
+    edits_the_file = True
+
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QWidget
 
 from core.charts.chart import ChartKind
 from core.export.images import ImageSize
 from gui.dialogs.basic import Dialog
-from gui.widgets import STRETCH, NumberBox, Picker, configured, row
+from gui.number_box import NumberBox, count_box
+from gui.widgets import STRETCH, Picker, configured, row
 
 FORMATS = {"png": "PNG picture", "svg": "SVG drawing, with text that can be edited", "pdf": "PDF drawing"}
 SIZES = {
@@ -29,6 +30,8 @@ class ChartOrder:
 
 
 class ExportCharts(Dialog):
+    edits_the_file = False
+
     def __init__(
         self,
         parent: QWidget,
@@ -44,22 +47,14 @@ class ExportCharts(Dialog):
         self._format.offer(((about, name) for name, about in FORMATS.items()), "png")
         self._preset = Picker("size", self._use_preset)
         self._preset.offer(SIZES.items())
-        self._width, self._height = (NumberBox(name, 2, 40, percent=False, decimals=2) for name in ("width", "height"))
-        self._dpi = configured(
-            QSpinBox(),
-            objectName="resolution",
-            minimum=50,
-            maximum=1200,
-            singleStep=50,
-            value=300,
-            suffix=" dots per inch",
-        )
+        self._width, self._height = (NumberBox(name, 2, 40, percent=False) for name in ("width", "height"))
+        self._dpi = configured(count_box("resolution", 50, 1200), singleStep=50, value=300)
         form = QFormLayout()
         form.addRow("&Chart", self._chart)
         form.addRow("&Format", self._format)
         form.addRow("Si&ze", self._preset)
         form.addRow("", row(self._width, "×", self._height, "inches", STRETCH))
-        form.addRow("&Resolution", self._dpi)
+        form.addRow("Resolution", row(self._dpi, "dots per inch", STRETCH))
         self._copy = self.lay_out(form, confirm="Save…").addButton("Copy", QDialogButtonBox.ButtonRole.ActionRole)
         self._copy.setObjectName("copy")
         self._copy.clicked.connect(lambda: copy(self._chart.value[0], self._size()))
@@ -69,7 +64,7 @@ class ExportCharts(Dialog):
 
     def _size(self) -> ImageSize:
         width, height = (self._width.number, self._height.number) if self._preset.value else (None, None)
-        return ImageSize(width, height, self._dpi.value())
+        return ImageSize(width, height, int(self._dpi.number))
 
     def _use_preset(self, inches: tuple[float, float] | None) -> None:
         for box, length in zip((self._width, self._height), inches or (6.4, 4.8), strict=True):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from core.problems import InputError
 from core.reading.files import read_table
@@ -13,8 +13,9 @@ from core.results.notes import reading_notes
 from core.results.sheets import preview_sheet
 from gui.dialogs.basic import Dialog
 from gui.jobs import Jobs
+from gui.number_box import count_box
 from gui.panes.sheet_view import SheetView
-from gui.widgets import STRETCH, Label, Picker, configured, row
+from gui.widgets import STRETCH, Label, Picker, row
 
 AUTOMATIC = [("Automatic", None)]
 ENCODINGS = {
@@ -57,9 +58,7 @@ class ImportOptions(Dialog):
         )
         self._decimal.offer(AUTOMATIC + [(name.title(), mark) for mark, name in DECIMAL_MARKS.items()], options.decimal)
         self._sheet.offer_names(filter(None, [options.sheet]), options.sheet, AUTOMATIC)
-        self._header = configured(
-            QSpinBox(), objectName="header-row", minimum=-1, maximum=100_000, specialValueText="Automatic"
-        )
+        self._header = count_box("header-row", -1, 100_000, "Automatic")
         self._header.setValue(-1 if options.header_row is None else options.header_row)
         self._header.valueChanged.connect(self._preview)
         self._form = QFormLayout()
@@ -80,7 +79,7 @@ class ImportOptions(Dialog):
         self._preview()
 
     def _options(self) -> ReadOptions:
-        header = None if self._header.value() < 0 else self._header.value()
+        header = None if self._header.value() < 0 else int(self._header.value())
         return ReadOptions(self._encoding.value, self._delimiter.value, self._decimal.value, header, self._sheet.value)
 
     def _preview(self) -> None:

@@ -30,6 +30,8 @@ class _Browser(QTextBrowser):
 
 
 class Manual(Dialog):
+    edits_the_file = False
+
     def __init__(self, parent: QWidget, page: str) -> None:
         super().__init__(parent, "Sugarcube manual")
         self._browser = _Browser(openExternalLinks=True)

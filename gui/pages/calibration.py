@@ -6,10 +6,10 @@ from core.analysis.study import Study
 from core.charts.calibration import calibration
 from core.charts.trace import scored
 from core.metrics.calibration import calibration_intercept, calibration_slope
-from core.metrics.catalog import measure
-from core.metrics.metric import Effort
 from core.metrics.probability import brier
-from core.results.sheets import Sheet, figures_sheet
+from core.results.results import Results
+from core.results.sheet import Sheet
+from core.results.sheets import figures_sheet
 from core.results.verdicts import calibration_verdict
 from gui.pages.page import Page, Panes
 from gui.panes.chart_pane import ChartPane
@@ -44,8 +44,8 @@ class CalibrationPane(View):
     def rebuild(self, study: Study) -> None:
         def work() -> tuple[str, Sheet]:
             evaluation = scored(study)
-            found = measure(evaluation, study.cutoff, METRICS, Effort.FULL)
-            return calibration_verdict(evaluation), figures_sheet(evaluation, METRICS, found)
+            found = Results(study).figures(study.model, METRICS)
+            return calibration_verdict(evaluation), figures_sheet(evaluation, found)
 
         def done(result: tuple[str, Sheet]) -> None:
             self._verdict.setText(result[0])

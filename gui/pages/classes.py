@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.analysis.study import Study
 from core.charts.breakdowns import class_recall
 from core.evaluation.multiclass import Multiclass
-from core.metrics.metric import Effort
-from core.results.sheets import Sheet, classes_sheet
+from core.results.results import Results
+from core.results.sheet import Sheet
+from core.results.sheets import classes_sheet
 from gui.pages.page import Page, Panes
 from gui.panes.chart_pane import ChartPane
 from gui.panes.live_sheet import LiveSheet
@@ -14,9 +14,9 @@ from gui.panes.sheet_view import SheetView
 from gui.session import Session
 
 
-def _sheet(study: Study, effort: Effort) -> Sheet:
-    assert isinstance(study.evaluation, Multiclass)
-    return classes_sheet(study.evaluation, effort)
+def _sheet(results: Results) -> Sheet:
+    assert isinstance(results.study.evaluation, Multiclass)
+    return classes_sheet(results.study.evaluation, results.effort)
 
 
 def _build(session: Session) -> QWidget:

@@ -2,10 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.analysis.study import Study
 from core.charts import by_cutoff, curves
 from core.charts.trace import has_both_classes, scored
-from core.results.sheets import Sheet, tenths_sheet
+from core.results.results import Results
+from core.results.sheet import Sheet
+from core.results.sheets import tenths_sheet
 from gui.pages.page import Page, Panes, ViewTabs, on_paper
 from gui.panes.chart_pane import ChartPane
 from gui.panes.goal import GoalPane
@@ -18,8 +19,8 @@ from gui.widgets import scrolling
 
 
 def _build(session: Session) -> QWidget:
-    def tenths(study: Study, effort: object) -> Sheet:
-        return tenths_sheet(scored(study))
+    def tenths(results: Results) -> Sheet:
+        return tenths_sheet(scored(results.study))
 
     charts: dict[str, View] = {
         "Figures": ChartPane(session, by_cutoff.cutoff_curves, "goal-curves"),

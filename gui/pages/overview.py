@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis.study import Study
 from core.charts import by_cutoff, confusion, curves, regression
-from core.results.verdicts import decision_text
+from core.results.presenting import presenter
 from gui.pages.page import Page, Panes
 from gui.panes.chart_pane import ChartPane
 from gui.panes.figures import FiguresPane
@@ -28,7 +28,7 @@ class NoOutcomes(View):
         return not study.has_outcomes
 
     def follow(self, study: Study) -> None:
-        self._decision.setText(decision_text(study.binary, study.cutoff) if study.binary else "No row has an outcome.")
+        self._decision.setText(presenter(study).decision(study.model))
 
 
 class ScoresInstead(ChartPane):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from gui.session import Session
 from gui.state import State
 from gui.view import View
-from gui.widgets import column, configured, splitter
+from gui.widgets import column, configured, show_tabs, splitter
 
 
 @dataclass(frozen=True)
@@ -56,13 +56,16 @@ class ViewTabs(QTabWidget):
             self.addTab(view, title)
         self._show(turn=False)
         session.changed.connect(self._show)
+        session.opened.connect(self._turn_to_first)
+
+    def _turn_to_first(self) -> None:
+        self.setCurrentIndex(next((place for place in range(self.count()) if self.isTabVisible(place)), 0))
 
     def _show(self, turn: bool = True) -> None:
         study = self._session.study
         shown = [bool(study and view.applies(study)) for view in self._views]
         new = [place for place, applies in enumerate(shown) if applies and not self.isTabVisible(place)]
-        for place, applies in enumerate(shown):
-            self.setTabVisible(place, applies)
+        show_tabs(self, shown)
         if self.parent():
             self.setVisible(any(shown))
         if new and turn:

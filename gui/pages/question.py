@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from core.analysis import edits
-from core.analysis.analysis import Analysis
+from core.analysis.mismatches import Mismatch, OutcomesNeeded
 from core.problems import Question, Topic
 from core.roles.roles import NO_COLUMN, Task
 from core.wording import quoted, shortened, without_flags
@@ -33,7 +33,19 @@ class QuestionPane(QWidget):
         self._show()
 
     def _answer(self, question: Question, *answers: str) -> None:
-        self._session.edit(lambda analysis: edits.answered(analysis, question, answers))
+        if state := self._session.state:
+            self._session.edit(lambda analysis: edits.answered(analysis, question, answers, state.source.table))
+
+    def _ways_out(self, mismatch: Mismatch) -> QWidget:
+        ways = [(text, partial(self._session.edit, edit)) for text, edit in mismatch.ways_out]
+        if isinstance(mismatch, OutcomesNeeded):
+            ways.insert(0, ("Choose the outcomes file…", partial(self._session.request, "join")))
+        grid = QGridLayout()
+        for place, (text, act) in enumerate(ways):
+            button = Button(literal(shortened(text, 56)), act, "way-out", text)
+            button.setMinimumHeight(34)
+            grid.addWidget(button, *divmod(place, 4))
+        return holding(row(grid, STRETCH))
 
     def _buttons(self, question: Question) -> QWidget:
         grid = QGridLayout()
@@ -71,8 +83,11 @@ class QuestionPane(QWidget):
         obstacle = self._session.state.obstacle if self._session.state else None
         self._text.setText(without_flags(str(obstacle or "")))
         if not isinstance(obstacle, Question):
-            afresh = Button("Start afresh", lambda: self._session.edit(lambda one: Analysis(one.file, one.reading)))
-            self._answers.addWidget(holding(row("Change the pickers above, or drop every choice.", afresh, STRETCH)))
+            afresh, has_ways = Button("Start afresh", self._session.start_afresh), isinstance(obstacle, Mismatch)
+            if isinstance(obstacle, Mismatch):
+                self._answers.addWidget(self._ways_out(obstacle))
+            lead = f"{'Or change' if has_ways else 'Change'} the pickers above, or drop every choice."
+            self._answers.addWidget(holding(row(lead, afresh, STRETCH)))
             return
         self._answers.addWidget(self._pairs(obstacle) if obstacle.subjects else self._buttons(obstacle))
         if obstacle.topic is Topic.PREDICTION:

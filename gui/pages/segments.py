@@ -1,16 +1,15 @@
 """Does it work for everyone?"""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QWidget
 
-from core.analysis import edits
+from core.analysis import choices, edits
 from core.analysis.study import Study
 from core.charts.breakdowns import segments
 from core.evaluation.groups import ways_to_group
-from core.metrics.metric import Effort
-from core.results.figures import comparable_metrics, segment_metric
-from core.results.sheets import Sheet, segments_sheet
+from core.results.presenting import comparable_metrics, segment_metric
+from core.results.results import Results
+from core.results.sheet import Sheet
+from core.results.sheets import segments_sheet
 from core.results.verdicts import gap_texts
 from gui.pages.page import Page, Panes
 from gui.panes.chart_pane import ChartPane
@@ -23,17 +22,17 @@ from gui.widgets import Caption, Label, Picker, column, row
 HINT = "Pick a column, such as a region, an age or a date, to see whether the model works as well for everyone."
 
 
-def _sheet(study: Study, effort: Effort) -> Sheet:
-    return segments_sheet(study.breakdown, study.evaluation, study.cutoff, segment_metric(study), effort)
+def _sheet(results: Results) -> Sheet:
+    return segments_sheet(results, segment_metric(results.study))
 
 
 class SegmentsPane(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         edit = session.edit
-        self._column = Picker("segment", lambda name: edit(lambda one: replace(one, segment=name, segment_by=None)))
-        self._by = Picker("segment-by", lambda by: edit(lambda one: replace(one, segment_by=by)), 7)
-        self._metric = Picker("segment-metric", lambda key: edit(lambda one: replace(one, segment_metric=key)))
+        self._column = Picker("segment", lambda name: edit(choices.SEGMENT.to(name)))
+        self._by = Picker("segment-by", lambda by: edit(choices.SEGMENT_BY.to(by)), 7)
+        self._metric = Picker("segment-metric", lambda key: edit(choices.SEGMENT_METRIC.to(key)))
         self._gaps = [Caption(muted=False) for _ in range(3)]
         self._hint = Label(HINT, muted=True, wrap=True)
         table = SheetView("segment-table", pickable=True)
@@ -52,13 +51,13 @@ class SegmentsPane(View):
         ways = dict.fromkeys((*ways_to_group(study.table[found.column]), found.by)) if found else {}
         self._by.offer(((way.value, way) for way in ways), found and found.by)
         self._by.setVisible(len(ways) > 1)
-        self._metric.offer(((m.label, m.key) for m in comparable_metrics(study.evaluation)), segment_metric(study).key)
+        self._metric.offer(((m.label, m.key) for m in comparable_metrics(study)), segment_metric(study).key)
         self._hint.setVisible(not found)
         for caption in self._gaps:
             caption.setVisible(bool(found and study.binary))
 
     def follow(self, study: Study) -> None:
-        texts = gap_texts(study.breakdown, study.evaluation) if study.segments else []
+        texts = gap_texts(study.breakdown) if study.segments else []
         for caption, text in zip(self._gaps, [*texts, "", "", ""], strict=False):
             caption.setText(text)
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from core.analysis.samples import SAMPLES
-from core.results.sheets import Sheet
+from core.results.sheet import Sheet
 from gui import theme
 from gui.pages.page import on_paper
 from gui.panes.sheet_view import SheetView

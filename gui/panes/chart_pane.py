@@ -76,7 +76,7 @@ class ChartPane(View):
         self._legend.clear()
 
     def rebuild(self, study: Study) -> None:
-        if self.kind.name == "confusion" and study.binary:
+        if self.kind.quick(study):
             self.plot.show_chart(self.kind.build(study))
         else:
             self.prepare(study, lambda: self.kind.build(study), self.plot.show_chart)

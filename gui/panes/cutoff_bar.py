@@ -58,10 +58,8 @@ class CutoffSpinner(QDoubleSpinBox):
 
     def _current(self) -> tuple[Binary, float] | None:
         study = self._session.study
-        for evaluation, cutoff in zip(study.evaluations, study.cutoffs, strict=True) if study else ():
-            if evaluation.name == self._model and isinstance(evaluation, Binary):
-                return evaluation, cutoff
-        return None
+        model = next((one for one in study.scored_models if one.name == self._model), None) if study else None
+        return (model.binary, model.cutoff) if model else None
 
     def textFromValue(self, value: float) -> str:
         return self._text
@@ -140,10 +138,10 @@ class CutoffBar(View):
 
     def follow(self, study: Study) -> None:
         assert study.scored
-        self._spinner.show_cutoff(study.scored, study.cutoff)
+        self._spinner.show_cutoff(study.scored, study.model.cutoff)
         if self._dial:
             with QSignalBlocker(self._slider):
-                self._slider.setValue(self._dial.place_of(study.cutoff))
+                self._slider.setValue(self._dial.place_of(study.model.cutoff))
 
     def _slide(self, place: int) -> None:
         if self._dial:

@@ -3,30 +3,26 @@
 from PySide6.QtWidgets import QTabWidget
 
 from core.analysis.study import Study
-from core.comparison.models import CHANGES, Comparison, compare
-from core.metrics.catalog import measure
-from core.metrics.metric import Effort
+from core.comparison.models import CHANGES, Comparison
 from core.results import sheets, verdicts
-from core.results.figures import comparable_metrics
+from core.results.presenting import comparable_metrics
+from core.results.results import Results
 from core.results.row_sets import Changed
+from core.results.sheet import Sheet
 from core.wording import shortened
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View
-from gui.widgets import STRETCH, Caption, Picker, column, configured, holding, row
+from gui.widgets import STRETCH, Caption, Picker, column, configured, holding, row, show_tabs
 
 
 def has_rivals(study: Study) -> bool:
-    return study.has_outcomes and len(study.evaluations) > 1
+    return study.has_outcomes and len(study.models) > 1
 
 
-def _side_by_side(study: Study, effort: Effort) -> sheets.Sheet:
-    metrics = comparable_metrics(study.evaluation)
-    figures = [
-        measure(one, cutoff, metrics, effort) for one, cutoff in zip(study.evaluations, study.cutoffs, strict=True)
-    ]
-    return sheets.side_by_side(study.evaluations, metrics, figures)
+def _side_by_side(results: Results) -> Sheet:
+    return sheets.side_by_side(results, comparable_metrics(results.study))
 
 
 class DifferencesPane(View):
@@ -51,16 +47,20 @@ class DifferencesPane(View):
     def applies(self, study: Study) -> object:
         return study.has_outcomes
 
+    def forget(self) -> None:
+        self._rival.offer(())
+        self._tabs.setCurrentIndex(0)
+
     def clear(self) -> None:
         self._comparisons = []
 
     def rebuild(self, study: Study) -> None:
-        rivals = [(evaluation.name, place) for place, evaluation in enumerate(study.evaluations)][1:]
+        rivals = [(model.name, place) for place, model in enumerate(study.models)][1:]
         self._rival.offer(rivals, min(self._rival.value or 1, len(rivals)))
-        self._baseline.setText(f"against {shortened(study.evaluations[0].name)}")
+        self._baseline.setText(f"against {shortened(study.models[0].name)}")
         self._choice.setVisible(len(rivals) > 1)
         self._tabs.setVisible(bool(rivals))
-        self._tabs.setTabVisible(2, bool(study.binary))
+        show_tabs(self._tabs, (True, True, bool(study.binary)))
         self._verdict.setText(
             "Comparing…" if rivals else "Tick a second model on the left, to see which is really better."
         )
@@ -79,8 +79,7 @@ class DifferencesPane(View):
             self._show()
 
         if has_rivals(study):
-            metrics = comparable_metrics(study.evaluation)
-            self.refine(lambda: compare(study.evaluations, study.cutoffs, metrics, Effort.FULL), done)
+            self.refine(lambda: Results(study).comparisons(comparable_metrics(study)), done)
 
     def _show(self) -> None:
         study = self.session.study
@@ -89,4 +88,4 @@ class DifferencesPane(View):
         comparison = self._comparisons[self._rival.value - 1]
         self._verdict.setText(verdicts.comparison_verdict(comparison, study.evaluation.size))
         self._differences.show_sheet(sheets.differences_sheet(comparison, study.evaluation, len(self._comparisons) > 1))
-        self._changes.show_sheet(verdicts.changes_sheet(comparison, study.binary) if study.binary else None)
+        self._changes.show_sheet(sheets.changes_sheet(comparison, study.binary) if study.binary else None)

@@ -2,21 +2,27 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
+from core.analysis import choices
 from core.analysis.study import Study
-from core.metrics.catalog import Figures, measure
+from core.metrics.catalog import Figures
 from core.metrics.metric import Effort, Metric, Result
+from core.metrics.regression import adjusted_r2
 from core.results import figures
-from core.results.sheets import Sheet, figures_sheet
+from core.results.presenting import presenter, presenter_of
+from core.results.results import Results
+from core.results.sheet import Sheet
+from core.results.sheets import figures_sheet
 from core.roles.roles import Task
+from gui.number_box import count_box
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View
 from gui.widgets import STRETCH, Caption, Label, column, configured, holding, row, scrolling, tip
 
-MOST_HEADLINES = max(len(figures.headline_metrics(task)) for task in Task)
+MOST_HEADLINES = max(len(presenter_of(task).headlines) for task in Task)
 
 
 class Headline(QWidget):
@@ -35,26 +41,25 @@ class Headline(QWidget):
         self.value.setText(figures.value_text(metric, result))
         interval = figures.interval_text(metric, result)
         self.interval.setText(interval and f"likely {interval}")
-        sentence = figures.sentence(metric, result, study.evaluation, study.cutoff)
+        sentence = presenter(study).meaning(metric, result, study.model)
         self.sentence.setText(sentence)
         self.sentence.setVisible(bool(sentence))
         self.setToolTip(tip(figures.explanation(metric, result)))
 
 
-def _further(study: Study, effort: Effort) -> Sheet:
-    metrics = figures.further_metrics(study.evaluation)
-    return figures_sheet(study.evaluation, metrics, measure(study.evaluation, study.cutoff, metrics, effort))
+def _further(results: Results) -> Sheet:
+    study = results.study
+    return figures_sheet(
+        study.evaluation, results.figures(study.model, presenter(study).further_metrics(study.evaluation))
+    )
 
 
 class FiguresPane(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._headlines = [Headline(large=place < 2) for place in range(MOST_HEADLINES)]
-        self._predictors = configured(
-            QSpinBox(), objectName="predictors", minimum=-1, maximum=10**6, specialValueText="not set"
-        )
+        self._predictors = count_box("predictors", -1, 10**6, "not set")
         self._predictors.setAccessibleName("Number of predictors")
-        self._predictors.setKeyboardTracking(False)
         self._predictors.valueChanged.connect(self._set_predictors)
         self._predictors_row = holding(row("Predictors in the model", self._predictors, STRETCH))
         more = configured(QToolButton(), objectName="more-figures", text="More figures", checkable=True, autoRaise=True)
@@ -74,15 +79,13 @@ class FiguresPane(View):
 
     def rebuild(self, study: Study) -> None:
         for place, headline in enumerate(self._headlines):
-            headline.setVisible(place < len(figures.headline_metrics(study.roles.task)))
-        self._predictors_row.setVisible(study.roles.task is Task.REGRESSION and not study.fit)
+            headline.setVisible(place < len(presenter(study).headlines))
+        self._predictors_row.setVisible(adjusted_r2 in presenter(study).headlines and not study.model.fit)
         given = study.analysis.scenario.predictors
-        self._predictors.blockSignals(True)
-        self._predictors.setValue(-1 if given is None else min(given, self._predictors.maximum()))
-        self._predictors.blockSignals(False)
+        self._predictors.show_number(-1 if given is None else given)
 
     def _measured(self, study: Study, effort: Effort) -> Figures:
-        return measure(study.evaluation, study.cutoff, figures.headline_metrics(study.roles.task), effort)
+        return Results(study, effort).figures(study.model, presenter(study).headlines)
 
     def _show(self, study: Study, found: Figures) -> None:
         for headline, (metric, result) in zip(self._headlines, found.items(), strict=False):
@@ -94,5 +97,5 @@ class FiguresPane(View):
     def settle(self, study: Study) -> None:
         self.refine(lambda: self._measured(study, Effort.FULL), lambda found: self._show(study, found))
 
-    def _set_predictors(self, count: int) -> None:
-        self.session.edit(lambda analysis: analysis.with_scenario(predictors=None if count < 0 else count))
+    def _set_predictors(self, count: float) -> None:
+        self.session.edit(choices.PREDICTORS.to(None if count < 0 else int(count)))

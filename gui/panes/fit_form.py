@@ -1,12 +1,13 @@
 """What to fit: the outcome, the predictors, and the split."""
 
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.derived.fit import Recipe
 from core.derived.terms import HIGHEST_POWER, power_text, product_text
+from gui.number_box import NumberBox, count_box
 from gui.panes.tick_list import TickList
 from gui.session import Session
-from gui.widgets import STRETCH, Button, Label, NumberBox, Picker, column, configured, row
+from gui.widgets import STRETCH, Button, Label, Picker, column, row
 
 POWER_NAMES = {2: "squared", 3: "cubed"}
 
@@ -23,9 +24,7 @@ class FitForm(QWidget):
         self._terms.ticked_changed.connect(self._update_button)
         self._first, self._second = Picker("term-first", letters=4), Picker("term-second", letters=4)
         self._share = NumberBox("test-share", 0, 95)
-        self._seed = configured(
-            QSpinBox(), objectName="seed", accessibleName="Seed", maximum=2**31 - 1, maximumWidth=80
-        )
+        self._seed = count_box("seed", 0, 2**32 - 1)
         self._fit = Button("Fit", self._start, "fit", "Numbers get least squares, and two classes a logistic fit.")
         add = Button("Add", self._add_term, "add-term", "Adds this product or power to the predictors.")
         self.setLayout(
@@ -40,12 +39,18 @@ class FitForm(QWidget):
             )
         )
         self._show_split(Recipe("", ()))
+        session.leaving.connect(self._forget)
         session.changed.connect(self._show)
         self._show()
 
+    def _forget(self) -> None:
+        self._columns = []
+        self._first.choose(None)
+        self._second.choose(None)
+
     def _show_split(self, recipe: Recipe) -> None:
         self._share.show_number(recipe.test_size)
-        self._seed.setValue(min(recipe.seed, self._seed.maximum()))
+        self._seed.show_number(recipe.seed)
 
     def _show(self) -> None:
         state, study = self._session.state, self._session.study
@@ -89,5 +94,5 @@ class FitForm(QWidget):
         study, outcome = self._session.study, self._outcome.value
         positive = study.roles.positive if study and study.roles.actual == outcome else None
         self._session.fit(
-            Recipe(outcome, tuple(self._terms.ticked), self._share.number, self._seed.value(), positive or None)
+            Recipe(outcome, tuple(self._terms.ticked), self._share.number, int(self._seed.number), positive or None)
         )

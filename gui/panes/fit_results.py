@@ -1,10 +1,11 @@
 """The fits side by side, and the equation and coefficients of the one in use."""
 
-from core.analysis import edits
+from core.analysis import fitting
 from core.analysis.study import Study
 from core.derived.fit import Fit
-from core.metrics.metric import Effort
 from core.results import sheets
+from core.results.results import Results
+from core.results.sheet import Sheet
 from core.results.verdicts import equation
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
@@ -14,12 +15,11 @@ from gui.widgets import STRETCH, Button, Caption, Label, column, holding, row, s
 
 
 def _fit_of_each_row(study: Study) -> list[Fit]:
-    return [fit for fit in study.source.fits.values() for part in (fit.train, fit.test) if part]
+    return [fit for fit in study.source.fits for part in (fit.train, fit.test) if part]
 
 
-def _fits(study: Study, effort: Effort) -> sheets.Sheet:
-    fits, cutoffs = list(study.source.fits.values()), dict(study.pinned_cutoffs().cutoffs)
-    return sheets.fits_sheet(fits, [cutoffs.get(fit.columns[0].name, 0.5) for fit in fits])
+def _fits(results: Results) -> Sheet:
+    return sheets.fits_sheet(results, results.study.source.fits)
 
 
 class FitResults(View):
@@ -55,7 +55,7 @@ class FitResults(View):
         return study.source.fits
 
     def rebuild(self, study: Study) -> None:
-        fit = study.fit
+        fit = study.model.fit
         self._equation.setText(f"{fit.title}: {equation(fit)}" if fit else "Click a fit to use it.")
         self._coefficients.show_sheet(sheets.coefficients_sheet(fit) if fit else None)
         self._fits.marked = tuple(place for place, other in enumerate(_fit_of_each_row(study)) if other is fit)
@@ -66,9 +66,9 @@ class FitResults(View):
     def _pick(self, place: int) -> None:
         if study := self.session.study:
             self.session.edit(
-                lambda analysis: edits.showing_fit(analysis, _fit_of_each_row(study)[place], study.source)
+                lambda analysis: fitting.showing_fit(analysis, _fit_of_each_row(study)[place], study.source)
             )
 
     def _remove(self) -> None:
-        if (study := self.session.study) and (fit := study.fit):
-            self.session.edit(lambda analysis: edits.without_fit(analysis, fit, study.source))
+        if (study := self.session.study) and (fit := study.model.fit):
+            self.session.edit(lambda analysis: fitting.without_fit(analysis, fit, study.source))

@@ -1,21 +1,24 @@
 """A goal as a sentence to fill in, and what the search found."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from core.analysis import deciding
 from core.analysis.study import Study
 from core.charts.trace import has_both_classes
-from core.decisions.expectation import Expectation, expectation
+from core.decisions.expectation import Expectation
 from core.decisions.goal import FLAGGED, Condition, Goal, cutoff_metric, cutoff_metrics, in_a_sentence
-from core.evaluation.binary import Binary
 from core.metrics.metric import Unit
-from core.results import verdicts
+from core.results import goals, sheets
+from core.results.results import Results
+from gui.number_box import NumberBox
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.theme import TICK_BOX_STYLE
 from gui.view import View
-from gui.widgets import STRETCH, Button, Label, NumberBox, Picker, column, configured, row, tip
+from gui.widgets import STRETCH, Button, Label, Picker, column, configured, row, tip
 
 CONDITIONS = 3
 PRESETS = {
@@ -26,6 +29,8 @@ PRESETS = {
     "Flag at most so many rows": Goal("recall", (Condition(FLAGGED, False, 200),)),
     "The most profit": Goal("value"),
 }
+FIRST_GOAL = PRESETS["Catch at least so many"]
+USUAL_CONFIDENCE = 0.95
 
 
 def _metric_options() -> list[tuple[str, str]]:
@@ -84,7 +89,7 @@ class GoalPane(View):
             tip("Makes a floor on recall or specificity hold on new data, not only on these rows.")
         )
         self._confidence = NumberBox("confidence", 50, 99.9999)
-        self._confidence.show_number(0.95)
+        self._confidence.show_number(USUAL_CONFIDENCE)
         self._confidence.setEnabled(False)
         self._confident.toggled.connect(self._confidence.setEnabled)
         find = Button("Find the cutoff", self._find, "find")
@@ -96,7 +101,7 @@ class GoalPane(View):
         )
         self._verdict, self._spread = Label(wrap=True, bold=True), Label(wrap=True, muted=True)
         self._verdict.setObjectName("goal-verdict")
-        self._use = Button("Use this cutoff", self._use_found, "use-found")
+        self._use = Button("Use this cutoff", lambda: session.decide(deciding.at_found), "use-found")
         self._expected = SheetView("expected", fitted=True)
         self.setLayout(
             column(
@@ -114,7 +119,7 @@ class GoalPane(View):
                 spacing=5,
             )
         )
-        self._show_goal(PRESETS["Catch at least so many"])
+        self._show_goal(FIRST_GOAL)
 
     def applies(self, study: Study) -> object:
         return has_both_classes(study)
@@ -145,13 +150,12 @@ class GoalPane(View):
         self._presets.choose(next((goal for goal in PRESETS.values() if shape(goal) == own), None))
 
     def _find(self) -> None:
-        self.session.find_cutoff(self._goal())
+        self.session.decide(partial(deciding.searched, goal=self._goal(), or_nearest=False), "Searching")
 
-    def _use_found(self) -> None:
-        if study := self.session.study:
-            self.session.set_cutoffs(
-                {one.name: choice.cutoff for one, choice in zip(study.evaluations, study.choices, strict=True)}
-            )
+    def forget(self) -> None:
+        self._loaded = None
+        self._confidence.show_number(USUAL_CONFIDENCE)
+        self._show_goal(FIRST_GOAL)
 
     def clear(self) -> None:
         self._verdict.clear()
@@ -159,23 +163,27 @@ class GoalPane(View):
         self._expected.show_sheet(None)
 
     def rebuild(self, study: Study) -> None:
-        goal, tuning, reported = study.analysis.goal, study.prepared.tuning[study.focus], study.binary
+        goal, model = study.analysis.goal, study.model
         if goal and goal != self._loaded:
             self._show_goal(goal)
         self._loaded = goal
-        if not (goal and isinstance(tuning, Binary) and reported):
+        if not (model.decision and (found := model.decision.search)):
             return
-        choice = study.choices[study.focus]
-        self._verdict.setText(verdicts.goal_verdict(study))
-        self._use.setText("Go back to this cutoff" if choice.met else "Use the nearest")
+        self._verdict.setText(goals.goal_verdict(study, model))
+        self._use.setText("Go back to this cutoff" if found.met else "Use the nearest")
 
-        def show(expected: Expectation) -> None:
-            self._expected.show_sheet(verdicts.expectation_sheet(expected, reported, choice.cutoff))
-            self._spread.setText(verdicts.spread_text(expected, tuning))
+        def show(expected: Expectation | None) -> None:
+            if expected:
+                self._expected.show_sheet(sheets.expectation_sheet(expected, model))
+                self._spread.setText(goals.spread_text(expected, model))
 
-        if choice.met:
+        if not study.search_here(model):
+            self._spread.setText("The cutoff stays where it is. Press Find the cutoff to search here.")
+        elif found.met:
             self._spread.setText("Working out what to expect on new data…")
-            self.prepare(None, lambda: expectation(goal, tuning, choice.cutoff), show)
+            self.prepare(None, lambda: Results(study).expected(model), show)
 
     def follow(self, study: Study) -> None:
-        self._use.setVisible(bool(study.choices) and study.cutoffs != tuple(choice.cutoff for choice in study.choices))
+        searches = ((model.rule, model.decision and model.decision.search) for model in study.models)
+        is_elsewhere = any(found and found.rule != rule for rule, found in searches)
+        self._use.setVisible(is_elsewhere and bool(self._verdict.text()))

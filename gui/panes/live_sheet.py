@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from core.analysis.study import Study
 from core.metrics.metric import Effort
-from core.results.sheets import Sheet
+from core.results.results import Results
+from core.results.sheet import Sheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View
@@ -18,7 +19,7 @@ class LiveSheet(View):
         self,
         session: Session,
         table: SheetView,
-        make: Callable[[Study, Effort], Sheet],
+        make: Callable[[Results], Sheet],
         applies: Callable[[Study], object],
     ) -> None:
         super().__init__(session)
@@ -33,15 +34,15 @@ class LiveSheet(View):
         self.table.show_sheet(None)
 
     def rebuild(self, study: Study) -> None:
-        self.prepare(study, lambda: self._make(study, Effort.QUICK), self._become_ready)
+        self.prepare(study, lambda: self._make(Results(study, Effort.QUICK)), self._become_ready)
 
     def _become_ready(self, first: Sheet) -> None:
         self._ready = True
 
     def follow(self, study: Study) -> None:
         if self._ready:
-            self.table.show_sheet(self._make(study, Effort.QUICK))
+            self.table.show_sheet(self._make(Results(study, Effort.QUICK)))
 
     def settle(self, study: Study) -> None:
         if self._ready:
-            self.refine(lambda: self._make(study, Effort.FULL), self.table.show_sheet)
+            self.refine(lambda: self._make(Results(study)), self.table.show_sheet)

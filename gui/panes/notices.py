@@ -7,28 +7,38 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from core.analysis import edits
-from core.charts.inks import BLUE, ORANGE, Ink
-from core.results.notes import Remedy
+from core.analysis import choices, deciding, edits, fitting
+from core.charts.inks import BLUE, ORANGE
+from core.results.note import Note, Remedy
+from core.results.notes import goal_notes
 from core.roles.roles import ModelColumns
 from core.wording import percent, shortened
 from gui import theme
 from gui.session import Session
-from gui.widgets import STRETCH, Button, Label, column, configured, emptied, holding, literal, row
+from gui.widgets import STRETCH, Button, Label, column, emptied, holding, literal, row
 
-MOST_NOTICES = 2
+MOST_NOTICES = 3
+RESTORED = "Your earlier choices for this file are back."
+
+Action = tuple[str, Callable[[], object]]
 
 
 class Notice(QWidget):
-    def __init__(
-        self, text: str, ink: Ink, action: tuple[str, Callable[[], object]] | None, dismiss: Callable[[], object]
-    ) -> None:
+    def __init__(self, note: Note, action: Action | None, dismiss: Callable[[], object]) -> None:
         super().__init__()
-        configured(self, objectName="notice", accessibleName=text)
-        self._ink = ink
+        self.setObjectName("notice")
+        self._label, self._ink = Label(wrap=True), BLUE
         buttons = [Button(*action), Button("Hide", dismiss)] if action else [Button("Hide", dismiss)]
-        self.setLayout(row((Label(text, wrap=True), 1), *buttons, margin=3))
+        self.setLayout(row((self._label, 1), *buttons, margin=3))
         self.setContentsMargins(6, 0, 0, 0)
+        self.show_note(note)
+
+    def show_note(self, note: Note) -> None:
+        if note.text != self._label.text():
+            self._ink = ORANGE if note.urgent else BLUE
+            self._label.setText(note.text)
+            self.setAccessibleName(note.text)
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -43,16 +53,16 @@ class Notices(QWidget):
         super().__init__()
         self._session = session
         self._hidden: set[str] = set()
+        self._goal_notes: list[Note] = []
+        self._of_the_goal: dict[int, Notice] = {}
         self._list = column(spacing=4)
         self.setLayout(self._list)
         self.hide()
         session.changed.connect(self._show)
-        session.opened.connect(self._start_afresh)
+        session.moved.connect(self._follow)
+        session.settled.connect(self._settle)
+        session.leaving.connect(self._hidden.clear)
         session.file_changed.connect(self._tell_of_change)
-
-    def _start_afresh(self) -> None:
-        self._hidden.clear()
-        self._show()
 
     def _tell_of_change(self) -> None:
         self._hidden.discard(self._session.disk_notice)
@@ -63,52 +73,82 @@ class Notices(QWidget):
         self._show()
 
     def _flip(self, model: ModelColumns) -> None:
-        self._session.edit(lambda analysis: edits.with_direction(analysis, model.name, not model.lower_is_positive))
+        self._session.edit(choices.DIRECTIONS.to_entry(model.name, not model.lower_is_positive))
 
     def _chips(self) -> list[QWidget]:
         assert self._session.state
-        conditions, edit, chips = self._session.state.analysis.scenario, self._session.edit, list[QWidget]()
+        scenario, edit, chips = self._session.state.analysis.scenario, self._session.edit, list[QWidget]()
 
         def add(text: str, remove: Callable[[], object]) -> None:
             chips.append(Button(literal(f"{shortened(text, 50)}  ✕"), remove, "chip", f"{text}\nClick to remove."))
             chips[-1].setMinimumWidth(60)
 
-        for pair in conditions.where:
+        for pair in scenario.where:
             add(f"Only {pair[0]}: {pair[1]}", partial(edit, partial(edits.without_filter, pair=pair)))
-        if conditions.tune_on:
+        if scenario.tune_on:
             add(
-                "Cutoff chosen on {}: {}".format(*conditions.tune_on),
-                lambda: edit(lambda one: one.with_scenario(tune_on=None)),
+                "Set aside to find the cutoff: {} {}".format(*scenario.tune_on),
+                partial(edit, choices.TUNE_ON.to(None)),
             )
-        if conditions.prevalence:
-            text = f"Figures assume {percent(conditions.prevalence, 4)} are positive"
-            add(text, lambda: edit(lambda one: one.with_scenario(prevalence=None)))
+        if scenario.prevalence:
+            text = f"Figures assume {percent(scenario.prevalence, 4)} are positive"
+            add(text, partial(edit, choices.PREVALENCE.to(None)))
         return chips
 
-    def _show(self) -> None:
+    def _action(self, note: Note) -> Action | None:
+        session = self._session
+        if note.remedy is Remedy.FLIP and note.model:
+            return "Flip the direction", partial(self._flip, note.model)
+        if note.remedy is Remedy.SEARCH and session.study and session.study.has_outcomes:
+            return "Find the cutoff again", self._search_again
+        if note.remedy is Remedy.REFIT and session.study and session.study.has_outcomes:
+            return "Fit again on this file", partial(session.edit, fitting.refitted, "Fitting")
+        return None
+
+    def _search_again(self) -> None:
+        if self._session.study and (goal := self._session.study.analysis.goal):
+            self._session.decide(partial(deciding.searched, goal=goal, or_nearest=False), "Searching")
+            self._session.request("tab", "Cutoff")
+
+    def _notices(self) -> list[tuple[Note, Action | None]]:
+        """The urgent ones first."""
         state, session = self._session.state, self._session
         assert state
-        emptied(self._list)
-        if chips := self._chips():
-            self._list.addWidget(holding(row(*chips, STRETCH)))
-        notices: list[tuple[str, Ink, tuple[str, Callable[[], object]] | None]] = []
+        notices: list[tuple[Note, Action | None]] = []
         if session.disk_notice:
-            notices.append(
-                (session.disk_notice, ORANGE, ("Reload", session.reload) if state.analysis.file.exists() else None)
-            )
-        notices += [(text, ORANGE, None) for text in session.warnings]
-        for note in state.notes:
-            if note.urgent:
-                flip = (
-                    ("Flip the direction", partial(self._flip, note.model))
-                    if note.remedy is Remedy.FLIP and note.model
-                    else None
-                )
-                notices.append((note.text, ORANGE, flip))
+            reload = ("Reload", session.reload) if state.analysis.file.exists() else None
+            notices.append((Note(session.disk_notice, urgent=True), reload))
+        notes = [note for note in (*self._goal_notes, *state.notes) if note.urgent or note.shown]
+        # Whoever pressed Reload knows that the data has changed.
+        known = Remedy.OTHER_DATA if state.standing.reloaded else None
+        notices += [(note, self._action(note)) for note in notes if note.remedy is not known]
+        if state.standing.restored:
+            notices.append((Note(RESTORED), ("Start afresh", session.start_afresh)))
         # A guess that changes the figures is worth one line. The rest are a click away in the status bar.
         guesses = [note.text for note in state.notes if note.remedy is Remedy.ROLES and not note.routine]
         if guesses and state.study and state.study.has_outcomes:
-            notices.append((" ".join(guesses[:2]), BLUE, ("Review…", lambda: session.request("assumptions"))))
-        for text, ink, action in [notice for notice in notices if notice[0] not in self._hidden][:MOST_NOTICES]:
-            self._list.addWidget(Notice(text, ink, action, partial(self._dismiss, text)))
+            notices.append((Note(" ".join(guesses[:2])), ("Review…", lambda: session.request("assumptions"))))
+        return sorted((one for one in notices if one[0].text not in self._hidden), key=lambda one: not one[0].urgent)
+
+    def _show(self) -> None:
+        emptied(self._list)
+        if chips := self._chips():
+            self._list.addWidget(holding(row(*chips, STRETCH)))
+        self._goal_notes, self._of_the_goal = goal_notes(self._session.study) if self._session.study else [], {}
+        for note, action in self._notices()[:MOST_NOTICES]:
+            notice = Notice(note, action, partial(self._dismiss, note.text))
+            self._list.addWidget(notice)
+            if note in self._goal_notes:
+                self._of_the_goal[self._goal_notes.index(note)] = notice
         self.setVisible(self._list.count() > 0)
+
+    def _follow(self) -> None:
+        """Only the words change in the middle of a drag, so that the slider stays under the pointer."""
+        if self._of_the_goal and self._session.study:
+            notes = goal_notes(self._session.study)
+            for place, notice in self._of_the_goal.items() if len(notes) == len(self._goal_notes) else ():
+                notice.show_note(notes[place])
+
+    def _settle(self) -> None:
+        if self._session.study and goal_notes(self._session.study) != self._goal_notes:
+            self._show()

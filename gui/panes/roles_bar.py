@@ -1,16 +1,16 @@
 """Pickers for what the columns mean. Every guess can be changed here."""
 
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from core.analysis import edits
+from core.analysis import choices, edits
+from core.analysis.choice import Choice
+from core.results.presenting import presenter_of
 from core.roles.roles import NO_COLUMN, Scale, Task
 from gui.session import Session
 from gui.widgets import STRETCH, Button, Label, Picker, column, holding, row, tip
 
-TASK_NAMES = {Task.BINARY: "Two classes", Task.MULTICLASS: "Several classes", Task.REGRESSION: "Amounts (regression)"}
 SCALE_NAMES = {Scale.PROBABILITY: "Probability, 0 to 1", Scale.PERCENT: "Percent, 0 to 100", Scale.SCORE: "Plain score"}
 GUESS = object()
 
@@ -27,23 +27,21 @@ class RolesBar(QWidget):
     def __init__(self, session: Session, leading: list[QWidget]) -> None:
         super().__init__()
         self._session = session
-        self._outcome = Field(
-            "Outcome", Picker("outcome", self._pick_outcome), "The column that says what really happened."
-        )
-        self._positive = Field(
-            "Positive", Picker("positive", self._pick_positive, 8), "The class that you want to catch."
-        )
+        self._outcome = self._field("Outcome", choices.ACTUAL, 10, "The column that says what really happened.")
+        self._outcome.picker.setObjectName("outcome")
+        self._outcome.picker.setAccessibleName("outcome")
+        self._positive = self._field("Positive", choices.POSITIVE, 8, "The class that you want to catch.")
         self._prediction = Field(
             "Prediction", Picker("prediction", self._pick_prediction), "The column that the model wrote."
         )
-        self._task = Field("Task", Picker("task", self._pick_task, 13), "Whether the outcome is classes or amounts.")
-        self._scale = self._role_field("Scale", "scale", 13, "How to take the scores.")
+        self._task = self._field("Task", choices.TASK, 13, "Whether the outcome is classes or amounts.")
+        self._scale = Field("Scale", Picker("scale", self._pick_scale, 13), "How to take this model's scores.")
         self._direction = Field(
             "Direction", Picker("direction", self._pick_direction, 12), "Which end of this model's scores is positive."
         )
-        self._negative = self._role_field("Against", "negative", 8, "Rows of any third class are left out.")
-        self._confidence = self._role_field(
-            "Score is for", "score_is_for", 11, "Some tools write their confidence in the predicted label."
+        self._negative = self._field("Against", choices.NEGATIVE, 8, "Rows of any third class are left out.")
+        self._confidence = self._field(
+            "Score is for", choices.SCORE_IS_FOR, 11, "Some tools write their confidence in the predicted label."
         )
         self._weights = Field(
             "Rows",
@@ -69,16 +67,13 @@ class RolesBar(QWidget):
     def offer_outcomes(self) -> None:
         self._outcome.picker.showPopup()
 
-    def _role_field(self, label: str, role: str, letters: int, hint: str) -> Field:
-        def pick(value: Any) -> None:
-            self._session.edit(lambda analysis: edits.with_role(analysis, **{role: value}))
-
-        return Field(label, Picker(role.replace("_", "-"), pick, letters), hint)
+    def _field(self, label: str, choice: Choice, letters: int, hint: str) -> Field:
+        return Field(label, Picker(choice.flag, lambda value: self._session.edit(choice.to(value)), letters), hint)
 
     def _show(self) -> None:
         state, study = self._session.state, self._session.study
         assert state
-        names, chosen = state.source.table.names, state.analysis.roles
+        names, chosen = state.source.table.names, state.analysis.picks
         roles, model = (study.roles, study.evaluation.columns) if study else (None, None)
         actual = (roles.actual or NO_COLUMN) if roles else chosen.actual
         self._outcome.picker.offer_names(names, actual, [("(none)", NO_COLUMN)])
@@ -92,13 +87,13 @@ class RolesBar(QWidget):
         self._positive.setVisible(len(classes) > 1)
 
         self._task.picker.offer(
-            ((name, task) for task, name in TASK_NAMES.items()), roles.task if roles else chosen.task
+            ((presenter_of(task).title, task) for task in Task), roles.task if roles else chosen.task
         )
         self._scale.picker.offer(
             ((name, scale) for scale, name in SCALE_NAMES.items()), model.scale if model else chosen.scale
         )
         self._scale.setVisible(
-            bool(roles and model and model.score_columns and classes) or (not study and bool(chosen.scale))
+            bool(model and model.score_columns and classes) or (not study and bool(chosen.scale or chosen.scales))
         )
         self._direction.picker.offer(
             [("Higher is positive", False), ("Lower is positive", True)], model and model.lower_is_positive
@@ -115,31 +110,27 @@ class RolesBar(QWidget):
         weights = ("count", chosen.count) if chosen.count else ("weight", chosen.weight) if chosen.weight else None
         self._weights.picker.offer([("Count once each", None), *kinds], weights)
 
-    def _pick_outcome(self, name: str) -> None:
+    def _pick_scale(self, scale: Scale) -> None:
         study = self._session.study
-        if not (study and study.roles.actual == name):
-            self._session.edit(lambda analysis: edits.with_outcome(analysis, name))
-
-    def _pick_positive(self, name: str | None) -> None:
-        self._session.edit(lambda analysis: edits.with_positive(analysis, name))
+        if study is None:
+            self._session.edit(choices.SCALE.to(scale))
+        elif scale is not study.model.columns.scale:
+            self._session.edit(choices.SCALE_OF.to_entry(study.model.columns.score_columns[0], scale))
 
     def _pick_direction(self, lower: bool) -> None:
-        if study := self._session.study:
-            self._session.edit(lambda analysis: edits.with_direction(analysis, study.evaluation.name, lower))
-
-    def _pick_task(self, task: Task) -> None:
-        self._session.edit(lambda analysis: edits.with_task(analysis, task))
+        if (study := self._session.study) and lower != study.model.columns.lower_is_positive:
+            self._session.edit(choices.DIRECTIONS.to_entry(study.model.name, lower))
 
     def _pick_prediction(self, name: Any) -> None:
-        study = self._session.study
-        if study and name in (evaluation.name for evaluation in study.evaluations):
-            self._session.edit(lambda analysis: replace(analysis, focus=name))
-            return
-        actual = study.roles.actual if study else None
-        self._session.edit(lambda analysis: edits.with_predictions(analysis, [] if name is GUESS else [name], actual))
-        if name is GUESS:
-            self._show()
+        state, study = self._session.state, self._session.study
+        if study and name in (model.name for model in study.models):
+            self._session.edit(choices.FOCUS.to(name))
+        elif state:
+            columns, table = () if name is GUESS else (name,), state.source.table
+            self._session.edit(lambda one: choices.PREDICTIONS.set(edits.with_stand_ins(one, columns, table), columns))
 
-    def _pick_weights(self, choice: tuple[str, str] | None) -> None:
-        roles = {"weight": None, "count": None} | (dict([choice]) if choice else {})
-        self._session.edit(lambda analysis: edits.with_role(analysis, **roles))
+    def _pick_weights(self, picked: tuple[str, str] | None) -> None:
+        given = dict([picked] if picked else ())
+        self._session.edit(
+            lambda one: choices.WEIGHT.set(choices.COUNT.set(one, given.get("count")), given.get("weight"))
+        )

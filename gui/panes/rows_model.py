@@ -40,9 +40,23 @@ class RowsModel(QAbstractTableModel):
     def show_columns(self, columns: list[Column | Added]) -> None:
         self.beginResetModel()
         self.columns, self.order, self._size, self._pages = columns, np.empty(0, np.int32), 0, {}
-        labels = [column.labels if isinstance(column, Added) else () for column in columns]
-        self._tinted = labels.index(tuple(_CELL_INKS)) if tuple(_CELL_INKS) in labels else -1
+        self._find_tinted()
         self.endResetModel()
+
+    def swap_columns(self, columns: list[Column | Added]) -> None:
+        """As many columns as before, over the same rows."""
+        self.columns, self._pages = columns, {}
+        self._find_tinted()
+        self.headerDataChanged.emit(HORIZONTAL, 0, len(columns) - 1)
+
+    def _find_tinted(self) -> None:
+        labels = [column.labels if isinstance(column, Added) else () for column in self.columns]
+        self._tinted = labels.index(tuple(_CELL_INKS)) if tuple(_CELL_INKS) in labels else -1
+
+    @property
+    def is_whole(self) -> bool:
+        """False between `swap_order` and `show_order`."""
+        return self.order is None or len(self.order) == self._size
 
     def show_order(self, order: Ints | None, row_count: int) -> None:
         self.beginResetModel()

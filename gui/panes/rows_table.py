@@ -13,7 +13,8 @@ from core.arrays import Ints
 from core.evaluation.groups import MISSING
 from core.export.rows import clipboard_text
 from core.reading.column import Column
-from core.results.rows import Added, added_columns, shown_order, sorted_order
+from core.results.presenting import added_columns
+from core.results.rows import Added, same_order, shown_order, sorted_order
 from core.wording import counted, quoted, shortened
 from gui import theme
 from gui.panes.rows_delegate import RowsDelegate
@@ -71,6 +72,7 @@ class RowsTable(QTableView):
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_menu)
+        session.leaving.connect(self._forget)
         session.changed.connect(self._show)
         session.moved.connect(self._follow)
         session.shown_changed.connect(self._reorder)
@@ -79,30 +81,42 @@ class RowsTable(QTableView):
         place = self.horizontalHeader().sortIndicatorSection()
         return self.rows.columns[place] if 0 <= place < len(self.rows.columns) else None
 
+    def _forget(self) -> None:
+        self.rows.show_columns([])
+
     def _show(self) -> None:
         state, study = self._session.state, self._session.study
         assert state
         before, sorted_by = self.rows.columns, self._sort_column()
-        columns: list[Column | Added] = [*state.source.table.columns, *(added_columns(study) if study else ())]
-        same = [column.name for column in columns] == [column.name for column in before]
+        own = state.source.table.columns
+        columns: list[Column | Added] = [*own, *(added_columns(study) if study else ())]
+        if len(before) == len(columns) and tuple(before[: len(own)]) == own:
+            # The same table with other verdicts keeps its place and selection, as long as it lists the same rows.
+            self.rows.swap_columns(columns)
+            self.viewport().update()
+            self._sorted = None if isinstance(sorted_by, Added) else self._sorted
+            if [column.name for column in columns] != [column.name for column in before]:
+                self._size_columns(len(own))
+            self._reorder(only_if_different=True)
+            return
         self.rows.show_columns(columns)
-        if not same:
+        self._sorted = None
+        if [column.name for column in columns] != [column.name for column in before]:
             self.horizontalHeader().blockSignals(True)
             self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
             self.horizontalHeader().blockSignals(False)
             self._size_columns()
-        if self._sort_column() is not sorted_by:
-            self._sorted = None
+            self._wants_verdicts_in_view = True
         self.verticalHeader().setFixedWidth(
             self.fontMetrics().horizontalAdvance(str(state.source.table.row_count)) + 14
         )
         self._reorder()
 
-    def _size_columns(self) -> None:
+    def _size_columns(self, first: int = 0) -> None:
         advance, columns = QFontMetrics(theme.font(bold=True)).horizontalAdvance, self.rows.columns
         first_rows = np.arange(min(20, len(columns[0].cells))) if isinstance(columns[0], Column) else np.arange(0)
         for place, column in enumerate(columns):
-            if COLUMNS_MEASURED <= place < len(columns) - COLUMNS_MEASURED:
+            if place < first or COLUMNS_MEASURED <= place < len(columns) - COLUMNS_MEASURED:
                 continue
             cells = (
                 column.labels[:50] or ("-0,000.000",)
@@ -111,7 +125,6 @@ class RowsTable(QTableView):
             )
             widest = max(advance(column.name) + 22, *(advance(cell[:60]) + 10 for cell in cells))
             self.setColumnWidth(place, min(widest, 290))
-        self._wants_verdicts_in_view = True
 
     def _sort(self) -> None:
         self._sorted = None
@@ -151,14 +164,20 @@ class RowsTable(QTableView):
 
         return work
 
-    def _reorder(self, quietly: bool = False) -> None:
+    def _reorder(self, quietly: bool = False, only_if_different: bool = False) -> None:
         state, study, shown, column = self._session.state, self._session.study, self._session.shown, self._sort_column()
         if state is None:
             return
-        row_count, work = state.source.table.row_count, self._ordering()
+        row_count, ordering, listed = state.source.table.row_count, self._ordering(), self.rows.order
+
+        def work() -> tuple[Ints | None, Ints | None]:
+            order, shown = ordering()
+            return order, listed if only_if_different and same_order(shown, listed) else shown
 
         def done(orders: tuple[Ints | None, Ints | None]) -> None:
             self._sorted = orders[0]
+            if only_if_different and orders[1] is self.rows.order and self.rows.is_whole:
+                return
             if self._catching_up.isActive() and orders[1] is not None and self.rows.rowCount() > MANY_ROWS:
                 self.clearSelection()
                 if self.rows.swap_order(orders[1]):

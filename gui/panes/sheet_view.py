@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QMenu, QToolTip
 
 from core.charts.inks import BLUE, FAINT, MUTED, TEXT
 from core.export.rows import sheet_text
-from core.results.sheets import Sheet
+from core.results.sheet import Sheet
 from gui import theme
 from gui.faults import survivable
 from gui.widgets import configured, tip

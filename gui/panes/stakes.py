@@ -2,17 +2,19 @@
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout
 
-from core.analysis import edits
+from core.analysis import choices
 from core.analysis.study import Study
 from core.charts.trace import has_both_classes
 from core.evaluation.confusion import Cell
 from core.results.verdicts import value_verdict
+from gui.number_box import NumberBox
 from gui.session import Session
 from gui.theme import TICK_BOX_STYLE
 from gui.view import View
-from gui.widgets import STRETCH, Caption, Label, NumberBox, column, configured, row, tip
+from gui.widgets import STRETCH, Caption, Label, column, configured, row, tip
 
 COLUMNS_OFFERED = 60
+USUAL_PREVALENCE = 0.05
 
 
 class StakesPane(View):
@@ -41,7 +43,7 @@ class StakesPane(View):
             tip("For a test set that was balanced or enriched. Precision and the like then follow it.")
         )
         self._prevalence = NumberBox("prevalence", 0.0001, 99.9999)
-        self._prevalence.show_number(0.05)
+        self._prevalence.show_number(USUAL_PREVALENCE)
         self._stated.clicked.connect(self._set_prevalence)
         self._prevalence.valueChanged.connect(self._set_prevalence)
         self.setLayout(
@@ -63,38 +65,46 @@ class StakesPane(View):
     def applies(self, study: Study) -> object:
         return has_both_classes(study)
 
-    def _revert(self) -> None:
+    def forget(self) -> None:
         self._loaded = None
+        self._prevalence.show_number(USUAL_PREVALENCE)
+        for box in self._payoffs.values():
+            box.clear()
+
+    def _revert(self) -> None:
+        """After a refusal. What is being typed in a box stays if the analysis took the rest."""
+        study = self.session.study
+        if study and self._loaded != (study.analysis.scenario.payoffs, study.table.names):
+            self._loaded = None
         self.refresh()
 
     def rebuild(self, study: Study) -> None:
-        conditions, names = study.analysis.scenario, study.table.names
-        self._stated.setChecked(conditions.prevalence is not None)
-        self._prevalence.setEnabled(conditions.prevalence is not None)
-        if conditions.prevalence:
-            self._prevalence.show_number(conditions.prevalence)
-        if self._loaded == (conditions.payoffs, names):
+        scenario, names = study.analysis.scenario, study.table.names
+        self._stated.setChecked(scenario.prevalence is not None)
+        self._prevalence.setEnabled(scenario.prevalence is not None)
+        if scenario.prevalence:
+            self._prevalence.show_number(scenario.prevalence)
+        if self._loaded == (scenario.payoffs, names):
             return
-        self._loaded = conditions.payoffs, names
+        self._loaded = scenario.payoffs, names
         numeric = [one.name for one in study.table.columns[:COLUMNS_OFFERED] if one.is_numeric]
         for key, box in self._payoffs.items():
             box.clear()
             box.addItems([*numeric, *(f"-{name}" for name in numeric)])
             box.setCurrentIndex(-1)
-            box.setEditText(dict(conditions.payoffs).get(key, ""))
+            box.setEditText(dict(scenario.payoffs).get(key, ""))
 
     def follow(self, study: Study) -> None:
-        paid = study.binary if study.binary and study.binary.payoffs else None
-        self._total.setText(value_verdict(paid, study.cutoff) if paid else "")
+        self._total.setText(value_verdict(study.model) if study.model.binary.payoffs else "")
 
     def _set_payoffs(self) -> None:
         if study := self.session.study:
             payoffs = tuple((key, text) for key, box in self._payoffs.items() if (text := box.currentText().strip()))
             # What the user is typing in the next box must outlast the answer to this one.
             self._loaded = payoffs, study.table.names
-            self.session.edit(lambda analysis: edits.with_payoffs(analysis, payoffs))
+            self.session.edit(choices.PAYOFFS.to(payoffs))
 
     def _set_prevalence(self) -> None:
         self._prevalence.setEnabled(self._stated.isChecked())
         prevalence = self._prevalence.number if self._stated.isChecked() else None
-        self.session.edit(lambda analysis: analysis.with_scenario(prevalence=prevalence))
+        self.session.edit(choices.PREVALENCE.to(prevalence))

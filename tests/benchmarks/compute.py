@@ -37,7 +37,9 @@ def fits():
     def ours():
         columns = zip([*names, "y"], [*features, outcome], strict=True)
         table = Table(Path("synthetic"), tuple(Column(name, pa.chunked_array([values])) for name, values in columns))
-        return [one.standard_error for one in fit_model(table, Recipe("y", tuple(names), test_size=0)).coefficients]
+        return [
+            one.standard_error for one in fit_model(table, Recipe("y", tuple(names), test_size=0)).equation.coefficients
+        ]
 
     def theirs():
         return sm.OLS(outcome, sm.add_constant(features.T)).fit().bse
@@ -51,9 +53,9 @@ def cutoffs():
     analysis = Analysis(predictions(1))
     study = study_of(analysis, load(analysis))
     goal = Goal("precision", (Condition("recall", True, 0.9),), 0.95)
-    searching, choice = timed(lambda: search(goal, study.binary))
-    intervals, _ = timed(lambda: measure(study.binary, choice.cutoff, metrics_for(study.roles.task), Effort.FULL))
-    expecting, _ = timed(lambda: expectation(goal, study.binary, choice.cutoff))
+    searching, found = timed(lambda: search(goal, study.binary))
+    intervals, _ = timed(lambda: measure(study.binary, found.rule, metrics_for(study.roles.task), Effort.FULL))
+    expecting, _ = timed(lambda: expectation(goal, study.binary, found.rule.cutoff))
     return {"search": searching, "intervals": intervals + expecting}
 
 

@@ -72,7 +72,7 @@ def one_million(app, folder):
 
 def ten_million(app, folder):
     header, exporting = app.window.workspace.table.horizontalHeader(), app.window._actions.exporting
-    exporting._ask = lambda title, ending, kinds: folder / f"export{next(iter(kinds))}"
+    exporting._ask = lambda study, title, ending, kinds: folder / f"export{next(iter(kinds))}"
 
     def narrow():
         app.click("Filter…")
@@ -97,7 +97,7 @@ def ten_million(app, folder):
 
 def five_models(app, folder):
     app.open(predictions(1, models=5))
-    assert len(app.session.study.evaluations) == 5
+    assert len(app.session.study.models) == 5
     found = {"Overview": move_time(app)}
     app.tab("Compare")
     found["Compare"] = move_time(app)

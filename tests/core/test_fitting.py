@@ -5,7 +5,7 @@ import statsmodels.formula.api as smf
 from sklearn import metrics as sk
 from sklearn.model_selection import train_test_split
 
-from core.derived import fit as fitting
+from core.derived import equation
 from tests.helpers import SAMPLES, evaluate, read_rows, refusal, table, values
 
 ADVERTISING, CUSTOMERS = SAMPLES / "advertising_raw.csv", SAMPLES / "customers_raw.csv"
@@ -25,7 +25,7 @@ def assert_same_coefficients(found, expected, order):
 
 @pytest.mark.parametrize("block_cells", [1, 1 << 17])
 def test_a_linear_fit_matches_statsmodels_on_scikit_learn_s_split(monkeypatch, block_cells):
-    monkeypatch.setattr(fitting, "BLOCK_CELLS", block_cells)
+    monkeypatch.setattr(equation, "BLOCK_CELLS", block_cells)
     train, test = train_test_split(pd.read_csv(ADVERTISING), test_size=0.3, random_state=42)
     expected = smf.ols("Sales ~ TV + Radio + TV:Radio + I(TV ** 2)", train).fit()
     found = evaluate(ADVERTISING, "--actual", "Sales", *terms("TV", "Radio", "TV:Radio", "TV^2"), verb="fit")["fit"]

@@ -13,6 +13,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from core.evaluation import ranking
 from core.evaluation.binary import Binary
+from core.evaluation.rule import Cutoff
 from core.metrics.catalog import measure, metrics_for
 from core.metrics.metric import Effort, Estimate
 from core.roles.roles import ModelColumns, Scale, Task
@@ -62,7 +63,7 @@ def ours(y, scores, cutoff, weights=None, prevalence=None):
         positive="1",
         negative="0",
     )
-    found = measure(evaluation, cutoff, metrics_for(Task.BINARY), Effort.NONE)
+    found = measure(evaluation, Cutoff(cutoff), metrics_for(Task.BINARY), Effort.NONE)
     return {metric.key: result.value if isinstance(result, Estimate) else np.nan for metric, result in found.items()}
 
 

@@ -148,7 +148,8 @@ def test_a_saved_analysis_moves_with_its_data_and_notices_a_change(tmp_path):
 
     (april := tmp_path / "april.csv").write_bytes(SUGAR_CUBES.read_bytes()[:4000].rsplit(b"\n", 1)[0])
     applied = evaluate(april, "--analysis", folder / "a.sugarcube")
-    assert applied["models"] == evaluate(april, "--where", "Gender=Male", "--maximize", "f2")["models"]
+    held = model(april, "--where", "Gender=Male", "--cutoff", first["models"][0]["cutoff"])
+    assert applied["models"] == [held | {"choice": {"searched": False, "met": True}}]
     assert "differs" in applied["notes"][-1]
     (folder / "data.csv").unlink()
     assert "no longer where" in refusal(folder / "a.sugarcube")
@@ -165,7 +166,7 @@ def test_a_version_1_file_still_opens():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('{"format": "sugarcube analysis", "version": 2}', "newer"),
+        ('{"format": "sugarcube analysis", "version": 99}', "newer"),
         ('{"format": "sugarcube analysis", "vers', "damaged"),
         ('{"format": "sugarcube analysis", "version": 1, "checksums": [], "analysis": {"file": 3}}', "damaged"),
         ("[1, 2]", "not a saved analysis"),

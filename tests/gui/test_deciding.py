@@ -87,6 +87,7 @@ def test_choices_that_another_file_cannot_meet_can_be_dropped(app, write):
     app.click("Sugar cubes")
     app.tab("Segments")
     app.pick("segment", "Gender")
+    app.click_row("segment-table", 1)
     app.will_choose(write(pd.read_csv(SUGAR_CUBES).drop(columns="Gender").to_csv(index=False)))
     app.menu("Apply the analysis to another file…")
     assert "no column “Gender”" in app["question"].text()
@@ -149,15 +150,13 @@ def test_choices_without_a_flag_travel_in_a_saved_analysis(app, tmp_path):
     for predictor in ("TV", "Radio"):
         app.tick("fit-terms", predictor)
         app.click("fit")
-    app.tab("Compare")
-    app.tick("models", "Predicted Sales (fit 1)")
     app.tab("Overview")
     app.menu("Copy as command")
     app.will_choose(tmp_path / "fits.sugarcube")
     app.click("Save and copy…")
     first, second = evaluate(*shlex.split(QGuiApplication.clipboard().text())[2:])["models"]
-    assert (f"{first['metrics']['r2']['value']:.3f}", second["name"]) == (app.shown("r2"), "Predicted Sales (fit 1)")
-    assert json.loads((tmp_path / "fits.sugarcube").read_bytes())["version"] == 1
+    assert (f"{second['metrics']['r2']['value']:.3f}", first["name"]) == (app.shown("r2"), "Predicted Sales (fit 1)")
+    assert json.loads((tmp_path / "fits.sugarcube").read_bytes())["version"] == 2
 
 
 def test_data_that_moved_is_asked_for_and_a_change_is_told(app, tmp_path):

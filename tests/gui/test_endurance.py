@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from core.export import rows as row_export
 from core.progress import checkpoint
-from gui import session
+from gui import state
 from gui.app import report_unexpected
 from tests.helpers import SUGAR_CUBES, read_rows, synthetic, table
 
@@ -43,7 +43,7 @@ def test_a_slow_load_shows_progress_and_can_be_cancelled(cubes, monkeypatch):
             checkpoint(0.5)
             time.sleep(0.01)
 
-    monkeypatch.setattr(session, "load", endless)
+    monkeypatch.setattr(state, "load", endless)
     cubes.window.open_file(SUGAR_CUBES)
     cubes.wait(lambda: cubes.all("cancel"))
     cubes.click("cancel")
@@ -239,11 +239,14 @@ class Walk:
     def check(self):
         app, study = self.app, self.app.session.study
         rows, name = pd.read_csv(study.analysis.file), app["prediction"].currentText()
-        if study.fit:
-            rows[name], part = study.fit.columns[0].numbers, np.array(study.fit.columns[1].cells.to_pylist())
+        if study.model.fit:
+            rows[name], part = (
+                study.model.fit.columns[0].numbers,
+                np.array(study.model.fit.columns[1].cells.to_pylist()),
+            )
         if app.all("chip"):
             rows = rows[rows["zone"] == app["chip"].text().split()[2]]
-        used = rows["actual"].notna() & (part[rows.index] != "train" if study.fit else True)
+        used = rows["actual"].notna() & (part[rows.index] != "train" if study.model.fit else True)
         cutoff, lower = (
             float(app["cutoff"].text().replace("none", "nan")),
             "at most" in app.window.workspace.cutoff._sentence.text(),

@@ -38,8 +38,7 @@ def test_sales_from_a_raw_table_to_exported_predictions(app, tmp_path):
     )
 
     app.tab("Compare")
-    app.tick("models", "Predicted Sales (fit 1)")
-    assert "“Predicted Sales (fit 1)” is worse" in app["comparison-verdict"].text()
+    assert "“Predicted Sales (fit 2)” is better" in app["comparison-verdict"].text()
     app.tab("Fit")
     app.click("Remove this fit")
     assert app["prediction"].currentText() == "Predicted Sales (fit 1)"

@@ -88,7 +88,7 @@ def test_a_rounded_display_is_never_written_back(app, write):
     app.click_chart("precision-recall", 0.5, 1)
     app["cutoff"].setFocus()
     QTest.keyClick(app["cutoff"], Qt.Key.Key_Return)
-    assert (app["cutoff"].text(), app.session.study.cutoff) == ("0.8765", 0.87654321)
+    assert (app["cutoff"].text(), app.session.study.model.cutoff) == ("0.8765", 0.87654321)
 
 
 def test_a_cell_shows_its_rows_and_they_follow_the_cutoff(cubes, tmp_path):

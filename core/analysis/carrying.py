@@ -1,0 +1,82 @@
+"""Takes an analysis to other data. Nothing is guessed, searched or fitted again on the way."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from core.analysis.analysis import Analysis
+from core.decisions.decision import Decision
+from core.roles.roles import NO_COLUMN, ModelColumns, Pairs, RolePicks, Roles
+
+
+def picks_for(roles: Roles, picks: RolePicks) -> RolePicks:
+    """Picks that leave nothing to be guessed, so that a later edit changes only what it names."""
+    scored = [model for model in roles.models if model.score_columns and roles.classes]
+    confident = {model.label if model.is_confidence else NO_COLUMN for model in scored if model.score and model.label}
+    return replace(
+        picks,
+        actual=roles.actual or picks.actual,
+        predictions=tuple(dict.fromkeys(name for model in roles.models for name in model.listed)),
+        task=roles.task if roles.actual else picks.task,
+        positive=(roles.positive or None) if roles.actual else picks.positive,
+        negative=roles.negative if roles.actual else picks.negative,
+        score_is_for=confident.pop() if len(confident) == 1 else picks.score_is_for,
+        scale=None,
+        scales=tuple((model.score_columns[0], model.scale) for model in scored),
+        lower_is_positive=None,
+        directions=tuple((model.name, model.lower_is_positive) for model in scored if model.score),
+    )
+
+
+def _stamped(decision: Decision, origin: str) -> Decision:
+    search = decision.search and replace(decision.search, file=decision.search.file or origin)
+    return replace(decision, search=search, set_on=decision.set_on or origin)
+
+
+def carried(analysis: Analysis, file: Path | None = None, with_outcomes_file: bool = False) -> Analysis:
+    """For another file, or for the same one after it has changed.
+
+    Keys such as 1, 2, 3 would match the old outcomes just as well, so the outcomes file stays behind unless asked for.
+    """
+    origin, roles, picks = analysis.file.name, analysis.roles, analysis.picks
+    if roles:
+        picks = picks_for(roles, picks)
+        # A rule that was made without outcomes can be judged on a file that has them.
+        looks_for_outcomes = roles.actual is None and picks.actual != NO_COLUMN
+        roles = None if looks_for_outcomes else replace(roles, notes=(), strays=())
+    if analysis.outcomes and not with_outcomes_file:
+        analysis = replace(analysis, outcomes=None, earlier_outcomes=analysis.outcomes)
+    decisions = tuple(_stamped(one, origin) for one in analysis.decisions)
+    return replace(
+        analysis, file=file or analysis.file, picks=picks, roles=roles, decisions=decisions, carried_from=origin
+    )
+
+
+def with_stand_in(analysis: Analysis, gone: str, column: str) -> Analysis:
+    """`column` takes over the part of one that the file no longer has, with its scale, direction and cutoff."""
+
+    def new(name: str) -> str:
+        return column if name == gone else name
+
+    def by_class(pairs: Pairs) -> Pairs:
+        return tuple((label, new(name)) for label, name in pairs)
+
+    def renamed(model: ModelColumns) -> ModelColumns:
+        score, label = model.score and new(model.score), model.label and new(model.label)
+        return replace(model, name=new(model.name), score=score, label=label, class_scores=by_class(model.class_scores))
+
+    picks, roles, focus = analysis.picks, analysis.roles, analysis.looks.focus
+    picks = replace(
+        picks,
+        predictions=tuple(map(new, picks.predictions)),
+        class_scores=by_class(picks.class_scores),
+        score_is_for=picks.score_is_for and new(picks.score_is_for),
+        scales=tuple((new(name), scale) for name, scale in picks.scales),
+        directions=tuple((new(name), lower) for name, lower in picks.directions),
+    )
+    return replace(
+        analysis,
+        picks=picks,
+        roles=roles and replace(roles, models=tuple(map(renamed, roles.models))),
+        decisions=tuple(replace(one, model=new(one.model)) for one in analysis.decisions if one.model != column),
+        looks=replace(analysis.looks, focus=focus and new(focus)),
+    )

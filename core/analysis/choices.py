@@ -1,0 +1,289 @@
+"""Every choice that has a flag. Flags are applied in this order, so a choice makes only later ones stale."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from core.analysis import forms
+from core.analysis.analysis import Analysis
+from core.analysis.carrying import carried
+from core.analysis.choice import Choice, Group, cleared
+from core.evaluation.groups import GroupBy
+from core.problems import InputError
+from core.reading.options import DECIMAL_MARKS, DELIMITERS
+from core.roles.models import class_named
+from core.roles.roles import NO_COLUMN, Scale, Task
+
+CHOICES: list[Choice] = []
+
+# These make sense only for one outcome and one positive class.
+STAKES = ("goal", "scenario.payoffs", "scenario.prevalence", "looks.segment_metric")
+_DIRECTIONS = ("picks.lower_is_positive", "picks.directions")
+_CLASSES = ("picks.task", "picks.positive", "picks.negative", "picks.class_scores", "picks.same_class")
+_COLUMN = forms.Form("COL")
+
+
+def _choice(*description: Any, **details: Any) -> Choice:
+    CHOICES.append(Choice(*description, **details))
+    return CHOICES[-1]
+
+
+def _reading(flag: str, form: forms.Form, about: str, **details: Any) -> Choice:
+    return _choice(flag, Group.READING, f"reading.{flag.replace('-', '_')}", form, about, **details)
+
+
+def _pick(flag: str, form: forms.Form, about: str, place: str = "", **details: Any) -> Choice:
+    return _choice(flag, Group.COLUMNS, f"picks.{place or flag.replace('-', '_')}", form, about, **details)
+
+
+def _guessed(role: str) -> Any:
+    return lambda analysis: (analysis.roles and getattr(analysis.roles, role)) or getattr(analysis.picks, role)
+
+
+def _class_named(analysis: Analysis, label: str | None) -> str | None:
+    with suppress(InputError):
+        return class_named(label, analysis.roles.classes, "") if label and analysis.roles else label
+    return label
+
+
+def _read_otherwise(before: Analysis, after: Analysis) -> Analysis:
+    return after if after.carried_from else cleared(after, "roles")
+
+
+def _after_sheet(before: Analysis, after: Analysis) -> Analysis:
+    return carried(after) if before.roles else after
+
+
+def _after_outcomes(before: Analysis, after: Analysis) -> Analysis:
+    after = replace(after, earlier_outcomes=None, key=after.key if after.outcomes else None)
+    if before.earlier_outcomes:
+        return after
+    if before.outcomes:
+        return replace(carried(after, with_outcomes_file=True), earlier_outcomes=None)
+    return _after_actual(before, cleared(after, "roles", "picks.actual", *_CLASSES, *STAKES))
+
+
+def _after_actual(before: Analysis, after: Analysis) -> Analysis:
+    """A direction was set for the old outcome's positive class. With no outcome, it is all that is known."""
+    had_outcome = before.roles.actual if before.roles else before.picks.actual
+    after = cleared(after, *_DIRECTIONS) if had_outcome else after
+    return after.with_picks(predictions=tuple(name for name in after.picks.predictions if name != after.picks.actual))
+
+
+def _after_predictions(before: Analysis, after: Analysis) -> Analysis:
+    """The outcome stays, and so does all that was said about the models that stay."""
+    roles, picks, columns = before.roles, after.picks, after.picks.predictions
+    if any(name not in columns for _, name in picks.class_scores):
+        picks = replace(picks, class_scores=())
+    if roles is None:
+        return replace(after, picks=replace(picks, actual=None) if picks.actual in columns else picks)
+    if roles.actual in columns:
+        return cleared(replace(after, picks=picks), "picks.actual", *_CLASSES, *_DIRECTIONS, *STAKES)
+    scored = [model for model in roles.models if model.score_columns]
+    stays = any(name in columns for model in roles.models for name in model.listed)
+    scales = {model.score_columns[0]: picks.scale for model in scored if picks.scale}
+    lower = {model.name: picks.lower_is_positive for model in scored if picks.lower_is_positive is not None}
+    picks = replace(
+        picks,
+        actual=roles.actual or picks.actual,
+        task=roles.task if stays else picks.task,
+        positive=(roles.actual and (stays or len(roles.classes) == 2) and roles.positive) or picks.positive,
+        score_is_for=picks.score_is_for if stays else None,
+        scale=None,
+        scales=tuple((scales | dict(picks.scales)).items()),
+        lower_is_positive=None,
+        directions=tuple((lower | dict(picks.directions)).items()),
+    )
+    after = replace(after, picks=picks)
+    return after if picks.positive or not roles.positive else cleared(after, *STAKES)
+
+
+def _after_task(before: Analysis, after: Analysis) -> Analysis:
+    return after if after.picks.task is Task.BINARY else cleared(after, "picks.positive")
+
+
+def _after_positive(before: Analysis, after: Analysis) -> Analysis:
+    """No positive class goes back to all the classes."""
+    picks, roles = after.picks, before.roles
+    if picks.task is (Task.REGRESSION if picks.positive else Task.BINARY):
+        after = after.with_picks(task=None)
+    if not (before.carried_from and roles and roles.actual and len(roles.classes) == 2):
+        return cleared(after, *_DIRECTIONS)
+    # Other data may have no outcomes to show which way a score points, but the rule knows.
+    swapped = picks.positive == roles.negative
+    single = (model for model in roles.models if model.score and not (model.class_scores or model.is_confidence))
+    directions = tuple((model.name, model.lower_is_positive != swapped) for model in single)
+    return after.with_picks(directions=directions, negative=roles.positive if swapped else None)
+
+
+def _after_scale(before: Analysis, after: Analysis) -> Analysis:
+    """The user vouches for these scores, so they are no longer held against the earlier ones."""
+    picks = after.picks
+    named = {name for name, _ in picks.scales}
+    return replace(
+        after,
+        decisions=tuple(
+            replace(one, spread=None) if picks.scale or one.model in named else one for one in after.decisions
+        ),
+    )
+
+
+def _after_payoffs(before: Analysis, after: Analysis) -> Analysis:
+    needs_payoffs = after.goal and "value" in (after.goal.maximize, *(one.key for one in after.goal.conditions))
+    return cleared(after, "goal") if needs_payoffs and not after.scenario.payoffs else after
+
+
+_reading("encoding", forms.Form("NAME"), "such as utf-8, cp1252 or shift_jis", follow_up=_read_otherwise)
+_reading(
+    "delimiter",
+    forms.Word("D", words={name: mark for mark, name in DELIMITERS.items()} | {"\\t": "\t"}, closed=False),
+    "one character, or tab or space",
+    follow_up=_read_otherwise,
+)
+DECIMAL = _reading(
+    "decimal",
+    forms.Word("MARK", words={name: mark for mark, name in DECIMAL_MARKS.items()}, closed=False),
+    "the decimal mark: . or ,",
+    follow_up=_read_otherwise,
+)
+_reading(
+    "header-row", forms.Count("LINE"), "the line that holds the column names; 0 for none", follow_up=_read_otherwise
+)
+_reading("sheet", forms.Form("NAME"), "the sheet of a workbook", follow_up=_after_sheet)
+
+OUTCOMES = _choice(
+    "outcomes",
+    Group.FILES,
+    "outcomes",
+    forms.File("FILE"),
+    "a second file with the outcomes",
+    in_force=lambda analysis: "to be asked" if analysis.earlier_outcomes else analysis.outcomes,
+    follow_up=_after_outcomes,
+)
+KEY = _choice("key", Group.FILES, "key", _COLUMN, "the column that joins the two files")
+
+ACTUAL = _pick(
+    "actual",
+    forms.Form("COL", NO_COLUMN),
+    "the column that says what really happened",
+    stales=(*_CLASSES, "picks.score_is_for", *STAKES),
+    in_force=_guessed("actual"),
+    follow_up=_after_actual,
+)
+PREDICTIONS = _pick(
+    "prediction",
+    forms.Names("COL"),
+    "scores, labels or values; repeat for several models",
+    "predictions",
+    follow_up=_after_predictions,
+)
+CLASS_SCORES = _pick(
+    "class-score",
+    forms.PairList("CLASS=COL", fits=lambda left, right, table: table.find(right)),
+    "the probability column of a class",
+    "class_scores",
+    stales=("goal",),
+)
+SAME_CLASS = _pick(
+    "same-class",
+    forms.PairList("PREDICTED=ACTUAL", fits=lambda left, right, table: left and left[-1] not in "<>"),
+    "a predicted label that is spelled differently",
+    stales=("goal",),
+)
+TASK = _pick(
+    "task",
+    forms.one_of(Task),
+    "two classes, several classes or amounts",
+    stales=("picks.negative", *STAKES),
+    in_force=_guessed("task"),
+    follow_up=_after_task,
+)
+POSITIVE = _pick(
+    "positive",
+    forms.Form("CLASS"),
+    "the positive class",
+    stales=("picks.negative", *STAKES),
+    in_force=_guessed("positive"),
+    as_spelled=_class_named,
+    follow_up=_after_positive,
+)
+NEGATIVE = _pick(
+    "negative",
+    forms.Form("CLASS"),
+    "the negative class; rows of other classes are left out",
+    stales=("goal",),
+    in_force=_guessed("negative"),
+    as_spelled=_class_named,
+)
+SCORE_IS_FOR = _pick(
+    "score-is-for", forms.Form("COL", NO_COLUMN), "the score is the confidence in this column's label", stales=("goal",)
+)
+# Naming the scale that is in force still counts, since it answers a doubt about the scores.
+SCALE = _pick(
+    "scale",
+    forms.one_of(Scale),
+    "how to take the scores",
+    stales=("picks.scales",),
+    in_force=lambda analysis: ...,
+    follow_up=_after_scale,
+)
+SCALE_OF = _pick(
+    "scale-of",
+    forms.PairList("COL=SCALE", right=forms.one_of(Scale)),
+    "the same, for one model",
+    "scales",
+    in_force=lambda analysis: ...,
+    follow_up=_after_scale,
+)
+_pick(
+    "lower-is-positive", forms.Switch(None), "low scores mean the positive class", stales=("picks.directions", "goal")
+)
+DIRECTIONS = _pick(
+    "lower-is-positive-for", forms.Marked("COL"), "the same, for one model", "directions", stales=("goal",)
+)
+_pick(
+    "higher-is-positive-for",
+    forms.Marked("COL", mark=False),
+    "high scores of this model mean the positive class",
+    "directions",
+    stales=("goal",),
+)
+WEIGHT = _pick("weight", _COLUMN, "sampling weights", stales=("picks.count", "goal"))
+COUNT = _pick("count", _COLUMN, "how many rows each row stands for", stales=("picks.weight", "goal"))
+PREDICTORS = _choice(
+    "predictors", Group.COLUMNS, "scenario.predictors", forms.Count("P"), "the number of predictors, for adjusted R²"
+)
+
+WHERE = _choice("where", Group.ROWS, "scenario.where", forms.PairList("COL=VALUE"), "use only these rows")
+TUNE_ON = _choice(
+    "tune-on",
+    Group.ROWS,
+    "scenario.tune_on",
+    forms.Pair("COL=VALUE"),
+    "choose the cutoff on these rows, and report on the others",
+)
+SEGMENT = _choice(
+    "segment", Group.ROWS, "segment", _COLUMN, "also report for each value of this column", stales=("segment_by",)
+)
+SEGMENT_BY = _choice("segment-by", Group.ROWS, "segment_by", forms.one_of(GroupBy), "how to form the segments")
+
+PAYOFFS = _choice(
+    "value",
+    Group.CUTOFF,
+    "scenario.payoffs",
+    forms.PairList("CELL=X", fits=lambda left, right, table: True),
+    "the payoff of tp, fp, fn or tn: a number or a column",
+    follow_up=_after_payoffs,
+)
+PREVALENCE = _choice(
+    "prevalence",
+    Group.CUTOFF,
+    "scenario.prevalence",
+    forms.Number("X"),
+    "the share of positives where the model will be used",
+)
+
+FOCUS = _choice("focus", Group.LOOKS, "looks.focus", forms.Form("MODEL"), "the model to show, among several")
+SEGMENT_METRIC = _choice(
+    "segment-metric", Group.LOOKS, "looks.segment_metric", forms.Form("KEY"), "the figure to draw the segments by"
+)

@@ -1,0 +1,107 @@
+"""Carries out flags, by the same edits that the window makes."""
+
+from collections.abc import Mapping, Sequence
+
+from core.analysis import choices, deciding, edits, fitting
+from core.analysis.analysis import Analysis
+from core.analysis.forms import Count, Given
+from core.analysis.mismatches import ScaleChanged
+from core.analysis.source import Source, load
+from core.analysis.study import Study, study_of
+from core.decisions.goal import Condition, Goal
+from core.derived.fit import Recipe
+from core.metrics.catalog import metric_named
+from core.problems import InputError
+from core.reading.numbers import looks_numeric, typed_number
+from core.reading.table import Table
+from core.wording import listed, quoted
+
+# Each flag's name without its dashes, and what was typed after it each time. A switch has an empty text.
+Flags = Mapping[str, Sequence[str]]
+
+
+def _last(flags: Flags, name: str) -> str | None:
+    return flags[name][-1] if name in flags else None
+
+
+def goal_in(flags: Flags) -> Goal | None:
+    maximize, confidence = _last(flags, "maximize"), _last(flags, "confidence")
+    if maximize is None:
+        if "require" in flags or confidence:
+            raise InputError("--require and --confidence need --maximize, to say what to make the best of.")
+        return None
+    if "cutoff" in flags:
+        raise InputError("--cutoff and --maximize both set the cutoff. Give one of them.")
+    conditions = tuple(map(Condition.parse, flags.get("require", ())))
+    return Goal(maximize.lower(), conditions, typed_number(confidence) if confidence else None)
+
+
+def _with_choices(analysis: Analysis, flags: Flags, table: Table | None) -> Analysis:
+    """Without a table, those choices that it takes to read one. With it, the rest."""
+    for choice in choices.CHOICES:
+        if choice.flag in flags and choice.group.needs_table == (table is not None):
+            given = Given(f"--{choice.flag}", flags[choice.flag], choice.value(analysis), table)
+            analysis = choice.set(analysis, choice.form.parse(given))
+    return analysis
+
+
+def _gives_a_new_cutoff(flags: Flags, old_range: tuple[float, float]) -> bool:
+    """One that would also do for the old scale may be a script's standing flag, and settles nothing."""
+    cutoffs = [typed_number(text) for text in flags.get("cutoff", ()) if looks_numeric(text)]
+    return "maximize" in flags or any(not old_range[0] <= cutoff <= old_range[1] for cutoff in cutoffs)
+
+
+def _study(analysis: Analysis, source: Source, flags: Flags, earlier: Study | None) -> Study:
+    for _ in analysis.decisions:
+        try:
+            return study_of(analysis, source, earlier)
+        except ScaleChanged as change:
+            if not _gives_a_new_cutoff(flags, change.old_range):
+                raise
+            analysis = change.afresh(analysis)
+    return study_of(analysis, source, earlier)
+
+
+def _check_used(study: Study, flags: Flags) -> None:
+    """What a saved analysis may do without is still an error as a flag."""
+    asked = {choices.SEGMENT: study.analysis.segment, choices.TUNE_ON: study.analysis.scenario.tune_on}
+    if any(_last(flags, choice.flag) and not value for choice, value in asked.items()):
+        raise InputError(" ".join(study.dropped))
+    names = [model.name for model in study.models]
+    if (focus := _last(flags, choices.FOCUS.flag)) and focus not in names:
+        raise InputError(f"There is no model {quoted(focus)} to focus on. The models are {listed(names)}.")
+    if key := _last(flags, choices.SEGMENT_METRIC.flag):
+        metric_named(key, study.roles.task)
+
+
+def _decided(study: Study, flags: Flags) -> Study:
+    if goal := goal_in(flags):
+        return deciding.searched(study, goal, or_nearest=True)
+    return deciding.typed(study, flags["cutoff"]) if "cutoff" in flags else study
+
+
+def evaluated(start: Analysis, flags: Flags, earlier: Study | None = None) -> Study:
+    if _last(flags, "weight") and _last(flags, "count"):
+        raise InputError("Rows can have a weight or a count, but not both.")
+    analysis = _with_choices(fitting.refitted(start) if "refit" in flags else start, flags, None)
+    source = load(analysis, earlier.source if earlier else None)
+    analysis = edits.with_stand_ins(analysis, flags.get(choices.PREDICTIONS.flag, ()), source.table)
+    study = _study(_with_choices(analysis, flags, source.table), source, flags, earlier)
+    _check_used(study, flags)
+    return _decided(study, flags)
+
+
+def fitted(start: Analysis, flags: Flags, earlier: Study | None = None) -> Study:
+    actual, terms = _last(flags, "actual"), tuple(flags.get("term", ()))
+    if not (actual and terms):
+        raise InputError("A fit needs the outcome (--actual COL) and at least one predictor (--term T).")
+    size, seed = _last(flags, "test-size"), _last(flags, "seed")
+    recipe = Recipe(
+        actual,
+        terms,
+        typed_number(size) if size else Recipe.test_size,
+        Count(None).read(seed, "--seed") if seed else Recipe.seed,
+        _last(flags, "positive"),
+    )
+    analysis, source = fitting.with_fit(_with_choices(start, flags, None), recipe, earlier.source if earlier else None)
+    return _decided(study_of(analysis, source, earlier), flags)

@@ -1,0 +1,154 @@
+"""The forms that a choice's value takes as text: how it is parsed from a flag, and spelled for one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from core.problems import InputError
+from core.reading.numbers import typed_number
+from core.reading.table import Table
+from core.wording import listed, quoted
+
+Fits = Callable[[str, str, Table], object]
+
+
+def split_pair(text: str, flag: str, fits: Callable[[str, str], object] = lambda left, right: True) -> tuple[str, str]:
+    """Names may hold an equals sign themselves, as <=50K does, so each one is tried."""
+    splits = [(text[:place], text[place + 1 :]) for place, letter in enumerate(text) if letter == "="]
+    if not splits:
+        raise InputError(f"{flag} takes two parts with an equals sign between them, not {quoted(text)}.")
+    return next((pair for pair in splits if fits(*pair)), splits[0])
+
+
+@dataclass(frozen=True)
+class Given:
+    """A flag as it was typed, once or more. `current` is the value that it changes.
+
+    There is no `table` yet for the flags that say how to read it.
+    """
+
+    flag: str
+    texts: Sequence[str]
+    current: Any
+    table: Table | None
+
+    def pairs(self, fits: Fits) -> list[tuple[str, str]]:
+        table = self.table
+        assert table
+        return [
+            split_pair(text, self.flag, lambda left, right: fits(left, right, table)) for text in self.texts if text
+        ]
+
+
+@dataclass(frozen=True)
+class Form:
+    """One text. An empty one stands for `empty`, which is how a flag removes a saved choice."""
+
+    metavar: str | None
+    empty: Any = None
+
+    def read(self, text: str, flag: str) -> Any:
+        return text
+
+    def parse(self, given: Given) -> Any:
+        return self.read(given.texts[-1], given.flag) if given.texts[-1] else self.empty
+
+    def spell(self, value: Any) -> list[str]:
+        return [] if value is None else [str(value)]
+
+
+class File(Form):
+    def read(self, text: str, flag: str) -> Path:
+        return Path(text)
+
+
+class Number(Form):
+    def read(self, text: str, flag: str) -> float:
+        return typed_number(text)
+
+
+class Count(Form):
+    def read(self, text: str, flag: str) -> int:
+        if not (text.strip().isdecimal() and len(text) < 19):
+            raise InputError(f"{flag} takes a whole number that is not negative, not {quoted(text)}.")
+        return int(text)
+
+
+@dataclass(frozen=True)
+class Word(Form):
+    """`words` maps each to its value. Unless it is `closed`, any other text stands for itself."""
+
+    words: Mapping[str, Any] = field(default_factory=dict)
+    closed: bool = True
+
+    def read(self, text: str, flag: str) -> Any:
+        if self.closed and text not in self.words:
+            raise InputError(f"{flag} takes {listed(self.words, joiner='or')}, not {quoted(text)}.")
+        return self.words.get(text, text)
+
+    def spell(self, value: Any) -> list[str]:
+        return super().spell(next((word for word, own in self.words.items() if own == value), value))
+
+
+def one_of(values: Any) -> Word:
+    return Word("{" + ",".join(values) + "}", words={value.value: value for value in values})
+
+
+class Switch(Form):
+    """A flag that takes no text."""
+
+    def parse(self, given: Given) -> bool:
+        return True
+
+    def spell(self, value: Any) -> list[str]:
+        return [""] if value else []
+
+
+class Names(Form):
+    def parse(self, given: Given) -> tuple[str, ...]:
+        return tuple(filter(None, given.texts))
+
+    def spell(self, value: Any) -> list[str]:
+        return list(value)
+
+
+@dataclass(frozen=True)
+class Pair(Form):
+    fits: Fits = lambda left, right, table: table.find(left)
+
+    def parse(self, given: Given) -> Any:
+        return next(reversed(given.pairs(self.fits)), None)
+
+    def spell(self, value: Any) -> list[str]:
+        return ["=".join(value)] if value else []
+
+
+@dataclass(frozen=True)
+class PairList(Pair):
+    """New pairs take the place of those with the same left side, and the others stay."""
+
+    right: Form = Form(None)
+
+    def parse(self, given: Given) -> Any:
+        new = [(left, self.right.read(right, given.flag)) for left, right in given.pairs(self.fits)]
+        named = {left.casefold() for left, _ in new}
+        kept = [pair for pair in given.current if pair[0].casefold() not in named] if all(given.texts) else []
+        return (*kept, *new)
+
+    def spell(self, value: Any) -> list[str]:
+        return [f"{left}={right}" for left, right in value]
+
+
+@dataclass(frozen=True)
+class Marked(Form):
+    """Columns that each get `mark`, in a list of columns with their marks."""
+
+    mark: bool = True
+
+    def parse(self, given: Given) -> Any:
+        assert given.table
+        return tuple((dict(given.current) | {given.table[name].name: self.mark for name in given.texts}).items())
+
+    def spell(self, value: Any) -> list[str]:
+        return [name for name, mark in value if mark == self.mark]

@@ -1,0 +1,53 @@
+"""A model's rule, and how it was chosen. This is what a saved analysis holds on to."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from core.evaluation.prepare import Scenario
+from core.evaluation.rule import Cutoff
+from core.evaluation.spread import Spread
+from core.roles.roles import Scale
+
+
+class How(StrEnum):
+    START = "start"
+    HAND = "hand"
+    MATCH = "match"
+    GOAL = "goal"
+
+
+@dataclass(frozen=True)
+class Search:
+    """What a search for the goal found. With a `reason`, no cutoff met it and this one came nearest.
+
+    `rows` and `scenario` say what was searched, and `file` names the data if that is no longer the open one.
+    """
+
+    rule: Cutoff
+    reason: str | None = None
+    rows: float = 0
+    scenario: Scenario = Scenario()  # noqa: RUF009 (it is frozen)
+    file: str | None = None
+
+    @property
+    def met(self) -> bool:
+        return self.reason is None
+
+
+@dataclass(frozen=True)
+class Decision:
+    """`scale` and `spread` describe the scores that the rule is meant for. `set_on` names other data that set it."""
+
+    model: str
+    rule: Cutoff
+    how: How = How.HAND
+    scale: Scale | None = None
+    spread: Spread | None = None
+    search: Search | None = None
+    set_on: str | None = None
+
+    def moved(self, rule: Cutoff, how: How) -> "Decision":
+        return replace(self, rule=rule, how=how, set_on=None)
+
+    def without_search(self) -> "Decision":
+        return replace(self, search=None, how=How.HAND if self.how is How.GOAL else self.how)

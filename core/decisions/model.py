@@ -1,0 +1,70 @@
+"""One model, whole: what it predicted on the rows in use, its rule, and where both came from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from core.decisions.decision import Decision, How
+from core.derived.fit import Fit
+from core.evaluation.base import Evaluation
+from core.evaluation.binary import Binary
+from core.evaluation.confusion import Confusion
+from core.evaluation.rule import AS_PREDICTED, Rule
+from core.memo import once
+from core.metrics.catalog import Figures, measure
+from core.metrics.metric import Effort, Metric, Result
+from core.roles.roles import ModelColumns
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`tuning` holds the rows that a search uses, which are those of `evaluation` unless some are set aside.
+
+    Only scores for two classes need a `decision`. A model that Sugarcube made has its `fit`.
+    """
+
+    evaluation: Evaluation
+    tuning: Evaluation
+    decision: Decision | None = None
+    fit: Fit | None = None
+
+    @property
+    def name(self) -> str:
+        return self.evaluation.name
+
+    @property
+    def columns(self) -> ModelColumns:
+        return self.evaluation.columns
+
+    @property
+    def rule(self) -> Rule:
+        return self.decision.rule if self.decision else AS_PREDICTED
+
+    @property
+    def cutoff(self) -> float:
+        """For what draws or types a cutoff. All else applies the `rule`."""
+        assert self.decision
+        return self.decision.rule.cutoff
+
+    @property
+    def follows_goal(self) -> bool:
+        return bool(self.decision and self.decision.how is How.GOAL)
+
+    @property
+    def binary(self) -> Binary:
+        """For code that is about two classes alone."""
+        assert isinstance(self.evaluation, Binary)
+        return self.evaluation
+
+    @once
+    def counts(self) -> Confusion:
+        return self.rule.counts(self.binary)
+
+    def figure(self, metric: Metric, effort: Effort) -> Result:
+        return metric.measure(self.evaluation, self.rule, effort)
+
+    def figures(self, metrics: Iterable[Metric], effort: Effort) -> Figures:
+        return measure(self.evaluation, self.rule, metrics, effort)
+
+    def on(self, evaluation: Evaluation) -> "Model":
+        """The same rule, applied to other rows."""
+        return replace(self, evaluation=evaluation)

@@ -1,0 +1,116 @@
+"""A study told from start to end. The terminal and the report only lay it out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from core.charts.catalog import kinds_for
+from core.charts.chart import ChartKind
+from core.decisions.model import Model
+from core.memo import once
+from core.metrics.metric import Effort
+from core.results import goals, sheets, verdicts
+from core.results.figures import full_text, label_of
+from core.results.notes import assumptions, goal_notes, notes_of, reason_text, rows_used
+from core.results.presenting import comparable_metrics, presenter, segment_metric
+from core.results.results import Results
+from core.results.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Section:
+    """With `concludes`, its first paragraph also belongs in the summary."""
+
+    title: str
+    paragraphs: tuple[str, ...] = ()
+    sheets: tuple[Sheet, ...] = ()
+    concludes: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    results: Results
+
+    @property
+    def file(self) -> str:
+        return self.results.study.table.path.name
+
+    @property
+    def rows(self) -> str:
+        study = self.results.study
+        reasons = (reason_text(reason, rows) for reason, rows in study.prepared.scope.left_out.items())
+        return " · ".join((rows_used(study), *reasons))
+
+    @property
+    def warnings(self) -> list[str]:
+        """What must be read before any figure."""
+        return [note.text for note in notes_of(self.results.study) if note.urgent]
+
+    @property
+    def notes(self) -> list[str]:
+        return [note.text for note in notes_of(self.results.study) if not note.urgent]
+
+    @property
+    def assumptions(self) -> list[str]:
+        study = self.results.study
+        return [note.text for note in (*assumptions(study), *goal_notes(study))]
+
+    @property
+    def charts(self) -> list[ChartKind]:
+        return kinds_for(self.results.study)
+
+    @property
+    def summary(self) -> list[str]:
+        """The model in focus, in plain words."""
+        study = self.results.study
+        own, model = presenter(study), study.model
+        texts = self._decision(model)
+        headlines = presenter(study).headlines if study.has_outcomes else ()
+        for metric, result in self.results.figures(model, headlines).items():
+            meaning = own.meaning(metric, result, model)
+            texts.append(f"{label_of(metric, model.evaluation)}: {full_text(metric, result)}. {meaning}".strip())
+        return texts + [section.paragraphs[0] for section in self.sections if section.concludes and section.paragraphs]
+
+    @once
+    def sections(self) -> list[Section]:
+        results, study = self.results, self.results.study
+        sections = list(map(self._model_section, study.models))
+        if fit := study.model.fit:
+            tables = (sheets.coefficients_sheet(fit), sheets.fits_sheet(results, [fit]))
+            title = f"{'Logistic' if fit.positive else 'Linear'} fit"
+            sections.insert(0, Section(title, (verdicts.equation(fit),), tuple(one for one in tables if one.entries)))
+        return [*sections, *self._comparisons(), *self._segments()] if study.has_outcomes else sections
+
+    def _decision(self, model: Model) -> list[str]:
+        study = self.results.study
+        return [f"{presenter(study).decision(model)}."] if study.binary or not study.has_outcomes else []
+
+    def _model_section(self, model: Model) -> Section:
+        results, study = self.results, self.results.study
+        texts = [goals.goal_verdict(study, model)] if model.follows_goal else []
+        texts += self._decision(model)
+        if not study.has_outcomes:
+            return Section(model.name, tuple(texts))
+        figures = sheets.figures_sheet(model.evaluation, results.applicable(model), with_reasons=True)
+        tables = presenter(study).tables(model, figures, results.effort)
+        if results.search(model) and (expected := results.expected(model)):
+            texts.append(goals.spread_text(expected, model))
+            tables.append(sheets.expectation_sheet(expected, model))
+        texts += presenter(study).verdicts(model, results.effort is Effort.FULL and not results.asked)
+        return Section(model.name, tuple(filter(None, texts)), tuple(tables))
+
+    def _comparisons(self) -> Iterator[Section]:
+        study = self.results.study
+        comparisons = self.results.comparisons(self.results.asked or comparable_metrics(study))
+        for comparison in comparisons:
+            tables = [sheets.differences_sheet(comparison, study.evaluation, len(comparisons) > 1)]
+            tables += [sheets.changes_sheet(comparison, study.model.binary)] if comparison.changes else []
+            verdict = verdicts.comparison_verdict(comparison, study.evaluation.size)
+            yield Section(f"{comparison.model} against {comparison.baseline}", (verdict,), tuple(tables), True)
+
+    def _segments(self) -> Iterator[Section]:
+        results, study = self.results, self.results.study
+        if study.segments:
+            shown = results.asked or dict.fromkeys((segment_metric(study), presenter(study).headlines[0]))
+            tables = tuple(sheets.segments_sheet(results, metric) for metric in shown)
+            gaps = tuple(verdicts.gap_texts(study.breakdown))
+            yield Section(f"{study.model.name} by {study.segments.column}", gaps, tables, True)

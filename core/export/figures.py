@@ -1,0 +1,128 @@
+"""Writes the results as JSON or CSV."""
+
+import codecs
+import json
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+import numpy as np
+
+from core.comparison.models import Comparison
+from core.decisions.model import Model
+from core.derived.fit import Fit
+from core.evaluation.base import UNKNOWN
+from core.export.rows import delimited, text_columns
+from core.results.goals import check_text
+from core.results.notes import notes_of
+from core.results.plain import Json, plain_figures, plain_number, plain_result
+from core.results.presenting import presenter
+from core.results.results import Results
+
+CSV_COLUMNS = ("model", "segment", "class", "cutoff", "metric", "value", "low", "high", "reason")
+COMPARISON_COLUMNS = ("baseline", "p_value", "p_value_holm", "verdict")
+
+
+def _model(results: Results, model: Model) -> Json:
+    with_outcomes = results.study.roles.actual is not None
+    keys = {"name": model.name} | presenter(results.study).plain(model, with_outcomes, results.effort)
+    return keys | {"metrics": plain_figures(results.figures(model))} if with_outcomes else keys
+
+
+def _choice(results: Results, model: Model) -> Json:
+    if check := results.goal_check(model):
+        reason = {} if check.met else {"reason": check_text(check, results.study, model)}
+        return {"choice": {"searched": False, "met": check.met, **reason}}
+    if not (search := results.search(model)):
+        return {}
+    choice: Json = {"met": True} if search.met else {"met": False, "reason": search.reason}
+    if expected := results.expected(model):
+        spread = expected.cutoff_range and [plain_number(end) for end in expected.cutoff_range]
+        choice |= {"expected": plain_figures(expected.figures), "cutoff_range": spread}
+    return {"choice": choice}
+
+
+def _comparison(comparison: Comparison) -> Json:
+    differences = {
+        metric.key: plain_result(one.result) | {"p_value_holm": one.p_value_holm, "verdict": one.verdict}
+        for metric, one in comparison.differences.items()
+    }
+    found: Json = {"baseline": comparison.baseline, "model": comparison.model, "differences": differences}
+    if comparison.changes:
+        changes: Json = {}
+        for key, newly in (("newly_flagged", True), ("no_longer_flagged", False)):
+            own = {change.truth: rows for change, rows in comparison.changes.items() if change.newly_flagged == newly}
+            outcomes = {"positive": 1, "negative": 0, "no_outcome": UNKNOWN}
+            by_outcome = {name: plain_number(own[truth]) for name, truth in outcomes.items()}
+            changes |= {key: plain_number(sum(own.values())), f"{key}_by_outcome": by_outcome}
+        found["changes"] = changes
+    return found
+
+
+def _fit(results: Results, fit: Fit) -> Json:
+    coefficients = [asdict(coefficient) for coefficient in fit.equation.coefficients]
+    for coefficient in coefficients if fit.positive else ():
+        coefficient["odds_ratio"] = math.exp(coefficient["value"]) if coefficient["value"] < 700 else None
+    found = {
+        "model": "logistic" if fit.positive else "linear",
+        "coefficients": coefficients,
+        "train": None,
+        "test": None,
+    }
+    parts = results.fit_parts(fit, results.metrics)
+    return found | {part.name: {"rows": part.rows, "metrics": plain_figures(part.figures)} for part in parts}
+
+
+def _plain(results: Results, more_notes: Sequence[str] = ()) -> Json:
+    study = results.study
+    roles, scope = study.roles, study.prepared.scope
+    found: Json = {
+        "task": roles.task.value,
+        "rows": {"read": study.table.row_count, "used": scope.used, "left_out": scope.left_out},
+        "roles": {"actual": roles.actual, "positive": roles.positive or None, "negative": roles.negative},
+        "notes": [*(note.text for note in notes_of(study)), *more_notes],
+        "models": [_model(results, model) | _choice(results, model) for model in study.models],
+    }
+    if len(study.models) > 1:
+        found["comparisons"] = list(map(_comparison, results.comparisons()))
+    if study.segments:
+        found["segments"] = [
+            {
+                "column": study.segments.column,
+                "value": part.value,
+                "rows": part.rows,
+                "models": [_model(results, part.of(model)) for model in study.models],
+            }
+            for part in results.segments
+        ]
+    if study.model.fit:
+        found["fit"] = _fit(results, study.model.fit)
+    return found
+
+
+def as_json(results: Results, more_notes: Sequence[str] = ()) -> str:
+    return json.dumps(_plain(results, more_notes), indent=2, allow_nan=False) + "\n"
+
+
+def _csv_rows(plain: Json) -> Iterator[Json]:
+    for part in ({"value": "", "models": plain["models"]}, *plain.get("segments", ())):
+        for model in part["models"]:
+            tallies = {"flagged": model["flagged"], **model.get("confusion", {})} if "flagged" in model else {}
+            own = {key: {"value": count} for key, count in tallies.items()} | model.get("metrics", {})
+            for group in ({"label": "", "metrics": own}, *model.get("classes", ())):
+                place = {"model": model["name"], "segment": part["value"], "class": group["label"]}
+                for key, result in group["metrics"].items():
+                    yield place | {"cutoff": model.get("cutoff"), "metric": key} | result
+    for comparison in plain.get("comparisons", ()):
+        pair = {"model": comparison["model"], "baseline": comparison["baseline"]}
+        # A key of its own keeps a difference from being looked up as the figure itself.
+        yield from (pair | {"metric": f"{key}_difference"} | one for key, one in comparison["differences"].items())
+        changes = comparison.get("changes", {})
+        yield from (pair | {"metric": key, "value": changes[key]} for key in changes if not key.endswith("_by_outcome"))
+
+
+def as_csv(results: Results) -> bytes:
+    plain = _plain(results)
+    names = CSV_COLUMNS + COMPARISON_COLUMNS * ("comparisons" in plain)
+    rows = [["" if row.get(name) is None else str(row[name]) for name in names] for row in _csv_rows(plain)]
+    return codecs.BOM_UTF8 + b"".join(delimited(text_columns(names, rows), np.arange(len(rows))))

@@ -1,0 +1,30 @@
+"""Something that was assumed or left out, with the way to change it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from core.roles.roles import ModelColumns
+
+
+class Remedy(Enum):
+    NONE = auto()
+    READING = auto()
+    ROLES = auto()
+    FLIP = auto()
+    SEARCH = auto()
+    REFIT = auto()
+    OTHER_DATA = auto()
+
+
+@dataclass(frozen=True)
+class Note:
+    """An `urgent` note changes how the figures should be taken, and a `shown` one is good to know. Both are shown
+    without being asked for. A `routine` note is one that every file gets.
+    """
+
+    text: str
+    remedy: Remedy = Remedy.NONE
+    urgent: bool = False
+    shown: bool = False
+    routine: bool = False
+    model: ModelColumns | None = None

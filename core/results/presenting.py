@@ -1,0 +1,71 @@
+"""Finds a study's presenter, and adds what all the tasks share."""
+
+from dataclasses import replace
+from typing import assert_never
+
+import numpy as np
+
+from core.analysis.study import Study
+from core.evaluation.scope import NO_OUTCOME
+from core.metrics.metric import Metric
+from core.results.row_sets import LeftOut, RowSet
+from core.results.rows import Added, with_unique_names
+from core.results.tasks.amounts import Amounts
+from core.results.tasks.presenter import Presenter
+from core.results.tasks.several_classes import SeveralClasses
+from core.results.tasks.two_classes import TwoClasses
+from core.roles.roles import Task
+
+
+def presenter_of(task: Task) -> Presenter:
+    match task:
+        case Task.BINARY:
+            return TwoClasses()
+        case Task.MULTICLASS:
+            return SeveralClasses()
+        case Task.REGRESSION:
+            return Amounts()
+        case _:
+            assert_never(task)
+
+
+def presenter(study: Study) -> Presenter:
+    return presenter_of(study.roles.task)
+
+
+def comparable_metrics(study: Study) -> list[Metric]:
+    return presenter(study).comparable_metrics(study.evaluation)
+
+
+def segment_metric(study: Study) -> Metric:
+    chosen = (one for one in comparable_metrics(study) if one.key == study.analysis.looks.segment_metric)
+    return next(chosen, presenter(study).segment_metric)
+
+
+def added_columns(study: Study) -> list[Added]:
+    """For the model in focus, and then for each other model under its name."""
+    own, with_outcomes = presenter(study), study.roles.actual is not None
+    columns = own.added_columns(study.model, with_outcomes)
+    for model in study.models:
+        if model is not study.model:
+            first = own.added_columns(model, with_outcomes)[0]
+            columns.append(replace(first, name=f"{first.name} ({model.name})"))
+    scope = study.prepared.scope
+    if set(scope.reasons) - {NO_OUTCOME}:
+        columns.append(
+            Added("Left out because", lambda rows: scope.status[rows].astype(np.int16) - 1, tuple(scope.reasons))
+        )
+    return with_unique_names(columns, study.table.names)
+
+
+def main_sets(study: Study) -> list[RowSet]:
+    """The sets of rows that get a button of their own."""
+    sets = [RowSet(), *presenter(study).main_row_sets(study)]
+    return [*sets, LeftOut(NO_OUTCOME)] if study.has_outcomes and NO_OUTCOME in study.prepared.scope.reasons else sets
+
+
+def further_sets(study: Study) -> list[RowSet]:
+    sets, main = presenter(study).further_row_sets(study), main_sets(study)
+    if study.roles.actual or len(study.prepared.scope.reasons) > 1:
+        sets += map(LeftOut, study.prepared.scope.reasons)
+    return [one for one in sets if one not in main]

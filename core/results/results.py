@@ -1,0 +1,83 @@
+"""Everything that a study comes to, as numbers. The panes, the document and the JSON all read it from here.
+
+Each part is worked out when it is asked for, and the evaluations remember what was slow.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from core.analysis.study import Study
+from core.comparison.models import Comparison, compare
+from core.comparison.segments import Segment
+from core.decisions.decision import Search
+from core.decisions.expectation import Expectation, expectation
+from core.decisions.model import Model
+from core.derived.fit import Fit
+from core.evaluation.binary import Binary
+from core.evaluation.rule import AS_PREDICTED, Cutoff
+from core.metrics.catalog import Figures, measure, metrics_for
+from core.metrics.metric import Effort, Metric, Result
+from core.results.goals import GoalCheck, goal_check
+
+
+@dataclass(frozen=True, eq=False)
+class FitPart:
+    """A fit's figures on its training rows or on its test rows."""
+
+    name: str
+    rows: int
+    figures: Figures
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """`asked` narrows every part to some metrics."""
+
+    study: Study
+    effort: Effort = Effort.FULL
+    asked: Sequence[Metric] | None = None
+
+    @property
+    def metrics(self) -> Sequence[Metric]:
+        """Those of the task, whether or not they apply. A file without outcomes has none."""
+        return (self.asked or metrics_for(self.study.roles.task)) if self.study.roles.actual else ()
+
+    def figures(self, model: Model, metrics: Iterable[Metric] | None = None) -> Figures:
+        return model.figures(self.metrics if metrics is None else metrics, self.effort)
+
+    def applicable(self, model: Model) -> Figures:
+        return self.figures(model, self.asked or [one for one in self.metrics if one.applies_to(model.evaluation)])
+
+    def search(self, model: Model) -> Search | None:
+        """The search that put the model's cutoff where it is, if it was made on these very rows."""
+        return self.study.search_here(model) if model.follows_goal else None
+
+    def expected(self, model: Model) -> Expectation | None:
+        """What the cutoff that a search found here would do on new data."""
+        goal, found = self.study.analysis.goal, self.study.search_here(model)
+        if not (goal and found and found.met and self.effort is Effort.FULL and isinstance(model.tuning, Binary)):
+            return None
+        return expectation(goal, model.tuning, found.rule.cutoff)
+
+    def goal_check(self, model: Model) -> GoalCheck | None:
+        return goal_check(self.study, model)
+
+    def comparisons(self, metrics: Sequence[Metric] | None = None) -> list[Comparison]:
+        return compare(self.study.models, self.metrics if metrics is None else metrics, self.effort)
+
+    @property
+    def segments(self) -> Sequence[Segment]:
+        return self.study.segments.parts if self.study.segments else ()
+
+    def by_segment(self, metric: Metric) -> list[Result]:
+        """For the model in focus: on all the rows, and then on each segment."""
+        return [self.study.model.figure(metric, self.effort), *self.study.breakdown.results(metric, self.effort)]
+
+    def fit_parts(self, fit: Fit, metrics: Sequence[Metric]) -> list[FitPart]:
+        decision = self.study.analysis.decision_of(fit.equation.column)
+        rule = decision.rule if decision else Cutoff(0.5) if fit.positive else AS_PREDICTED
+        return [
+            FitPart(name, int(evaluation.size), measure(evaluation, rule, metrics, self.effort))
+            for name, evaluation in (("train", fit.train), ("test", fit.test))
+            if evaluation
+        ]

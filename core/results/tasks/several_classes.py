@@ -1,0 +1,101 @@
+"""Presents a model of several classes."""
+
+import numpy as np
+
+from core.analysis.study import Study
+from core.arrays import Ints
+from core.decisions.model import Model
+from core.evaluation.base import UNKNOWN
+from core.evaluation.multiclass import Multiclass
+from core.metrics import classes
+from core.metrics.metric import Effort, Estimate, Metric
+from core.results.note import Note
+from core.results.plain import Json, plain_number, plain_result
+from core.results.row_sets import Correct, InClassCell, RowSet
+from core.results.rows import ACCURACY, BLANK, PREDICTION, Added, Rows
+from core.results.sheet import Sheet
+from core.results.sheets import classes_sheet, confusion_sheet
+from core.results.tasks.presenter import Presenter, what_classifiers_hold
+from core.wording import amount, counted, listed, percent, quoted
+
+MOST_CLASSES_IN_A_TABLE = 12
+MOST_ROW_SETS = 50
+
+
+def _evaluation(model: Model) -> Multiclass:
+    assert isinstance(model.evaluation, Multiclass)
+    return model.evaluation
+
+
+class SeveralClasses(Presenter):
+    title = "Several classes"
+    headlines = (classes.accuracy, classes.balanced_accuracy, classes.f1_macro, classes.f1_weighted)
+    segment_metric = classes.accuracy
+
+    def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str:
+        if metric is not classes.accuracy:
+            return metric.meaning if metric is classes.balanced_accuracy else ""
+        matrix = _evaluation(model).matrix
+        sizes = matrix.counts.sum(1)
+        return (
+            f"{amount(matrix.counts.trace())} of {amount(sizes.sum())} rows were predicted correctly. "
+            f"Always guessing {quoted(matrix.labels[sizes.argmax()])} gets {percent(sizes.max() / sizes.sum())}."
+        )
+
+    def decision(self, model: Model) -> str:
+        return f"{counted(int(np.sum(model.evaluation.truth >= UNKNOWN)))} with a predicted class"
+
+    def assumptions(self, study: Study) -> list[str]:
+        return [f"{quoted(study.model.name)} holds {what_classifiers_hold(study.model.columns)}."]
+
+    def notes(self, model: Model) -> list[Note]:
+        matrix, notes = _evaluation(model).matrix, []
+        for axis, never, figure in ((0, "is never predicted", "precision"), (1, "never really occurs", "recall")):
+            totals = zip(matrix.labels, matrix.counts.sum(axis), strict=True)
+            if absent := [label for label, total in totals if not total]:
+                subject = listed(absent) if len(absent) == 1 else f"Each of {listed(absent)}"
+                notes.append(Note(f"{subject} {never}, so its {figure} counts as 0 in the averages."))
+        return notes
+
+    def verdicts(self, model: Model, in_depth: bool) -> list[str]:
+        return []
+
+    def tables(self, model: Model, figures: Sheet, effort: Effort) -> list[Sheet]:
+        evaluation = _evaluation(model)
+        tables = [figures, classes_sheet(evaluation, effort)]
+        if len(evaluation.classes) <= MOST_CLASSES_IN_A_TABLE:
+            tables.insert(0, confusion_sheet(evaluation.matrix.labels, evaluation.matrix.counts.tolist()))
+        return tables
+
+    def added_columns(self, model: Model, with_outcomes: bool) -> list[Added]:
+        evaluation = _evaluation(model)
+        truth, predicted = evaluation.truth, evaluation.predicted
+
+        def accuracy(rows: Rows) -> Ints:
+            return np.where(truth[rows] < 0, np.int8(BLANK), truth[rows] == predicted[rows])
+
+        columns = [Added(PREDICTION, predicted.__getitem__, evaluation.classes)]
+        return columns + [Added(ACCURACY, accuracy, ("Incorrect", "Correct"))] * with_outcomes
+
+    def main_row_sets(self, study: Study) -> list[RowSet]:
+        return [Correct(True), Correct(False)] if study.has_outcomes else []
+
+    def further_row_sets(self, study: Study) -> list[RowSet]:
+        return [InClassCell((), (code,)) for code in range(min(len(study.roles.classes), MOST_ROW_SETS))]
+
+    def plain(self, model: Model, with_outcomes: bool, effort: Effort) -> Json:
+        if not with_outcomes:
+            return {}
+        evaluation = _evaluation(model)
+        matrix = evaluation.matrix
+        by_class = classes.class_figures(evaluation, effort) if matrix.labels else ()
+        return {
+            "confusion": {
+                "labels": matrix.labels,
+                "matrix": [list(map(plain_number, row)) for row in matrix.counts.tolist()],
+            },
+            "classes": [
+                {"label": label, "metrics": {key: plain_result(result) for key, result in figures.items()}}
+                for label, figures in zip(matrix.labels, by_class, strict=True)
+            ],
+        }

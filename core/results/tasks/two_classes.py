@@ -1,0 +1,125 @@
+"""Presents a model of two classes."""
+
+import numpy as np
+
+from core.analysis.study import Study
+from core.arrays import Ints
+from core.decisions.model import Model
+from core.evaluation.confusion import Cell
+from core.evaluation.cutoff_text import cutoff_rule
+from core.metrics import counts
+from core.metrics.calibration import calibration_intercept, calibration_slope, certain_rows
+from core.metrics.metric import Effort, Estimate, Metric
+from core.metrics.ranks import average_precision, roc_auc, smaller_class
+from core.results.figures import follows_prevalence
+from core.results.note import Note, Remedy
+from core.results.plain import Json, plain_number
+from core.results.row_sets import Flagged, InCell, RowSet
+from core.results.rows import ACCURACY, ACCURACY_TYPE, BLANK, PREDICTION, Added, Rows
+from core.results.sheet import Sheet
+from core.results.sheets import confusion_sheet
+from core.results.tasks.presenter import Presenter, what_classifiers_hold
+from core.results.verdicts import calibration_verdict, value_verdict
+from core.wording import amount, counted, fixed, percent, quoted
+
+_IS_CORRECT = np.array([*(cell.is_correct for cell in Cell), BLANK], np.int8)
+
+
+def _counts_behind(metric: Metric, model: Model) -> str:
+    evaluation = model.binary
+    found, name = model.counts.at_prevalence(evaluation.prevalence), quoted(evaluation.positive)
+    rows = "rows" if evaluation.counted else "weighted rows"
+    if metric is counts.precision and evaluation.prevalence:
+        share = percent(evaluation.prevalence, 4)
+        return f"Where {share} of cases are {name}, this share of those predicted {name} would be."
+    if metric is counts.precision:
+        return f"{amount(found.tp)} of the {amount(found.tp + found.fp)} {rows} predicted {name} really were."
+    if metric is counts.recall:
+        found = model.counts
+        return f"{amount(found.tp)} of the {amount(found.positives)} {rows} that really were {name} were caught."
+    if metric is counts.accuracy:
+        larger = name if found.positives > found.negatives else quoted(evaluation.negative)
+        return f"Always guessing {larger} gets {percent(max(found.positives, found.negatives) / found.total)}."
+    return ""
+
+
+class TwoClasses(Presenter):
+    title = "Two classes"
+    headlines = (counts.precision, counts.recall, counts.accuracy, counts.f1)
+    segment_metric = counts.recall
+    apart = (calibration_slope, calibration_intercept)
+    most_telling = (roc_auc, average_precision)
+
+    def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str:
+        text, prevalence = _counts_behind(metric, model), model.binary.prevalence
+        if prevalence and follows_prevalence(metric, model.binary) and metric is not counts.precision:
+            return f"At {percent(prevalence, 4)} prevalence. {text}".strip()
+        return text
+
+    def decision(self, model: Model) -> str:
+        flagged = f"{counted(model.counts.flagged)} predicted {quoted(model.binary.positive)}"
+        return f"{flagged} ({cutoff_rule(model.cutoff, model.binary)})" if model.decision else flagged
+
+    def assumptions(self, study: Study) -> list[str]:
+        columns, positive = study.model.columns, quoted(study.roles.positive)
+        direction = f", where {'lower' if columns.lower_is_positive else 'higher'} means {positive}"
+        return [
+            f"{positive} is the positive class, against {quoted(study.roles.negative_name)}.",
+            f"{quoted(columns.name)} holds {what_classifiers_hold(columns)}{direction * bool(study.scored)}.",
+        ]
+
+    def notes(self, model: Model) -> list[Note]:
+        notes, evaluation, name = [], model.binary, quoted(model.name)
+        area = roc_auc.overall(evaluation)
+        if isinstance(area, Estimate) and area.value < 0.5:
+            text = f"{name} ranks worse than chance (ROC AUC {fixed(area.value)}). It may point the other way."
+            remedy = Remedy.NONE if model.columns.is_confidence else Remedy.FLIP
+            notes.append(Note(text, remedy, urgent=True, model=model.columns))
+        if evaluation.has_probabilities and (certain := certain_rows(evaluation)):
+            text = f"The calibration slope and intercept leave out {counted(certain)} where {name} is exactly 0 or 1."
+            notes.append(Note(text))
+        if evaluation.prevalence:
+            share, name = percent(evaluation.prevalence, 4), quoted(evaluation.positive)
+            text = f"Figures assume that {share} of cases are {name} in real use. Counts are the file's own."
+            notes.append(Note(text))
+        return notes
+
+    def verdicts(self, model: Model, in_depth: bool) -> list[str]:
+        evaluation = model.binary
+        texts = [value_verdict(model)] if evaluation.payoffs else []
+        if in_depth and evaluation.has_probabilities and smaller_class(evaluation):
+            texts.append(f"Does 30% mean 30%? {calibration_verdict(evaluation)}")
+        return texts
+
+    def tables(self, model: Model, figures: Sheet, effort: Effort) -> list[Sheet]:
+        found, labels = model.counts, (model.binary.positive, model.binary.negative)
+        return [confusion_sheet(labels, [[found.tp, found.fn], [found.fp, found.tn]]), figures]
+
+    def added_columns(self, model: Model, with_outcomes: bool) -> list[Added]:
+        evaluation, rule = model.binary, model.rule
+
+        def prediction(rows: Rows) -> Ints:
+            return np.where(np.isnan(evaluation.scores[rows]), np.int8(BLANK), rule.flags(evaluation, rows))
+
+        columns = [
+            Added(PREDICTION, prediction, (evaluation.negative, evaluation.positive), True),
+            Added(ACCURACY, lambda rows: _IS_CORRECT[rule.cells(evaluation, rows)], ("Incorrect", "Correct"), True),
+            Added(ACCURACY_TYPE, lambda rows: rule.cells(evaluation, rows), tuple(cell.label for cell in Cell), True),
+        ]
+        return columns if with_outcomes else columns[:1]
+
+    def main_row_sets(self, study: Study) -> list[RowSet]:
+        return list(map(InCell, Cell)) if study.has_outcomes else self.further_row_sets(study)
+
+    def further_row_sets(self, study: Study) -> list[RowSet]:
+        return [Flagged(True), Flagged(False)]
+
+    def plain(self, model: Model, with_outcomes: bool, effort: Effort) -> Json:
+        found = model.counts
+        keys: Json = {
+            "cutoff": plain_number(model.cutoff) if model.decision else None,
+            "flagged": plain_number(found.flagged),
+        }
+        if with_outcomes:
+            keys["confusion"] = {cell.key: plain_number(found.cells[cell]) for cell in Cell}
+        return keys

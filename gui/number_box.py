@@ -1,0 +1,81 @@
+"""A box for a number, which reads what is typed as the cutoff box does, in every locale."""
+
+from PySide6.QtGui import QValidator
+from PySide6.QtWidgets import QDoubleSpinBox, QToolTip
+
+from core.evaluation.cutoff_text import number_in_a_box
+from core.problems import InputError
+from core.reading.numbers import typed_number
+from core.wording import quoted
+from gui.widgets import configured, tip
+
+LARGEST = 1e12
+
+
+class NumberBox(QDoubleSpinBox):
+    """Holds a number or, as a percent, a share. What it can't take is explained and undone, never cut down to fit."""
+
+    def __init__(self, name: str, low: float = 0, high: float = 100, percent: bool = True, whole: bool = False) -> None:
+        self._whole = whole
+        super().__init__()
+        configured(self, objectName=name, accessibleName=name.replace("-", " "), keyboardTracking=False)
+        self.setDecimals(0 if whole else 12)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 8) + 28)
+        self.configure(low, high, percent)
+
+    def configure(self, low: float, high: float, percent: bool) -> None:
+        self.setRange(max(low, -LARGEST), min(high, LARGEST))
+        self.setSuffix("%" if percent else "")
+        self.setSingleStep(0.05 if high <= 1 else 1)
+
+    def _read(self, text: str) -> float:
+        if text == self.specialValueText() != "" or (self.specialValueText() and not text.strip()):
+            return self.minimum()
+        is_percent, bare = self.suffix() == "%", text.replace(self.suffix(), "") if self.suffix() else text
+        value = number_in_a_box(bare, is_share=is_percent or self.maximum() <= 100)
+        if self._whole and value != round(min(max(value, -LARGEST), LARGEST)):
+            raise InputError(f"{quoted(bare)} is not a whole number.")
+        if not self.minimum() <= value <= self.maximum():
+            low, high = (f"{end:,.13g}{self.suffix()}" for end in (self.minimum(), self.maximum()))
+            raise InputError(f"{quoted(text)} is out of range. This takes from {low} to {high}.")
+        return value
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        try:
+            self._read(text)
+        except InputError:
+            return QValidator.State.Intermediate, text, position
+        return QValidator.State.Acceptable, text, position
+
+    def fixup(self, text: str) -> str:
+        try:
+            self._read(text)
+        except InputError as error:
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tip(str(error)), self)
+        return text
+
+    def valueFromText(self, text: str) -> float:
+        try:
+            return self._read(text)
+        except InputError:
+            return self.value()
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:.13g}"
+
+    @property
+    def number(self) -> float:
+        self.interpretText()
+        return typed_number(repr(self.value()), all_percent=self.suffix() == "%")
+
+    def show_number(self, number: float) -> None:
+        blocked = self.blockSignals(True)
+        self.setValue(number * 100 if self.suffix() == "%" else number)
+        self.blockSignals(blocked)
+
+
+def count_box(name: str, low: int, high: int, when_lowest: str = "") -> NumberBox:
+    """For whole numbers. With `when_lowest`, the lowest value is shown as those words, and so is an emptied box."""
+    box = configured(NumberBox(name, low, high, percent=False, whole=True), specialValueText=when_lowest)
+    box.setFixedWidth(max(box.width(), box.fontMetrics().horizontalAdvance(when_lowest) + 34))
+    return box
