@@ -13,9 +13,9 @@ from core.decisions.goal import FLAGGED, Goal, best_place, cutoff_metric, merit,
 from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.confusion import Confusion
 from core.evaluation.ranking import Side
+from core.inference.sampling import seeded
 from core.metrics import counts
 from core.metrics.metric import Estimate, Metric, Result, Undefined
-from core.metrics.resampling import seeded
 from core.progress import checkpoint
 
 RESAMPLES = 500

@@ -23,6 +23,9 @@ class Evaluation:
 
     `truth` is the row's class, 0 for a regression row, `UNKNOWN` for a row that only gets a prediction,
     or `LEFT_OUT`. `counted` says that the weights are numbers of identical rows, not sampling weights.
+
+    Rows with the same `cluster` belong together, such as one patient's images. `time` is the place of the row's
+    period in time order. Both are numbers from 0 up, and only intervals and tests depend on them.
     """
 
     task: ClassVar[Task]
@@ -31,6 +34,8 @@ class Evaluation:
     truth: Ints
     weights: Floats | None = None
     counted: bool = True
+    cluster: Ints | None = None
+    time: Ints | None = None
     memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property

@@ -8,10 +8,11 @@ import numpy as np
 from core.arrays import Amount, Floats
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
+from core.inference.estimate import Z, student
+from core.inference.resampling import draw_totals
 from core.metrics.counts import ONE_CLASS, lacks_probabilities, precision
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined
 from core.metrics.ranks import FEWEST_IN_CLASS, TOO_FEW, smaller_class
-from core.metrics.resampling import Z, draw_totals, student
 from core.progress import checkpoint
 from core.roles.roles import Task
 
@@ -129,16 +130,20 @@ class CalibrationMetric(Metric):
         return result if with_interval or isinstance(result, Undefined) else Estimate(result.value)
 
 
-_UNBOUNDED = {"better": Better.NEITHER, "bounds": (-np.inf, np.inf)}
+_UNBOUNDED = (-np.inf, np.inf)
 
 
-@CalibrationMetric.define(label="Calibration slope", formula="b in logit P(y = 1) = a + b·logit p", **_UNBOUNDED)
+@CalibrationMetric.define(
+    label="Calibration slope", formula="b in logit P(y = 1) = a + b·logit p", better=Better.NEITHER, bounds=_UNBOUNDED
+)
 def calibration_slope(evaluation: Binary) -> Result:
     """1 is ideal. Below 1 the probabilities are too extreme, and above 1 too timid."""
     return _recalibrate(evaluation, free=2)
 
 
-@CalibrationMetric.define(label="Calibration intercept", formula="a in logit P(y = 1) = a + logit p", **_UNBOUNDED)
+@CalibrationMetric.define(
+    label="Calibration intercept", formula="a in logit P(y = 1) = a + logit p", better=Better.NEITHER, bounds=_UNBOUNDED
+)
 def calibration_intercept(evaluation: Binary) -> Result:
     """0 is ideal. Below 0 the probabilities are too high overall, and above 0 too low."""
     return _recalibrate(evaluation, free=1)

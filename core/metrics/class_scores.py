@@ -10,11 +10,11 @@ from core.evaluation.base import Evaluation
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.ranking import Ranking, Side
 from core.evaluation.rule import Rule
+from core.inference.resampling import logit_interval, normal_test
 from core.metrics import probability, ranks
 from core.metrics.classes import has_a_tiny_class
 from core.metrics.counts import ONE_CLASS
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined
-from core.metrics.resampling import logit_interval, normal_test
 from core.progress import checkpoint
 from core.roles.roles import Task
 from core.wording import quoted

@@ -10,15 +10,9 @@ from core.arrays import Amount, Floats, Ints
 from core.evaluation.confusion import Confusion
 from core.evaluation.multiclass import Matrix, Multiclass
 from core.evaluation.rule import Rule
+from core.inference.resampling import bootstrap_test, draw_totals, mcnemar, percentile_interval, share_interval
 from core.metrics import counts, ranks
 from core.metrics.metric import Effort, Estimate, Metric, Result, Undefined, Unit
-from core.metrics.resampling import (
-    bootstrap_test,
-    draw_totals,
-    mcnemar,
-    percentile_interval,
-    share_interval,
-)
 from core.roles.roles import Task
 
 DRAWS = 1_000
@@ -121,6 +115,10 @@ class MatrixMetric(Metric):
     def of(self, margins: Margins) -> Amount:
         with np.errstate(all="ignore"):
             return self.compute(margins)
+
+    def _on_examples(self) -> tuple[float, float]:
+        sizes = np.array([50.0, 30, 20])
+        return float(self.of(Margins(0.9 * sizes, sizes, sizes))), float(self.of(Margins(0.2 * sizes, sizes, sizes)))
 
     def _measure(self, evaluation: Multiclass, with_interval: bool) -> Result:
         value, matrix = float(self.of(margins_of(evaluation))), evaluation.matrix

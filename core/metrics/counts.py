@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import ClassVar
+from typing import ClassVar, Unpack
 
 import numpy as np
 
@@ -11,9 +11,9 @@ from core.arrays import Amount, Floats
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
 from core.evaluation.rule import Rule
+from core.inference.resampling import bootstrap_test, draw_totals, mcnemar, percentile_interval, share_interval
 from core.metrics.means import row_means
-from core.metrics.metric import NO_ROWS, Better, Effort, Estimate, Metric, Result, Undefined, Unit
-from core.metrics.resampling import bootstrap_test, draw_totals, mcnemar, percentile_interval, share_interval
+from core.metrics.metric import NO_ROWS, Better, Description, Effort, Estimate, Metric, Result, Undefined, Unit
 from core.roles.roles import Task
 
 NO_POSITIVES = "no row is actually positive"
@@ -57,6 +57,11 @@ class CountMetric(Metric):
                 return self.compute(counts)
             hits, misses = self.compute(counts)
             return hits / (hits + misses)
+
+    def _on_examples(self) -> tuple[float, float]:
+        good = Confusion(90.0, 10.0, 20.0, 180.0, threshold=0.5, earned=(90.0, -10.0))
+        poor = Confusion(20.0, 180.0, 90.0, 10.0, threshold=0.5, earned=(20.0, -180.0))
+        return float(self.of(good)), float(self.of(poor))
 
     def quick_interval(self, counts: Confusion, prevalence: float | None) -> tuple[Amount, Amount] | None:
         if not self.is_proportion or (prevalence is not None and not self.within_class):
@@ -115,8 +120,11 @@ def _paired_value(baseline: Binary, model: Binary, rules: tuple[Rule, Rule], dif
     return row_means(model, [after - before]).estimate(lambda means: means[0] * total, difference)
 
 
-def _proportion(**description: object) -> Callable[[Callable[[Confusion], tuple[Amount, Amount]]], CountMetric]:
-    return CountMetric.define(is_proportion=True, unit=Unit.SHARE, **description)
+def _proportion(
+    **description: Unpack[Description],
+) -> Callable[[Callable[[Confusion], tuple[Amount, Amount]]], CountMetric]:
+    description["is_proportion"], description["unit"] = True, Unit.SHARE
+    return CountMetric.define(**description)
 
 
 @_proportion(label="Precision", formula="TP / (TP + FP)", undefined="no row is predicted positive")

@@ -8,9 +8,10 @@ import numpy as np
 from core.arrays import Amount, Floats, Mask
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
+from core.inference.resampling import normal_test
+from core.inference.sampling import seeded
 from core.memo import once
 from core.metrics.metric import Estimate
-from core.metrics.resampling import normal_test, seeded
 from core.progress import checkpoint
 
 # Past this many rows, the delta method gives the same answer as resampling.
@@ -21,13 +22,12 @@ DRAWS = 1_000
 Formula = Callable[[Sequence[Amount]], Amount]
 
 
-def _gradient(formula: Formula, means: Floats) -> Floats:
-    """By the complex step (Squire and Trapp, 1998), which is exact to rounding. Features are the first axis."""
+def _gradient(formula: Formula, means: Floats, errors: Floats) -> Floats:
+    """By central differences, which suit any formula. Each step is a sliver of that mean's standard error."""
     slopes = []
-    for place in range(len(means)):
-        step = 1e-30 * (np.abs(means[place]) + 1e-100)
-        nudged = [mean + 1j * step * (index == place) for index, mean in enumerate(means)]
-        slopes.append(np.imag(formula(nudged)) / step)
+    for place, step in enumerate(1e-3 * errors):
+        up, down = ([mean + sign * step * (at == place) for at, mean in enumerate(means)] for sign in (1, -1))
+        slopes.append(np.where(step > 0, (formula(up) - formula(down)) / (2 * step), 0))
     return np.array(slopes)
 
 
@@ -55,7 +55,7 @@ class Means:
         return float(self.weights.sum()) if self.counted else len(self.weights)
 
     def _standard_error(self, formula: Formula) -> float:
-        slopes = _gradient(formula, self.values)
+        slopes = _gradient(formula, self.values, np.array([one.std() for one in self.features]) / np.sqrt(self.size))
         influence = np.zeros(len(self.weights))
         for feature, mean, slope in zip(self.features, self.values, slopes, strict=True):
             if slope:
@@ -108,7 +108,7 @@ class Means:
             if self.size > MOST_ROWS_RESAMPLED:
                 return normal_test(value, error)
             means, covariance = self._resampled
-            slopes = np.nan_to_num(_gradient(formula, means.T)).T
+            slopes = np.nan_to_num(_gradient(formula, means.T, np.sqrt(np.einsum("dii->id", covariance)))).T
             errors = np.sqrt(np.einsum("di,dij,dj->d", slopes, covariance, slopes))
             pivots = (formula(list(means.T)) - formula(list(self.values))) / errors
         pivots = pivots[np.isfinite(pivots)]

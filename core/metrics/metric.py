@@ -5,10 +5,14 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, IntEnum
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Required, TypedDict, TypeVar, Unpack
 
 from core import wording
+from core.arrays import Amount, Floats
 from core.evaluation.rule import Rule
+from core.inference.estimate import Estimate as Estimate
+from core.inference.estimate import Result as Result
+from core.inference.estimate import Undefined as Undefined
 from core.roles.roles import Task
 
 
@@ -32,28 +36,32 @@ class Unit(Enum):
     AMOUNT = "amount"
 
 
-@dataclass(frozen=True)
-class Undefined:
-    reason: str
+class Description(TypedDict, total=False):
+    """What is said of a metric where it is defined. Only `label` and `formula` have no default.
+
+    `bounds` are the lowest and highest value that it can take. `undefined` is the reason to give for NaN.
+    `within_class` says that a stated prevalence can't change it. `requires` gives the reason why it can't be measured
+    on an evaluation, if there is one. The rest belong to single families, which refuse each other's.
+    """
+
+    label: Required[str]
+    formula: Required[str]
+    better: Better
+    unit: Unit
+    bounds: tuple[float, float]
+    undefined: str
+    within_class: bool
+    requires: Callable[[Any], str | None]
+    has_interval: bool
+    is_proportion: bool
+    combine: Callable[[Floats], Amount]
+    stretch: float
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """`no_interval` says why a figure that usually has an interval has none here."""
-
-    value: float
-    low: float | None = None
-    high: float | None = None
-    standard_error: float | None = None
-    p_value: float | None = None
-    no_interval: str | None = None
-
-    @property
-    def interval(self) -> tuple[float, float] | None:
-        return None if self.low is None or self.high is None else (self.low, self.high)
+class DefinitionError(Exception):
+    """A metric is not what its description says. It is raised on import, so no such metric can ship."""
 
 
-Result = Estimate | Undefined
 NO_ROWS = Undefined("no row has both an outcome and a prediction")
 
 Family = TypeVar("Family", bound="Metric")
@@ -62,9 +70,10 @@ _REGISTRY: list["Metric"] = []
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Metric:
-    """A family of metrics is a subclass, which says how its members are measured and compared.
+    """A point estimate with its `Description`.
 
-    `within_class` says that a stated prevalence can't change the figure.
+    A family of metrics is a subclass. It says what its members are a function of, such as four counts or some means,
+    and hands that to `core.inference` for the interval and the paired test.
     """
 
     task: ClassVar[Task]
@@ -81,8 +90,25 @@ class Metric:
     undefined: str = "it can't be computed on these rows"
     within_class: bool = False
 
+    def _on_examples(self) -> tuple[float, float] | None:
+        """The values for a good and for a poor model, if they are cheap enough to work out on import."""
+        return None
+
+    def check_definition(self) -> None:
+        low, high = self.bounds
+        if not (self.label and self.formula and self.meaning):
+            raise DefinitionError(f"{self.key} needs a label, a formula, and a docstring that says what it means.")
+        if not (isinstance(self.better, Better) and isinstance(self.unit, Unit) and low < high):
+            raise DefinitionError(f"{self.key} needs a direction, a unit, and bounds from low to high.")
+        if examples := self._on_examples():
+            good, poor = examples
+            if not (low <= good <= high and low <= poor <= high):
+                raise DefinitionError(f"{self.key} gives {good:g} and {poor:g}, but its bounds are {self.bounds}.")
+            if (good - poor) * self.better < 0:
+                raise DefinitionError(f"{self.key} gives a good model {good:g} and a poor one {poor:g}: see `better`.")
+
     @classmethod
-    def define(cls: type[Family], **description: Any) -> "_Definer[Family]":
+    def define(cls: type[Family], **description: Unpack[Description]) -> "_Definer[Family]":
         """Makes a function a metric. Its name is the key, and its docstring the plain meaning."""
 
         return _Definer(cls, description)
@@ -130,11 +156,15 @@ class Metric:
 @dataclass(frozen=True)
 class _Definer(Generic[Family]):
     family: type[Family]
-    description: dict[str, Any]
+    description: Description
 
     def __call__(self, compute: Callable[..., Any]) -> Family:
         meaning = " ".join((inspect.getdoc(compute) or "").split())
-        metric = self.family(key=compute.__name__, meaning=meaning, compute=compute, **self.description)
+        described: dict[str, Any] = dict(self.description)
+        metric = self.family(key=compute.__name__, meaning=meaning, compute=compute, **described)
+        metric.check_definition()
+        if any((other.task, other.key) == (metric.task, metric.key) for other in _REGISTRY):
+            raise DefinitionError(f"There already is a {metric.task.value} metric {metric.key}.")
         _REGISTRY.append(metric)
         return metric
 

@@ -13,7 +13,7 @@ from core.metrics.counts import lacks_probabilities
 from core.metrics.means import row_means
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined
 from core.metrics.ranks import smaller_class
-from core.roles.roles import Task
+from core.roles.roles import ModelColumns, Scale, Task
 from core.wording import counted, number
 
 
@@ -44,6 +44,14 @@ class LossMetric(Metric):
 
     def applies_to(self, evaluation: Any) -> bool:
         return bool(evaluation.has_probabilities)
+
+    def _on_examples(self) -> tuple[float, float] | None:
+        columns, truth = ModelColumns("", score="", scale=Scale.PROBABILITY), np.array([1, 0])
+        good, poor = (
+            Binary(columns=columns, truth=truth, scores=np.array(scores), positive="", negative="")
+            for scores in ((0.9, 0.2), (0.01, 0.9))
+        )
+        return (self.compute(good).mean(), self.compute(poor).mean()) if self.task is Task.BINARY else None
 
     def _lack(self, evaluation: Evaluation) -> str | None:
         assert isinstance(evaluation, Binary)

@@ -12,9 +12,10 @@ from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.ranking import Ranking, Tally
 from core.evaluation.rule import Rule
+from core.inference.estimate import Z, student
+from core.inference.resampling import draw_totals, logit_interval, normal_test
 from core.metrics.counts import NO_POSITIVES, ONE_CLASS
-from core.metrics.metric import Estimate, Metric, Result, Undefined, defined_metrics
-from core.metrics.resampling import Z, draw_totals, logit_interval, normal_test, student
+from core.metrics.metric import DefinitionError, Estimate, Metric, Result, Undefined, defined_metrics
 from core.roles.roles import Task
 
 FEWEST_IN_CLASS = 10
@@ -24,6 +25,7 @@ LEVELS_PAIRED = 40
 DRAWS = 1_000
 # Chosen by simulation: with none, coverage fell to 56%, and with a half it passed 97%.
 UNSEEN_ROWS = 0.25
+_GOOD = Tally(np.array([40.0, 9, 5, 3, 1]), np.array([1.0, 4, 11, 30, 90]))
 
 
 def smaller_class(evaluation: Binary) -> float:
@@ -35,7 +37,7 @@ def reach_of(evaluation: Binary) -> float:
     if evaluation.counted:
         return Z
     kish = min(side.total**2 / side.squares_below(len(side)) for side in evaluation.ranking.sides[:2])
-    return student(max(kish / 2, 2))
+    return float(student(max(kish / 2, 2)))
 
 
 def _placement_variance(placements: Floats, weights: Floats, squares: Floats, rows: float) -> float:
@@ -78,12 +80,28 @@ def influence_error(evaluation: Evaluation, influence: Floats) -> float:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RankMetric(Metric):
-    """Computed on stretches of a `Tally`, whose results `combine`. Its interval is on the logit scale."""
+    """A function of a `Tally`. Its interval is on the logit scale.
+
+    A metric that names how to `combine` its results on stretches of the tally is worked out that way, which is faster
+    for a large file. That claim is checked when it is defined. Any other metric gets the whole tally.
+    """
 
     task: ClassVar[Task] = Task.BINARY
 
     has_interval: bool = True
-    combine: Callable[[Floats], Amount] = np.sum
+    combine: Callable[[Floats], Amount] | None = None
+
+    def _on_examples(self) -> tuple[float, float]:
+        return float(self.of(_GOOD, None)), float(self.of(Tally(_GOOD.positives[::-1], _GOOD.negatives), None))
+
+    def check_definition(self) -> None:
+        super().check_definition()
+        whole = _GOOD.tp[-1], _GOOD.fp[-1]
+        top = Tally(_GOOD.positives[:2], _GOOD.negatives[:2], whole=whole)
+        rest = Tally(_GOOD.positives[2:], _GOOD.negatives[2:], (top.tp[-1], top.fp[-1]), whole)
+        parts = np.array([self.of(top, None), self.of(rest, None)])
+        if self.combine and not math.isclose(self.combine(parts), self.of(_GOOD, None), abs_tol=1e-12):
+            raise DefinitionError(f"{self.key} on stretches of rows differs from the whole. Leave out `combine`.")
 
     def applies_to(self, evaluation: Binary) -> bool:
         return evaluation.has_scores
@@ -130,8 +148,15 @@ class RankMetric(Metric):
 
 
 def exact_values(ranking: Ranking, metrics: Sequence[RankMetric], prevalence: float | None = None) -> list[float]:
-    parts = np.array(ranking.in_stretches(lambda tally: [metric.of(tally, prevalence) for metric in metrics]))
-    return [float(np.clip(m.combine(own), *m.bounds)) for m, own in zip(metrics, parts.T, strict=True)]
+    parts = ranking.in_stretches(lambda tally: {one: one.of(tally, prevalence) for one in metrics if one.combine})
+    values = (
+        one.combine(np.array([part[one] for part in parts]))
+        if one.combine
+        else one.of(ranking.tally(ranking.levels()), prevalence)
+        for one in metrics
+    )
+    # Sums can pass a bound by a rounding error.
+    return [float(np.clip(value, *one.bounds)) for one, value in zip(metrics, values, strict=True)]
 
 
 def _all_values(evaluation: Binary) -> dict[RankMetric, float]:
@@ -214,7 +239,9 @@ class AreaMetric(RankMetric):
         return self.stretch * model.remembered(("paired DeLong", baseline.name), error)
 
 
-@PrecisionMetric.define(label="Average precision", formula="Σ (step in recall × precision)", undefined=NO_POSITIVES)
+@PrecisionMetric.define(
+    label="Average precision", formula="Σ (step in recall × precision)", undefined=NO_POSITIVES, combine=np.sum
+)
 def average_precision(t: Tally) -> Amount:
     """The area under the precision-recall curve. A model with no skill gets the share of positives."""
     precision = t.tp + t.fp
@@ -223,7 +250,10 @@ def average_precision(t: Tally) -> Amount:
 
 
 @AreaMetric.define(
-    label="ROC AUC", formula="P(a positive outscores a negative), ties counting half", undefined=ONE_CLASS
+    label="ROC AUC",
+    formula="P(a positive outscores a negative), ties counting half",
+    undefined=ONE_CLASS,
+    combine=np.sum,
 )
 def roc_auc(t: Tally) -> Amount:
     """The area under the ROC curve: the chance that a positive row outranks a negative one. 0.5 is a coin toss."""
@@ -231,7 +261,9 @@ def roc_auc(t: Tally) -> Amount:
     return (beaten / (t.totals[0] * t.totals[1]))[..., 0]
 
 
-@AreaMetric.define(label="Gini", formula="2 × ROC AUC − 1", bounds=(-1, 1), undefined=ONE_CLASS, stretch=2)
+@AreaMetric.define(
+    label="Gini", formula="2 × ROC AUC − 1", bounds=(-1, 1), undefined=ONE_CLASS, stretch=2, combine=np.sum
+)
 def gini(t: Tally) -> Amount:
     """ROC AUC stretched so that a coin toss is 0, as credit scoring reports it."""
     return 2 * roc_auc.compute(t) - (t.negatives.sum(axis=-1, keepdims=True) / t.totals[1])[..., 0]

@@ -1,6 +1,6 @@
 """Metrics for predicted amounts. A residual is actual − predicted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
@@ -11,7 +11,7 @@ from core.evaluation.regression import Regression
 from core.evaluation.rule import Rule
 from core.metrics.means import MOST_ROWS_RESAMPLED, Means, difference_of, row_means
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined, Unit
-from core.roles.roles import Task
+from core.roles.roles import ModelColumns, Task
 from core.wording import counted
 
 CONSTANT = "the actual values are all the same"
@@ -94,8 +94,23 @@ class MomentMetric(Metric):
     undefined: str = "the values are too large to square"
     requires: Callable[[Regression], str | None] = lambda evaluation: None
 
-    def _formula(self, evaluation: Regression) -> Callable[[Sequence[Amount]], Amount]:
+    def _formula(self, evaluation: Regression) -> Callable[[Amount], Amount]:
         return lambda means: self.compute(Moments(*means))
+
+    def _on_examples(self) -> tuple[float, float]:
+        actual, misses = np.arange(1.0, 21), np.resize([1.0, -2, 0.5], 20)
+        good, poor = (
+            Regression(
+                columns=ModelColumns(""),
+                truth=np.zeros(20, int),
+                actual=actual,
+                predicted=actual + size * misses,
+                outcome="",
+                predictors=1,
+            )
+            for size in (0.1, 20)
+        )
+        return float(self._formula(good)(_means(good).values)), float(self._formula(poor)(_means(poor).values))
 
     def _measure(self, evaluation: Regression, with_interval: bool) -> Result:
         if lack := self.requires(evaluation):
@@ -116,7 +131,7 @@ class MomentMetric(Metric):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class AdjustedMetric(MomentMetric):
-    def _formula(self, evaluation: Regression) -> Callable[[Sequence[Amount]], Amount]:
+    def _formula(self, evaluation: Regression) -> Callable[[Amount], Amount]:
         return lambda means: self.compute(Moments(*means), evaluation.size, evaluation.predictors)
 
 
@@ -154,11 +169,13 @@ def _has_zeros(evaluation: Regression) -> str | None:
     return f"the actual value is 0 in {counted(zeros)}" if zeros else None
 
 
-_FIT = {"unit": Unit.INDEX, "better": Better.HIGHER}
-
-
 @MomentMetric.define(
-    label="R²", formula="1 − SS residual / SS total", bounds=(-np.inf, 1), requires=_lacks_spread, **_FIT
+    label="R²",
+    formula="1 − SS residual / SS total",
+    bounds=(-np.inf, 1),
+    requires=_lacks_spread,
+    unit=Unit.INDEX,
+    better=Better.HIGHER,
 )
 def r2(m: Moments) -> Amount:
     """The share of the variation that the predictions account for. Below 0, guessing the mean does better."""
@@ -170,7 +187,8 @@ def r2(m: Moments) -> Amount:
     formula="1 − (1 − R²)(n − 1) / (n − p − 1)",
     bounds=(-np.inf, 1),
     requires=_lacks_predictors,
-    **_FIT,
+    unit=Unit.INDEX,
+    better=Better.HIGHER,
 )
 def adjusted_r2(m: Moments, rows: float, predictors: int) -> Amount:
     """R² less what p predictors would gain by luck, on the rows that the model was fitted on."""
@@ -213,7 +231,8 @@ def mape(m: Moments) -> Amount:
     bounds=(0, 1),
     requires=_lacks_spread,
     undefined="the predictions are all the same",
-    **_FIT,
+    unit=Unit.INDEX,
+    better=Better.HIGHER,
 )
 def correlation_squared(m: Moments) -> Amount:
     """What R² would be after the best rescaling of the predictions. Unlike R², it is blind to bias."""

@@ -1,19 +1,14 @@
 """The machinery of intervals. Everything random is seeded, and resamples counts in place of rows."""
 
 import math
-from statistics import NormalDist
 
 import numpy as np
 
 from core.arrays import Amount, Floats, Ints
-from core.metrics.metric import Estimate
+from core.inference.estimate import Estimate, Z
+from core.inference.sampling import seeded
 
-Z = NormalDist().inv_cdf(0.975)
 DRAWS = 2_000
-
-
-def seeded() -> "np.random.Generator":
-    return np.random.default_rng(20_240_229)
 
 
 def draw_totals(
@@ -68,11 +63,6 @@ def share_interval(hits: Amount, misses: Amount, squares: tuple[Amount, Amount] 
             miss_weight = (squares[1] + typical**2) / (misses + typical)
             rows = rows / ((1 - share) * hit_weight + share * miss_weight)
         return wilson(share, rows)
-
-
-def student(freedom: float) -> float:
-    """Student's 97.5% point, by the first terms of its expansion around the normal one."""
-    return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
 
 
 def logit_interval(value: float, standard_error: float, reach: float = Z) -> Estimate:

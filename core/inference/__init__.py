@@ -1,0 +1,1 @@
+"""How the rows were sampled, and the intervals and tests that follow from it."""

@@ -1,0 +1,48 @@
+"""A figure with its interval, or the reason why there is none."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from core.arrays import Amount
+
+Z = NormalDist().inv_cdf(0.975)
+SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True)
+class Undefined:
+    reason: str
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`no_interval` says why a figure that usually has an interval has none here.
+
+    With `p_value_is_bound`, no resample fell on the other side of 0, so the true p-value is smaller still.
+    """
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+    standard_error: float | None = None
+    p_value: float | None = None
+    no_interval: str | None = None
+    p_value_is_bound: bool | None = None
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        return None if self.low is None or self.high is None else (self.low, self.high)
+
+
+Result = Estimate | Undefined
+
+
+def student(freedom: Amount) -> Amount:
+    """How many standard errors a 95% interval reaches to each side, when the error itself is an estimate."""
+    if np.all(np.isinf(freedom)):
+        return Z
+    from scipy.special import stdtrit
+
+    return stdtrit(freedom, 0.975)
