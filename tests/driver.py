@@ -94,9 +94,16 @@ class App:
             QTest.keyClick(ticks, Qt.Key.Key_Space)
             self.wait()
 
+    def answer(self, positive=None, pairs=()):
+        """Answers the question that is in view."""
+        for place, text in enumerate(pairs, start=1):
+            self.pick(f"pair-{place}", text)
+        self.click(positive or "Continue")
+
     def tabs(self, name="tabs"):
-        tabs = self[name]
-        return [tabs.tabText(place) for place in range(tabs.count()) if tabs.isTabVisible(place)]
+        """Those that have room on the screen."""
+        bar = self[name].tabBar()
+        return [bar.tabText(at) for at in range(bar.count()) if bar.isTabVisible(at) and bar.tabRect(at).width()]
 
     def tab(self, title, name="tabs", wait=True):
         bar = self[name].tabBar()

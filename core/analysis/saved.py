@@ -121,7 +121,8 @@ def _converted(written: dict[str, Any], kind: type[Document], path: Path) -> Doc
 def _check(analysis: Analysis, name: str) -> None:
     if analysis.roles and not analysis.roles.models:
         raise ValueError("It has no model")
-    scales = {model.name: model.scale for model in analysis.roles.models} if analysis.roles else {}
+    roles = analysis.roles
+    scales = {model.name: model.scale for model in roles.models if model.score} if roles and roles.positive else {}
     for decision in analysis.decisions:
         try:
             check_cutoff(decision)

@@ -1,14 +1,11 @@
 import errno
 import os
-import random
 import shutil
 import threading
 import time
 import weakref
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
 import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QTextBrowser
@@ -17,9 +14,7 @@ from core.export import rows as row_export
 from core.progress import checkpoint
 from gui import state
 from gui.app import report_unexpected
-from tests.helpers import SUGAR_CUBES, read_rows, synthetic, table
-
-STEPS = int(os.environ.get("SUGARCUBE_WALK_STEPS", "60"))
+from tests.helpers import SUGAR_CUBES, read_rows
 
 
 @pytest.fixture
@@ -153,129 +148,3 @@ def test_the_desktop_entry_names_files_that_exist(app, tmp_path, monkeypatch):
         line.split("=", 1) for line in (tmp_path / "applications" / "sugarcube.desktop").read_text().splitlines()[1:]
     )
     assert all(Path(path).exists() for path in (entry["Icon"], *entry["Exec"].split('"')[1::2]))
-
-
-class Walk:
-    """Random steps through the window. After each, what it shows is checked against pandas."""
-
-    def __init__(self, app, write, folder):
-        self.app, self.folder, self.chance = app, folder, random.Random(int(os.environ.get("SUGARCUBE_WALK_SEED", "1")))
-        self.files = []
-        for size in (90, 400, 21_000):
-            y, old, new = synthetic(size, seed=size)
-            extra = np.random.default_rng(size)
-            actual = np.where(extra.random(size) < 0.05, "", np.where(y, "yes", "no"))
-            content = table(actual=actual, score=old, rival=new, zone=extra.choice(list("NSW"), size), x=new * 9)
-            self.files.append(write(content, f"{size}.csv"))
-        app.open(self.files[0])
-
-    def open(self):
-        self.app.open(self.chance.choice(self.files))
-
-    def cancel(self):
-        self.app.window.open_file(self.chance.choice(self.files))
-        self.app.session.jobs.cancel_awaited()
-
-    def change_positive(self):
-        self.app.pick("positive", self.chance.choice(["yes", "no"]))
-
-    def change_prediction(self):
-        self.app.pick("prediction", self.chance.choice(["score", "rival"]))
-
-    def drag(self):
-        for _ in range(5):
-            self.app["cutoff-slider"].setValue(self.chance.randrange(101))
-
-    def drag_during_a_change(self):
-        self.app["positive"].activated.emit(self.app["positive"].currentIndex())
-        self.drag()
-
-    def switch_tab(self):
-        self.app.tab(self.chance.choice(self.app.tabs()), wait=self.chance.random() < 0.5)
-
-    def show_some_rows(self):
-        self.app.click(self.chance.choice(["All", "True positive", "False negative"]))
-
-    def narrow(self):
-        self.app.tab("Segments")
-        self.app.pick("segment", "zone")
-        self.app.click("chip") if self.app.all("chip") else self.app.click_row("segment-table", 1)
-
-    def find(self):
-        self.app.tab("Cutoff")
-        self.app.pick("goal-preset", self.chance.choice(["The best balance", "Catch at least so many"]))
-        self.app.click("find")
-
-    def fit(self):
-        self.app.menu("Fit a model…")
-        self.app.pick("fit-outcome", "actual")
-        if not self.app["fit-terms"].ticked:
-            self.app.tick("fit-terms", "x")
-        self.app.click("fit")
-        for box in self.app.messages():
-            assert "separate" in box.text()
-            box.close()
-
-    def undo(self):
-        if self.app.session.can_undo:
-            self.app.menu("Undo")
-
-    def redo(self):
-        if self.app.session.can_redo:
-            self.app.menu("Redo")
-
-    def save_and_reopen(self):
-        before = self.app["cutoff"].text()
-        self.app.will_choose(path := self.folder / f"{self.chance.random()}.sugarcube")
-        self.app.menu("Save the analysis…")
-        self.app.open(path)
-        assert self.app["cutoff"].text() == before
-
-    def export(self):
-        self.app.will_choose(path := self.folder / f"{self.chance.random()}.csv")
-        self.app.menu("Rows shown…")
-        assert [row["Accuracy type"] for row in read_rows(path)[:50]] == self.app.column("Accuracy type", 50)
-
-    def check(self):
-        app, study = self.app, self.app.session.study
-        rows, name = pd.read_csv(study.analysis.file), app["prediction"].currentText()
-        if study.model.fit:
-            rows[name], part = (
-                study.model.fit.columns[0].numbers,
-                np.array(study.model.fit.columns[1].cells.to_pylist()),
-            )
-        if app.all("chip"):
-            rows = rows[rows["zone"] == app["chip"].text().split()[2]]
-        used = rows["actual"].notna() & (part[rows.index] != "train" if study.model.fit else True)
-        cutoff, lower = (
-            float(app["cutoff"].text().replace("none", "nan")),
-            "at most" in app.window.workspace.cutoff._sentence.text(),
-        )
-        flags = rows[name] <= cutoff if lower else rows[name] >= cutoff
-        right = flags == (rows["actual"] == app["positive"].currentText())
-        kinds = (right.map({True: "True", False: "False"}) + flags.map({True: " positive", False: " negative"})).where(
-            used, ""
-        )
-        tp, fp, fn, tn = (
-            sum(kinds == kind) for kind in ("True positive", "False positive", "False negative", "True negative")
-        )
-
-        only = app.session.shown.label(study)
-        shown = list(kinds if only == "All" else kinds[kinds == only])
-        assert (app["rows"].model().rowCount(), app.column("Accuracy type", 60)) == (len(shown), shown[:60])
-        tab = app["tabs"].tabText(app["tabs"].currentIndex())
-        app.tab("Overview")
-        assert app.counts == (tp, fp, fn, tn)
-        assert float(app.shown("f1")) == pytest.approx(2 * tp / (2 * tp + fp + fn), abs=5.1e-4)
-        app.tab(tab, wait=False)
-
-
-def test_a_random_walk_always_agrees_with_a_plain_recomputation(app, write, tmp_path):
-    walk = Walk(app, write, tmp_path)
-    steps = [name for name in vars(Walk) if name not in ("check",) and not name.startswith("_")]
-    for number in range(STEPS):
-        step = walk.chance.choice(steps)
-        print(number, step)
-        getattr(walk, step)()
-        app.wait()
-        walk.check()

@@ -1,0 +1,191 @@
+"""Every choice goes from the window through the copied command and the saved file, and comes back."""
+
+import json
+import shlex
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from PySide6.QtGui import QGuiApplication
+
+from core.analysis.analysis import Analysis
+from core.analysis.choices import CHOICES
+from tests.helpers import evaluate
+from tests.months import MARCH
+
+RICH = MARCH.assign(
+    points=(850 - 500 * MARCH["score"] ** 0.5 + MARCH["age"]).round(),
+    n=MARCH["id"] % 3 + 1,
+    grade=np.where(MARCH["id"] % 7 == 0, "unsure", MARCH["actual"]),
+)
+# For each journey, a function that makes choices in the window, with the flags that those have.
+JOURNEYS = {}
+# The window makes these for one model at a time, with --scale-of and --lower-is-positive-for.
+SHORTHANDS = {"scale", "lower-is-positive"}
+
+
+def journey(flags):
+    return lambda steps: JOURNEYS.setdefault(steps.__name__, (steps, flags.split()))
+
+
+def pick_value(app, button, column, value):
+    app.click(button)
+    app.pick("column", column)
+    app.type("value", value)
+
+
+@journey("actual positive prediction lower-is-positive-for focus count where segment segment-by segment-metric cutoff")
+def two_models(app, write):
+    app.open(write(RICH.to_csv(index=False)))
+    app.tab("Compare")
+    app.tick("models", "points")
+    app.click("Flip the direction")
+    app.pick("prediction", "points")
+    app.type("cutoff", "640.5")
+    app.click("more-roles")
+    app.pick("weights", "Count: n")
+    pick_value(app, "filter", "zone", "North")
+    app.tab("Segments")
+    app.pick("segment", "age")
+    app.pick("segment-by", "values")
+    app.pick("segment-metric", "Precision")
+
+
+@journey("tune-on value prevalence maximize require confidence")
+def a_goal(app, write):
+    app.open(write(MARCH.to_csv(index=False)))
+    app.tab("Cutoff")
+    pick_value(app, "tune-on", "zone", "North")
+    app.type("payoff-tp", "amount")
+    app.type("payoff-fp", "-2,5")
+    app.click("state-prevalence")
+    app.click("confident")
+    app.click("find")
+
+
+@journey("cutoff where")
+def a_look_after_a_goal(app, write):
+    app.open(write(MARCH.to_csv(index=False)))
+    app.tab("Cutoff")
+    app.click("find")
+    pick_value(app, "filter", "age", "under 40")
+
+
+@journey("negative weight scale-of higher-is-positive-for")
+def a_third_class(app, write):
+    app.open(write(RICH[["grade", "score", "age"]].rename(columns={"grade": "actual"}).to_csv(index=False)))
+    app.answer(positive="yes")
+    app.click("more-roles")
+    app.pick("negative", "no")
+    app.pick("scale", "Plain score")
+    app.pick("direction", "Lower is positive")
+    app.pick("direction", "Higher is positive")
+    app.pick("weights", "Weight: age")
+
+
+@journey("task predictors")
+def amounts(app, write):
+    app.open(write(pd.DataFrame({"actual": RICH["actual"].eq("yes") * 1, "score": RICH["score"]}).to_csv(index=False)))
+    app.click("more-roles")
+    app.pick("task", "Amounts (regression)")
+    app.type("predictors", "3")
+
+
+@journey("score-is-for")
+def a_confidence(app, write):
+    app.open(write("actual,said,score\nyes,yes,0.9\nno,yes,0.3\nno,no,0.8\nyes,no,0.4\n"))
+    app.click("more-roles")
+    app.pick("score-is-for", "The label in said")
+
+
+@journey("same-class")
+def other_spellings(app, write):
+    app.open(write("actual,predicted\nReturned,Will return\nLeft,Will return\nLeft,Won't\nLeft,Won't\n"))
+    app.answer(pairs=("Returned", "Left"))
+
+
+@journey("class-score")
+def unnamed_classes(app, write):
+    app.open(write("actual,prob_a,prob_b,prob_c\ncat,0.7,0.2,0.1\ndog,0.1,0.8,0.1\nfox,0.2,0.2,0.6\ncat,0.3,0.4,0.3\n"))
+    app.answer(pairs=("prob_a", "prob_b", "prob_c"))
+
+
+@journey("outcomes key")
+def a_second_file(app, write):
+    app.open(write(MARCH[["id", "score"]].to_csv(index=False)))
+    app.will_choose(write(MARCH[["id", "actual"]].to_csv(index=False), "outcomes.csv"))
+    app.click("add-outcomes")
+    app.click("confirm")
+
+
+@journey("encoding delimiter decimal header-row")
+def reading_text(app, write):
+    app.open(write(MARCH.to_csv(index=False, sep=";", decimal=",")))
+    app.menu("Import options…")
+    for name, text in (("encoding", "Cyrillic (cp1251)"), ("delimiter", "Semicolon"), ("decimal-mark", "Comma")):
+        app.pick(name, text)
+    app.type("header-row", "1", enter=False)
+    app.click("confirm")
+
+
+@journey("sheet")
+def reading_a_workbook(app, write):
+    book, path = openpyxl.Workbook(), write("", "book.xlsx")
+    for sheet, repeats in ((book.active, 3), (book.create_sheet("Small"), 1)):
+        for row in [("actual", "score"), *[(1, 0.9), (0, 0.1)] * repeats]:
+            sheet.append(row)
+    book.save(path)
+    app.open(path)
+    app.type("cutoff", "0.95")
+    app.menu("Import options…")
+    app.pick("sheet", "Small")
+    app.click("confirm")
+
+
+@journey("term test-size seed cutoff")
+def a_fit(app, write):
+    app.click("Fit: who returns?")
+    app.tick("fit-terms", "Age", "Member")
+    app.type("test-share", "25")
+    app.type("seed", "7")
+    app.click("fit")
+    app.type("cutoff", "0.3")
+
+
+def figures_in(app, path):
+    app.will_choose(path)
+    app.menu("Figures…")
+    return without_remarks(json.loads(path.read_bytes()))
+
+
+def without_remarks(figures):
+    """Notes tell of guesses, which flags leave none of."""
+    return {key: value for key, value in figures.items() if key != "notes"}
+
+
+@pytest.mark.parametrize("name", JOURNEYS)
+def test_the_window_the_command_and_the_saved_file_agree(app, write, tmp_path, name):
+    steps, flags = JOURNEYS[name]
+    steps(app, write)
+    shown, analysis = figures_in(app, tmp_path / "shown.json"), app.session.study.analysis
+
+    app.menu("Copy as command")
+    _, verb, *words = shlex.split(QGuiApplication.clipboard().text())
+    assert {f"--{flag}" for flag in flags} <= {word.partition("=")[0] for word in words}
+    repeated = evaluate(*words, "--save", tmp_path / "by command.sugarcube", verb=verb, intervals=True)
+    assert without_remarks(repeated) == shown
+
+    app.will_choose(tmp_path / "by window.sugarcube")
+    app.menu("Save the analysis…")
+    assert without_remarks(evaluate(tmp_path / "by window.sugarcube", intervals=True)) == shown
+    for saved in ("by command", "by window"):
+        app.open(tmp_path / f"{saved}.sugarcube")
+        assert figures_in(app, tmp_path / f"{saved}.json") == shown
+        assert app.session.study.analysis.looks == analysis.looks
+    assert app.session.study.analysis == analysis != Analysis(analysis.file)
+
+
+def test_every_choice_has_a_journey():
+    travelled = {flag for _, flags in JOURNEYS.values() for flag in flags}
+    assert {choice.flag for choice in CHOICES} - travelled == SHORTHANDS
