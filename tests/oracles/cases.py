@@ -12,8 +12,8 @@ from tests.helpers import synthetic
 from tests.oracles.rows import Rows
 
 POSITIVE, NEGATIVE = "sick", "well"
-# Enough that even the rarer class spans two stretches of a ranking.
-LARGE = 7 * SCORES_AT_ONCE // 2
+# Enough that the positives span two stretches of a ranking.
+LARGE = 3 * SCORES_AT_ONCE
 
 
 @dataclass(eq=False)

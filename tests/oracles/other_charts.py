@@ -28,13 +28,14 @@ def _two_class_grid(drawn, rows):
 def _class_grid(drawn, rows):
     names = [name.split(" · ")[-1] for name in drawn.y.names]
     assert drawn.x.names in (tuple(names), tuple(str(place + 1) for place in range(len(names))))
-    sizes = pd.Series(rows.w).groupby(rows.y).sum().reindex(np.union1d(rows.y, rows.predicted), fill_value=0)
+    cells = pd.Series(rows.w).groupby([rows.predicted, rows.y]).sum()
+    predicted, y = (cells.index.get_level_values(level) for level in (0, 1))
+    sizes = cells.groupby(y).sum().reindex(y.union(predicted).unique(), fill_value=0)
     if others := sizes.index.difference(names).tolist():
         says(names[-1], len(others))
         assert sizes[others].max() <= sizes[names[:-1]].min()
     # A class that is not named gets -1, which is the last place.
-    y, predicted = (pd.Index(names).get_indexer(labels) % len(names) for labels in (rows.y, rows.predicted))
-    counts = pd.Series(rows.w).groupby([predicted, y]).sum()
+    counts = cells.groupby([pd.Index(names).get_indexer(labels) % len(names) for labels in (predicted, y)]).sum()
     texts = pd.DataFrame([(round(one.x), round(one.y), one.text) for one in drawn.all(Text)])
     texts = texts.groupby([0, 1])[2].agg(" ".join)
     assert set(texts.index) == set(counts.index)

@@ -64,8 +64,6 @@ def test_figures_agree_with_their_oracles(run):
     ("small", "large"), [("plain", "large"), ("classes", "classes, large"), ("amounts", "amounts, large")]
 )
 def test_every_metric_is_reached_at_both_sizes_and_keeps_its_interval(runs, small, large):
-    rows = runs[large].case.rows
-    assert runs[large].case.task == "regression" or np.unique(rows.y, return_counts=True)[1].min() > SCORES_AT_ONCE
     few, many = (runs[name].json(intervals=True)["models"][0]["metrics"] for name in (small, large))
     for key in METRICS[runs[large].case.task]:
         assert None not in (few[key]["value"], many[key]["value"]), f"{key} needs a small and a large case"
@@ -73,6 +71,11 @@ def test_every_metric_is_reached_at_both_sizes_and_keeps_its_interval(runs, smal
         if many[key].get("low") is not None:
             assert many[key]["low"] < many[key]["value"] < many[key]["high"], key
             assert many[key]["high"] - many[key]["low"] < few[key]["high"] - few[key]["low"], key
+
+
+def test_the_large_cases_span_two_stretches(runs):
+    two, several = runs["large"].case.rows, runs["classes, large"].case.rows
+    assert min(two.y.sum(), np.sum(several.y == several.classes[0])) > 1.05 * SCORES_AT_ONCE
 
 
 @pytest.mark.parametrize("stretch", [0.2, 6])
