@@ -107,7 +107,6 @@ class Drawn:
         assert len(ours) < len(exact)
         assert (places[0], places[-1]) == (0, len(exact) - 1)
         assert np.all(np.diff(places) > 0)
-        after = np.searchsorted(places, np.arange(len(exact))).clip(1)
-        start, step = ours[after - 1], ours[after] - ours[after - 1]
-        along = (np.vecdot(exact - start, step) / np.vecdot(step, step)).clip(0, 1)
-        return same(exact, start + along[:, None] * step, within=0.01)
+        travelled = np.append(0, np.cumsum(np.hypot(*np.diff(ours, axis=0).T)))
+        path = [np.interp(np.arange(0, travelled[-1], 0.001), travelled, values) for values in ours.T]
+        return same(KDTree(np.column_stack(path)).query(exact)[0], 0, within=0.01)
