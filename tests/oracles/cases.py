@@ -39,13 +39,13 @@ class Case:
         return len(self.rows.y) > 2_000
 
 
-def _case(task, actual, columns, models, flags=(), weigh=None, segments=0, focus=0):
+def _case(task, actual, columns, models, flags=(), weigh=None, segments=0, focus=0, outcome="actual"):
     """`weigh` is "weight" or "count". Each of `models` is the fields of its `Rows`."""
     random, size = np.random.default_rng(7), len(actual)
     weights = {None: np.ones(size), "weight": random.lognormal(0, 0.7, size), "count": random.integers(1, 5, size)}
     weights = weights[weigh]
     rows = [Rows(weights=weights, w=weights, sampled=weigh == "weight", **fields) for fields in models]
-    case = Case(task, {"actual": actual, **columns}, ["--actual", "actual", "--task", task, *flags], rows, focus=focus)
+    case = Case(task, {outcome: actual, **columns}, ["--actual", outcome, "--task", task, *flags], rows, focus=focus)
     for name in (one.name for one in rows if one.name in columns):
         case.flags += ["--prediction", name]
     if focus:
@@ -161,7 +161,7 @@ CASES = {
     "classes, counts and two models": lambda: several_classes(models=2, weigh="count", focus=1),
     "classes, too many to draw": lambda: several_classes(900, classes=56, models=1),
     "classes, large": lambda: several_classes(LARGE, classes=3),
-    "amounts": lambda: amounts(segments=2),
+    "amounts": lambda: amounts(segments=2, outcome="price"),
     "amounts, ties and counts": lambda: amounts(decimals=0, weigh="count"),
     "amounts, weights and two models": lambda: amounts(models=2, weigh="weight", focus=1),
     "amounts near a billion": lambda: amounts(offset=1e9),

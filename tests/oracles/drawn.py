@@ -50,7 +50,8 @@ def share_interval(low, high, rows, hits, among):
 class Drawn:
     """A chart's fixed and live layers. Each is handed out once, so that what nobody checked is left over."""
 
-    def __init__(self, chart, live):
+    def __init__(self, chart, live, study):
+        self.under_pointer = lambda x, y: chart.hit(study, x, y)
         self.x, self.y, self.caption = live.x or chart.x, chart.y, live.caption
         self.left = [*chart.layers, *live.layers]
 

@@ -22,6 +22,10 @@ def _two_class_grid(drawn, rows):
         text = drawn.text_at(*place)
         assert name.lower() in text.lower()
         says(text, count, count / rows.weights.sum())
+        assert (
+            f"Really “{drawn.y.names[place[1]]}”, predicted “{drawn.x.names[place[0]]}”"
+            in drawn.under_pointer(*place).text
+        )
     assert set().union(*map(_centres, drawn.all(Boxes))) == set(places.values())
 
 
@@ -41,6 +45,9 @@ def _class_grid(drawn, rows):
     assert set(texts.index) == set(counts.index)
     for (column, row), count in counts.items():
         says(texts[column, row], count, *[count / sizes[names[row]]] if len(names) <= 5 else [])
+        pointed = drawn.under_pointer(column, row).text
+        assert f"really “{names[row]}”, predicted “{names[column]}”" in pointed
+        says(pointed, count)
     assert _centres(drawn.one(Boxes, "Correct")) == {(x, y) for x, y in counts.index if x == y}
     assert _centres(drawn.one(Boxes, "Incorrect")) == {(x, y) for x, y in counts.index if x != y}
     assert not _centres(drawn.one(Boxes)) & set(counts.index)
@@ -78,6 +85,7 @@ def segments(drawn, case):
     parts = [case.rows.only(case.segments[name]) for name in drawn.y.names]
     same(dots.x, [expected(case.task, key, rows) for rows in parts])
     same((dots.y, bars.y0, bars.y1), np.arange(len(parts)))
+    assert tuple(drawn.under_pointer(0, place).segment for place in range(len(parts))) == drawn.y.names
     drawn.in_view(dots.x, dots.y)
     assert not np.any((bars.x0 > dots.x) | (dots.x > bars.x1))
     for rows, low, high in zip(parts, bars.x0, bars.x1, strict=True):

@@ -18,7 +18,7 @@ def test_a_chart_draws_what_its_oracle_says(runs, name):
     for title, run in drawable.items():
         chart = KINDS[name].build(run.study)
         live = chart.live(run.study, Effort.FULL)
-        drawn = Drawn(chart, live)
+        drawn = Drawn(chart, live, run.study)
         try:
             CHARTS[name](drawn, run.case)
             assert not drawn.left, "The oracle must check every layer"

@@ -31,6 +31,18 @@ def _cutoff_text(drawn, rows, x, y):
     says(text.text, rows.cutoff)
 
 
+def _pointer_on_curve(drawn, case, across, up, shown):
+    """Pointing at a point of the curve picks the cutoff that gives it, and tells its figures."""
+    rows = case.rows
+    middle = rows.at(np.median(rows.predicted))
+    x, y = getattr(middle, across), getattr(middle, up)
+    hit = drawn.under_pointer(x, y)
+    picked = rows.at(hit.cutoff - (1e-8 if case.training else 0))
+    same(hit.point, (x, y), 0.01 if case.large else 1e-9)
+    same(hit.point, (getattr(picked, across), getattr(picked, up)))
+    says(hit.text, *(getattr(picked, key) for key in shown))
+
+
 def _model_curves(drawn, case, across, up, area):
     """Each model's line with the rows that it is of, once its legend, its dot and the crosshair are checked."""
     lines = [drawn.one(Line, rows.name if len(case.models) > 1 else area[0]) for rows in case.models]
@@ -49,6 +61,7 @@ def _model_curves(drawn, case, across, up, area):
     _cutoff_text(drawn, rows, x, y)
     says(drawn.caption, rows.cutoff, y, x)
     _goal_stretch(drawn, case, across, up)
+    _pointer_on_curve(drawn, case, across, up, (up, across))
     return zip(lines, case.models, strict=True)
 
 
@@ -75,6 +88,7 @@ def _by_share_flagged(drawn, case, up):
     rows = case.rows
     found, now, dot = rows.at(rows.roc[2]), rows.at(rows.cutoff), drawn.one(Dots)
     _goal_stretch(drawn, case, "flagged", up)
+    _pointer_on_curve(drawn, case, "flagged", up, ("flagged", "recall"))
     drawn.follows(_model_line(drawn, rows), found.flagged, getattr(found, up), case.large)
     same((dot.x, dot.y), (now.flagged, getattr(now, up)))
     _cutoff_text(drawn, rows, dot.x, dot.y)
@@ -104,6 +118,7 @@ def _cutoff_marks(drawn, case):
     rows = case.rows
     drawn.upright("", rows.cutoff)
     _cutoff_text(drawn, rows, rows.cutoff, drawn.y.end)
+    same(drawn.under_pointer(0.25, 0).cutoff, 0.25)
     if case.floor:
         band, cutoffs = drawn.one(Boxes, GOAL), rows.roc[2]
         strictest = cutoffs[np.argmax(rows.at(cutoffs).recall >= case.floor)]
