@@ -25,3 +25,11 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+@contextmanager
+def stretch(start: float, end: float) -> Iterator[None]:
+    """For one step of many: its own progress is reported as this stretch of the whole."""
+    outer = _listener.get() or (lambda _: None)
+    with listening(lambda share: outer(None if share is None else start + share * (end - start))):
+        yield

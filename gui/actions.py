@@ -83,7 +83,7 @@ class Actions(QObject):
     def _file_menu(self) -> None:
         menu, opening, exporting, add = self._window.menuBar().addMenu("&File"), self.opening, self.exporting, self._add
         add(menu, "&Open…", opening.ask, Keys.Open)
-        add(menu, "Open a Parquet &folder…", opening.ask_for_parquet_folder)
+        add(menu, "Open a &folder of parts…", opening.ask_for_parts)
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         samples = menu.addMenu("Open a sa&mple")

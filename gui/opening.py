@@ -17,7 +17,7 @@ from core.analysis.saved import SUFFIX, Saved, is_saved_analysis, read_saved
 from core.analysis.source import load
 from core.analysis.version_1 import Version1
 from core.problems import InputError
-from core.reading.files import SUFFIXES, read_table
+from core.reading.files import SUFFIXES, SUFFIXES_BY_KIND, read_table
 from core.reading.options import ReadOptions
 from core.reading.table import Table
 from core.wording import listed
@@ -30,7 +30,10 @@ from gui.session import Session
 from gui.state import State, opened, state_of
 from gui.widgets import settings
 
-DATA_FILES = f"Tables ({' '.join(f'*.{suffix}' for suffix in SUFFIXES)})"
+DATA_FILES = ";;".join(
+    f"{kind} ({' '.join(f'*.{suffix}' for suffix in suffixes)})"
+    for kind, suffixes in ({"Tables": SUFFIXES} | SUFFIXES_BY_KIND).items()
+)
 ANY_FILES = DATA_FILES.replace("Tables (", f"Tables and saved analyses (*{SUFFIX} ")
 MOST_RECENT = 8
 
@@ -139,8 +142,8 @@ class Opening(QObject):
         if path := ask_to_open(self._window, "Open", ANY_FILES):
             self.open(path)
 
-    def ask_for_parquet_folder(self) -> None:
-        if path := ask_for_folder(self._window, "Open a folder of Parquet files"):
+    def ask_for_parts(self) -> None:
+        if path := ask_for_folder(self._window, "Open a folder of Parquet, CSV or JSON parts"):
             self.open(path)
 
     def apply_to_another(self) -> None:

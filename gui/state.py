@@ -90,7 +90,8 @@ def state_of(analysis: Analysis, source: Source, earlier: Study | None = None, l
     except InputError as error:
         mendable = lenient and (len(source.table.columns) > 2 or analysis.carried_from)
         if not (isinstance(error, Question | Mismatch) or (mendable and not isinstance(error, NothingToJudge))):
-            raise
+            with source.table.explaining_faults():
+                raise
         return State(analysis, source, tuple(reading_notes(source.table)), obstacle=error.with_traceback(None))
     study.model.figures(presenter(study).headlines, Effort.NONE)
     return State(study.analysis, source, tuple(assumptions(study)), study)

@@ -86,7 +86,8 @@ def evaluated(start: Analysis, flags: Flags, earlier: Study | None = None) -> St
     analysis = _with_choices(fitting.refitted(start) if "refit" in flags else start, flags, None)
     source = load(analysis, earlier.source if earlier else None)
     analysis = edits.with_stand_ins(analysis, flags.get(choices.PREDICTIONS.flag, ()), source.table)
-    study = _study(_with_choices(analysis, flags, source.table), source, flags, earlier)
+    with source.table.explaining_faults():
+        study = _study(_with_choices(analysis, flags, source.table), source, flags, earlier)
     _check_used(study, flags)
     return _decided(study, flags)
 

@@ -62,7 +62,8 @@ def is_saved_analysis(path: Path) -> bool:
     if path.suffix.lower() == SUFFIX:
         return True
     try:
-        return path.is_file() and path.stat().st_size < LARGEST_BYTES and path.suffix.lower() == ".json"
+        is_small_json = path.suffix.lower() == ".json" and path.is_file() and path.stat().st_size < LARGEST_BYTES
+        return is_small_json and f'"{FORMAT}"'.encode() in path.read_bytes()
     except OSError:
         return False
 
@@ -140,7 +141,7 @@ def read_saved(path: Path) -> Saved | Version1:
             raise InputError(f"{path.name} is {'not a saved analysis' if path.exists() else 'missing'}.")
         written = json.loads(path.read_bytes())
         if not isinstance(written, dict) or written.pop("format", None) != FORMAT:
-            raise InputError(f"{path.name} is not a saved analysis. Data opens from CSV, Excel or Parquet files.")
+            raise InputError(f"{path.name} is not a saved analysis.")
         if (version := msgspec.convert(written.pop("version", None), int)) > FORMAT_VERSION:
             raise InputError(
                 f"{path.name} was saved by a newer Sugarcube (format version {version}). Update Sugarcube to open it."

@@ -39,8 +39,8 @@ class Source:
 
 
 def read_second(path: Path, first: ReadOptions) -> Table:
-    """Another file is sniffed afresh, except for the decimal mark that the user vouched for."""
-    return read_table(path, ReadOptions(decimal=first.decimal))
+    """Another file is sniffed afresh, except for what the user said about numbers, dates and missing values."""
+    return read_table(path, first.about_cells())
 
 
 def _fit(table: Table, recipe: Recipe, known: tuple[Fit, ...]) -> Fit:

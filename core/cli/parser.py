@@ -110,7 +110,7 @@ def joined_negatives(arguments: list[str]) -> list[str]:
     """argparse takes -1e-3 and -inf for flags, unless they are joined to theirs."""
     joined: list[str] = []
     for argument in arguments:
-        if joined[-1:] == ["--cutoff"] and not argument.startswith("--"):
+        if joined[-1:] in (["--cutoff"], ["--missing"]) and not argument.startswith("--"):
             joined[-1] += f"={argument}"
         else:
             joined.append(argument)

@@ -10,9 +10,8 @@ import pyarrow.compute as pc
 
 from core.arrays import Ints, Mask
 from core.problems import InputError
-from core.reading.cells import is_missing, trimmed
 from core.reading.column import SAMPLE_ROWS, Column, as_text
-from core.reading.dates import days_of, holds_dates
+from core.reading.dates import days_of, holds_dates, order_is_unclear
 from core.reading.labels import NO_LABEL
 from core.reading.numbers import looks_numeric, typed_number
 from core.wording import listed, quoted
@@ -49,9 +48,12 @@ class Groups:
 
 def ways_to_group(column: Column) -> tuple[GroupBy, ...]:
     """The usual way comes first."""
-    if column.is_numeric:
-        return (GroupBy.VALUES,) if column.variety <= ALWAYS_KEPT else (GroupBy.QUANTILES, GroupBy.VALUES)
-    return PERIODS if holds_dates(column) else (GroupBy.VALUES,)
+    is_few = column.variety <= ALWAYS_KEPT
+    if holds_dates(column):
+        # A few dates need no question about their order, and a few numbers such as 202601 may be codes.
+        as_they_are = is_few and (column.is_numeric or order_is_unclear(column))
+        return (GroupBy.VALUES, *PERIODS) if as_they_are else PERIODS
+    return (GroupBy.QUANTILES, GroupBy.VALUES) if column.is_numeric and not is_few else (GroupBy.VALUES,)
 
 
 def _is_nearly_unique(column: Column) -> bool:
@@ -145,8 +147,8 @@ def rows_with(column: Column, value: str) -> Mask:
     """The rows that have this value, or that are in the range, the period or the group that it names."""
     value = value.strip()
     rows: Mask | None = None
-    if value == MISSING or is_missing(value):
-        rows = np.isnan(column.numbers) if column.is_numeric else np.asarray(trimmed(as_text(column.cells)).is_null())
+    if value == MISSING or column.missing.covers(value):
+        rows = np.isnan(column.numbers) if column.is_numeric else np.asarray(column.filled(column.cells).is_null())
     elif _is_nearly_unique(column):
         rows = np.asarray(pc.equal(pc.utf8_lower(pc.utf8_trim_whitespace(as_text(column.cells))), value.lower()))
     elif (code := column.labels.code_of(value)) is not None:
@@ -156,10 +158,10 @@ def rows_with(column: Column, value: str) -> Mask:
     period = next((by for by, pattern in _PERIOD_NAMES.items() if re.fullmatch(pattern, value)), None)
     if value.startswith(OTHER):
         rows = _in_group(groups_of(column, GroupBy.VALUES), value)
-    elif column.is_numeric:
-        rows = _in_range(column, value)
     elif period and holds_dates(column):
         rows = _in_group(groups_of(column, period), value)
+    elif column.is_numeric:
+        rows = _in_range(column, value)
     if rows is None or not rows.any():
         examples = listed(column.sample.labels.names)
         raise InputError(f"No row has {quoted(value)} in {quoted(column.name)}. Its values include {examples}.")

@@ -12,7 +12,7 @@ from typing import BinaryIO
 from core.export.drafts import DRAFTS, discard
 from core.problems import InputError
 from core.progress import checkpoint
-from core.reading.table import files_in
+from core.reading.folder import files_in
 
 
 def check_destination(path: Path, inputs: Iterable[Path]) -> None:

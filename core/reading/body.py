@@ -1,6 +1,5 @@
 """Gathers the rows under a header into a table, counting those that are not data."""
 
-import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,9 +14,8 @@ from core.reading.cells import unguarded
 from core.reading.header import Header
 from core.reading.options import ReadOptions
 from core.reading.table import Lines, Table, make_table
+from core.reading.totals import ends_in_sums, labelled_totals
 from core.wording import counted, listed
-
-SUMMARY_LABELS = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
 
 
 @dataclass(frozen=True)
@@ -63,14 +61,6 @@ def without_filler(part: Part, header: Header) -> Part:
     )
 
 
-def _closing_totals(first_column: pa.ChunkedArray) -> list[str]:
-    """The labels of rows such as "Total" under the data, whose sums would pass for one more case."""
-    last = first_column[-4:].to_pylist()[1:]
-    totals = list(itertools.takewhile(lambda cell: cell.strip(" :").lower() in SUMMARY_LABELS, reversed(last)))
-    is_a_class = any(pc.equal(first_column, label).combine_chunks().true_count > 1 for label in totals)
-    return [] if is_a_class else totals[::-1]
-
-
 class Body:
     def __init__(self, header: Header) -> None:
         self._header = header
@@ -100,12 +90,15 @@ class Body:
             pa.chunked_array([part.columns[place] for part in self._parts], pa.string())
             for place in range(len(self._header.names))
         ]
-        if totals := _closing_totals(cells[0]):
+        if totals := labelled_totals(cells[0]):
             notes.append(f"Skipped {counted(len(totals), 'summary row')} at the end: {listed(totals)}.")
             cells = [column[: -len(totals)] for column in cells]
         empty_runs = [np.empty(0, np.int64)]
         lines = Lines(
             np.concatenate(self._run_rows or empty_runs), np.concatenate(self._run_lines or empty_runs), line_word
         )
+        if not totals and ends_in_sums(cells):
+            notes.append(f"Skipped {lines.place_of(len(cells[0]) - 1)}, which holds the sums of the rows above it.")
+            cells = [column[:-1] for column in cells]
         names = unguarded(pa.array(self._header.names, pa.string())).to_pylist()
         return make_table(path, names, cells, replace(settings, header_row=self._header.line), lines, notes)

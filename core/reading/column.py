@@ -11,15 +11,19 @@ from core.arrays import Floats, Ints, Mask
 from core.memo import once
 from core.parallel import in_parallel
 from core.problems import Question, Topic
-from core.reading import numbers
-from core.reading.cells import trimmed
+from core.reading import limits, numbers
+from core.reading.cells import MISSING, spelled, trimmed
 from core.reading.labels import Labels, find_labels
+from core.reading.missing import BLANK_ONLY, EXCEPT_NA, Missing, are_place_codes, marker_pattern
 from core.reading.options import DECIMAL_MARKS
 from core.wording import quoted
 
 SAMPLE_ROWS = 5_000
 # A column with a few typos or footnotes is still numeric, and those rows are left out.
 NUMERIC_SHARE = 0.75
+NO_ROW = -1
+# Guesses look at no more of a cell than this, so that a sample of long texts fits in one array.
+SAMPLED_LETTERS = 50_000
 
 
 def sample_rows(row_count: int) -> Ints:
@@ -29,7 +33,9 @@ def sample_rows(row_count: int) -> Ints:
     return np.sort(np.random.default_rng(0).choice(row_count, SAMPLE_ROWS, replace=False))
 
 
-def _take(cells: pa.ChunkedArray, starts: Ints, rows: Ints) -> pa.Array:
+def _take(
+    cells: pa.ChunkedArray, starts: Ints, rows: Ints, each: Callable[[pa.Array], pa.Array] | None = None
+) -> pa.Array:
     """Arrow's own `take` first joins all the chunks, which copies the whole column."""
     order = np.argsort(rows, kind="stable")
     ascending = rows[order]
@@ -38,23 +44,39 @@ def _take(cells: pa.ChunkedArray, starts: Ints, rows: Ints) -> pa.Array:
         cells.chunk(index).take(ascending[bounds[index] : bounds[index + 1]] - starts[index])
         for index in np.flatnonzero(np.diff(bounds))
     ]
+    parts = list(map(each, parts)) if each else parts
     places = np.empty_like(order)
     places[order] = np.arange(len(order))
-    return pa.concat_arrays([pa.array([], cells.type), *parts]).take(places)
+    return pa.concat_arrays(parts or [pa.array([], cells.type)]).take(places)
 
 
 def as_text(cells: pa.Array) -> pa.Array:
-    return pc.fill_null(pc.cast(cells, pa.string()), "")
+    return pc.fill_null(spelled(cells), "")
+
+
+def _cut_short(cells: pa.Array) -> pa.Array:
+    return pc.utf8_slice_codeunits(spelled(cells), 0, SAMPLED_LETTERS)
+
+
+def _mostly_numbers(text: pa.Array) -> bool:
+    return len(text) > 0 and bool(np.mean(~np.isnan(numbers.parse(text, "."))) >= NUMERIC_SHARE)
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """`file_mark` settles the decimal mark for a column that could be read both ways."""
+    """`file_mark` settles the decimal mark for a column that could be read both ways.
+
+    `markers` are the user's own spellings of "missing". With `real_nulls`, the file's format has a way to say
+    "missing" that isn't text.
+    """
 
     name: str
     cells: pa.ChunkedArray
     file_mark: Callable[[], str | None] = lambda: "."
     forced_mark: str | None = None
+    markers: tuple[str, ...] = ()
+    real_nulls: bool = False
+    date_order: str | None = None
 
     @property
     def is_text(self) -> bool:
@@ -72,33 +94,62 @@ class Column:
     def text(self, rows: Ints) -> pa.Array:
         return as_text(_take(self.cells, self._chunk_starts, rows))
 
+    def at(self, rows: Ints) -> "Column":
+        """The column with these rows, and an empty cell for each `NO_ROW`."""
+        longest = (pc.max(pc.binary_length(self.cells)).as_py() or 1) if self.is_text else 1
+        if max(self.cells.nbytes, longest * len(rows)) < limits.ARRAY_BYTES:
+            return replace(self, cells=self.cells.take(pa.array(rows, mask=rows == NO_ROW)))
+        step, chunks = max(1, limits.ARRAY_BYTES // longest), []
+        for some in (rows[start : start + step] for start in range(0, len(rows), step)):
+            found = some != NO_ROW
+            taken = _take(self.cells, self._chunk_starts, some[found])
+            chunks.append(taken.take(pa.array(np.cumsum(found) - 1, mask=~found)))
+        return replace(self, cells=pa.chunked_array(chunks, self.cells.type))
+
     @once
     def sample(self) -> "Column":
         """A few thousand of the rows. The same rows are taken from every column of a table."""
-        whole, file_mark = len(self.cells) <= SAMPLE_ROWS and self.cells.num_chunks == 1, self.file_mark
-        cells = (
-            self.cells
-            if whole
-            else pa.chunked_array([_take(self.cells, self._chunk_starts, sample_rows(len(self.cells)))])
-        )
+        cells, file_mark = self.cells, self.file_mark
+        is_long = pa.types.is_dictionary(cells.type) or (self.is_text and cells.nbytes > limits.ARRAY_BYTES)
+        if is_long or len(cells) > SAMPLE_ROWS or cells.num_chunks != 1:
+            rows = sample_rows(len(cells))
+            cells = pa.chunked_array([_take(cells, self._chunk_starts, rows, _cut_short if is_long else None)])
         # Only a column that is really used is worth a question about its decimal mark.
         return replace(self, cells=cells, file_mark=lambda: file_mark() or ".")
 
     @once
+    def missing(self) -> Missing:
+        """Among numbers, NA and its like are always missing. Among words, they may be words too."""
+        words, pattern = MISSING, None
+        cells = self.sample.cells.chunk(0)
+        if cells.type == pa.string() and (self.real_nulls or pc.equal(cells, "NA").true_count):
+            others = trimmed(cells).drop_null()
+            if self.real_nulls and not _mostly_numbers(others):
+                words = BLANK_ONLY
+            elif are_place_codes(pc.unique(others).to_pylist()):
+                words = EXCEPT_NA
+        if self.markers:
+            shown = numbers.mark_of(as_text(cells))
+            mark = self.forced_mark or (shown if shown in numbers.OTHER_MARK else None) or self.file_mark() or "."
+            pattern = "|".join(marker_pattern(marker, mark) for marker in self.markers)
+        return Missing(words, pattern)
+
+    def filled(self, cells: pa.Array) -> pa.Array:
+        """Some of this column's cells as text without outer spaces, and null where they are missing."""
+        return self.missing.as_null(spelled(cells))
+
+    @once
     def _sample_text(self) -> pa.Array:
         """The sample's filled cells. A nearly empty column is searched in full."""
-        filled = trimmed(as_text(self.sample.cells.chunk(0))).drop_null()
+        filled = self.filled(self.sample.cells.chunk(0)).drop_null()
         if len(filled) >= 20 or len(self.cells) <= SAMPLE_ROWS:
             return filled
-        parts = [trimmed(as_text(chunk)).drop_null()[:SAMPLE_ROWS] for chunk in self.cells.chunks]
+        parts = [self.filled(chunk).drop_null()[:SAMPLE_ROWS] for chunk in self.cells.chunks]
         return pa.concat_arrays(parts)[:SAMPLE_ROWS]
 
     @once
     def is_numeric(self) -> bool:
-        if not self.is_text:
-            return self._holds_numbers
-        values = numbers.parse(self._sample_text, ".")
-        return len(values) > 0 and bool(np.mean(~np.isnan(values)) >= NUMERIC_SHARE)
+        return _mostly_numbers(self._sample_text) if self.is_text else self._holds_numbers
 
     @once
     def is_percent(self) -> bool:
@@ -149,13 +200,14 @@ class Column:
 
     def _parsed(self, all_percent: bool) -> Floats:
         # Narrow floats and decimals go through their text: float32's 0.7 is below the double 0.7.
-        direct = not all_percent and (self.cells.type == pa.float64() or pa.types.is_integer(self.cells.type))
+        is_exact = self.cells.type == pa.float64() or pa.types.is_integer(self.cells.type)
+        direct = is_exact and not all_percent and not self.markers
         mark = self.mark
         values = np.empty(len(self.cells))
         starts = self._chunk_starts
 
         def fill(index: int) -> None:
-            chunk = self.cells.chunk(index)
+            chunk = self.filled(self.cells.chunk(index)) if self.markers else self.cells.chunk(index)
             values[starts[index] : starts[index + 1]] = (
                 chunk.to_numpy(zero_copy_only=False)
                 if direct
@@ -179,8 +231,8 @@ class Column:
 
     @once
     def labels(self) -> Labels:
-        return find_labels(self.cells)
+        return find_labels(self.cells, self.missing.covers)
 
     def is_blank(self, rows: Ints) -> Mask:
-        blank: Mask = trimmed(self.text(rows)).is_null().to_numpy(zero_copy_only=False)
+        blank: Mask = self.filled(self.text(rows)).is_null().to_numpy(zero_copy_only=False)
         return blank

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,11 +17,10 @@ from core.reading.body import Body, Part, without_filler
 from core.reading.cells import unguarded
 from core.reading.dialect import HEAD_ROWS, delimiter_of, head_rows
 from core.reading.header import Header, find_header
-from core.reading.limits import MAX_ROW_BYTES
+from core.reading.limits import MAX_ROW_BYTES, TOO_LONG
 from core.reading.options import ReadOptions
 from core.reading.records import BadLine
-from core.reading.table import Table
-from core.reading.text import encoding_of, utf8_blocks
+from core.reading.table import NoRows, Table
 
 HEAD_BYTES = 1 << 18
 
@@ -33,9 +33,18 @@ def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
             yield b"".join((rest, memoryview(block)[:cut]))
         rest = block[cut:] if cut else rest + block
         if len(rest) > MAX_ROW_BYTES:
-            raise InputError(f"it has a line longer than the limit of {MAX_ROW_BYTES >> 20} MB.")
+            raise InputError(f"it has a line longer than the limit of {TOO_LONG}")
     if rest:
         yield rest + b"\n"
+
+
+def _quote_closes(blocks: Iterator[bytes], delimiter: str) -> bool:
+    """Whether the quoted cell that these blocks start in comes to a proper end."""
+    with suppress(BadLine):
+        for block in (b'"\n' + block for block in blocks if b'"' in block):
+            if records.whole_rows(block, records.quote_marks(block, delimiter)):
+                return True
+    return False
 
 
 def _whole_rows(blocks: Iterator[bytes], delimiter: str, spaced_quotes: bool) -> Iterator[bytes | BadLine]:
@@ -53,9 +62,11 @@ def _whole_rows(blocks: Iterator[bytes], delimiter: str, spaced_quotes: bool) ->
                 yield block[:cut]
             rest = block[cut:]
             if len(rest) > MAX_ROW_BYTES:
+                if _quote_closes(blocks, delimiter):
+                    raise BadLine(0, f"this row has a cell longer than the limit of {TOO_LONG}")
                 break
         if rest:
-            raise records.unclosed_quote(rest, int(records.quote_marks(rest, delimiter)[-1]))
+            raise records.unclosed_quote(rest, records.last_opening(records.quote_marks(rest, delimiter)))
     except BadLine as fault:
         yield fault
 
@@ -104,15 +115,14 @@ def _has_spaced_quotes(head: str, delimiter: str) -> bool:
     return delimiter != " " and f'{delimiter} "' in outside_quotes
 
 
-def read_delimited(path: Path, options: ReadOptions, first_block_only: bool = False) -> Table:
-    encoding = options.encoding or encoding_of(path)
-    blocks = _whole_lines(utf8_blocks(path, encoding))
+def read_delimited(path: Path, blocks: Iterator[bytes], options: ReadOptions, first_block_only: bool) -> Table:
+    blocks = _whole_lines(blocks)
     first = next(blocks, b"")
     head = _head(first)
     if not head.strip():
-        raise InputError("it is empty.")
-    if head.lstrip().lower().startswith(("{", "[{", "[\n", "<?xml", "<html", "<!doctype")):
-        raise InputError("it holds JSON, XML or HTML, not a table. Save the rows as CSV, Excel or Parquet.")
+        raise NoRows("it is empty.")
+    if head.lstrip().lower().startswith(("<?xml", "<html", "<!doctype")):
+        raise InputError("it holds XML or HTML, not a table. Save the rows as CSV, Excel or Parquet.")
     delimiter = options.delimiter or delimiter_of(head)
     if len(delimiter.encode()) != 1 or delimiter in '"\r\n\0':
         raise InputError(f"“{delimiter}” can't be the delimiter. It must be one plain character, such as ; or a tab.")
@@ -133,4 +143,4 @@ def read_delimited(path: Path, options: ReadOptions, first_block_only: bool = Fa
     except BadLine as fault:
         if not (first_block_only and body.next_line > header.lines_skipped + 1):
             raise InputError(f"line {body.next_line + fault.line}: {fault}") from None
-    return body.table(path, replace(options, encoding=encoding, delimiter=delimiter, sheet=None), "line")
+    return body.table(path, replace(options, delimiter=delimiter, sheet=None), "line")

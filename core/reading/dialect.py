@@ -17,7 +17,7 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 _STRONG_DELIMITER = re.compile(r"[\t;|,]")
 _DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+(,[0-9]+)?([eE][+-]?[0-9]+)? ?%?")
 
-csv.field_size_limit(MAX_ROW_BYTES)
+csv.field_size_limit(2 * MAX_ROW_BYTES)  # Longer lines are refused before they get here.
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Opens a file of any kind that Sugarcube reads."""
 
-import csv
 import hashlib
+import lzma
 import time
 import zipfile
 import zlib
@@ -12,32 +12,72 @@ import pyarrow as pa
 
 from core.problems import InputError, Question
 from core.progress import checkpoint
-from core.reading.delimited import read_delimited
-from core.reading.options import DECIMAL_MARKS, ReadOptions
-from core.reading.parquet import read_parquet
-from core.reading.table import Fingerprint, Table, files_in
-from core.reading.workbook import read_workbook
+from core.reading.archive import ZIP_SIGNATURES, is_document, unzipped
+from core.reading.folder import PARQUET_SIGNATURE, files_in
+from core.reading.options import DATE_ORDERS, DECIMAL_MARKS, ReadOptions
+from core.reading.statistics import read_statistics, statistics_format
+from core.reading.table import Fingerprint, Table
+from core.reading.text_file import read_text
+from core.wording import quoted
 
-SUFFIXES = ("csv", "tsv", "txt", "dat", "gz", "parquet", "pq", "xlsx", "xlsm", "xlsb", "xls", "ods")
+SUFFIXES_BY_KIND = {
+    "Text": ("csv", "tsv", "txt", "dat", "gz"),
+    "Excel and OpenDocument": ("xlsx", "xlsm", "xlsb", "xls", "ods"),
+    "Parquet": ("parquet", "parq", "pq"),
+    "JSON": ("jsonl", "ndjson", "json"),
+    "SPSS, Stata and SAS": ("sav", "zsav", "por", "dta", "sas7bdat", "xpt"),
+    "Zip": ("zip",),
+}
+SUFFIXES = tuple(suffix for suffixes in SUFFIXES_BY_KIND.values() for suffix in suffixes)
 READINGS, PAUSES, PAUSE_SECONDS = 2, 4, 0.5
 STILL_CHANGING = "it kept changing while it was read. Wait until the other program has finished writing it."
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OLD_OFFICE_SIGNATURE, _ENCRYPTED_PARQUET_SIGNATURE = b"\xd0\xcf\x11\xe0", b"PARE"
 
 
-def _read(path: Path, options: ReadOptions, preview: bool) -> Table:
+def _check(options: ReadOptions) -> None:
     if options.decimal not in (None, *DECIMAL_MARKS):
         raise InputError(f"“{options.decimal}” can't be the decimal mark. It is a point or a comma.")
+    if options.date_order not in (None, *DATE_ORDERS):
+        raise InputError(f"“{options.date_order}” is no order of a date. It is day-first or month-first.")
+
+
+def _read_zipped(path: Path, options: ReadOptions, preview: bool) -> Table:
+    with unzipped(path, SUFFIXES) as inside:
+        table = _read(inside, options, preview, is_unzipped=True)
+        notes = (f"Read {quoted(inside.name)} from the zip file.",) if inside.is_file() else ()
+    return replace(table, path=path, notes=notes + table.notes)
+
+
+def _read(path: Path, options: ReadOptions, preview: bool, is_unzipped: bool = False) -> Table:
+    """A file's first bytes say what kind it is. Each kind's library is loaded only when it is needed."""
     if path.is_dir():
-        return read_parquet(path, options, preview)
+        from core.reading.parts import read_folder
+
+        return read_folder(path, options, preview)
     if path.exists() and not path.is_file():
         raise InputError("it is a pipe or a device. Save the rows to a file first.")
     with path.open("rb") as file:
-        signature = file.read(4)
-    if signature == b"PAR1":
-        return read_parquet(path, options, preview)
-    if signature in _WORKBOOK_SIGNATURES:
-        return read_workbook(path, options)
-    return read_delimited(path, options, preview)
+        head = file.read(64)
+        file.seek(max(0, path.stat().st_size - 4))
+        tail = file.read(4)
+    if head.startswith(PARQUET_SIGNATURE):
+        from core.reading.parquet import read_parquet
+
+        return read_parquet(path, {path: {}}, options, preview)
+    if head[:4] == tail == _ENCRYPTED_PARQUET_SIGNATURE:
+        raise InputError("it is an encrypted Parquet file. Write a copy without encryption, and open that.")
+    is_zip = head.startswith(ZIP_SIGNATURES)
+    if is_zip and not is_document(path):
+        if is_unzipped:
+            raise InputError("it holds another zip file. Unzip it, and open the table inside.")
+        return _read_zipped(path, options, preview)
+    if is_zip or head.startswith(_OLD_OFFICE_SIGNATURE):
+        from core.reading.workbook import read_workbook
+
+        return read_workbook(path, options, is_zip)
+    if found := statistics_format(head):
+        return read_statistics(path, *found, options, preview)
+    return read_text(path, options, preview)
 
 
 def _read_unchanged(path: Path, options: ReadOptions, preview: bool) -> Table:
@@ -69,7 +109,8 @@ def _wait_until_still(path: Path) -> None:
 def read_table(path: Path, options: ReadOptions | None = None, preview: bool = False) -> Table:
     """With `preview`, only the start of a large file is read."""
     try:
-        return _read_unchanged(path, options or ReadOptions(), preview)
+        _check(options := options or ReadOptions())
+        return _read_unchanged(path, options, preview)
     except Question:
         raise
     except InputError as error:
@@ -78,10 +119,12 @@ def read_table(path: Path, options: ReadOptions | None = None, preview: bool = F
         cause = "there is no such file."
     except MemoryError:
         cause = "there is not enough free memory."
-    except (EOFError, zlib.error, zipfile.BadZipFile, csv.Error, pa.ArrowException) as error:
+    except (pa.ArrowNotImplementedError, pa.ArrowCapacityError, NotImplementedError) as error:
+        cause = f"it uses something that Sugarcube can't read ({error}). Save the columns that you need as CSV."
+    except (EOFError, UnicodeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowException) as error:
         cause = f"it is damaged or cut short ({error})."
     except OSError as error:
-        cause = f"{error.strerror or error}."
+        cause = f"{error.strerror or str(error).strip().rstrip('.')}."
     name = path.name or str(path)
     raise InputError(f"{name}, {cause}" if cause.startswith("line ") else f"{name} can't be opened: {cause}")
 

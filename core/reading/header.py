@@ -11,6 +11,7 @@ from core.reading.dialect import Row
 from core.reading.labels import label_key
 from core.reading.numbers import looks_numeric
 from core.reading.options import NO_HEADER
+from core.reading.table import NoRows
 from core.wording import counted
 
 COLUMNS_COMPARED = 40
@@ -121,7 +122,7 @@ def _guess(rows: list[Row], width: int) -> tuple[Row | None, Row | None]:
 
 def find_header(rows: list[Row], chosen_line: int | None) -> Header:
     if not rows:
-        raise InputError("it is empty.")
+        raise NoRows("it is empty.")
     widths = Counter(len(row.cells) for row in rows)
     if len(widths) > 1 and len(rows[-1].cells) > 1:
         widths.pop(1, None)  # Titles and comments, which can outnumber the rows of a small table.

@@ -1,4 +1,4 @@
-"""Brings in outcomes from a second file, matched on a key."""
+"""Matches the rows of two files on a key, and brings in outcomes that way."""
 
 from dataclasses import replace
 
@@ -6,48 +6,82 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.arrays import Ints
 from core.problems import InputError
-from core.reading.cells import trimmed
-from core.reading.column import Column, as_text
+from core.reading import limits
+from core.reading.column import NO_ROW, Column
 from core.reading.table import Table, unique_names
 from core.wording import counted, quoted
 
 
-def _keys(table: Table, column: Column) -> pa.ChunkedArray:
-    """Keys match as labels do: 7 and 7.0 are one key, but 007 is another."""
-    keys = pc.replace_substring_regex(pc.utf8_lower(trimmed(as_text(column.cells))), r"^(-?[0-9]+)\.0$", r"\1")
-    uses = pc.value_counts(keys.drop_null())
-    repeated = uses.field("values").filter(pc.greater(uses.field("counts"), 1))
-    if len(repeated):
-        rows = np.flatnonzero(np.asarray(pc.fill_null(pc.equal(keys, repeated[0]), False)))
-        value = column.text(rows[:1])[0].as_py()
+def _merges_keys(keys: pa.ChunkedArray, lowered: pa.ChunkedArray) -> bool:
+    return not keys.equals(lowered) and pc.count_distinct(lowered).as_py() < pc.count_distinct(keys).as_py()
+
+
+def key_codes(*columns: Column) -> list[Ints]:
+    """For each column, a number for each row's key that is equal where keys match, or `NO_ROW` for no key.
+
+    60.0 matches 60, but 071 does not match 71. Letter case counts only if a column has keys that differ in nothing
+    else, as a7 and A7 do. Keys may repeat.
+    """
+    try:
+        limits.check_size(sum(column.cells.nbytes for column in columns))
+    except InputError as error:
+        raise InputError(f"Rows can't be matched on {quoted(columns[0].name)}: {error}") from None
+    keys = [
+        pc.replace_substring_regex(column.filled(column.cells), r"^(-?[0-9]+)\.0+$", r"\1").cast(pa.large_string())
+        for column in columns
+    ]
+    lowered = [pc.utf8_lower(own) for own in keys]
+    keys = keys if any(map(_merges_keys, keys, lowered)) else lowered
+    encoded = pc.dictionary_encode(pa.chunked_array([part for own in keys for part in own.chunks], pa.large_string()))
+    codes = np.concatenate([np.asarray(pc.fill_null(part.indices, NO_ROW)) for part in encoded.chunks])
+    return np.split(codes, np.cumsum([len(own) for own in keys])[:-1])
+
+
+def refuse_repeats(table: Table, key: Column, codes: Ints) -> None:
+    is_repeated = (np.bincount(codes + 1)[codes + 1] > 1) & (codes != NO_ROW)
+    if is_repeated.any():
+        rows = np.flatnonzero(codes == codes[is_repeated.argmax()])
+        value = key.text(rows[:1])[0].as_py()
         raise InputError(
-            f"{table.place_of(int(rows[1]))}: the key {quoted(column.name)} has the value {quoted(value)} again, "
+            f"{table.place_of(int(rows[1]))}: the key {quoted(key.name)} has the value {quoted(value)} again, "
             f"after {table.lines.place_of(int(rows[0]))}. Remove the repeat, or use another key."
         )
-    return keys
+
+
+def matching_rows(table: Table, other: Table, key: str) -> Ints:
+    """For each row of `table`, the row of `other` with its key, or `NO_ROW`. `Column.at` takes these."""
+    ours, theirs = key_codes(table[key], other[key])
+    refuse_repeats(table, table[key], ours)
+    refuse_repeats(other, other[key], theirs)
+    row_by_code = np.full(len(ours) + len(theirs) + 1, NO_ROW)
+    row_by_code[theirs] = np.arange(len(theirs))
+    row_by_code[NO_ROW] = NO_ROW
+    rows: Ints = row_by_code[ours]
+    if (rows == NO_ROW).all():
+        raise InputError(f"No value of {quoted(key)} in {table.path.name} is also in {other.path.name}.")
+    return rows
 
 
 def join_outcomes(table: Table, outcomes: Table, key: str) -> Table:
-    their_key = outcomes[key]
-    matches = pc.index_in(_keys(table, table[key]), _keys(outcomes, their_key).combine_chunks(), skip_nulls=True)
-    matched = len(matches) - matches.null_count
-    if not matched:
-        raise InputError(f"No value of {quoted(key)} in {table.path.name} is also in {outcomes.path.name}.")
-    theirs = [column for column in outcomes.columns if column is not their_key]
+    rows = matching_rows(table, outcomes, key)
+    matched = int(np.count_nonzero(rows != NO_ROW))
+    theirs = [column for column in outcomes.columns if column is not outcomes[key]]
     if not theirs:
         raise InputError(f"{outcomes.path.name} has only the key, and no column of outcomes.")
     wanted = [f"{column.name} (outcomes)" if table.find(column.name) else column.name for column in theirs]
     added = [
-        replace(column, name=name, cells=column.cells.take(matches))
+        replace(column.at(rows), name=name)
         for column, name in zip(theirs, unique_names(wanted, table.names), strict=True)
     ]
     note = (
         f"Outcomes come from {outcomes.path.name}, matched on {quoted(key)}: {counted(matched)} matched, "
-        f"{matches.null_count:,} here have no match there, and {outcomes.row_count - matched:,} there have none here."
+        f"{len(rows) - matched:,} here have no match there, and {outcomes.row_count - matched:,} there have none here."
     )
     return replace(
         table.with_columns(added),
         notes=(*table.notes, note, *(f"{outcomes.path.name}: {theirs_note}" for theirs_note in outcomes.notes)),
+        doubts=(*table.doubts, *(f"{outcomes.path.name}: {doubt}" for doubt in outcomes.doubts)),
         joined=tuple((old.name, new.name) for old, new in zip(theirs, added, strict=True)),
     )

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 from core.arrays import Ints
 from core.memo import once
 from core.parallel import in_parallel
-from core.reading.cells import is_missing
+from core.reading.cells import is_missing, spelled
 
 NO_LABEL = -1
 _ONE_BYTE = {"min": 1, "max": 1}
@@ -66,14 +67,15 @@ def _encode(cells: pa.Array) -> tuple[list[str | None], Ints, Ints]:
         )
         counts = np.bincount(letters)
         return [chr(code) if count else None for code, count in enumerate(counts)], letters, counts
+    cells = spelled(cells) if pa.types.is_dictionary(cells.type) else cells
     encoded = pc.dictionary_encode(cells, null_encoding="encode")
-    spellings = pc.cast(encoded.dictionary, pa.string()).to_pylist()
+    spellings = spelled(encoded.dictionary).to_pylist()
     indices: Ints = np.asarray(encoded.indices)
     narrow = indices.astype(np.uint8) if len(spellings) <= 256 else indices
     return spellings, narrow, np.bincount(indices, minlength=len(spellings))
 
 
-def find_labels(cells: pa.ChunkedArray) -> Labels:
+def find_labels(cells: pa.ChunkedArray, is_missing: Callable[[str], bool] = is_missing) -> Labels:
     chunks = list(in_parallel(_encode, cells.chunks))
     uses: dict[str | None, int] = defaultdict(int)
     for spellings, _, counts in chunks:

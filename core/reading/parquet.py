@@ -1,55 +1,109 @@
-"""A Parquet file, or a folder of them as Spark and warehouses write."""
+"""A Parquet file, or the parts of one table as Spark and warehouses write them."""
 
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from core.problems import InputError
 from core.progress import checkpoint
 from core.reading import limits
+from core.reading.nested import LONG_CELL_BYTES, is_text, plain_columns
 from core.reading.options import ReadOptions
-from core.reading.table import Lines, Table, files_in, make_table
+from core.reading.stack import Stack
+from core.reading.table import Lines, Table, unique_names
+from core.wording import listed
 
 BATCH_ROWS = 1 << 18
+BATCH_BYTES = 128 << 20
+GLANCE_ROWS = 1_000
+
+# Each file, with the values that hold for all of its rows.
+Parts = Mapping[Path, Mapping[str, str | None]]
 
 
-def _plain(cells: pa.Array) -> pa.Array:
-    """Numbers, dates and true/false keep their type. Everything else becomes text."""
-    if pa.types.is_dictionary(cells.type):
-        cells = cells.dictionary_decode()
-    if (pa.types.is_primitive(cells.type) and not pa.types.is_null(cells.type)) or pa.types.is_decimal(cells.type):
-        return cells.cast(pa.float32()) if pa.types.is_float16(cells.type) else cells
-    if cells.type in (pa.string(), pa.large_string(), pa.string_view(), pa.null()):
-        return cells.cast(pa.string())
-    return pa.array([None if cell is None else str(cell) for cell in cells.to_pylist()], pa.string())
+def _stored_bytes(metadata: pq.FileMetaData) -> int:
+    return sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
 
 
-def read_parquet(path: Path, options: ReadOptions, first_block_only: bool = False) -> Table:
-    import pyarrow.dataset
+def _row_count(metadata: pq.FileMetaData) -> int:
+    """Some writers leave the file's own total at 0."""
+    return sum(metadata.row_group(group).num_rows for group in range(metadata.num_row_groups))
 
-    files = [str(file) for file in files_in(path)]
-    if not files:
-        raise InputError("it is a folder with no Parquet files in it.")
-    # Folder names such as region=East hold columns that the files themselves leave out.
-    layout = {"partitioning": "hive", "partition_base_dir": str(path)} if path.is_dir() else {}
-    dataset = pyarrow.dataset.dataset(files, format="parquet", **layout)
-    parts = list(dataset.get_fragments())
-    if any(set(part.physical_schema.names) != set(parts[0].physical_schema.names) for part in parts):
-        raise InputError("its Parquet files have different columns. Keep only one table's files in the folder.")
-    row_count = sum(part.metadata.num_rows for part in parts)
-    limits.check_shape(row_count, len(dataset.schema))
-    stored = sum(group.total_byte_size for part in parts for group in part.row_groups)
-    free = limits.free_memory()
-    limits.check_size(max(stored, 4 * row_count * len(dataset.schema)), free)
 
-    batches, done, size = [], 0, 0
-    for batch in dataset.to_batches(batch_size=BATCH_ROWS):
-        if batch.num_rows:
-            batches.append([_plain(column) for column in batch.columns])
-            done, size = done + batch.num_rows, size + sum(column.nbytes for column in batches[-1])
-            limits.check_size(size, free)
-            checkpoint(done / row_count)
-            if first_block_only:
-                break
-    cells = [pa.chunked_array(chunks) for chunks in zip(*batches, strict=True)]
-    return make_table(path, dataset.schema.names, cells, ReadOptions(decimal=options.decimal), Lines())
+def _long_repeated_texts(file: Path, metadata: pq.FileMetaData) -> list[str]:
+    """The columns whose first rows show that they are best left encoded."""
+    with pq.ParquetFile(file, metadata=metadata, pre_buffer=False) as reader:
+        texts = [field.name for field in reader.schema_arrow if is_text(field.type)]
+        first = next(reader.iter_batches(GLANCE_ROWS, columns=texts), None) if texts else None
+    return [
+        name
+        for name, cells in (zip(first.schema.names, first.columns, strict=True) if first else ())
+        if name in texts and cells.nbytes > LONG_CELL_BYTES * len(cells) and len(cells.unique()) < len(cells)
+    ]
+
+
+def _batches(file: Path, metadata: pq.FileMetaData) -> Iterator[pa.RecordBatch]:
+    row_count = _row_count(metadata)
+    rows = max(1, min(BATCH_BYTES * row_count // max(_stored_bytes(metadata), 1), BATCH_ROWS))
+    with pq.ParquetFile(
+        file,
+        metadata=metadata,
+        read_dictionary=_long_repeated_texts(file, metadata) if row_count > 10 * GLANCE_ROWS else None,
+        coerce_int96_timestamp_unit="us",  # In nanoseconds, Spark's timestamps wrap around after the year 2262.
+    ) as reader:
+        for group in range(metadata.num_row_groups):
+            for batch in reader.iter_batches(rows, [group]):
+                batch.validate(full=True)
+                yield batch
+
+
+def _metadata(file: Path, path: Path) -> pq.FileMetaData:
+    try:
+        return pq.read_metadata(file)
+    except (pa.ArrowInvalid, OSError) as error:
+        if file == path or getattr(error, "errno", None):
+            raise
+        raise InputError(f"its part {file.name} can't be read ({error}). Remove it, or write it again.") from None
+
+
+def _check_same_columns(found: dict[Path, pq.FileMetaData], parts: Parts) -> None:
+    names = {file: {*metadata.schema.to_arrow_schema().names, *parts[file]} for file, metadata in found.items()}
+    first = next(iter(names), None)
+    for file, own in names.items():
+        if first and own != names[first]:
+            raise InputError(
+                f"its files {first.name} and {file.name} have different columns: only one has "
+                f"{listed(sorted(own ^ names[first]))}. Keep only one table's files in the folder."
+            )
+
+
+def read_parquet(path: Path, parts: Parts, options: ReadOptions, preview: bool, columns_vary: bool = False) -> Table:
+    found = {file: metadata for file in parts if _row_count(metadata := _metadata(file, path)) > 0}
+    if not columns_vary:
+        _check_same_columns(found, parts)
+    row_count = sum(map(_row_count, found.values()))
+    limits.check_shape(row_count, 0)
+    limits.check_size(sum(map(_stored_bytes, found.values())))
+
+    stack = Stack()
+    batches = ((file, batch) for file, metadata in found.items() for batch in _batches(file, metadata))
+    for file, batch in batches:
+        plain = [pair for own in zip(batch.schema.names, batch.columns, strict=True) for pair in plain_columns(*own)]
+        plain += [
+            (name, pa.repeat(pa.scalar(value, pa.string()), batch.num_rows))
+            for name, value in parts[file].items()
+            if name not in batch.schema.names
+        ]
+        names = unique_names(name for name, _ in plain)
+        stack.add({name: cells for name, (_, cells) in zip(names, plain, strict=True)}, batch.num_rows)
+        checkpoint(stack.row_count / row_count)
+        if preview:
+            break
+    lines = Lines()
+    if len(found) > 1:
+        starts = np.cumsum([0, *map(_row_count, found.values())])[:-1]
+        lines = Lines(starts, np.ones_like(starts), files=tuple(file.relative_to(path).as_posix() for file in found))
+    return stack.table(path, options.about_cells(), lines, [], "Parquet")

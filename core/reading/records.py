@@ -32,6 +32,12 @@ def unclosed_quote(block: bytes, position: int) -> BadLine:
     )
 
 
+def last_opening(marks: Ints) -> int:
+    """Where the last quoted cell opens. A doubled quote inside it closes and opens again at once."""
+    openings, closings = marks[::2], marks[1::2][: (len(marks) - 1) // 2]
+    return int(openings[np.append(True, openings[1:] != closings + 1)][-1])
+
+
 def quote_marks(block: bytes, delimiter: str) -> Ints:
     """Where quoted cells open and close, in turn. The block starts at a row and ends with a newline."""
     if b'"' not in block:
@@ -55,7 +61,7 @@ def _irregular_quote_marks(block: bytes, quotes: list[int], cell_ends: tuple[int
             continue
         closes_cleanly = block[position + 1] in (*cell_ends, QUOTE)
         if not closes_cleanly and block.find(b"\n", marks[-1], position) >= 0:
-            raise unclosed_quote(block, marks[-1])
+            raise unclosed_quote(block, last_opening(np.array(marks)))
         marks.append(position)
     return np.array(marks, np.int64)
 

@@ -1,7 +1,8 @@
 """A file's rows and columns, with how they were read."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,7 @@ from core.memo import once
 from core.problems import InputError
 from core.reading import limits
 from core.reading.column import Column
+from core.reading.folder import files_in
 from core.reading.labels import label_key
 from core.reading.numbers import commonest_mark
 from core.reading.options import ReadOptions
@@ -22,15 +24,24 @@ from core.wording import listed, quoted
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    """Where rows are in the file: from `rows[i]` on, they follow one another from line `lines[i]`."""
+    """Where rows are in the file: from `rows[i]` on, they follow one another from line `lines[i]`.
+
+    In a folder, `files[i]` is the file that those rows are in.
+    """
 
     rows: Ints = field(default_factory=lambda: np.zeros(1, np.int64))
     lines: Ints = field(default_factory=lambda: np.ones(1, np.int64))
     word: str = "row"
+    files: tuple[str, ...] = ()
 
     def place_of(self, row: int) -> str:
         run = np.searchsorted(self.rows, row, side="right") - 1
-        return f"{self.word} {self.lines[run] + row - self.rows[run]}"
+        place = f"{self.word} {self.lines[run] + row - self.rows[run]}"
+        return f"{place} of {self.files[run]}" if self.files else place
+
+
+class NoRows(InputError):
+    """A file with no rows, which is no fault in one part of a folder."""
 
 
 @dataclass(frozen=True)
@@ -46,17 +57,12 @@ class Fingerprint:
         return Fingerprint(sum(stat.st_size for stat in stats), max((stat.st_mtime_ns for stat in stats), default=0))
 
 
-def files_in(path: Path) -> list[Path]:
-    """The file itself, or a folder's data files without Spark's markers and checksums."""
-    if not path.is_dir():
-        return [path]
-    found = (file for file in path.rglob("*.parquet") if file.is_file())
-    return sorted(file for file in found if not any(part[0] in "._" for part in file.relative_to(path).parts))
-
-
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`settings` is what the reader chose or was told. `joined` maps a second file's names to ours."""
+    """`settings` is what the reader chose or was told. `joined` maps a second file's names to ours.
+
+    `kind` names the format. `doubts` are the notes that say the file may not have been read as it was meant.
+    """
 
     path: Path
     columns: tuple[Column, ...]
@@ -66,6 +72,8 @@ class Table:
     sheets: tuple[str, ...] = ()
     fingerprint: Fingerprint | None = None
     joined: tuple[tuple[str, str], ...] = ()
+    kind: str = "text"
+    doubts: tuple[str, ...] = ()
 
     @property
     def row_count(self) -> int:
@@ -95,6 +103,15 @@ class Table:
     def place_of(self, row: int) -> str:
         return f"{self.path.name}, {self.lines.place_of(row)}"
 
+    @contextmanager
+    def explaining_faults(self) -> Iterator[None]:
+        """Adds the doubts to any refusal, since they may be its real cause."""
+        try:
+            yield
+        except InputError as error:
+            error.args = (" ".join([str(error), *self.doubts]),)
+            raise
+
     def with_columns(self, columns: Iterable[Column]) -> "Table":
         return replace(self, columns=(*self.columns, *columns))
 
@@ -120,9 +137,11 @@ def make_table(
     settings: ReadOptions,
     lines: Lines,
     notes: Sequence[str] = (),
+    kind: str = "text",
+    real_nulls: bool = False,
 ) -> Table:
     if not cells or not len(cells[0]):
-        raise InputError("it has column names, but no rows under them.")
+        raise NoRows("it has column names, but no rows under them.")
     limits.check_shape(len(cells[0]), len(cells))
     unique = unique_names(names)
     notes = list(notes)
@@ -136,7 +155,15 @@ def make_table(
         return proven or ("." if settings.delimiter in (",", None) else None)
 
     columns = tuple(
-        Column(name, column, file_mark, settings.decimal if pa.types.is_string(column.type) else None)
+        Column(
+            name,
+            column,
+            file_mark,
+            forced_mark=settings.decimal if pa.types.is_string(column.type) else None,
+            markers=settings.missing,
+            real_nulls=real_nulls,
+            date_order=settings.date_order,
+        )
         for name, column in zip(unique, cells, strict=True)
     )
-    return Table(path, columns, settings, lines, tuple(notes))
+    return Table(path, columns, settings, lines, tuple(notes), kind=kind)

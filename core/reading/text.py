@@ -3,6 +3,9 @@
 import codecs
 import gzip
 import io
+import locale
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,8 +16,9 @@ from core.reading import limits
 
 BLOCK_BYTES = 4 << 20
 ENCODING_SAMPLE_BYTES = 16 << 20
-# Wider lists read £ as Thai and è as č. Other code pages are picked by hand.
-LIKELY_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+# chardet knows these code pages by the name of a wider one.
+_WIDER = {"cp936": "gb18030", "cp950": "big5hkscs"}
 
 
 @contextmanager
@@ -23,15 +27,41 @@ def _unpacked(path: Path) -> Iterator[tuple[io.BufferedIOBase, io.BufferedIOBase
         yield (gzip.GzipFile(fileobj=packed) if packed.peek(2).startswith(b"\x1f\x8b") else packed), packed
 
 
+def _sample(path: Path) -> bytes:
+    with _unpacked(path) as (stream, _):
+        return stream.read(ENCODING_SAMPLE_BYTES)
+
+
+def system_code_page() -> str:
+    """What Excel on this machine saves text in. Only Windows has one, and elsewhere the Western one is likeliest."""
+    own = locale.getencoding() if sys.platform == "win32" else ""
+    return own if re.fullmatch("cp(874|9..|125.)", own) else "cp1252"
+
+
 def encoding_of(path: Path) -> str:
     import chardet
 
-    with _unpacked(path) as (stream, _):
-        head = stream.read(ENCODING_SAMPLE_BYTES)
-    found = chardet.detect(head, max_bytes=ENCODING_SAMPLE_BYTES, include_encodings=LIKELY_ENCODINGS)["encoding"]
+    # A table has too few words to tell code pages apart: given several, chardet reads £ as Thai and è as č.
+    page = _WIDER.get(system_code_page(), system_code_page())
+    found = chardet.detect(
+        _sample(path), max_bytes=ENCODING_SAMPLE_BYTES, include_encodings=(*UNICODE, page), no_match_encoding=page
+    )["encoding"]
     if found is None:
-        raise InputError("it is not text. Sugarcube opens CSV and other delimited text, Excel and Parquet files.")
+        raise InputError(
+            "it is not text, nor another kind of file that Sugarcube opens. Save the rows as CSV, Excel or Parquet."
+        )
     return "utf-8" if found == "ascii" else codecs.lookup(found).name
+
+
+def telling_word(path: Path, encoding: str) -> str | None:
+    """In a file that isn't Unicode, the first word that another code page would read differently."""
+    if codecs.lookup(encoding).name.startswith("utf"):
+        return None
+    text = _sample(path).decode(encoding, errors="replace")
+    if not (letter := re.search(r"[^\0-\x7f\s]", text)):
+        return None
+    before = re.split(r"\W", text[max(0, letter.start() - 20) : letter.start()])[-1]
+    return before + re.split(r'[\s,;|"]', text[letter.start() : letter.start() + 20])[0]
 
 
 def utf8_blocks(path: Path, encoding: str) -> Iterator[bytes]:

@@ -12,7 +12,7 @@ from core.reading.table import Table
 from core.results.goals import check_text, goal_check
 from core.results.note import Note, Remedy
 from core.results.presenting import presenter
-from core.wording import counted, quoted, without_flags
+from core.wording import counted, listed, quoted, without_flags
 
 
 def goal_notes(study: Study) -> list[Note]:
@@ -46,9 +46,14 @@ def _fit_notes(fit: Fit, table: Table) -> list[Note]:
     return notes
 
 
+def _table_notes(table: Table) -> list[Note]:
+    doubts = [Note(text, Remedy.READING, urgent=True) for text in table.doubts]
+    return doubts + [Note(text, Remedy.READING) for text in table.notes]
+
+
 def standing_notes(study: Study) -> list[Note]:
     """Those that no move of a cutoff changes."""
-    notes = [Note(text, Remedy.READING) for text in study.table.notes]
+    notes = _table_notes(study.table)
     notes += [Note(text, Remedy.ROLES) for text in study.roles.notes]
     notes += map(Note, (*study.prepared.notes, *study.dropped))
     for model in study.models:
@@ -70,17 +75,17 @@ def how_it_was_read(table: Table) -> str:
         parts += [f"{settings.encoding} text", f"{DELIMITERS.get(settings.delimiter, settings.delimiter)}-separated"]
         parts.append(f"header on line {settings.header_row}" if settings.header_row else "no header")
     else:
-        parts.append(f"sheet {quoted(settings.sheet)}" if settings.sheet else "Parquet")
+        parts.append(f"sheet {quoted(settings.sheet)}" if settings.sheet else table.kind)
     if settings.decimal == "," or any(vars(column).get("mark") == "," for column in table.columns):
         parts.append("decimal commas")
+    if settings.missing:
+        parts.append(f"with {listed(settings.missing)} as missing")
     return f"Read as {', '.join(parts)}."
 
 
 def reading_notes(table: Table) -> list[Note]:
-    return [
-        Note(how_it_was_read(table), Remedy.READING, routine=True),
-        *(Note(text, Remedy.READING) for text in table.notes),
-    ]
+    notes = [replace(note, text=without_flags(note.text)) for note in _table_notes(table)]
+    return [Note(how_it_was_read(table), Remedy.READING, routine=True), *notes]
 
 
 def assumptions(study: Study) -> list[Note]:

@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Amount, Ints
-from core.reading.cells import trimmed
 from core.reading.column import Column, as_text
 from core.reading.labels import label_order
 from core.reading.table import unique_names
@@ -64,7 +63,10 @@ def sorted_order(column: Column | Added, descending: bool) -> Ints:
     if isinstance(column, Added) or column.is_numeric:
         values = column.values(slice(None)) if isinstance(column, Added) else column.numbers
         return np.argsort(-values if descending else values, kind="stable").astype(np.int32)
-    keys = pc.utf8_lower(trimmed(column.cells)) if column.is_text else column.cells
+    if pa.types.is_dictionary(column.cells.type):  # Long text that repeats.
+        keys = pa.array(column.labels.codes, mask=column.labels.codes < 0)
+    else:
+        keys = pc.utf8_lower(column.filled(column.cells)) if column.is_text else column.cells
     order = pc.array_sort_indices(keys, order="descending" if descending else "ascending")
     return np.asarray(order).astype(np.int32)
 

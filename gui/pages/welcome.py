@@ -17,7 +17,8 @@ from gui.widgets import STRETCH, Button, Label, column, configured, holding, row
 PURPOSE = "See how good a model's predictions are, and where to put the cutoff."
 NEEDS = (
     "A file needs a row for each case, a column with the model's prediction and, to judge it, a column with what "
-    "really happened. CSV, Excel and Parquet all work, as they are. Nothing leaves this computer."
+    "really happened. CSV, Excel, Parquet, JSON, SPSS, Stata and SAS files all work, as they are. Nothing leaves "
+    "this computer."
 )
 EXAMPLE = Sheet(
     ("Customer", "Likelihood of return", "What happened"),

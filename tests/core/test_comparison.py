@@ -111,8 +111,9 @@ def test_rare_values_go_into_other(people):
     ]
 
 
-def test_dates_that_read_both_ways_are_refused(write):
-    assert "01/02/2026" in refusal(write("actual,score,day\n1,0.9,01/02/2026\n0,0.2,03/04/2026\n"), "--segment", "day")
+def test_dates_that_read_both_ways_are_not_grouped_by_month_on_a_guess(write):
+    path = write("actual,score,day\n1,0.9,01/02/2026\n0,0.2,03/04/2026\n")
+    assert "01/02/2026" in refusal(path, "--segment", "day", "--segment-by", "month")
 
 
 def test_a_stated_prevalence_is_that_of_all_the_rows_not_of_each_segment(people):

@@ -16,13 +16,8 @@ from core.progress import Cancelled, listening
 from core.reading import limits, text
 from core.reading.files import read_table
 from core.reading.numbers import complement, typed_number
-from core.reading.options import ReadOptions
+from tests.formats import columns_of
 from tests.helpers import SUGAR_CUBES, cells, command, evaluate, model, read_rows, refusal, values
-
-
-def columns_of(path, **options):
-    table = read_table(path, ReadOptions(**options))
-    return {column.name: column.text(np.arange(table.row_count)).to_pylist() for column in table.columns}
 
 
 @settings(max_examples=150)
@@ -178,7 +173,8 @@ def test_quoted_line_breaks_across_blocks(write, monkeypatch):
         (b"\n \n", "empty"),
         (b"actual,score\n", "no rows"),
         (bytes(range(256)) * 9, "not text"),
-        (b'[{"a": 1}]', "JSON"),
+        (b'[{"a": 1}, {"a": ', "JSON"),
+        (b"<html><table>\n", "HTML"),
         (b"PAR1 and then nothing", "damaged"),
         (b"PK\x03\x04 and then nothing", "damaged"),
         (gzip.compress(b"a,b\n1,2\n" * 99, mtime=0)[:-12], "cut short"),
@@ -262,9 +258,9 @@ def test_exported_rows_open_again_with_the_same_figures(write, tmp_path, content
 
 
 def test_formulas_are_guarded_and_negative_numbers_are_not(write, tmp_path):
-    notes = ["=1+1", "@SUM(A1)", "-2+3", " =x", "-0.1", "-5%", "007"]
+    notes = ["=1+1", "@SUM(A1)", "-2+3", " =x", "-0.1", "-5%", "007", "＝1+1", "＠x", "＋a", "－b"]
     path = write("note,actual,score\n" + "".join(f"{note},{row % 2},0.{row}\n" for row, note in enumerate(notes)))
     evaluate(path, "--rows", tmp_path / "rows.csv")
-    expected = ["'=1+1", "'@SUM(A1)", "'-2+3", "' =x", "-0.1", "-5%", "007"]
+    expected = ["'=1+1", "'@SUM(A1)", "'-2+3", "' =x", "-0.1", "-5%", "007", "'＝1+1", "'＠x", "'＋a", "'－b"]
     assert [row["note"] for row in read_rows(tmp_path / "rows.csv")] == expected
     assert columns_of(tmp_path / "rows.csv")["note"] == notes
