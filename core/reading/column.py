@@ -122,11 +122,10 @@ class Column:
         """Among numbers, NA and its like are always missing. Among words, they may be words too."""
         words, pattern = MISSING, None
         cells = self.sample.cells.chunk(0)
-        if cells.type == pa.string() and (self.real_nulls or pc.equal(cells, "NA").true_count):
-            others = trimmed(cells).drop_null()
-            if self.real_nulls and not _mostly_numbers(others):
+        if cells.type == pa.string():
+            if self.real_nulls and not _mostly_numbers(trimmed(cells).drop_null()):
                 words = BLANK_ONLY
-            elif are_place_codes(pc.unique(others).to_pylist()):
+            elif are_place_codes(cells):
                 words = EXCEPT_NA
         if self.markers:
             shown = numbers.mark_of(as_text(cells))

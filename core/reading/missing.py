@@ -1,7 +1,6 @@
 """Which cells of a column hold no value."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -13,20 +12,19 @@ BLANK_ONLY = frozenset({""})
 EXCEPT_NA = MISSING - {"na"}
 
 # Beside these, NA is North America or Namibia. Beside other codes, such as POS and NEG, it is R's missing value.
-_PLACES = frozenset(
-    re.findall(
-        r"\w+",
-        "EU EUR EMEA MEA MENA ME APAC APJ APJC AP ASIA ANZ LATAM LAC LA SA AF AS OC ROW INTL "
-        "US UK GB DE FR ES IT NL JP ZA BW ZM ZW KE NG",
-    )
+_PLACES = (
+    *("EU", "EUR", "EMEA", "MEA", "MENA", "ME", "APAC", "APJ", "APJC", "AP", "ASIA", "ANZ", "LATAM", "LAC", "LA"),
+    *("SA", "AF", "AS", "OC", "ROW", "INTL", "US", "UK", "GB", "DE", "FR", "ES", "IT", "NL", "JP", "ZA", "BW", "KE"),
 )
-_CODE = re.compile(r"[A-Z][A-Z&/+ -]{1,7}")
+_CODE = "^[A-Z][A-Z&/+ -]{1,7}$"
 _NUMBER = re.compile(r"(?:(?P<minus>[-−])|\+)?(?P<whole>0|[1-9][0-9]*)(?:[.,](?P<fraction>[0-9]*))?")
 
 
-def are_place_codes(values: Iterable[str]) -> bool:
-    values = set(values)
-    return bool(values & _PLACES) and sum(bool(_CODE.fullmatch(value)) for value in values) * 2 > len(values)
+def are_place_codes(cells: pa.Array) -> bool:
+    if not pc.is_in(pc.utf8_trim_whitespace(cells), pa.array(_PLACES)).true_count:
+        return False
+    is_code = pc.match_substring_regex(pc.unique(trimmed(cells).drop_null()), _CODE)
+    return bool(is_code.true_count > is_code.false_count)
 
 
 def marker_pattern(marker: str, decimal_mark: str) -> str:

@@ -1,5 +1,6 @@
 """A folder whose files are the parts of one table."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from core.reading.folder import DELTA_LOG, is_about_the_data, is_parquet, partit
 from core.reading.options import NO_HEADER, ReadOptions
 from core.reading.parquet import read_parquet
 from core.reading.stack import Stack
-from core.reading.table import Lines, NoRows, Table
+from core.reading.table import Lines, NoRows, Table, unique_names
 from core.reading.text_file import read_text
 from core.wording import counted, listed
 
@@ -31,17 +32,30 @@ def _refuse_other_versioned_tables(folder: Path, files: list[Path]) -> None:
             raise InputError(f"it is {name} table, whose files may hold deleted rows. {AS_PLAIN_PARQUET}")
 
 
+def _named_like(first: Table, part: Table) -> Table:
+    """A file that was split by lines has its header in the first part only."""
+    renamed = (replace(column, name=name) for column, name in zip(part.columns, first.names, strict=True))
+    return replace(part, columns=tuple(renamed), notes=())
+
+
 def _read_like(first: Table, file: Path, options: ReadOptions) -> Table:
     """A part can be too short to show its own layout, so the first part's is tried first."""
     layout = replace(options, delimiter=first.settings.delimiter, header_row=first.settings.header_row)
-    part = read_text(file, layout)
-    if first.settings.delimiter is None or set(part.names) == set(first.names):
+    if layout.delimiter is None:
+        return read_text(file, options)
+    try:
+        part = read_text(file, layout)
+    except NoRows:
+        part = read_text(file, replace(layout, header_row=NO_HEADER))
+        last = unique_names(column.cells[-1].as_py() for column in part.columns)
+        if set(last) == set(first.names) or len(last) != len(first.names):
+            raise
+        return _named_like(first, part)
+    if set(part.names) == set(first.names):
         return part
     part = read_text(file, options)
     if part.settings.header_row == NO_HEADER and len(part.names) == len(first.names):
-        # A file that was split by lines has its header in the first part only.
-        renamed = (replace(column, name=name) for column, name in zip(part.columns, first.names, strict=True))
-        return replace(part, columns=tuple(renamed), notes=())
+        return _named_like(first, part)
     if differing := sorted(set(part.names) ^ set(first.names)):
         raise InputError(
             f"its columns are not those of {first.path.name}: only one has {listed(differing)}. "
@@ -50,30 +64,34 @@ def _read_like(first: Table, file: Path, options: ReadOptions) -> Table:
     return part
 
 
-def _read_text_parts(folder: Path, files: list[Path], options: ReadOptions, preview: bool) -> Table:
-    limits.check_size(sum(file.stat().st_size for file in files))
-    stack, starts = Stack(), []
-    parts: list[Table] = []
+def _each_read(folder: Path, files: list[Path], read: Callable[[Path], Table]) -> Iterator[Table]:
+    """Those that have rows."""
     for done, file in enumerate(files):
         try:
             with stretch(done / len(files), (done + 1) / len(files)):
-                part = _read_like(parts[0], file, options) if parts else read_text(file, options, preview)
+                part = read(file)
         except NoRows:
             continue
         except InputError as error:
             joint = ", " if str(error).startswith("line ") else ": "
             raise InputError(f"in {file.relative_to(folder).as_posix()}{joint}{error}") from None
+        yield part
+
+
+def _read_text_parts(folder: Path, files: list[Path], options: ReadOptions, preview: bool) -> Table:
+    limits.check_size(sum(file.stat().st_size for file in files))
+    first = next(_each_read(folder, files, lambda file: read_text(file, options, preview)), None)
+    if first is None:
+        raise NoRows("its files have no rows.")
+    others = _each_read(folder, files, lambda file: first if file == first.path else _read_like(first, file, options))
+    stack, starts, parts = Stack(), [], []
+    for part in [first] if preview else others:
         parts.append(part)
         starts.append(stack.row_count)
         cells = {column.name: column.cells for column in part.columns}
-        for name, value in partition_of(file, folder).items():
+        for name, value in partition_of(part.path, folder).items():
             cells.setdefault(name, pa.repeat(pa.scalar(value or "", pa.string()), part.row_count))
         stack.add(cells, part.row_count)
-        if preview:
-            break
-    if not parts:
-        raise NoRows("its files have no rows.")
-    first = parts[0]
     lines = Lines(
         np.concatenate([part.lines.rows + start for part, start in zip(parts, starts, strict=True)]),
         np.concatenate([part.lines.lines for part in parts]),
