@@ -65,7 +65,9 @@ class ModelColumns:
     """The columns that one model wrote.
 
     `class_scores` pairs classes with their columns. `score_class` is the class that the name of a single
-    score points to. With `is_confidence`, the score is for whichever class is in `label`.
+    score points to. With `is_confidence`, the score is for whichever class is in `label`. With `softmax`, the
+    class columns hold logits, and `scale` is that of the probabilities made from them. `own_cutoff` gives exactly
+    the labels in `label`, where the usual first cutoff does not.
     """
 
     name: str
@@ -76,6 +78,8 @@ class ModelColumns:
     is_confidence: bool = False
     scale: Scale = Scale.SCORE
     lower_is_positive: bool = False
+    softmax: bool = False
+    own_cutoff: float | None = None
 
     @property
     def score_columns(self) -> tuple[str, ...]:
@@ -90,7 +94,12 @@ class ModelColumns:
 
 @dataclass(frozen=True)
 class Roles:
-    """`negative` is None when it is every other class. Outcomes among `strays` count as unusable."""
+    """`negative` is None when it is every other class. Outcomes among `strays` count as unusable.
+
+    `targets` are the outcome columns, in the file's order, if several have predictions of their own. `kept_apart`
+    are spellings that would be one class, had the model not told them apart. `training` pairs a column with each
+    value that marks a training row.
+    """
 
     task: Task
     actual: str | None
@@ -103,6 +112,9 @@ class Roles:
     weight: str | None = None
     weights_are_counts: bool = True
     notes: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
+    kept_apart: tuple[str, ...] = ()
+    training: Pairs = ()
 
     @property
     def negative_name(self) -> str:
