@@ -19,6 +19,7 @@ class Topic(StrEnum):
     ACTUAL = "--actual"
     PREDICTION = "--prediction"
     POSITIVE = "--positive"
+    DIRECTION = "--lower-is-positive-for"
     TASK = "--task"
     CLASS_SCORE = "--class-score"
     SAME_CLASS = "--same-class"
@@ -27,11 +28,15 @@ class Topic(StrEnum):
 class Question(InputError):
     """Input that could mean several things.
 
-    The answer is one of `options`. If there are `subjects`, each of them is paired with an option.
+    The answer is one of `options`, which come likeliest first. If there are `subjects`, each of them is paired
+    with an option. `guesses` is the likeliest answer: one option, or one for each subject.
     """
 
-    def __init__(self, topic: Topic, text: str, options: Sequence[str], subjects: Sequence[str] = ()) -> None:
+    def __init__(
+        self, topic: Topic, text: str, options: Sequence[str], subjects: Sequence[str] = (), guesses: Sequence[str] = ()
+    ) -> None:
         super().__init__(text)
         self.topic = topic
         self.options = tuple(options)
         self.subjects = tuple(subjects)
+        self.guesses = tuple(guesses) or self.options[:1]

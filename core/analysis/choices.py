@@ -11,7 +11,7 @@ from core.analysis.choice import Choice, Group, cleared
 from core.evaluation.groups import GroupBy
 from core.problems import InputError
 from core.reading.options import DECIMAL_MARKS, DELIMITERS
-from core.roles.models import class_named
+from core.roles.class_names import class_named
 from core.roles.roles import NO_COLUMN, Scale, Task
 
 CHOICES: list[Choice] = []

@@ -10,9 +10,10 @@ from core.analysis.carrying import with_stand_in
 from core.analysis.choice import Group
 from core.analysis.forms import Given
 from core.analysis.mismatches import gone_columns
-from core.problems import Question
+from core.problems import Question, Topic
 from core.reading.options import ReadOptions
 from core.reading.table import Table
+from core.roles.roles import LOWER
 
 
 def with_filter(analysis: Analysis, column: str, value: str, alone: bool = False) -> Analysis:
@@ -49,6 +50,7 @@ def answered(analysis: Analysis, question: Question, answers: Sequence[str], tab
     flag = question.topic.value
     choice = next(one for one in choices.CHOICES if f"--{one.flag}" == flag)
     if question.subjects:
-        pairs = dict(choice.value(analysis)) | dict(zip(question.subjects, answers, strict=False))
+        values = [answer == LOWER for answer in answers] if question.topic is Topic.DIRECTION else answers
+        pairs = dict(choice.value(analysis)) | dict(zip(question.subjects, values, strict=False))
         return choice.set(analysis, tuple(pairs.items()))
     return choice.set(analysis, choice.form.parse(Given(flag, answers, choice.value(analysis), table)))

@@ -14,6 +14,10 @@ from core.decisions.decision import Decision
 from core.evaluation.rule import Cutoff
 from core.problems import InputError
 from core.reading.files import checksum_as_read
+from core.reading.table import Table
+from core.roles.class_names import customary_positive
+from core.roles.resolve import resolve, with_every_model
+from core.roles.roles import NO_COLUMN
 
 
 class OriginalNeeded(InputError):
@@ -57,17 +61,41 @@ def _originals(saved: Saved, vouched: Sequence[Path | None], nearby: Sequence[Pa
     return found
 
 
+def _without_newer_guesses(analysis: Analysis, table: Table) -> Analysis:
+    """Version 1 took no direction from the values, looked for no labels beside a named score, and knew only
+    training rows that are marked in English words.
+    """
+    picks, saved = analysis.picks, [decision.model for decision in analysis.decisions]
+    if picks.predictions and picks.score_is_for is None and len(picks.predictions) <= len(saved):
+        picks = replace(picks, score_is_for=NO_COLUMN)
+    higher = replace(picks, lower_is_positive=bool(picks.lower_is_positive))
+    roles = with_every_model(table, higher)
+    # Every model with scores had its cutoff saved, so those are the models.
+    if saved and not picks.predictions and all(map(table.find, saved)):
+        listed = {model.name: model.listed for model in roles.models}
+        if set(saved) != {model.name for model in roles.models if model.score} or len(listed) > 1:
+            predictions = tuple(column for name in saved for column in listed.get(name, (name,)))
+            picks, higher = (replace(one, predictions=predictions) for one in (picks, higher))
+            roles = resolve(table, higher)
+    customary = customary_positive(roles.classes, roles.actual or "") if len(roles.classes) == 2 else None
+    unturned = {
+        model.name: False
+        for model in roles.models
+        if model.score and (model.score_class or customary) in (None, roles.positive)
+        if picks.direction_of(model.name) is None
+    }
+    roles = resolve(table, replace(picks, directions=(*picks.directions, *unturned.items())))
+    training = tuple(pair for pair in roles.training if pair[1].lower().startswith(("train", "trn")))
+    return replace(analysis, picks=picks, roles=replace(roles, training=training))
+
+
 def migrated(old: Version1, vouched: Sequence[Path | None] = (), nearby: Sequence[Path] = ()) -> tuple[Saved, Study]:
     """`vouched` are the inputs that the user says to consult. Any of `nearby` will do too, if its checksum is right."""
     analysis = _analysis_of(old)
     file, *others = _originals(Saved(analysis, old.checksums), vouched, nearby)
     analysis = replace(analysis, file=file, outcomes=next(iter(others), None))
-    study = study_of(analysis, source := load(analysis))
-    # Every model with scores had its cutoff saved, so one without is a guess that only this version makes.
-    known = [model for model in study.models if not model.decision or analysis.decision_of(model.name)]
-    if 0 < len(known) < len(study.models) and analysis.decisions:
-        columns = tuple(name for model in known for name in model.columns.listed)
-        study = study_of(analysis.with_picks(predictions=columns), source)
+    source = load(analysis)
+    study = study_of(_without_newer_guesses(analysis, source.table), source)
     if goal := old.analysis.goal:
         found = deciding.searched(study, goal, or_nearest=True)
         as_saved = {model.name: model.cutoff for model in study.scored_models}

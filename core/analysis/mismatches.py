@@ -20,6 +20,8 @@ from core.reading.table import Table
 from core.roles import evidence
 from core.roles.resolve import resolve
 from core.roles.roles import NO_COLUMN, ModelColumns, Roles, Scale
+from core.roles.scores import holds_scores
+from core.roles.split import training_marks
 from core.wording import listed, number, quoted
 
 MOST_STAND_INS = 8
@@ -50,7 +52,7 @@ class ScaleChanged(Mismatch):
 
 
 def _needed(model: ModelColumns) -> tuple[str, ...]:
-    return (model.score,) if model.score and not model.is_confidence else model.listed
+    return (model.score,) if model.score and not (model.is_confidence or model.softmax) else model.listed
 
 
 def gone_columns(analysis: Analysis, table: Table) -> list[str]:
@@ -108,6 +110,13 @@ def _with_outcome_checked(roles: Roles, table: Table) -> Roles:
     return roles
 
 
+def _with_training_marks(roles: Roles, table: Table) -> Roles:
+    """Other data may lack the column that marked training rows, or bring one of its own."""
+    kept = tuple((column.name, value) for name, value in roles.training if (column := table.find(name)))
+    besides = {roles.actual, *roles.targets, *(model.label for model in roles.models)}
+    return replace(roles, training=kept or training_marks(table, besides))
+
+
 def roles_in(analysis: Analysis, table: Table) -> tuple[Roles, Roles]:
     """The roles for the analysis to hold, and the same as they apply to this table, which may lack the outcome."""
     _check_outcomes_file(analysis, table)
@@ -122,12 +131,13 @@ def roles_in(analysis: Analysis, table: Table) -> tuple[Roles, Roles]:
     if held is None:
         held = resolve(table, replace(picks, actual=NO_COLUMN) if lacks_outcome else picks)
         held = replace(held, actual=actual) if lacks_outcome else held
+    here = _with_training_marks(held, table) if analysis.carried_from else held
     if lacks_outcome:
         note = f"{table.path.name} has no outcomes in {quoted(str(actual))}, so its rows get predictions only."
-        return held, replace(held, actual=None, notes=(*held.notes, note))
+        return held, replace(here, actual=None, notes=(*held.notes, note))
     if analysis.roles is None or column is None:
-        return held, held
-    return held, _with_outcome_checked(replace(held, actual=column.name), table)
+        return held, here
+    return held, _with_outcome_checked(replace(here, actual=column.name), table)
 
 
 def without_what_is_gone(analysis: Analysis, table: Table) -> tuple[Analysis, tuple[str, ...]]:
@@ -172,7 +182,7 @@ def check_scale(evaluation: Evaluation, decision: Decision | None, table: Table)
     model = evaluation.columns
     columns = [table[name] for name in ((model.score,) if model.score else model.score_columns)]
     for column in columns:
-        if column.variety and not column.is_numeric:
+        if column.variety and not holds_scores(column):
             raise InputError(f"{table.path.name}: {quoted(column.name)} holds text, where this analysis has numbers.")
     if not (evaluation.all_scores and _has_another_scale(evaluation, decision)):
         return

@@ -6,21 +6,21 @@ from typing import assert_never
 
 from core.analysis.study import Study
 from core.problems import InputError
-from core.reading.column import Column
-from core.roles import evidence
-from core.roles.resolve import resolve
+from core.roles.matches import Form, match
+from core.roles.names import Says
+from core.roles.profile import Profile, Profiles
+from core.roles.resolve import with_every_model
 from core.roles.roles import Task
-from core.roles.task import holds_labels
 
 MOST_OFFERED = 300
 
 
-def _are_labels(column: Column, actual: Column) -> bool:
-    shares = evidence.could_hold_classes(column) and evidence.class_keys(column) & evidence.class_keys(actual)
-    return bool(shares) and holds_labels(column, actual)
+def _are_labels(column: Profile, actual: Profile) -> bool:
+    found = match(column, actual, Says.SURELY, 0)
+    return bool(found and found.form is Form.LABELS)
 
 
-def _could_predict(column: Column, actual: Column, task: Task) -> bool:
+def _could_predict(column: Profile, actual: Profile, task: Task) -> bool:
     match task:
         case Task.BINARY:
             return column.is_numeric or _are_labels(column, actual)
@@ -38,12 +38,13 @@ def models_on_offer(study: Study) -> dict[str, tuple[str, ...]]:
     models = list(roles.models)
     with suppress(InputError):
         picks = replace(study.analysis.picks, actual=roles.actual, positive=roles.positive or None, predictions=())
-        models += resolve(table, picks).models
+        models += with_every_model(table, picks).models
     offered = {model.name: model.listed for model in reversed(models)}
     offered = {model.name: offered[model.name] for model in models}
     taken = {roles.actual, roles.weight, *(name for model in models for name in (*model.score_columns, model.label))}
-    for column in table.columns[:MOST_OFFERED]:
-        aside = column.name in taken or evidence.is_identifier(column, len(table.columns))
-        if not aside and _could_predict(column, table[str(roles.actual)], roles.task):
-            offered[column.name] = (column.name,)
+    profiles = Profiles.of(table)
+    for column in profiles.all[:MOST_OFFERED]:
+        aside = column.text in taken or column.text in roles.targets or column.is_identifier
+        if not aside and _could_predict(column, profiles[str(roles.actual)], roles.task):
+            offered[column.text] = (column.text,)
     return offered

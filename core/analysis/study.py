@@ -14,7 +14,6 @@ from core.evaluation.cutoff_text import spelled
 from core.evaluation.prepare import Prepared, Scenario, prepare
 from core.evaluation.regression import Regression
 from core.evaluation.rule import Cutoff
-from core.evaluation.scope import split_columns
 from core.evaluation.spread import Spread
 from core.memo import once
 from core.problems import InputError
@@ -104,8 +103,9 @@ def _with_fit_facts(evaluation: Evaluation, source: Source) -> Evaluation:
 def _prepare(source: Source, roles: Roles, scenario: Scenario) -> Prepared:
     fits = [fit for model in roles.models if (fit := source.fit_of(model.name))]
     own = [fit for fit in fits if fit.train]
-    splits = [fit.columns[1] for fit in own if fit.test] if own else split_columns(source.joined, roles)
-    prepared = prepare(source.table, roles, scenario, splits)
+    marks = tuple((fit.columns[1].name, "train") for fit in own if fit.test)
+    marks = marks if own else tuple(mark for mark in roles.training if source.joined.find(mark[0]))
+    prepared = prepare(source.table, replace(roles, training=marks), scenario)
     return replace(prepared, pairs=tuple((_with_fit_facts(one, source), tuning) for one, tuning in prepared.pairs))
 
 

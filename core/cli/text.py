@@ -19,6 +19,10 @@ def harmless(text: str) -> str:
 
 def question_text(question: Question) -> str:
     flag, options = question.topic.value, listed(question.options, 20, "or")
+    if question.topic is Topic.DIRECTION:
+        return (
+            f"{question} Give {flag} COL or --higher-is-positive-for COL{' for each' * (len(question.subjects) > 1)}."
+        )
     if question.subjects:
         subjects = listed(question.subjects, 20)
         return f"{question} Give {flag} {_PAIRS[question.topic]} for each of {subjects}, with {options}."

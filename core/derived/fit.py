@@ -22,8 +22,8 @@ from core.problems import InputError
 from core.reading import limits
 from core.reading.column import Column
 from core.reading.table import Table, unique_names
-from core.roles import evidence, names
-from core.roles.models import class_named
+from core.roles import evidence
+from core.roles.class_names import ClassFinder, class_named, customary_positive
 from core.roles.roles import ModelColumns, Pairs, Scale, Task
 from core.wording import counted, listed, quoted
 
@@ -103,7 +103,7 @@ def _classes(column: Column, chosen: str | None) -> tuple[str | None, tuple[str,
     by_size = [labels.names[code] for code in np.argsort(-labels.counts, kind="stable")]
     positive = chosen and class_named(chosen, labels.names, quoted(column.name))
     classes = by_size[:2] if evidence.has_two_values(column) and positive in (None, *by_size[:2]) else by_size
-    positive = positive or names.customary_positive(classes, column.name) or classes[1]
+    positive = positive or customary_positive(classes, column.name) or classes[1]
     return positive, tuple(name for name in classes if name != positive)
 
 
@@ -166,7 +166,7 @@ def _coefficients(terms: list[str], solution: Solution) -> tuple[Coefficient, ..
 def _column_names(table: Table, recipe: Recipe, positive: str | None) -> list[str]:
     what = f"Predicted {recipe.actual}"
     if positive:
-        says_it_all = names.ClassFinder([positive]).exactly(recipe.actual)
+        says_it_all = ClassFinder([positive]).exactly(recipe.actual)
         what = f"Probability of {positive}" if says_it_all else f"Probability of {recipe.actual} = {positive}"
     return unique_names([f"{text} (fit {recipe.number})" for text in (what, "Train or test")], table.names)
 

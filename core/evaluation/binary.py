@@ -93,6 +93,8 @@ class Binary(Evaluation):
 
     @once
     def first_cutoff(self) -> float:
+        if self.columns.own_cutoff is not None:
+            return self.columns.own_cutoff
         if self.has_probabilities or not self.has_scores:
             return 0.5
         rows = self.rows_where(self.truth >= UNKNOWN)

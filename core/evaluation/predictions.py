@@ -13,27 +13,29 @@ from core.evaluation.regression import Regression
 from core.reading.labels import label_key
 from core.reading.numbers import complement
 from core.reading.table import Table
-from core.roles.predicted_labels import predicted_classes
+from core.roles.pairing import predicted_classes
 from core.roles.roles import ModelColumns, Roles, Task
+from core.roles.spellings import labels_of
 
 
 def places_in(classes: Sequence[str], labels: Sequence[str]) -> list[int]:
+    """The very spelling comes first, since classes such as "a" and "A" may be kept apart."""
     place = {label_key(name): index for index, name in enumerate(classes)}
-    return [place.get(label_key(label), UNKNOWN) for label in labels]
+    spelled = {name: index for index, name in enumerate(classes)}
+    return [spelled.get(label, place.get(label_key(label), UNKNOWN)) for label in labels]
 
 
 def _label_codes(table: Table, roles: Roles, name: str) -> Ints:
     """Each row's predicted place among the classes. A label that is none of them is no prediction."""
-    return table[name].labels.mapped(
-        places_in(roles.classes, predicted_classes(table[name], roles.same_class)), UNKNOWN
-    )
+    labels = labels_of(table[name], roles.kept_apart)
+    return labels.mapped(places_in(roles.classes, predicted_classes(labels.names, roles.same_class)), UNKNOWN)
 
 
 def _binary_scores(table: Table, roles: Roles, model: ModelColumns) -> Floats:
     if model.score and not model.is_confidence:
-        return model.scale.read(table[model.score])
+        return model.score_values(table)
     codes, (positive,) = _label_codes(table, roles, str(model.label)), places_in(roles.classes, [roles.positive])
-    scores = model.scale.read(table[model.score]) if model.score else np.ones(table.row_count)
+    scores = model.score_values(table) if model.score else np.ones(table.row_count)
     return np.where(codes == UNKNOWN, np.nan, np.where(codes == positive, scores, complement(scores)))
 
 
@@ -55,9 +57,9 @@ def unscoped(table: Table, roles: Roles, model: ModelColumns) -> Evaluation:
             scores = _binary_scores(table, roles, model)
             return Binary(**common, scores=scores, positive=roles.positive, negative=roles.negative_name)
         case Task.MULTICLASS:
-            column_of = {label_key(label): table[name] for label, name in model.class_scores}
-            columns = [column_of.get(label_key(label)) for label in roles.classes]
-            by_class = tuple(model.scale.read(column) if column else None for column in columns)
+            places = places_in(roles.classes, [label for label, _ in model.class_scores])
+            at_place = dict(zip(places, model.class_values(table).values(), strict=False))
+            by_class = tuple(map(at_place.get, range(len(roles.classes))))
             codes = (
                 _label_codes(table, roles, model.label) if model.label else _most_probable(by_class, table.row_count)
             )

@@ -15,10 +15,10 @@ from core.evaluation.regression import Regression
 from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, Scope, matching, training_rows
 from core.problems import InputError
 from core.progress import checkpoint
-from core.reading.column import Column
 from core.reading.numbers import looks_numeric, typed_number
 from core.reading.table import Table
 from core.roles.roles import Pairs, Roles, Task
+from core.roles.spellings import labels_of
 from core.wording import counted, number, quoted
 
 # Beyond this a float no longer holds every whole number.
@@ -95,28 +95,31 @@ def _truth(table: Table, roles: Roles) -> Ints:
                 1 if name == roles.positive else 0 if roles.negative in (None, name) else LEFT_OUT
                 for name in roles.classes
             ]
-            places = places_in(roles.classes, column.labels.names)
-            return column.labels.mapped([UNKNOWN if at == UNKNOWN else sides[at] for at in places], UNKNOWN, np.int8)
+            labels = labels_of(column, roles.kept_apart)
+            places = places_in(roles.classes, labels.names)
+            return labels.mapped([UNKNOWN if at == UNKNOWN else sides[at] for at in places], UNKNOWN, np.int8)
         case Task.MULTICLASS:
-            return column.labels.mapped(places_in(roles.classes, column.labels.names), UNKNOWN)
+            labels = labels_of(column, roles.kept_apart)
+            return labels.mapped(places_in(roles.classes, labels.names), UNKNOWN)
         case Task.REGRESSION:
             return np.where(np.isfinite(column.numbers), np.int8(0), np.int8(UNKNOWN))
         case _:
             assert_never(roles.task)
 
 
-def _narrow(scope: Scope, table: Table, scenario: Scenario, splits: list[Column]) -> list[str]:
+def _narrow(scope: Scope, table: Table, scenario: Scenario, training: Pairs) -> list[str]:
     if scenario.where:
         scope.leave_out(~matching(table, scenario.where), FILTERED_OUT)
     chosen = {table[name] for name, _ in (*scenario.where, *filter(None, [scenario.tune_on]))}
-    if not chosen.isdisjoint(splits):
+    if not training or not chosen.isdisjoint(table[name] for name, _ in training):
         return []
-    for column in splits:
-        scope.leave_out(training_rows(column), "training row")
+    rows, column = training_rows(table, training), quoted(training[0][0])
+    if rows.all():
+        return [f"Every row is a training row, by {column}. Such rows flatter a model."]
+    scope.leave_out(rows, "training row")
     return [
-        f"Training rows in {quoted(column.name)} are left out, as they flatter a model. Filter on it to see them."
-        for column in splits[:1]
-    ]
+        f"Training rows in {column} are left out, as they flatter a model. Filter on it to see them."
+    ] * rows.any().item()
 
 
 def _check_scenario(roles: Roles, scenario: Scenario) -> None:
@@ -128,11 +131,10 @@ def _check_scenario(roles: Roles, scenario: Scenario) -> None:
         raise InputError("The number of predictors can't be negative.")
 
 
-def prepare(table: Table, roles: Roles, scenario: Scenario, splits: list[Column]) -> Prepared:
-    """`splits` are the columns that mark training rows."""
+def prepare(table: Table, roles: Roles, scenario: Scenario) -> Prepared:
     _check_scenario(roles, scenario)
     scope = Scope(table.row_count)
-    notes = _narrow(scope, table, scenario, splits)
+    notes = _narrow(scope, table, scenario, roles.training)
 
     truth, weights = _truth(table, roles), _weights(table, roles)
     payoffs = _payoffs(table, scenario.payoffs) if roles.actual else None

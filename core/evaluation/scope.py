@@ -3,25 +3,17 @@
 from collections import defaultdict
 
 import numpy as np
-import pyarrow.compute as pc
 
 from core.arrays import Ints, Mask
 from core.evaluation.groups import rows_with
 from core.memo import once
 from core.reading.column import Column
-from core.reading.labels import label_key
 from core.reading.table import Table
-from core.roles.roles import Pairs, Roles
+from core.roles.roles import Pairs
 
 USED = 0
 FILTERED_OUT = "filtered out"
 NO_OUTCOME = "no outcome"
-
-TRAINING = frozenset({"train", "training", "trn", "train set", "training set"})
-HELD_OUT = frozenset(
-    {"test", "testing", "tst", "val", "valid", "validate", "validation", "holdout", "hold-out", "dev", "eval"}
-    | {"test set", "validation set", "oot"}
-)
 
 
 class Scope:
@@ -73,18 +65,9 @@ def matching(table: Table, filters: Pairs) -> Mask:
     return rows
 
 
-def split_columns(table: Table, roles: Roles) -> list[Column]:
-    """The columns that mark some rows as training rows, and others as test or validation rows."""
-    found, taken = [], {roles.actual, *(model.label for model in roles.models)}
-    for column in table.columns:
-        if column.name in taken or not column.is_text:
-            continue
-        if pc.match_substring(column.sample.cells, "tr", ignore_case=True).chunk(0).true_count:
-            keys = set(column.labels.code_by_key) if column.variety <= 12 else set()
-            if keys & TRAINING and keys & HELD_OUT:
-                found.append(column)
-    return found
-
-
-def training_rows(column: Column) -> Mask:
-    return column.labels.mapped([label_key(name) in TRAINING for name in column.labels.names], 0, np.int8).view(bool)
+def training_rows(table: Table, marks: Pairs) -> Mask:
+    rows = np.zeros(table.row_count, bool)
+    for name, value in marks:
+        if (code := table[name].labels.code_of(value)) is not None:
+            rows |= table[name].labels.codes == code
+    return rows

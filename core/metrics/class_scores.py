@@ -17,6 +17,7 @@ from core.metrics.counts import ONE_CLASS
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined
 from core.progress import checkpoint
 from core.roles.roles import Task
+from core.roles.scores import far_from_one
 from core.wording import quoted
 
 
@@ -42,7 +43,13 @@ class ClassLossMetric(probability.LossMetric):
     def _lack(self, evaluation: Evaluation) -> str | None:
         assert isinstance(evaluation, Multiclass)
         plain_scores = None if evaluation.columns.scale.is_probability else "the predictions are not probabilities"
-        return _lacks_scores(evaluation) or plain_scores
+        return _lacks_scores(evaluation) or plain_scores or _lacks_sum(evaluation)
+
+
+def _lacks_sum(evaluation: Multiclass) -> str | None:
+    scores = evaluation.all_scores
+    is_far = evaluation.remembered("far from one", lambda: far_from_one(scores, len(scores) == len(evaluation.classes)))
+    return "the class probabilities are far from summing to 1" if is_far else None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -23,6 +23,8 @@ _CURRENCY = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₽₺₪¢]|USD|EUR|GBP|CHF|kr|zł)
 _FULL_WIDTH = "[０-９]"
 _SPACE = "[ \u00a0\u202f\u2009]"
 _CLEANING = (
+    (r"^(?:tensor|array|(?:np|numpy)[.](?:float|int)[0-9]*)\(\[*([^\[\](),]*)\]*(?:,[^0-9]*=.*)?\)$", r"\1"),
+    (r"^\[+ *([^\[\], ]*) *\]+$", r"\1"),
     ("[−–]", "-"),
     (r"^\((.*[0-9].*)\)$", r"-\1"),
     (f"^([+-]?){_CURRENCY}{_SPACE}*", r"\1"),
@@ -124,6 +126,17 @@ def parse(cells: pa.Array, mark: str, all_percent: bool = False) -> Floats:
     if signed.true_count > signed.false_count:
         is_percent = is_percent | (np.abs(values) > 1)  # A bare 44 among percents is one too.
     return np.where(is_percent, _as_hundredths(plain), values)
+
+
+def limits_in(cells: pa.Array, mark: str, all_percent: bool = False) -> tuple[Floats, Floats]:
+    """The limit in each cell like "<0.01", and in each like ">500". NaN for the other cells."""
+    cells = trimmed(cells)
+
+    def after(signs: str) -> Floats:
+        found = pc.extract_regex(cells, f"^[{signs}]=? *(?P<limit>.+)$")
+        return parse(pc.struct_field(found, "limit"), mark, all_percent)
+
+    return after("<≤＜"), after(">≥＞")
 
 
 def typed_number(text: str, all_percent: bool = False, mark: str = ".") -> float:

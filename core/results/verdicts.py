@@ -17,7 +17,7 @@ from core.metrics import counts
 from core.metrics.calibration import calibration_intercept, calibration_slope, recalibrated
 from core.metrics.metric import Effort, Estimate, Undefined
 from core.results.figures import label_of
-from core.roles.names import opposite_of
+from core.roles.class_names import opposite_of
 from core.roles.roles import Roles
 from core.wording import counted, number, percent, quoted, shortened
 

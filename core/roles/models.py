@@ -1,146 +1,123 @@
-"""Sorts prediction columns into models: a column for each class is one model, and a restated score is none."""
+"""Sorts score columns into models, and finds the scale of each."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from itertools import takewhile
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from core.problems import InputError, Question, Topic
-from core.reading.column import Column
-from core.reading.labels import label_key
-from core.roles import evidence, names
+from core.problems import InputError, Question
+from core.roles.class_columns import Group, are_logits, class_groups
+from core.roles.class_names import ClassFinder, class_named, is_number, side_named
+from core.roles.profile import Profile, Profiles, sum_to_one
 from core.roles.roles import ModelColumns, RolePicks, Scale
-from core.wording import listed, number, quoted
+from core.roles.scores import are_probabilities, beyond_limits, far_from_one, span_of
+from core.roles.vocabulary import Meaning
+from core.wording import counted, number, quoted
 
 
-def class_named(label: str, classes: Sequence[str], outcome: str) -> str:
-    """The file's own spelling of a class that the user typed."""
-    for name in classes:
-        if label_key(name) == label_key(label):
-            return name
-    raise InputError(f"{outcome} has no class {quoted(label)}. Its classes are {listed(classes, 20)}.")
+def _by_class(labels: Sequence[str], columns: Sequence[Profile]) -> ModelColumns:
+    pairs = tuple((label, column.text) for label, column in zip(labels, columns, strict=True))
+    return ModelColumns(f"{columns[0].text} … {columns[-1].text}", class_scores=pairs)
 
 
-def classes_in_names(scores: list[Column]) -> tuple[str, ...]:
-    """For a file with no outcomes: the classes of probability columns such as prob_cat and prob_dog."""
-    if len(scores) < 2 or not evidence.sum_to_one(scores):
-        return ()
-    letters = zip(*(column.name for column in scores), strict=False)
-    shared = "".join(same[0] for same in takewhile(lambda same: len(set(same)) == 1, letters))
-    if not names.prediction_strength(shared):
-        shared = shared.rstrip("abcdefghijklmnopqrstuvwxyz")
-    elif cut := max(shared.rfind(mark) for mark in "_ .(=") + 1:
-        shared = shared[:cut]
-    classes = tuple(column.name.removeprefix(shared).strip(" _.()") for column in scores)
-    return classes if all(classes) else ()
+def _without_complement(pair: Sequence[Profile]) -> Profile | None:
+    """Of "risk" and "no risk", or of "probability" and "probability complement", the first."""
+    for kept, other in (pair, pair[::-1]):
+        if other.name.is_negated > kept.name.is_negated or set(kept.name.words) < set(other.name.words):
+            return kept
+    return None
 
 
-def _by_class(pairs: list[tuple[str, Column]]) -> ModelColumns:
-    name = f"{pairs[0][1].name} … {pairs[-1][1].name}"
-    return ModelColumns(name, class_scores=tuple((label, column.name) for label, column in pairs))
-
-
-def _ask_for_classes(columns: list[Column], classes: Sequence[str]) -> Question:
-    return Question(
-        Topic.CLASS_SCORE,
-        "There is a probability column for each class, but their names don't match the classes. Which is which?",
-        options=[column.name for column in columns],
-        subjects=classes,
-    )
-
-
-def score_models(scores: list[Column], classes: Sequence[str]) -> list[ModelColumns]:
-    def pointed_to(column: Column) -> str | None:
-        return finder.loosely(column.name) or names.side_named(column.name, classes)
-
-    finder = names.ClassFinder(classes)
-    groups: dict[str, list[tuple[str, Column]]] = defaultdict(list)
-    for column in scores:
-        if found := finder.exactly(column.name):
-            groups[found[1]].append((found[0], column))
-    model_of: dict[Column, ModelColumns] = {}
-    numbered_models: set[Column] = set()
-    for pairs in groups.values():
-        columns = [column for _, column in pairs]
-        numbered = all(label_key(label).lstrip("-").isdigit() for label, _ in pairs)
-        # score_1 and score_2 are two models, unless they add up as two classes do.
-        if numbered and len(scores) > 1 and len(pairs) <= 2 and not evidence.sum_to_one(columns):
-            numbered_models.update(columns)
-        elif len(pairs) > 1 and len({label for label, _ in pairs}) == len(pairs):
-            model_of.update(dict.fromkeys(columns, _by_class(pairs)))
-    single = [column for column in scores if column not in model_of]
-    if len(single) == len(classes) > 1 and evidence.sum_to_one(single):
-        labels = [pointed_to(column) for column in single]
-        if len(single) == 2 and sum(names.is_negated(column.name) for column in single) == 1 and not any(labels):
-            single = [column for column in single if not names.is_negated(column.name)]
-        elif len(single) == 2 and sum(map(bool, labels)) == 1:
-            single = [column for column, label in zip(single, labels, strict=True) if label]
-        elif len(set(labels) - {None}) == len(classes):
-            model_of.update(dict.fromkeys(single, _by_class(list(zip(map(str, labels), single, strict=True)))))
-            single = []
-        elif len(single) == 2 and set(names.words(single[0].name)) < set(names.words(single[1].name)):
-            single = single[:1]
-        else:
-            raise _ask_for_classes(single, classes)
+def score_models(
+    scores: list[Profile], classes: Sequence[str], classes_for: Callable[[Group], Sequence[str] | Question]
+) -> list[ModelColumns | Question]:
+    """A column for each class is one model, or a question if `classes_for` can't tell which is which."""
+    model_of: dict[Profile, ModelColumns | Question | None] = {}
+    groups = class_groups(classes, scores)
+    single = [column for column in scores if not any(column in group.columns for group in groups)]
+    if len(single) == len(classes) > 1 and sum_to_one(single):
+        groups.append(Group(tuple(column.text for column in single), tuple(single), is_matched=False))
+    for group in groups:
+        kept = None if group.is_matched or len(group.columns) > 2 else _without_complement(group.columns)
+        if kept:
+            model_of.update(dict.fromkeys(column for column in group.columns if column is not kept))
+            continue
+        labels = group.labels if group.is_matched else classes_for(group)
+        model = labels if isinstance(labels, Question) else _by_class(labels, group.columns)
+        model_of.update(dict.fromkeys(group.columns, model))
+    finder, single = ClassFinder(classes), [column for column in scores if column not in model_of]
     for column in single:
-        pointed = None if column in numbered_models else pointed_to(column)
-        model_of[column] = ModelColumns(column.name, score=column.name, score_class=pointed)
-    return list(dict.fromkeys(model_of[column] for column in scores if column in model_of))
+        pointed = finder.loosely(column.text) or side_named(column.text, classes)
+        # Beside score_2, the 1 of score_1 is no class.
+        is_numbered = sum(one.name.words[:-1] == column.name.words[:-1] for one in single) > 1
+        is_version = bool({"model", "v", "fold", "run", "version"} & set(column.name.words[-2:-1]))
+        if (
+            pointed
+            and is_number(pointed)
+            and (is_numbered or is_version or (not column.name.prediction and column.name.words[:-1]))
+        ):
+            pointed = None
+        model_of[column] = ModelColumns(column.text, score=column.text, score_class=pointed)
+    return list(dict.fromkeys(filter(None, map(model_of.get, scores))))
 
 
-def given_class_scores(picks: RolePicks, columns: list[Column], classes: Sequence[str], outcome: str) -> ModelColumns:
+def given_class_scores(picks: RolePicks, columns: list[Profile], classes: Sequence[str], outcome: str) -> ModelColumns:
     labels = [class_named(label, classes, outcome) for label, _ in picks.class_scores]
     if len(set(labels)) < len(labels) or len(set(columns)) < len(columns):
         raise InputError("Each class needs a probability column of its own, and each column one class.")
     if len(columns) == 1:
-        return ModelColumns(columns[0].name, score=columns[0].name, score_class=labels[0])
-    return _by_class(list(zip(labels, columns, strict=True)))
+        return ModelColumns(columns[0].text, score=columns[0].text, score_class=labels[0])
+    return _by_class(labels, columns)
 
 
-def without_restatements(scores: list[Column], notes: list[str]) -> list[Column]:
-    """Drops guessed columns that are another score's logit or percent, or that look like features."""
-    if len(scores) > 50:
-        return scores
-    sure = [column for column in scores if names.prediction_strength(column.name) == 2 and column.variety > 2]
-    kept = []
-    for column in scores:
-        in_range = evidence.lies_in_unit_range(column)
-        if not in_range and any(evidence.is_restated(column, other) for other in scores if other is not column):
-            continue
-        doubtful = sure and not in_range and names.prediction_strength(column.name) == 1
-        if doubtful and (all(map(evidence.lies_in_unit_range, sure)) or evidence.r_squared(sure[0], column) < 0):
-            notes.append(f"{quoted(column.name)} was not taken as a prediction. Pick it if it is one.")
-        else:
-            kept.append(column)
-    return kept
-
-
-def without_complements(models: list[ModelColumns], column: dict[str, Column]) -> list[ModelColumns]:
-    kept: list[ModelColumns] = []
-    for model in models:
-        earlier = [column[name] for other in kept[:20] for name in other.score_columns[:2]]
-        if not (model.score and any(evidence.is_restated(column[model.score], other) for other in earlier)):
-            kept.append(model)
-    return kept
-
-
-def scale_of(columns: list[Column], chosen: Scale | None, notes: list[str]) -> Scale:
-    low = min(float(np.fmin.reduce(column.numbers)) for column in columns)
-    high = max(float(np.fmax.reduce(column.numbers)) for column in columns)
-    first = columns[0]
-    span = f"{quoted(first.name)} runs from {number(low)} to {number(high)}"
+def _scale_of(columns: list[Profile], chosen: Scale | None, notes: list[str]) -> Scale:
+    spans = [span_of(Scale.SCORE.read(profile.column)) for profile in columns]
+    low, high = min(low for low, _ in spans), max(high for _, high in spans)
+    first, has_signs = columns[0], columns[0].column.is_percent
+    span = f"{quoted(first.text)} runs from {number(low)} to {number(high)}"
     if chosen:
-        top = 100 if chosen is Scale.PERCENT and not first.is_percent else 1
-        if chosen.is_probability and (low < 0 or high > top):
+        top = 100 if chosen is Scale.PERCENT and not has_signs else 1
+        if chosen.is_probability and not are_probabilities(low / top, high / top):
             raise InputError(f"{span}, so its scale can't be {chosen.value}, which runs from 0 to {top}.")
         return chosen
-    if low >= 0 and high <= 1:
-        return Scale.PERCENT if first.is_percent else Scale.PROBABILITY
-    says_probability = names.says(first.name, names.PROBABILITY) or "%" in first.name
-    if says_probability and low >= 0 and 1.01 < high <= 100 and not first.is_percent:
+    if first.name.has_unit:
+        return Scale.SCORE
+    if are_probabilities(low, high):
+        return Scale.PERCENT if has_signs else Scale.PROBABILITY
+    is_percent = first.says_percent or (len(columns) > 1 and sum_to_one(columns))
+    if is_percent and high > 1.01 and are_probabilities(low / 100, high / 100) and not has_signs:
         notes.append(f"{span}, and is read as a percentage.")
         return Scale.PERCENT
-    if says_probability or first.is_percent:
+    if first.name.says(Meaning.PROBABILITY) or has_signs:
         notes.append(f"{span}. No probability does, so it is read as a plain score.")
     return Scale.SCORE
+
+
+def _limit_note(profile: Profile) -> list[str]:
+    _, below, above = beyond_limits(profile.column, profile.column.numbers)
+    sides = [
+        f"{counted(rows)} with “{sign}” {'ranks' if rows == 1 else 'rank'} {side}"
+        for sign, side, limits in (("<", "below", below), (">", "above", above))
+        if (rows := int(np.sum(~np.isnan(limits))))
+    ]
+    return [f"In {quoted(profile.text)}, {' and '.join(sides)} every measured value."] if sides else []
+
+
+def with_scale(model: ModelColumns, profiles: Profiles, picks: RolePicks, notes: list[str]) -> ModelColumns:
+    columns, chosen = [profiles[name] for name in model.score_columns], picks.scale_of(model.score_columns)
+    if chosen in (None, Scale.PROBABILITY) and are_logits(columns):
+        notes.append(f"{quoted(model.name)} were read as logits, and turned into probabilities by the softmax.")
+        return replace(model, scale=Scale.PROBABILITY, softmax=True)
+    model = replace(model, scale=_scale_of(columns, chosen, notes))
+    if len(columns) == 1:
+        notes += _limit_note(columns[0])
+    return model
+
+
+def sum_note(model: ModelColumns, profiles: Profiles, class_count: int) -> list[str]:
+    if not (model.class_scores and model.scale.is_probability) or model.softmax:
+        return []
+    values = list(model.class_values(profiles.table).values())
+    if not far_from_one(values, is_complete=len(values) >= class_count):
+        return []
+    return [f"The probabilities in {quoted(model.name)} are far from summing to 1, so there is no log loss."]

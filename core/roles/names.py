@@ -2,87 +2,165 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache, reduce
+from operator import or_
 
-from core.reading.labels import label_key
+from core.memo import once
+from core.roles.vocabulary import NOTHING, Meaning, meaning_of, words
 
+SURELY_PREDICTS = Meaning.PREDICTED | Meaning.PROBABILITY | Meaning.LOGIT
+MAY_PREDICT = Meaning.SCORE | Meaning.CONFIDENCE | Meaning.OUTPUT
+SCORES = Meaning.PROBABILITY | Meaning.LOGIT | Meaning.SCORE | Meaning.CONFIDENCE | Meaning.PERCENT
+CLASSES = Meaning.LABEL | Meaning.CLASS
+_HAPPENED = Meaning.TRUTH | Meaning.TARGET
+_PADDING = Meaning.FILLER | Meaning.HELD_OUT
+# Words for the part that a column plays. Any others say what it is about.
+ROLE_WORDS = SURELY_PREDICTS | MAY_PREDICT | SCORES | CLASSES | _HAPPENED | Meaning.RESULT | _PADDING
 
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-PROBABILITY = _set(
-    "prob probs proba probas probability probabilities likelihood chance percent percentage pct propensity posterior"
-)
-# These say "prediction" beyond doubt. The weak ones also name features, as in "credit score".
-STRONG_PREDICTION = PROBABILITY - _set("percent percentage pct") | _set(
-    "pred preds predict predicted prediction predictions forecast forecasts forecasted fitted yhat hat scored "
-    "logit logits assigned guess guessed likely"
-)
-WEAK_PREDICTION = _set("score scores risk p pr pd confidence conf odds estimate estimated decision output model")
-SCORE_WORDS = PROBABILITY | _set("score scores logit logits odds confidence risk")
-STRONG_OUTCOME = _set("actual actuals true truth observed obs outcome outcomes target targets gt groundtruth gold")
-WEAK_OUTCOME = _set("label labels class classes y response result status real reference event")
-CLASS_WORDS = _set("label labels class classes category digit species")
-AMOUNT_WORDS = _set("forecast sales price amount units quantity demand revenue cost age days count")
-DERIVED = _set("residual residuals resid error errors err difference diff correct incorrect accuracy loss")
-# These describe a prediction without being one, as in "yhat_lower" and "score_decile".
-_ABOUT_A_SCORE = _set("lower upper std sd stddev se var variance threshold cutoff id")
-_ABOUT_UNLESS_PREDICTED = _set("decile rank band bucket date time")
-IDENTIFIER = _set("id ids index idx row rowid rownum instance inst uuid guid key unnamed")
-WEIGHT = _set("weight weights wt wgt w")
-COUNT = _set("count counts cnt n freq frequency rows")
-NEGATION = _set("not no non never didnt doesnt wont isnt without")
-_FILLER = _set("of the a an for to is be being has was will that value values test val valid binary ground column")
-_GENERIC = STRONG_PREDICTION | WEAK_PREDICTION | PROBABILITY | STRONG_OUTCOME - {"true"} | CLASS_WORDS | _FILLER | {"y"}
-_RUN_TOGETHER = re.compile(r"pred(?!ictor|nis|ator|ecess|iab|ominan)|proba(?!t)|^y?prob$|.prob$")
-
-POSITIVE_LABELS = ("yes", "true", "positive", "1", "y", "t", "pos", "ja", "oui", "sí", "si", "wahr", "vrai", "+")
-NEGATIVE_LABELS = ("no", "false", "negative", "0", "n", "f", "neg", "nein", "non", "no", "no", "falsch", "faux", "-")
-
-# Columns that our own export and fits add.
+# Columns that our own export and fits add, and those that a set of labels is spread over.
 EXPORTED = re.compile(r"(?i)(model prediction|prediction accuracy|accuracy type|absolute error|residual)\b")
 FIT_SUFFIX = re.compile(r" \(fit [0-9]+\)$")
+_ONE_LABEL = re.compile(r"(.+) \((actual|predicted)\)")
+_QUANTILE = re.compile(r"(?i)(?<![a-z])(?:p|q|quantile)[ _]?(0[.][0-9]+|[0-9]{2})(?![0-9])")
+_UNIT_PLACES = re.compile(r"[(\[][^()\[\]]*[)\]]|[^\W_]+(?:/[^\W_]+)+|(?<=[ _])[^\W\d_]{2,}$")
 
 
-@lru_cache(maxsize=1 << 16)
-def words(name: str) -> tuple[str, ...]:
-    name = re.sub(r"['’]", "", FIT_SUFFIX.sub("", name))
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name)
-    return tuple(re.findall(r"[^\W\d_]+|\d+", spaced.casefold()))
+class Says(IntEnum):
+    """How firmly a name claims a role."""
+
+    NOTHING = 0
+    MAYBE = 1
+    LIKELY = 2
+    SURELY = 3
 
 
-def says(name: str, vocabulary: frozenset[str]) -> bool:
-    return not vocabulary.isdisjoint(words(name))
+def _meaning(some_words: Sequence[str]) -> Meaning:
+    return reduce(or_, map(meaning_of, some_words), NOTHING)
 
 
-def says_only(name: str, vocabulary: frozenset[str]) -> bool:
-    return says(name, vocabulary) and vocabulary.union(_FILLER).issuperset(words(name))
+def _without_unit(text: str) -> str:
+    """ "ng/mL" is a unit anywhere. "(m)" and "_ml" may also be a class or a model, in a name that speaks of scores."""
+
+    def kept(place: re.Match[str]) -> str:
+        parts = re.findall(r"[^\W\d_]+", place[0])
+        if not parts or not all(Meaning.UNIT in meaning_of(part.casefold().replace("μ", "u")) for part in parts):
+            return place[0]
+        if len(parts) > 1:
+            return " "
+        rest = _meaning(words(text.replace(place[0], " ")))
+        if place[0][0] in "([" and len(parts[0]) > 1:
+            return place[0] if rest & Meaning.PROBABILITY else " "
+        is_capital = len(parts[0]) == 1 and parts[0].isupper()
+        return place[0] if is_capital or rest & (SURELY_PREDICTS | MAY_PREDICT | Meaning.METHOD) else " "
+
+    return _UNIT_PLACES.sub(kept, text)
 
 
-def describes_a_score(name: str) -> bool:
-    is_predicted = says(name, _set("pred predicted forecast estimated"))
-    endings = _ABOUT_A_SCORE if is_predicted else _ABOUT_A_SCORE | _ABOUT_UNLESS_PREDICTED
-    return not endings.isdisjoint(words(name)[-1:]) and says(name, STRONG_PREDICTION | WEAK_PREDICTION)
+@dataclass(frozen=True, eq=False)
+class Name:
+    """`subject` is what the column is about: "price" in "Predicted price (USD)"."""
 
+    text: str
+    words: tuple[str, ...]
+    subject: tuple[str, ...]
+    meaning: Meaning
+    has_unit: bool = False
 
-def prediction_strength(name: str) -> int:
-    """2 if the name surely means a prediction, 1 if it may, and else 0."""
-    is_derived = says(name, DERIVED) and not says(name, PROBABILITY)
-    # R's ".hat" is a leverage.
-    if is_derived or words(name) == ("hat",) or describes_a_score(name):
-        return 0
-    if says(name, STRONG_PREDICTION) or any(_RUN_TOGETHER.search(word) for word in words(name)):
-        return 2
-    maybe = says(name, WEAK_PREDICTION) or words(name) == ("yscore",)
-    return int(maybe and not says(name, STRONG_OUTCOME))
+    def says(self, meaning: Meaning) -> bool:
+        return bool(self.meaning & meaning)
 
+    def says_only(self, meaning: Meaning) -> bool:
+        return self.says(meaning) and all(meaning_of(word) & (meaning | _PADDING) for word in self.words)
 
-def outcome_strength(name: str) -> int:
-    """3 if the name surely means the outcome, 2 for a bare "class" or "label", and 1 for "passenger class"."""
-    if says(name, STRONG_OUTCOME) or words(name) in (("ytrue",), ("ytest",)):
-        return 3
-    return 2 if says_only(name, WEAK_OUTCOME) else int(says(name, CLASS_WORDS))
+    @once
+    def is_derived(self) -> bool:
+        """Whether it seems worked out from the outcome and the prediction."""
+        if self.says(Meaning.PROBABILITY):
+            return False
+        if self.says(Meaning.ERROR):
+            return True
+        if "loss" in self.words:
+            return not self.says(Meaning.PREDICTED | _HAPPENED)
+        return self.says(Meaning.VERDICT) and not self.says(CLASSES | Meaning.RESULT | SCORES | _HAPPENED)
+
+    @once
+    def describes_a_score(self) -> bool:
+        """As "yhat_lower", "score_decile" and "prediction_id" do. R's ".hat" is a leverage."""
+        if (self.says(Meaning.SPREAD) and not self.says(_HAPPENED)) or self.words == ("hat",):
+            return True
+        last = _meaning(self.words[-1:])
+        about = Meaning.BAND | Meaning.TIME if not self.says(Meaning.PREDICTED) else NOTHING
+        return bool(last & about or self.words[-1:] == ("var",)) and self.says(SURELY_PREDICTS | MAY_PREDICT)
+
+    @once
+    def prediction(self) -> Says:
+        """`LIKELY` is a bare "score", and `MAYBE` is "credit score"."""
+        if self.is_derived or self.describes_a_score:
+            return Says.NOTHING
+        if self.says(SURELY_PREDICTS):
+            return Says.SURELY
+        if not self.says(MAY_PREDICT) or self.says(Meaning.TRUTH):
+            return Says.NOTHING
+        return Says.MAYBE if self.has_own_subject else Says.LIKELY
+
+    @once
+    def has_own_subject(self) -> bool:
+        """Whether it is about something other than a model, a version or a part of the data."""
+        about_models = Meaning.METHOD | Meaning.TRAINING | Meaning.END | Meaning.MARGIN | Meaning.SOUGHT
+        own = [word for word in self.subject if len(word) > 1 and not word.isdigit()]
+        return not self.says(Meaning.METHOD) and any(not meaning_of(word) & about_models for word in own)
+
+    @once
+    def outcome(self) -> Says:
+        """`SURELY` is "actual" or "y_test", `LIKELY` is "target" or a bare "class", and `MAYBE` "passenger class"."""
+        if self.says(Meaning.PREDICTED) or self.says(Meaning.ERROR) or self.describes_a_score:
+            return Says.NOTHING
+        if self.says(SURELY_PREDICTS):
+            return Says.MAYBE if self.says(_HAPPENED) else Says.NOTHING
+        is_correct_one = self.says(Meaning.VERDICT) and not self.is_derived and not self.says(SCORES)
+        if self.says(Meaning.TRUTH) or is_correct_one or ("y" in self.words and self.says_only_the_split()):
+            return Says.SURELY
+        if self.says_only(CLASSES | Meaning.RESULT | Meaning.TARGET | Meaning.IDENTIFIER) and self.says(
+            CLASSES | Meaning.RESULT | Meaning.TARGET
+        ):
+            return Says.LIKELY
+        if self.says(MAY_PREDICT | Meaning.METHOD):
+            return Says.NOTHING
+        if self.says(Meaning.TARGET):
+            return Says.LIKELY
+        return Says.MAYBE if self.says(CLASSES | Meaning.EVENT) else Says.NOTHING
+
+    def says_only_the_split(self) -> bool:
+        return self.says(Meaning.HELD_OUT) and self.says_only(Meaning.HELD_OUT | Meaning.RESULT)
+
+    @property
+    def is_an_end(self) -> bool:
+        """Among amounts: "Theta-lo-80", or a quantile such as "p90" other than the median."""
+        if quantile := _QUANTILE.search(self.text):
+            return quantile[1] not in ("50", "0.5", "0.50")
+        return self.says(Meaning.END)
+
+    @property
+    def is_negated(self) -> bool:
+        return self.says(Meaning.NEGATION)
+
+    def mentions(self, wanted: Sequence[str]) -> bool:
+        return bool(wanted) and all(any(_same_stem(word, other) for word in self.words) for other in wanted)
+
+    def link_to(self, outcome: "Name") -> float:
+        """Above 0 if this prediction is named after the outcome. Of two outcomes, the closer gets more."""
+        if not outcome.subject:
+            own = [word for word in outcome.words if not meaning_of(word) & (Meaning.TRUTH | _PADDING)]
+            return 0.5 if self.says(Meaning.PREDICTED) and self.mentions(own) else 0
+        if all(word.isdigit() for word in outcome.subject) and not outcome.outcome and "y" not in outcome.words:
+            return 0
+        if self.subject == outcome.subject or "".join(self.subject) == "".join(outcome.subject):
+            return len(outcome.subject) + 0.5
+        if self.mentions(outcome.subject):
+            return len(outcome.subject)
+        return 0.5 if self.has_own_subject and outcome.mentions(self.subject) else 0
 
 
 def _same_stem(first: str, second: str) -> bool:
@@ -94,93 +172,16 @@ def _same_stem(first: str, second: str) -> bool:
     return first[:stem] == second[:stem] and abs(len(first) - len(second)) <= 4
 
 
-def _mentions(name: str, other: Sequence[str]) -> bool:
-    return bool(other) and all(any(_same_stem(word, wanted) for word in words(name)) for wanted in other)
-
-
-def points_to_column(score_name: str, column_name: str) -> bool:
-    subject = [word for word in words(column_name) if word not in _GENERIC]
-    joined = "".join(subject)
-    run_together = any(joined in word and _RUN_TOGETHER.search(word.replace(joined, " ")) for word in words(score_name))
-    return _mentions(score_name, subject) or (len(joined) > 3 and run_together)
-
-
-def is_negated(name: str) -> bool:
-    return says(name, NEGATION)
-
-
-class ClassFinder:
-    """Finds the class that a column's name points to, quickly even among a thousand classes."""
-
-    def __init__(self, classes: Sequence[str]) -> None:
-        self._classes = classes
-        self._by_key = {label_key(name): name for name in classes}
-
-    def exactly(self, name: str) -> tuple[str, str] | None:
-        """The class that the name ends with, but for words such as "probability", and the rest of the name."""
-        key = label_key(FIT_SUFFIX.sub("", name)).rstrip(")]")
-        edges = [edge.start() for edge in re.finditer(r"(?<![^\W_])|(?<=[^\W\d_])(?=\d)", key)]
-        for start in edges:
-            before, label = key[:start], label_key(key[start:].strip("'\""))
-            if label in self._by_key and not is_negated(before) and not re.search(r"\d[.]$", before):
-                return self._by_key[label], before + "".join(FIT_SUFFIX.findall(name))
-        stem, last_word = re.sub(r"[\W_]+[^\W_]+$", "", key), words(key)[-1:]
-        if stem != key and _GENERIC.issuperset(last_word) and (found := self.exactly(stem)):
-            return found[0], found[1] + key[len(stem) :]
-        return None
-
-    def loosely(self, name: str) -> str | None:
-        """Also "Returned" for "likelihood of return"."""
-        if found := self.exactly(name):
-            return found[0]
-        if len(self._classes) > 50:
-            return None
-        named = [
-            label
-            for label in self._classes
-            if not label_key(label).lstrip("-").isdigit()
-            and not _FILLER.issuperset(words(label))
-            and _mentions(name, [word for word in words(label) if word not in NEGATION])
-        ]
-        agreeing = [label for label in named if is_negated(label) == is_negated(name)]
-        if len(self._classes) == 2 and len(named) == 1 and not agreeing and is_negated(name):
-            return next(label for label in self._classes if label != named[0])
-        longest = [label for label in agreeing if len(words(label)) == max(len(words(one)) for one in agreeing)]
-        return longest[0] if len(longest) == 1 else None
-
-
-def conventional_positive(classes: Sequence[str]) -> str | None:
-    """Yes, true, positive, or 1 against 0 or −1. Not 1 against 2."""
-    if len(classes) != 2:
-        return None
-    # Weka writes "2:yes", and Python prints bytes as b'yes'.
-    keys = [re.sub(r"^[0-9]+:|^b'|'$", "", label_key(name)) for name in classes]
-    for place, (key, other) in enumerate((keys, keys[::-1])):
-        clear = key in POSITIVE_LABELS[:3] and other not in POSITIVE_LABELS
-        if clear or (key in POSITIVE_LABELS and other in (*NEGATIVE_LABELS, "-1")):
-            return classes[place]
-    return None
-
-
-def side_named(name: str, classes: Sequence[str]) -> str | None:
-    """Under classes such as 1 and 0, the one that "prob_positive" or "prob_negative" is for."""
-    positive = conventional_positive(classes)
-    sides = {word[:3] for word in words(name) if word in ("pos", "positive", "neg", "negative")}
-    if positive is None or len(sides) != 1:
-        return None
-    return positive if sides == {"pos"} else next(label for label in classes if label != positive)
-
-
-def customary_positive(classes: Sequence[str], outcome_name: str) -> str | None:
-    """The class that a score is for when its own name does not say."""
-    return conventional_positive(classes) or ClassFinder(classes).loosely(outcome_name)
-
-
-def opposite_of(label: str) -> str | None:
-    """The class that a file with only this one is missing."""
-    key = label_key(label)
-    for these, those in ((POSITIVE_LABELS, NEGATIVE_LABELS), (NEGATIVE_LABELS, POSITIVE_LABELS)):
-        if key in these:
-            other = those[these.index(key)]
-            return other.upper() if label.isupper() else other.title() if label.istitle() else other
-    return "1" if key == "-1" else None
+@lru_cache(maxsize=1 << 16)
+def name_of(text: str) -> Name:
+    whole = FIT_SUFFIX.sub("", text)
+    if one_label := _ONE_LABEL.fullmatch(whole):
+        # The label is the user's, and may be any word at all, such as "error" or "id".
+        label = words(one_label[1]) or (one_label[1],)
+        subject = tuple(word for word in label if not meaning_of(word) & ROLE_WORDS) or label
+        return Name(text, (*label, one_label[2]), subject, meaning_of(one_label[2]))
+    bare = _without_unit(whole)
+    found = words(bare)
+    subject = tuple(word for word in found if not meaning_of(word) & ROLE_WORDS)
+    meaning = _meaning(found) | (Meaning.PERCENT if "%" in bare else NOTHING)
+    return Name(text, found, subject, meaning, has_unit=bare != whole)

@@ -5,9 +5,13 @@ from enum import StrEnum
 
 from core.arrays import Floats
 from core.reading.column import Column
+from core.reading.table import Table
+from core.roles.scores import scores_in, softmax, without_overshoot
 
 # In place of a column's name: the user says that there is none.
 NO_COLUMN = ""
+# The answers to which way a score points.
+LOWER, HIGHER = "lower", "higher"
 
 Pairs = tuple[tuple[str, str], ...]
 
@@ -28,7 +32,8 @@ class Scale(StrEnum):
         return self is not Scale.SCORE
 
     def read(self, column: Column) -> Floats:
-        return column.percents if self is Scale.PERCENT and not column.is_percent else column.numbers
+        scores = scores_in(column, all_percent=self is Scale.PERCENT and not column.is_percent)
+        return without_overshoot(scores) if self.is_probability else scores
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,16 @@ class ModelColumns:
     @property
     def score_columns(self) -> tuple[str, ...]:
         return tuple(column for _, column in self.class_scores) or ((self.score,) if self.score else ())
+
+    def class_values(self, table: Table) -> dict[str, Floats]:
+        """Each class column's values on the model's scale, by the column's name."""
+        scale = Scale.SCORE if self.softmax else self.scale
+        values = [scale.read(table[name]) for name in self.score_columns]
+        return dict(zip(self.score_columns, softmax(values) if self.softmax else values, strict=True))
+
+    def score_values(self, table: Table) -> Floats:
+        """The values of `score` on the model's scale."""
+        return self.class_values(table)[str(self.score)] if self.softmax else self.scale.read(table[str(self.score)])
 
     @property
     def listed(self) -> tuple[str, ...]:

@@ -42,9 +42,8 @@ def test_paired_tests_against_independent_computations(write):
 
 
 def test_models_are_compared_on_the_rows_that_all_scored(write):
-    found = evaluate(
-        write("actual,score_a,score_b\n1,0.9,\n1,0.8,0.3\n0,0.2,0.1\n0,0.6,0.7\n"), "--cutoff", "0.5", "--cutoff", "0.2"
-    )
+    path = write("actual,score_a,score_b\n1,0.9,\n1,0.8,0.3\n0,0.2,0.1\n0,0.6,0.7\n")
+    found = evaluate(path, "--prediction", "score_a", "--prediction", "score_b", "--cutoff", "0.5", "--cutoff", "0.2")
     assert found["rows"]["left_out"] == {"no prediction": 1}
     assert [(one["cutoff"], one["confusion"]["tp"]) for one in found["models"]] == [(0.5, 1), (0.2, 1)]
 

@@ -45,7 +45,7 @@ def test_guesses(write, columns, actual, positive):
         ({"status": as_labels(2, 1), "score": HIGH}, "--positive"),
         ({"actual": WON, "height": HIGH, "width": [0.3, 0.1, 0.5, 0.7, 0.2, 0.9, 0.4]}, "--prediction"),
         ({"sex": SEX, "won": WON, "score": HIGH}, "--actual"),
-        ({"actual": [1, 2, 3, 1, 2, 3, 3], "predicted": [1, 2, 2, 1, 3, 3, 3]}, "--task"),
+        ({"actual": [1, 2, 3, 1, 2, 3, 3], "predicted": [2, 2, 2, 1, 3, 1, 3]}, "--task"),
         ({"actual": WON, "prob_cat": HIGH, "prob_dog": LOW}, "--class-score"),
         ({"actual": as_labels("Returned", "Didn't"), "predicted": as_labels("Will", "Won't", SEX)}, "--same-class"),
     ],

@@ -62,9 +62,7 @@ def test_calibration_verdicts(app, write, power, verdict):
 def test_comparing_matching_and_who_changes(app, write):
     y, old, new = synthetic(decimals=9)
     app.open(write(table(actual=y, champion=old, challenger=new)))
-    app.click("champion")
     app.tab("Compare")
-    app.tick("models", "challenger")
     assert app["comparison-verdict"].text() == "By ROC AUC, “challenger” is better than “champion”."
     app.tab("Who changes", "comparison-tabs")
     app.click_row("changes", 0)

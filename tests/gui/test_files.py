@@ -11,7 +11,7 @@ from tests.helpers import SAMPLES, SUGAR_CUBES, table
 
 def test_a_question_takes_one_click(app, write):
     app.open(write("status,score\n2,0.9\n2,0.7\n1,0.6\n2,0.4\n1,0.3\n"))
-    assert app["question"].text() == "Which class does a high score point to?"
+    assert app["question"].text() == "Which class are you looking for?"
     assert app.column("score")[0] == "0.9"
     app.click("2")
     assert app.counts == (2, 1, 1, 1)
