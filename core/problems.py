@@ -16,6 +16,7 @@ class Topic(StrEnum):
     """What a question is about. The value is the flag that answers it."""
 
     DECIMAL = "--decimal"
+    DATE_ORDER = "--date-order"
     ACTUAL = "--actual"
     PREDICTION = "--prediction"
     POSITIVE = "--positive"

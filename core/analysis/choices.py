@@ -10,7 +10,7 @@ from core.analysis.carrying import carried
 from core.analysis.choice import Choice, Group, cleared
 from core.evaluation.groups import GroupBy
 from core.problems import InputError
-from core.reading.options import DECIMAL_MARKS, DELIMITERS
+from core.reading.options import DATE_ORDERS, DECIMAL_MARKS, DELIMITERS
 from core.roles.class_names import class_named
 from core.roles.roles import NO_COLUMN, Scale, Task
 
@@ -150,6 +150,17 @@ _reading(
     "header-row", forms.Count("LINE"), "the line that holds the column names; 0 for none", follow_up=_read_otherwise
 )
 _reading("sheet", forms.Form("NAME"), "the sheet of a workbook", follow_up=_after_sheet)
+_reading(
+    "missing",
+    forms.Names("TEXT"),
+    "a marker for a missing value, such as -999; repeatable",
+    follow_up=_read_otherwise,
+)
+_reading(
+    "date-order",
+    forms.Word("ORDER", words={order: order for order in DATE_ORDERS}),
+    "for dates such as 01/02/2026: day-first or month-first",
+)
 
 OUTCOMES = _choice(
     "outcomes",

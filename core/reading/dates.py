@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Mask
-from core.problems import InputError
+from core.problems import InputError, Question, Topic
 from core.reading.column import Column
-from core.reading.options import DAY_FIRST
+from core.reading.options import DATE_ORDERS, DAY_FIRST
 from core.wording import quoted
 
 Days = NDArray[np.datetime64]
@@ -98,14 +98,14 @@ def _day_comes_first(dates: list[re.Match[str]], column: Column) -> bool:
     # Those who write dates with points put the day first.
     if unclear := next((text for first, second, text in pairs if first != second and "." not in text), None):
         text = f"In {quoted(column.name)}, {unclear} could be day-month or month-day. Which comes first in this file?"
-        raise InputError(text)
+        raise Question(Topic.DATE_ORDER, text, DATE_ORDERS)
     return True
 
 
 def order_is_unclear(column: Column) -> bool:
     try:
         days_of(column)
-    except InputError:
+    except Question:
         return True
     return False
 

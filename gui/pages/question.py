@@ -9,6 +9,7 @@ from core.analysis.mismatches import Mismatch, OutcomesNeeded
 from core.problems import Question, Topic
 from core.roles.roles import NO_COLUMN, Task
 from core.wording import quoted, shortened, without_flags
+from gui.dialogs.import_options import DATE_ORDER_WORDING
 from gui.pages.page import Page, on_paper
 from gui.session import Session
 from gui.widgets import STRETCH, Button, Label, Picker, column, emptied, holding, literal, row, scrolling
@@ -17,6 +18,7 @@ MOST_BUTTONS = 12
 MOST_SUBJECTS = 100
 _WORDING = {
     Topic.DECIMAL: {".": "A point: 1,250.75", ",": "A comma: 1.250,75"},
+    Topic.DATE_ORDER: DATE_ORDER_WORDING,
     Topic.TASK: {Task.MULTICLASS.value: "Classes", Task.REGRESSION.value: "Amounts"},
 }
 

@@ -12,7 +12,7 @@ from core.reading.dates import days_of, holds_dates
 from core.reading.files import read_table
 from core.reading.join import join_outcomes, matching_rows
 from core.reading.options import ReadOptions
-from tests.formats import columns_of
+from tests.formats import columns_of, written
 from tests.helpers import ROOT, SUGAR_CUBES, evaluate, refusal, table
 
 
@@ -48,6 +48,15 @@ def test_what_is_missing_in_text(column, cells, names):
     assert column(cells).labels.names == names
 
 
+def test_na_among_regions_is_a_segment_a_filter_and_a_level(write):
+    path = write(with_scores(region=["NA", "EU", "APAC", "NA", ""] * 8))
+    assert segments(path, "--segment", "region") == {"APAC": 8, "EU": 8, "NA": 16, "(missing)": 8}
+    assert evaluate(path, "--where", "region=NA")["rows"]["used"] == 16
+    assert evaluate(path, "--where", "region=(missing)")["rows"]["used"] == 8
+    assert "region[NA]" in str(evaluate(path, "--actual", "score", "--term", "region", verb="fit"))
+    assert segments(path, "--segment", "region", "--missing", "NA")["(missing)"] == 24
+
+
 @pytest.mark.parametrize(
     ("cells", "markers", "expected"),
     [
@@ -60,6 +69,14 @@ def test_the_users_own_markers(column, cells, markers, expected):
     found = column(cells, missing=tuple(markers))
     assert found.is_numeric
     np.testing.assert_array_equal(found.numbers, expected)
+
+
+@pytest.mark.parametrize("kind", ["table.parquet", "csv parts", "table.xlsx"])
+def test_markers_hold_in_any_kind_of_file_and_are_saved(tmp_path, kind):
+    path = written(tmp_path, kind, actual=[1, 0, 9, 1, 0], score=[0.9, 0.1, 0.5, -999.0, 0.2])
+    found = evaluate(path, "--missing", "-999", "--missing", "9", "--save", tmp_path / "a.sugarcube")
+    assert found["rows"]["left_out"] == {"no outcome": 1, "no prediction": 1}
+    assert evaluate(tmp_path / "a.sugarcube")["rows"] == found["rows"]
 
 
 @pytest.mark.parametrize(
@@ -84,6 +101,15 @@ def test_dates_as_people_and_programs_write_them(column, spelled, day):
 )
 def test_what_only_looks_like_dates(column, cells):
     assert not holds_dates(column(cells))
+
+
+def test_dates_in_either_order_are_values_if_few_and_otherwise_asked_about(write):
+    few = write(with_scores(day=["01/02/2026", "01/03/2026"] * 4))
+    assert segments(few, "--segment", "day") == {"01/02/2026": 4, "01/03/2026": 4}
+    many = write(with_scores(day=[f"{day}/{month}/2026" for day in range(1, 9) for month in (1, 2)]))
+    assert "--date-order" in refusal(many, "--segment", "day")
+    assert segments(many, "--segment", "day", "--date-order", "day-first") == {"2026-01": 8, "2026-02": 8}
+    assert len(segments(many, "--segment", "day", "--date-order", "month-first")) == 8
 
 
 def test_excels_day_numbers_are_dates_only_under_a_dates_name(write):

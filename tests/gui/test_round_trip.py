@@ -119,13 +119,15 @@ def a_second_file(app, write):
     app.click("confirm")
 
 
-@journey("encoding delimiter decimal header-row")
+@journey("encoding delimiter decimal header-row missing date-order")
 def reading_text(app, write):
     app.open(write(MARCH.to_csv(index=False, sep=";", decimal=",")))
     app.menu("Import options…")
     for name, text in (("encoding", "Cyrillic (cp1251)"), ("delimiter", "Semicolon"), ("decimal-mark", "Comma")):
         app.pick(name, text)
     app.type("header-row", "1", enter=False)
+    app.type("missing", "-9e9; 40", enter=False)
+    app.pick("date-order", "Day first: 31/12/2026")
     app.click("confirm")
 
 
