@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
+from core.analysis.analysis import Analysis
 from core.analysis.command import Command, plain_command, saved_command
 from core.analysis.saved import SUFFIX
 from core.analysis.source import read_second
@@ -24,6 +25,7 @@ from core.export.rows import write_predictions, write_rows
 from core.export.saving import save_analysis
 from core.problems import InputError
 from core.progress import checkpoint
+from core.reading.table import Fingerprint
 from core.results.results import Results
 from core.wording import counted
 from gui.dialogs.basic import ask_for_folder, ask_to_open, ask_to_save, tell
@@ -43,6 +45,7 @@ class Exporting(QObject):
         super().__init__(window)
         self._window, self._session, self._pasted = window, session, pasted
         self._channels: list[object] = []
+        self._last_saved: tuple[Analysis, Command, Path, Fingerprint] | None = None
 
     @property
     def is_writing(self) -> bool:
@@ -125,10 +128,23 @@ class Exporting(QObject):
         """Saves the analysis, with its table if that was pasted, and gives the command that opens it."""
         kept = self._pasted.copied_beside(study, path)
         save_analysis(kept, path)
-        return saved_command(kept.analysis.file, path)
+        self._last_saved = (
+            study.analysis,
+            (command := saved_command(kept.analysis.file, path)),
+            path,
+            Fingerprint.of(path),
+        )
+        return command
 
     def _plain_command(self, study: Study) -> Command | None:
         return None if study.analysis.file in self._pasted else plain_command(study)
+
+    def _command_at_hand(self, study: Study) -> Command | None:
+        """By flags, or by the saved analysis if nothing has changed since it was written."""
+        if (command := self._plain_command(study)) or not self._last_saved:
+            return command
+        analysis, command, path, fingerprint = self._last_saved
+        return command if analysis == study.analysis and path.exists() and Fingerprint.of(path) == fingerprint else None
 
     def report(self) -> None:
         def work(path: Path) -> Command:
@@ -165,7 +181,7 @@ class Exporting(QObject):
                 tell(self._window, text, ("Save and copy…", partial(self.save_analysis, copy, study)), problem=False)
 
         study = self._study
-        self._session.jobs.run("copying", partial(self._plain_command, study), copy, "Copying")
+        self._session.jobs.run("copying", partial(self._command_at_hand, study), copy, "Copying")
 
     def apply_fit(self) -> None:
         def done(path: Path, notes: tuple[str, ...]) -> None:

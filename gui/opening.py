@@ -149,7 +149,10 @@ class Opening(QObject):
     def apply_to_another(self) -> None:
         if path := ask_to_open(self._window, "Apply this analysis to another file", DATA_FILES):
             self._asked_for, state = path, self._session.state
-            self._session.reload() if state and state.analysis.file == path else self._session.apply_to(path)
+            if state and state.analysis.file == path:
+                self._session.reload()
+            else:  # The file's own remembered choices give way only once the user works on these.
+                self._session.apply_to(path, is_work=self.remembering.recall(path) is None)
 
     def paste(self) -> None:
         data = QGuiApplication.clipboard().mimeData()

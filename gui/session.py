@@ -121,8 +121,8 @@ class Session(QObject):
         if self.state:
             self._take(Work(do, f"Opening {self.state.analysis.file.name}"))
 
-    def apply_to(self, file: Path) -> None:
-        self._take(Work(lambda state: opened(carried(state.analysis, file), has_work=True), f"Opening {file.name}"))
+    def apply_to(self, file: Path, is_work: bool) -> None:
+        self._take(Work(lambda state: opened(carried(state.analysis, file), has_work=is_work), f"Opening {file.name}"))
 
     def start_afresh(self) -> None:
         def do(state: State) -> State:

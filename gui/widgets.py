@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QSettings, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette
+from PySide6.QtCore import QEvent, QObject, QSettings, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -150,6 +151,21 @@ class Picker(QComboBox):
         widest = max((self.fontMetrics().horizontalAdvance(text) for text, _ in self._options[:200]), default=0)
         self.view().setMinimumWidth(min(widest + 48, 700))
         super().showPopup()
+
+
+class _UndoPasser(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        editor = self.parent()
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(editor, QLineEdit) or editor.isModified():
+            return False
+        assert isinstance(event, QKeyEvent)
+        return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+
+
+def pass_undo_on(box: QWidget, editor: QLineEdit) -> None:
+    """A text box takes Undo and Redo for itself. Once its text has been entered, they are the window's."""
+    box.installEventFilter(_UndoPasser(editor))
+    editor.editingFinished.connect(lambda: editor.setModified(False))
 
 
 class Button(QPushButton):

@@ -7,6 +7,7 @@ from core.analysis.study import Study
 from core.decisions.expectation import Expectation
 from core.decisions.goal import FLAGGED, Condition, cutoff_metric, described, in_a_sentence
 from core.decisions.model import Model
+from core.evaluation.base import UNKNOWN
 from core.evaluation.cutoff_text import cutoff_rule, is_percent, spelled
 from core.metrics.metric import Effort, Estimate, Result, Undefined, Unit
 from core.wording import amount, capitalised, counted, percent, quoted
@@ -46,7 +47,7 @@ def _broken(condition: Condition, value: float) -> str:
 def goal_check(study: Study, model: Model) -> GoalCheck | None:
     """None unless a goal has come along to other data, and has not been searched for there."""
     goal, search = study.analysis.goal, model.decision and model.decision.search
-    if not (goal and search and search.file):
+    if not (goal and model.decision and study.analysis.carried_from) or (search and search.file is None):
         return None
     broken, unchecked = [], []
     for condition in goal.conditions:
@@ -70,6 +71,18 @@ def check_text(check: GoalCheck, study: Study, model: Model) -> str:
     return unchecked.strip() or f"{capitalised(subject)} still meets the goal's conditions {rows}."
 
 
+def _budget_remark(study: Study, model: Model) -> str:
+    """A budget is met on the rows in use, and a hurried reader would take it for the whole file's."""
+    goal, found = study.analysis.goal, model.decision and model.decision.search
+    if not (goal and found and any(condition.key == FLAGGED for condition in goal.conditions)):
+        return ""
+    searched, scored = int((model.tuning.truth >= UNKNOWN).sum()), int((~model.evaluation.unscored()).sum())
+    if searched == scored:
+        return ""
+    flagged = int(found.rule.flags(model.binary).sum())
+    return f" The number flagged counts only those {counted(searched)}. Of all {scored:,}, it flags {flagged:,}."
+
+
 def goal_verdict(study: Study, model: Model) -> str:
     """What the last search found, and on which rows."""
     goal, found, scenario = study.analysis.goal, model.decision and model.decision.search, study.analysis.scenario
@@ -78,7 +91,7 @@ def goal_verdict(study: Study, model: Model) -> str:
     rule = cutoff_rule(found.rule.cutoff, model.binary)
     if study.search_here(model):
         rows = "the rows set aside" if scenario.tune_on else "these rows"
-        return found.reason or f"On {rows}, {described(goal)} comes when {rule}."
+        return found.reason or f"On {rows}, {described(goal)} comes when {rule}.{_budget_remark(study, model)}"
     if found.file:
         rows = f"{counted(found.rows)} of {'the earlier ' * (found.file == study.table.path.name)}{found.file}"
     elif (found.scenario.where, found.scenario.tune_on, found.rows) == (

@@ -5,7 +5,8 @@ import threading
 
 import pytest
 from PySide6.QtCore import QLocale, Qt
-from PySide6.QtGui import QGuiApplication, QImageReader, QPalette
+from PySide6.QtGui import QGuiApplication, QImageReader, QKeySequence, QPalette
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
 from core.analysis import choices
@@ -357,3 +358,31 @@ def test_lists_follow_a_change_of_theme(march):
         assert march["models"].palette().color(QPalette.ColorRole.Text).lightness() > 160
     finally:
         theme.use_theme("System")
+
+
+def test_undo_by_key_works_from_a_box_once_its_text_is_entered(march):
+    march.window.activateWindow()
+    march.wait(march.window.isActiveWindow)
+    march.type("cutoff", "0,7")
+    QTest.keySequence(march["cutoff"], QKeySequence.StandardKey.Undo)
+    march.wait()
+    assert march["cutoff"].text() == "0.5"
+
+
+def test_applying_a_rule_leaves_the_other_file_s_own_choices_remembered(march, csv, tmp_path):
+    march.open(april := csv(APRIL))
+    march.type("cutoff", "0.77")
+    march.open(tmp_path / "march.csv")
+    apply_to(march, april)
+    march.menu("Undo")
+    march.open(april)
+    assert march["cutoff"].text() == "0.77"
+
+
+def test_a_budget_met_on_some_rows_says_what_it_flags_of_all(march):
+    march.tab("Segments")
+    march.pick("segment", "zone")
+    march.click_row("segment-table", 2)
+    find_within_budget(march, 60)
+    flagged = (MARCH["score"] >= best_within_budget(MARCH[MARCH["zone"] == "South"], 60)).sum()
+    assert f"Of all 600, it flags {flagged}." in march["goal-verdict"].text()
