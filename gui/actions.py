@@ -13,7 +13,6 @@ from core import VERSION
 from core.analysis import choices, edits
 from core.analysis.samples import SAMPLES, Sample
 from core.problems import InputError
-from core.results.notes import goal_notes
 from gui import theme
 from gui.desktop_entry import install_desktop_entry
 from gui.dialogs.assumptions import Assumptions
@@ -211,9 +210,7 @@ class Actions(QObject):
 
     def _assumptions(self) -> None:
         if state := self._session.state:
-            Assumptions(
-                self._window, self._session, (*state.notes, *(goal_notes(state.study) if state.study else ()))
-            ).open()
+            Assumptions(self._window, self._session, state).open()
 
     def _serve(self, request: str, subject: object) -> None:
         handlers: dict[str, Callable[..., object]] = {

@@ -25,6 +25,32 @@ def _for_windows(word: str) -> str:
     return f'"{quoted}"' if not quoted.startswith('"') and set(word) & set("<>|&^(),;") else quoted
 
 
+def _path_text(path: Path, names_only: bool) -> str:
+    text = path.name if names_only else str(path.absolute())
+    return f".{os.sep}{text}" if text.startswith("-") else text
+
+
+def _flag_words(flags: Flags, names_only: bool) -> list[str]:
+    words = []
+    for flag, texts in flags.items():
+        form = _FORMS.get(flag)
+        for text in texts:
+            text = _path_text(Path(text), names_only) if isinstance(form, forms.File) else text
+            if isinstance(form, forms.Switch):
+                words.append(f"--{flag}")
+            else:
+                words += [f"--{flag}", text] if text and not text.startswith("-") else [f"--{flag}={text}"]
+    return words
+
+
+def _for_the_shell(words: list[str]) -> str:
+    return " ".join(map(_for_windows, words)) if os.name == "nt" else shlex.join(words)
+
+
+def spelled_flags(flags: Flags) -> str:
+    return _for_the_shell(_flag_words(flags, names_only=False))
+
+
 @dataclass(frozen=True)
 class Command:
     verb: str
@@ -33,25 +59,10 @@ class Command:
 
     def words(self, names_only: bool = False) -> list[str]:
         """`names_only` leaves folders out."""
-
-        def path_text(path: Path) -> str:
-            text = path.name if names_only else str(path.absolute())
-            return f".{os.sep}{text}" if text.startswith("-") else text
-
-        words = ["sugarcube", self.verb, path_text(self.file)]
-        for flag, texts in self.flags.items():
-            form = _FORMS.get(flag)
-            for text in texts:
-                text = path_text(Path(text)) if isinstance(form, forms.File) else text
-                if isinstance(form, forms.Switch):
-                    words.append(f"--{flag}")
-                else:
-                    words += [f"--{flag}", text] if text and not text.startswith("-") else [f"--{flag}={text}"]
-        return words
+        return ["sugarcube", self.verb, _path_text(self.file, names_only), *_flag_words(self.flags, names_only)]
 
     def line(self, names_only: bool = False) -> str:
-        words = self.words(names_only)
-        return " ".join(map(_for_windows, words)) if os.name == "nt" else shlex.join(words)
+        return _for_the_shell(self.words(names_only))
 
 
 def _choice_flags(analysis: Analysis, only: Group | None = None) -> dict[str, list[str]]:

@@ -1,6 +1,6 @@
 """Carries out flags, by the same edits that the window makes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from core.analysis import choices, deciding, edits, fitting
 from core.analysis.analysis import Analysis
@@ -80,7 +80,12 @@ def _decided(study: Study, flags: Flags) -> Study:
     return deciding.typed(study, flags["cutoff"]) if "cutoff" in flags else study
 
 
-def evaluated(start: Analysis, flags: Flags, earlier: Study | None = None) -> Study:
+def evaluated(
+    start: Analysis,
+    flags: Flags,
+    earlier: Study | None = None,
+    load: Callable[[Analysis, Source | None], Source] = load,
+) -> Study:
     if _last(flags, "weight") and _last(flags, "count"):
         raise InputError("Rows can have a weight or a count, but not both.")
     analysis = _with_choices(fitting.refitted(start) if "refit" in flags else start, flags, None)

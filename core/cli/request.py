@@ -1,13 +1,16 @@
 """Finds what a command starts from, and carries out its flags."""
 
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
 from core.analysis.analysis import Analysis
-from core.analysis.flags import evaluated, fitted, goal_in
+from core.analysis.flags import Flags, evaluated, fitted, goal_in
 from core.analysis.migration import migrated
 from core.analysis.saved import Saved, is_saved_analysis, read_saved
+from core.analysis.source import Source, load
 from core.analysis.study import Study
+from core.cli.questions import carried_out
 from core.problems import InputError
 
 
@@ -25,15 +28,27 @@ def _from_saved(call: Namespace) -> tuple[Analysis, Study | None]:
     return saved.for_data(call.file), earlier
 
 
+def _evaluated(start: Analysis, flags: Flags, earlier: Study | None = None) -> Study:
+    """The file is read once, however many questions it raises."""
+    last: Source | None = None
+
+    def load_again(analysis: Analysis, known: Source | None) -> Source:
+        nonlocal last
+        last = load(analysis, last or known)
+        return last
+
+    return carried_out(partial(evaluated, start, earlier=earlier, load=load_again), flags)
+
+
 def requested(call: Namespace) -> Study:
     if call.command == "fit":
-        return fitted(Analysis(call.file), call.flags)
+        return carried_out(partial(fitted, Analysis(call.file)), call.flags)
     goal_in(call.flags)  # A wrong call is refused before a large file is read.
     if call.analysis is None and call.file and is_saved_analysis(call.file):
         call.analysis, call.file = call.file, None
     if call.analysis:
         start, earlier = _from_saved(call)
-        return evaluated(start, call.flags, earlier)
+        return _evaluated(start, call.flags, earlier)
     if call.file is None:
         raise InputError("Name the FILE to evaluate, or a saved analysis with --analysis.")
-    return evaluated(Analysis(call.file), call.flags)
+    return _evaluated(Analysis(call.file), call.flags)

@@ -9,10 +9,12 @@ from collections.abc import Iterator
 from contextlib import redirect_stdout, suppress
 from typing import TextIO
 
+from core.analysis.asking import best_guesses
 from core.analysis.study import Study
 from core.cli.parser import joined_negatives, make_parser
+from core.cli.questions import questions_text
 from core.cli.request import requested
-from core.cli.text import as_text, harmless, question_text
+from core.cli.text import as_text, harmless
 from core.decisions.goal import FLAGGED, Condition
 from core.document import Document
 from core.export.figures import as_json
@@ -90,7 +92,7 @@ def _outcome(arguments: list[str]) -> tuple[str, list[str], int]:
         with listening(_show_progress):
             output, problems = _carry_out(call)
     except InputError as error:
-        return "", [question_text(error) if isinstance(error, Question) else str(error)], UNUSABLE
+        return "", [questions_text(best_guesses(error)) if isinstance(error, Question) else str(error)], UNUSABLE
     except MemoryError:
         return "", ["There is not enough free memory for this."], UNUSABLE
     except OSError as error:

@@ -5,28 +5,12 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from core.document import Document
-from core.problems import Question, Topic
 from core.results.sheet import Sheet
-from core.wording import listed
-
-_PAIRS = {Topic.CLASS_SCORE: "CLASS=COL", Topic.SAME_CLASS: "PREDICTED=ACTUAL"}
 
 
 def harmless(text: str) -> str:
     """A terminal would act on control characters that came from a file."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
-
-
-def question_text(question: Question) -> str:
-    flag, options = question.topic.value, listed(question.options, 20, "or")
-    if question.topic is Topic.DIRECTION:
-        return (
-            f"{question} Give {flag} COL or --higher-is-positive-for COL{' for each' * (len(question.subjects) > 1)}."
-        )
-    if question.subjects:
-        subjects = listed(question.subjects, 20)
-        return f"{question} Give {flag} {_PAIRS[question.topic]} for each of {subjects}, with {options}."
-    return f"{question} Give {flag} with {options}."
 
 
 def _table(sheet: Sheet) -> Iterator[str]:

@@ -82,8 +82,9 @@ class Dialog(QDialog):
         if confirm:
             self.confirm: QPushButton = buttons.addButton(confirm, QDialogButtonBox.ButtonRole.AcceptRole)
             self.confirm.setObjectName("confirm")
-            self.confirm.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.setLayout(column(*parts, buttons, margin=14, spacing=10))
+        if confirm:  # A dialog knows only of a default that is set once it is inside. Else Enter would cancel.
+            self.confirm.setDefault(True)
         return buttons

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
+from core.analysis.options import DATE_ORDER_WORDING
 from core.problems import InputError
 from core.reading.files import read_table
-from core.reading.options import DAY_FIRST, DECIMAL_MARKS, DELIMITERS, MONTH_FIRST, ReadOptions
+from core.reading.options import DECIMAL_MARKS, DELIMITERS, ReadOptions
 from core.reading.table import Table
 from core.results.notes import reading_notes
 from core.results.sheets import preview_sheet
@@ -38,7 +39,6 @@ ENCODINGS = {
     "cp950": "Chinese, traditional",
     "cp949": "Korean",
 }
-DATE_ORDER_WORDING = {DAY_FIRST: "Day first: 31/12/2026", MONTH_FIRST: "Month first: 12/31/2026"}
 PREVIEWING = "previewing"
 
 

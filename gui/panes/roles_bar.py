@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis import choices, edits
 from core.analysis.choice import Choice
+from core.problems import Question
 from core.results.presenting import presenter_of
 from core.roles.roles import NO_COLUMN, Scale, Task
 from gui.session import Session
@@ -55,6 +56,9 @@ class RolesBar(QWidget):
         details = holding(row(*fields, STRETCH, spacing=10))
         details.hide()
         self._more.toggled.connect(details.setVisible)
+        holds_its_place = self._prediction.sizePolicy()
+        holds_its_place.setRetainSizeWhenHidden(True)
+        self._prediction.setSizePolicy(holds_its_place)
         pickers = ((self._outcome, 3), (self._positive, 2), (self._prediction, 4))
         self.setLayout(column(row(*leading, *pickers, self._more, narrow, spacing=10), details))
         session.changed.connect(self._show)
@@ -76,6 +80,8 @@ class RolesBar(QWidget):
         names, chosen = state.source.table.names, state.analysis.picks
         roles, model = (study.roles, study.evaluation.columns) if study else (None, None)
         actual = (roles.actual or NO_COLUMN) if roles else chosen.actual
+        for field in (self._outcome, self._prediction):  # The page of questions has its own, filled in.
+            field.setVisible(not isinstance(state.obstacle, Question))
         self._outcome.picker.offer_names(names, actual, [("(none)", NO_COLUMN)])
         groups = [one.name for one in roles.models if one.name not in names] if roles else []
         shown = model.name if model else next(iter(chosen.predictions), None)

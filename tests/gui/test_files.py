@@ -9,29 +9,6 @@ from gui.disk_watch import DiskWatch
 from tests.helpers import SAMPLES, SUGAR_CUBES, table
 
 
-def test_a_question_takes_one_click(app, write):
-    app.open(write("status,score\n2,0.9\n2,0.7\n1,0.6\n2,0.4\n1,0.3\n"))
-    assert app["question"].text() == "Which class are you looking for?"
-    assert app.column("score")[0] == "0.9"
-    app.click("2")
-    assert app.counts == (2, 1, 1, 1)
-
-
-def test_labels_only_are_paired_and_have_no_cutoff(app, write):
-    app.open(write("actual,predicted\nReturned,Will return\nLeft,Will return\nLeft,Won't\nLeft,Won't\n"))
-    app.pick("pair-1", "Returned")
-    app.pick("pair-2", "Left")
-    app.click("Continue")
-    assert app.counts == (1, 1, 0, 2)
-    assert not app.all("cutoff")
-
-
-def test_the_decimal_mark_is_asked_for_only_when_nothing_settles_it(app, write):
-    app.open(write("sales;forecast\n1.250;1.300\n2.500;2.400\n3.125;3.125\n"))
-    app.click("A comma: 1.250,75")
-    assert app.shown("mae") == "50"
-
-
 def test_scores_without_outcomes_get_predictions_and_then_outcomes(app, write):
     frame = pd.read_csv(SUGAR_CUBES)
     app.open(write(frame.drop(columns="Returned").to_csv(index=False)))
