@@ -6,14 +6,17 @@ from collections.abc import Iterable
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.rule import Rule
-from core.metrics import calibration, class_scores, classes, counts, probability, ranks, regression
+from core.metrics import calibration, class_distances, class_scores, classes, counts, probability, ranks, regression
 from core.metrics.metric import Effort, Metric, Result, defined_metrics
 from core.problems import InputError
 from core.progress import checkpoint
 from core.roles.roles import Task
 from core.wording import quoted
 
-_FAMILIES = [module.__name__ for module in (counts, ranks, probability, calibration, classes, class_scores, regression)]
+_FAMILIES = [
+    module.__name__
+    for module in (counts, ranks, probability, calibration, classes, class_distances, class_scores, regression)
+]
 
 Figures = dict[Metric, Result]
 

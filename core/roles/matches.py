@@ -83,7 +83,8 @@ def hits_and_misses(prediction: Profile, outcome: Profile) -> tuple[float, bool]
     gaps = gaps[np.isfinite(gaps)]
     if not gaps.any():
         return float(len(gaps) > 0), False
-    spread = np.std(outcome.values[np.isfinite(outcome.values)])
+    with np.errstate(over="ignore"):
+        spread = np.std(outcome.values[np.isfinite(outcome.values)])
     return float(np.mean(gaps == 0)), bool(np.median(gaps[gaps > 0]) > max(1, 0.6 * spread))
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.problems import InputError
 from core.reading.labels import NO_LABEL, label_key
 from core.roles import tracking
 from core.roles.class_names import conventional_positive
@@ -88,6 +89,8 @@ class OwnLabels:
         picks = self.picks
         if picks.score_is_for:
             column = self.profiles[picks.score_is_for]
+            if not models:
+                raise InputError(f"No column of scores is there to be the confidence in {quoted(column.text)}.")
             if question := unmatched(column, self.actual, self.classes, picks.same_class):
                 raise question
             return [replace(model, label=column.text, is_confidence=True) if model.score else model for model in models]

@@ -51,7 +51,9 @@ def _value_points(model: Match) -> float:
 def _pair_points(model: Match) -> float:
     by_name = 5.0 if model.link >= 1 else 3.0 if model.link else 0.0
     # Features also come in pairs such as "credit" and "credit score".
-    by_name *= 1.0 if model.says is Says.SURELY or model.fits or model.tracks else 0.4
+    by_name *= (
+        1.0 if model.fits or model.tracks or (model.says is Says.SURELY and model.form is not Form.SCORE) else 0.4
+    )
     return max(by_name, 4.0 * model.is_specific) + _value_points(model)
 
 
@@ -181,7 +183,8 @@ class Proposer:
             says = Says.SURELY if self._given else self._profiles.says_prediction(profile)
             if profile.name.outcome is Says.SURELY and says < Says.SURELY and not _is_expected(outcome):
                 continue
-            if says is Says.LIKELY and profile.name.outcome >= Says.LIKELY > outcome.name.outcome:
+            is_amount = profile.is_numeric and outcome.name.outcome is Says.SURELY
+            if says is Says.LIKELY and profile.name.words == ("expected",) and not is_amount:
                 says = Says.NOTHING
             if one := match(profile, outcome, says, self._link(profile, outcome) if says else 0):
                 found.append(one)
@@ -216,7 +219,8 @@ class Proposer:
         points = _NAME_POINTS[name.outcome]
         if name.outcome >= Says.LIKELY:
             # A "result" or an "answer" may as well be the model's.
-            is_vague = name.outcome is Says.LIKELY and not name.says(CLASSES | Meaning.TARGET) and "y" not in name.words
+            is_plain = name.says(CLASSES | Meaning.TARGET) and not name.says(Meaning.OUTPUT)
+            is_vague = name.outcome is Says.LIKELY and not is_plain and name.words not in (("y",), ("expected",))
             points += name.says(Meaning.TARGET) - name.has_own_subject - MARGIN * is_vague
             points += 4.0 * (_is_expected(outcome) and any(one.first.name.outcome is Says.SURELY for one in labels))
         elif name.says(Meaning.EVENT):

@@ -39,7 +39,8 @@ def _without_interval_ends(matches: list[Match], outcome: Profile) -> list[Match
             under = np.array([np.any(row < values, axis=1) & ~np.any(row > values, axis=1) for row in values])
         for low, high in np.argwhere(under @ under):
             if np.mean((values[low] <= outcome.values) & (outcome.values <= values[high])) >= 0.3:
-                ends |= {amounts[low], amounts[high]}
+                # Of many quantiles, the median is the prediction.
+                ends |= {amounts[at] for at in (low, high) if abs(np.mean(outcome.values < values[at]) - 0.5) > 0.1}
     return [match for match in matches if match not in ends] if len(ends) < len(amounts) else matches
 
 

@@ -74,7 +74,11 @@ READINGS = [
     ({"correct_label": BIRDS[KIND], "guess": BIRDS[SEEN], "correct": KIND == SEEN}, "correct_label", ["guess"]),
     ({"truelabel": SICK, "predlabel": CALLED, "smoker": COIN}, "truelabel", ["predlabel"]),
     ({"y_true": SICK, "y_pred": CALLED, "is_correct": SICK == CALLED}, "y_true", ["y_pred"]),
+    ({"truth": SICK, "response": CALLED, "prob.0": 1 - CHANCE, "prob.1": CHANCE}, "truth", ["prob.1"]),
+    ({"Class": SICK, "fraud_score": CHANCE, "fraud": CALLED}, "Class", ["fraud_score"]),
     # Models under any name.
+    ({"actual": PRICE, "pred": GOOD, "p10": GOOD - 9, "p90": GOOD + 9}, "actual", ["pred"]),
+    ({"label": BIRDS[KIND], "top1": BIRDS[SEEN], "top2": BIRDS[LOGITS.argsort(0)[1]]}, "label", ["top1"]),
     ({"y_true": PRICE, "Lasso": GOOD, "Ours": FAIR, "area": AREA}, "y_true", ["Lasso", "Ours"]),
     ({"y_true": PRICE, "y_pred": FAIR, "Lasso": GOOD}, "y_true", ["y_pred"]),
     ({"y": PRICE, "A": GOOD, "A_10": GOOD - 20, "A_90": GOOD + 20, "B": FAIR}, "y", ["A", "B"]),

@@ -96,9 +96,9 @@ def _most_precise(rows, floor):
     return rows.roc[2][np.argmax(np.where(found.recall >= floor, found.precision, -1))]
 
 
-def several_classes(size=300, classes=4, models=0, **how):
+def several_classes(size=300, classes=4, models=0, called="kind ", **how):
     """A column of probabilities for each class, or else `models` columns of labels."""
-    random, names = np.random.default_rng(3), np.array([f"kind {place:02}" for place in range(classes)])
+    random, names = np.random.default_rng(3), np.array([f"{called}{place:02}" for place in range(classes)])
     shares = 0.9 ** np.arange(classes) + 0.1
     y = random.choice(names, size, p=shares / shares.sum())
     chances = [softmax(random.normal(skill * (y[:, None] == names)), axis=1) for skill in (1.2, 2.5)]
@@ -156,11 +156,11 @@ CASES = {
     "large": lambda: two_classes(LARGE, payoffs=True),
     "large, with all at once": lambda: two_classes(LARGE, 4, lower=True, weigh="weight", prevalence=0.1),
     "logistic fit": lambda: fitted("binary"),
-    "classes": lambda: several_classes(segments=2),
+    "classes": lambda: several_classes(called="1", segments=2),
     "classes, weights": lambda: several_classes(weigh="weight"),
     "classes, counts and two models": lambda: several_classes(models=2, weigh="count", focus=1),
     "classes, too many to draw": lambda: several_classes(900, classes=56, models=1),
-    "classes, large": lambda: several_classes(LARGE, classes=3),
+    "classes, large": lambda: several_classes(LARGE, classes=3, called="1"),
     "amounts": lambda: amounts(segments=2, outcome="price"),
     "amounts, ties and counts": lambda: amounts(decimals=0, weigh="count"),
     "amounts, weights and two models": lambda: amounts(models=2, weigh="weight", focus=1),

@@ -111,6 +111,10 @@ SEVERAL_CLASSES = {
     },
     "kappa": _of_labels(sk.cohen_kappa_score),
     "mcc": _of_labels(sk.matthews_corrcoef),
+    "mae": _given(
+        lambda r: r.classes[0].isdigit(),
+        lambda r: sk.mean_absolute_error(r.y.astype(int), r.predicted.astype(int), **r.weighted),
+    ),
     "log_loss": _of_chances(sk.log_loss),
     "roc_auc_macro": _of_chances(sk.roc_auc_score, multi_class="ovr"),
 }

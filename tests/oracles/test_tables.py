@@ -92,7 +92,7 @@ def test_added_columns_for_two_classes(runs, name, tmp_path):
 
 def test_added_columns_for_several_classes(runs, tmp_path):
     rows, found = runs["classes"].case.rows, added(runs["classes"], tmp_path)
-    assert found["Model prediction"].tolist() == rows.predicted.tolist()
+    assert found["Model prediction"].astype(str).tolist() == rows.predicted.tolist()
     assert found["Prediction accuracy"].tolist() == np.where(rows.y == rows.predicted, "Correct", "Incorrect").tolist()
 
 
