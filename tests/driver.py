@@ -80,8 +80,10 @@ class App:
 
     def pick(self, name, text):
         box = self[name]
-        place = box.findText(text)
-        assert place >= 0, f"{name} offers no {text}"
+        self._pick_in(box, box.findText(text), f"{name} offers no {text}")
+
+    def _pick_in(self, box, place, complaint):
+        assert place >= 0, complaint
         box.showPopup()
         box.view().setCurrentIndex(box.model().index(place, 0))
         QTest.keyClick(box.view(), Qt.Key.Key_Return)
@@ -94,10 +96,15 @@ class App:
             QTest.keyClick(ticks, Qt.Key.Key_Space)
             self.wait()
 
+    def pick_answer(self, topic, label, place=0):
+        """By the start of its text, which goes on with some of its values."""
+        box = self.all(f"answer-{topic}")[place]
+        self._pick_in(box, box.findText(label, Qt.MatchFlag.MatchStartsWith), f"{topic} offers no {label}")
+
     def answer(self, positive=None, pairs=()):
         """Answers the question that is in view."""
-        for place, text in enumerate(pairs, start=1):
-            self.pick(f"pair-{place}", text)
+        for place, text in enumerate(pairs):
+            self.pick_answer("same_class" if self.all("answer-same_class") else "class_score", text, place)
         self.click(positive or "Continue")
 
     def tabs(self, name="tabs"):

@@ -14,17 +14,6 @@ def previewed(app):
     return tuple(int(part.split()[0]) for part in app["answers-preview"].accessibleDescription().split(", "))
 
 
-def answer(app, name, label, place=0):
-    """By the start of its text, which goes on with some of its values."""
-    picker = app.all(f"answer-{name}")[place]
-    wanted = picker.findText(label, Qt.MatchFlag.MatchStartsWith)
-    assert wanted >= 0, f"{name} offers no {label}"
-    picker.showPopup()
-    picker.view().setCurrentIndex(picker.model().index(wanted, 0))
-    QTest.keyClick(picker.view(), Qt.Key.Key_Return)
-    app.wait()
-
-
 def press(app, key):
     QTest.keyClick(QApplication.focusWidget(), key)
     app.wait()
@@ -49,7 +38,7 @@ def test_all_is_asked_at_once_and_confirmed_in_one_step(app, markers):
     assert app["answer-direction"].currentText() == "Lower values mean “Poor”"
     assert previewed(app) == counts_at_the_median(ill, albumin, lower=True)
 
-    answer(app, "prediction", "lactate")
+    app.pick_answer("prediction", "lactate")
     assert app["answer-direction"].currentText() == "Higher values mean “Poor”"
     assert previewed(app) == counts_at_the_median(ill, lactate, lower=False)
     assert not app.session.can_undo
@@ -63,9 +52,9 @@ def test_all_is_asked_at_once_and_confirmed_in_one_step(app, markers):
 
 def test_the_class_is_asked_apart_from_the_direction(app, markers):
     ill, albumin, _ = markers
-    answer(app, "positive", "Good")
+    app.pick_answer("positive", "Good")
     assert previewed(app) == counts_at_the_median(~ill, albumin, lower=False)
-    answer(app, "direction", "Lower")
+    app.pick_answer("direction", "Lower")
     assert app["answer-positive"].currentText().startswith("Good")
     assert previewed(app) == counts_at_the_median(~ill, albumin, lower=True)
     assert "worse than chance" in app["answers-preview"].figures.text()
@@ -114,8 +103,8 @@ def test_the_decimal_mark_is_asked_for_only_when_nothing_settles_it(app, write):
 
 def test_labels_only_are_paired_and_have_no_cutoff(app, write):
     app.open(write("actual,predicted\nReturned,Will return\nLeft,Will return\nLeft,Won't\nLeft,Won't\n"))
-    answer(app, "same_class", "Returned", 0)
-    answer(app, "same_class", "Left", 1)
+    app.pick_answer("same_class", "Returned", 0)
+    app.pick_answer("same_class", "Left", 1)
     app.click("Continue")
     assert app.counts == (1, 1, 0, 2)
     assert not app.all("cutoff")
@@ -125,7 +114,7 @@ def test_two_classes_trade_their_columns(app, write):
     high = np.array([0.9, 0.8, 0.3, 0.6, 0.2, 0.1, 0.4])
     app.open(write(table(actual=[1, 1, 1, 0, 0, 0, 0], prob_cat=high, prob_dog=(1 - high).round(1))))
     assert previewed(app) == (2, 1, 1, 3)
-    answer(app, "class_score", "prob_cat", 0)
+    app.pick_answer("class_score", "prob_cat", 0)
     assert [picker.value for picker in app.all("answer-class_score")] == [("prob_cat",), ("prob_dog",)]
     assert previewed(app) == (1, 3, 2, 1)
 
@@ -139,10 +128,10 @@ def test_the_file_may_have_no_outcomes(app, write):
 
 def test_answers_that_do_not_work_together_cannot_be_confirmed(app, write):
     app.open(write(table(**study_table(), empty="")))
-    answer(app, "prediction", "empty")
+    app.pick_answer("prediction", "empty")
     assert "“empty” is empty" in app["answers-preview"].figures.text()
     assert not app.button("Continue").isEnabled()
-    answer(app, "prediction", "lactate")
+    app.pick_answer("prediction", "lactate")
     assert app.button("Continue").isEnabled()
 
 
@@ -152,7 +141,7 @@ def test_what_was_assumed_opens_the_same_page(app):
     app.click("What was assumed")
     assert previewed(app) == (48, 29, 32, 214)
     other = app["answer-positive"].itemText(1 - app["answer-positive"].currentIndex()).split("   ")[0]
-    answer(app, "positive", other)
+    app.pick_answer("positive", other)
     assert app["answer-direction"].currentText() == f"Lower values mean “{other}”"
     assert any(f"“{other}” is the positive class" in label.text() for label in app.window.findChildren(QLabel))
     turned = previewed(app)
@@ -167,6 +156,6 @@ def test_what_was_assumed_opens_the_same_page(app):
 def test_cancelling_changes_nothing(app):
     app.open(SUGAR_CUBES)
     app.click("What was assumed")
-    answer(app, "prediction", "Age")
+    app.pick_answer("prediction", "Age")
     app.click("Cancel")
     assert not app.session.can_undo
