@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from core.analysis.siblings import run_column
 from core.charts.catalog import kinds_for
 from core.charts.chart import ChartKind
 from core.decisions.model import Model
 from core.memo import once
 from core.metrics.metric import Effort
-from core.results import goals, sheets, verdicts
+from core.results import goals, sheets, side_by_side, verdicts
 from core.results.figures import full_text, label_of
 from core.results.notes import assumptions, goal_notes, notes_of, reason_text, rows_used
 from core.results.presenting import comparable_metrics, presenter, segment_metric
@@ -78,7 +79,11 @@ class Document:
             tables = (sheets.coefficients_sheet(fit), sheets.fits_sheet(results, [fit]))
             title = f"{'Logistic' if fit.positive else 'Linear'} fit"
             sections.insert(0, Section(title, (verdicts.equation(fit),), tuple(one for one in tables if one.entries)))
-        return [*sections, *self._comparisons(), *self._segments()] if study.has_outcomes else sections
+        return (
+            [*self._side_by_side(), *sections, *self._comparisons(), *self._segments()]
+            if study.has_outcomes
+            else sections
+        )
 
     def _decision(self, model: Model) -> list[str]:
         study = self.results.study
@@ -97,6 +102,15 @@ class Document:
             tables.append(sheets.expectation_sheet(expected, model))
         texts += presenter(study).verdicts(model, results.effort is Effort.FULL and not results.asked)
         return Section(model.name, tuple(filter(None, texts)), tuple(tables))
+
+    def _side_by_side(self) -> Iterator[Section]:
+        results = self.results
+        if targets := results.targets:
+            sheet = side_by_side.side_by_side_sheet("Target", targets, results.effort)
+            yield Section("All targets", (side_by_side.targets_text(targets),), (sheet,), True)
+        if column := run_column(results.study):
+            sheet = side_by_side.side_by_side_sheet(column, results.runs, results.effort)
+            yield Section("All runs", (side_by_side.runs_text(column),), (sheet,))
 
     def _comparisons(self) -> Iterator[Section]:
         study = self.results.study

@@ -17,6 +17,9 @@ class Topic(StrEnum):
 
     DECIMAL = "--decimal"
     DATE_ORDER = "--date-order"
+    MODEL_COLUMN = "--model-column"
+    KEY = "--key"
+    UNMATCHED = "--unmatched"
     ACTUAL = "--actual"
     PREDICTION = "--prediction"
     POSITIVE = "--positive"

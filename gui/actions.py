@@ -92,6 +92,7 @@ class Actions(QObject):
         add(menu, "Re&load", self._session.reload, "F5", self._has_file)
         add(menu, "S&tart afresh", self._session.start_afresh, when=self._has_file)
         add(menu, "&Import options…", opening.import_options, when=self._has_file)
+        add(menu, "Add pre&dictions from other files…", opening.add_predictions, when=self._has_file)
         add(menu, "Add outcomes from a&nother file…", opening.add_outcomes, when=self._has_file)
         menu.addSeparator()
         add(menu, "&Save the analysis…", exporting.save_analysis, Keys.Save, self._has_study)
@@ -141,7 +142,7 @@ class Actions(QObject):
         menu, tabs = self._window.menuBar().addMenu("&View"), self._workspace.tabs
         for place, title in enumerate(TITLES[1:], start=1):
             shown = partial(lambda place: self._session.state and tabs.isTabVisible(place), place)
-            self._add(menu, title, partial(self._workspace.open_tab, title), f"Ctrl+{place}", shown)
+            self._add(menu, title, partial(self._workspace.open_tab, title), f"Ctrl+{place}" * (place < 10), shown)
         self._add(menu, "The &rows", self._workspace.table.setFocus, "Ctrl+0", self._has_file)
         menu.addSeparator()
         self._add(menu, "What was &assumed…", self._assumptions, "Ctrl+I", self._has_file)
@@ -216,6 +217,7 @@ class Actions(QObject):
         handlers: dict[str, Callable[..., object]] = {
             "open": self.opening.ask,
             "sample": self._open_sample,
+            "model files": self.opening.add_predictions,
             "join": self.opening.add_outcomes,
             "import options": self.opening.import_options,
             "export chart": self.exporting.charts,

@@ -21,7 +21,7 @@ from core.reading.files import SUFFIXES, SUFFIXES_BY_KIND, read_table
 from core.reading.options import ReadOptions
 from core.reading.table import Table
 from core.wording import listed
-from gui.dialogs.basic import ask_for_folder, ask_to_open, tell
+from gui.dialogs.basic import ask_for_folder, ask_to_open, ask_to_open_several, tell
 from gui.dialogs.import_options import ImportOptions
 from gui.dialogs.join import JoinOutcomes
 from gui.pasting import NAME, Pasted
@@ -42,8 +42,8 @@ def recent_files() -> list[Path]:
     return [Path(name) for name in str(settings().value("recent", "")).splitlines()]
 
 
-def dropped_path(data: QMimeData) -> Path | None:
-    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)
+def dropped_paths(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
 
 def _as_it_was_left(path: Path, remembered: Saved) -> State:
@@ -76,6 +76,24 @@ class Opening(QObject):
             self._read(Analysis(path), partial(_as_it_was_left, path, remembered))
         else:
             self._read(Analysis(path))
+
+    def open_together(self, paths: list[Path]) -> None:
+        """Several files are one model each."""
+        if len(paths) == 1:
+            self.open(paths[0])
+        elif saved := next(filter(is_saved_analysis, paths), None):
+            tell(self._window, f"{saved.name} is a saved analysis, which opens on its own.")
+        elif paths:
+            first, *others = (path.absolute() for path in paths)
+            self._asked_for, analysis = first, Analysis(first, more_predictions=tuple(others))
+            self._session.open(first.name, partial(opened, analysis, has_work=True))
+
+    def add_predictions(self) -> None:
+        if paths := ask_to_open_several(self._window, "Open the files of other models", DATA_FILES):
+            self._session.edit(
+                lambda one: choices.PREDICTIONS_FROM.set(one, tuple(dict.fromkeys((*one.more_predictions, *paths)))),
+                f"Opening {paths[0].name}",
+            )
 
     def open_sample(self, analysis: Analysis) -> None:
         self._read(analysis, partial(opened, analysis, is_sample=True))
@@ -139,8 +157,7 @@ class Opening(QObject):
         self._session.open(old.analysis.file.name, read, refused)
 
     def ask(self) -> None:
-        if path := ask_to_open(self._window, "Open", ANY_FILES):
-            self.open(path)
+        self.open_together(ask_to_open_several(self._window, "Open", ANY_FILES))
 
     def ask_for_parts(self) -> None:
         if path := ask_for_folder(self._window, "Open a folder of Parquet, CSV or JSON parts"):
@@ -156,8 +173,8 @@ class Opening(QObject):
 
     def paste(self) -> None:
         data = QGuiApplication.clipboard().mimeData()
-        if data and (path := dropped_path(data)):
-            self.open(path)
+        if data and (paths := dropped_paths(data)):
+            self.open_together(paths)
         elif not data or "\n" not in data.text().strip():
             tell(
                 self._window, "The clipboard holds no table. Copy some rows, with their column names, and paste again."
@@ -196,12 +213,11 @@ class Opening(QObject):
 
         def offer(outcomes: Table) -> None:
             analysis = state.analysis
-            if analysis.earlier_outcomes and all(
-                outcomes.find(name or "") for name in (analysis.key, analysis.picks.actual)
-            ):
+            needed = (analysis.key,) if analysis.unmatched else (analysis.key, analysis.picks.actual)
+            if analysis.earlier_outcomes and all(outcomes.find(name or "") for name in needed):
                 self._session.edit(choices.OUTCOMES.to(path))
             elif keys := [name for name in outcomes.names if state.source.file.find(name)]:
-                JoinOutcomes(self._window, keys, outcomes, join).open()
+                JoinOutcomes(self._window, keys, state.source.file, outcomes, join).open()
             else:
                 tell(
                     self._window,

@@ -14,7 +14,7 @@ from gui.actions import Actions
 from gui.dialogs.basic import Dialog, tell
 from gui.disk_watch import DiskWatch
 from gui.faults import survivable
-from gui.opening import dropped_path
+from gui.opening import dropped_paths
 from gui.pages.welcome import Welcome
 from gui.panes.status import StatusBar
 from gui.session import Session
@@ -72,12 +72,11 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, partial(theme.repaint_styled, self))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if dropped_path(event.mimeData()):
+        if dropped_paths(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := dropped_path(event.mimeData()):
-            self.open_file(path)
+        self._actions.opening.open_together(dropped_paths(event.mimeData()))
 
     def _close_if_written(self) -> None:
         if self._closes_when_written and not self._actions.exporting.is_writing:

@@ -12,6 +12,7 @@ from gui.pages.fit import FIT
 from gui.pages.overview import OVERVIEW
 from gui.pages.question import QUESTION
 from gui.pages.segments import SEGMENTS
+from gui.pages.side_by_side import RUNS, TARGETS
 from gui.panes.cutoff_bar import CutoffBar
 from gui.panes.notices import Notices
 from gui.panes.roles_bar import RolesBar
@@ -21,7 +22,7 @@ from gui.session import Session
 from gui.view import View
 from gui.widgets import Button, column, configured, holding, show_tabs, splitter
 
-PAGES = (QUESTION, OVERVIEW, CURVES, CLASSES, RESIDUALS, CUTOFF, CALIBRATION, COMPARE, SEGMENTS, FIT)
+PAGES = (QUESTION, OVERVIEW, CURVES, CLASSES, RESIDUALS, CUTOFF, CALIBRATION, COMPARE, SEGMENTS, FIT, TARGETS, RUNS)
 TITLES = [page.title for page in PAGES]
 
 

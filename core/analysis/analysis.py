@@ -12,6 +12,7 @@ from core.evaluation.groups import GroupBy
 from core.evaluation.prepare import Scenario
 from core.reading.options import ReadOptions
 from core.roles.roles import RolePicks, Roles
+from core.shapes.layout import Layout
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,23 @@ class Looks:
 
 
 @dataclass(frozen=True)
+class Target:
+    """One of a table's several outcomes, with what was said and guessed about it. No `roles` means a question."""
+
+    picks: RolePicks
+    roles: Roles | None = None
+
+
+@dataclass(frozen=True)
 class Analysis:
     """`picks` is what the user said about the columns, and `roles` what that came to once the rest was guessed.
 
-    A study fills in `roles`, each model's entry in `decisions` and each fit's equation where they are missing. From
-    then on they are only applied, until an edit makes them stale.
+    A study fills in `layout`, `roles`, `targets`, each model's entry in `decisions` and each fit's equation where they
+    are missing. From then on they are only applied, until an edit makes them stale.
 
     `carried_from` names the data that the choices were made on, if that is not `file`. `earlier_outcomes` is then the
-    outcomes file that went with that data, until the user says which goes with this.
+    outcomes file that went with that data, until the user says which goes with this. `earlier_predictions` are
+    the same for the files of other models.
     """
 
     file: Path
@@ -51,16 +61,23 @@ class Analysis:
     looks: Looks = field(default_factory=Looks)
     carried_from: str | None = None
     earlier_outcomes: Path | None = None
+    unmatched: str | None = None
+    more_predictions: tuple[Path, ...] = ()
+    earlier_predictions: tuple[Path, ...] = ()
+    model_column: str | None = None
+    layout: Layout | None = None
+    targets: tuple[Target, ...] = ()
 
     @property
     def inputs(self) -> list[Path]:
-        return [self.file, *filter(None, [self.outcomes])]
+        return [self.file, *filter(None, [self.outcomes]), *self.more_predictions]
 
     @property
     def is_guessed(self) -> bool:
         """Whether nothing but the way to read the file has been chosen."""
         started = all(one.how is How.START for one in self.decisions)
-        return started and replace(self, roles=None, decisions=()) == Analysis(self.file, self.reading)
+        unguessed = replace(self, roles=None, decisions=(), layout=None, targets=())
+        return started and unguessed == Analysis(self.file, self.reading)
 
     def with_picks(self, **changes: Any) -> "Analysis":
         """The roles are then worked out again."""

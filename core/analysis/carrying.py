@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from core.analysis.analysis import Analysis
+from core.analysis.analysis import Analysis, Target
 from core.decisions.decision import Decision
 from core.roles.roles import NO_COLUMN, ModelColumns, Pairs, RolePicks, Roles
 
@@ -32,10 +32,18 @@ def _stamped(decision: Decision, origin: str) -> Decision:
     return replace(decision, search=search, set_on=decision.set_on or origin)
 
 
-def carried(analysis: Analysis, file: Path | None = None, with_outcomes_file: bool = False) -> Analysis:
+def _settled(target: Target) -> Target:
+    roles = target.roles
+    return Target(picks_for(roles, target.picks), replace(roles, notes=(), strays=())) if roles else target
+
+
+def carried(
+    analysis: Analysis, file: Path | None = None, with_outcomes_file: bool = False, with_model_files: bool = False
+) -> Analysis:
     """For another file, or for the same one after it has changed.
 
     Keys such as 1, 2, 3 would match the old outcomes just as well, so the outcomes file stays behind unless asked for.
+    So do the files of other models.
     """
     origin, roles, picks = analysis.file.name, analysis.roles, analysis.picks
     if roles:
@@ -45,6 +53,9 @@ def carried(analysis: Analysis, file: Path | None = None, with_outcomes_file: bo
         roles = None if looks_for_outcomes else replace(roles, notes=(), strays=())
     if analysis.outcomes and not with_outcomes_file:
         analysis = replace(analysis, outcomes=None, earlier_outcomes=analysis.outcomes)
+    if analysis.more_predictions and not with_model_files:
+        analysis = replace(analysis, more_predictions=(), earlier_predictions=analysis.more_predictions)
+    analysis = replace(analysis, targets=tuple(map(_settled, analysis.targets)))
     decisions = tuple(_stamped(one, origin) for one in analysis.decisions)
     return replace(
         analysis, file=file or analysis.file, picks=picks, roles=roles, decisions=decisions, carried_from=origin

@@ -14,7 +14,7 @@ class Group(Enum):
     """The headings of `--help`. The first two are needed before there is a table."""
 
     READING = "reading the file"
-    FILES = "other files"
+    FILES = "other files, and long tables"
     COLUMNS = "what the columns mean"
     ROWS = "which rows"
     CUTOFF = "choosing a cutoff"

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from core.analysis import forms
+from core.analysis import forms, reshaping, targets
 from core.analysis.analysis import Analysis
 from core.analysis.carrying import carried
 from core.analysis.choice import Choice, Group, cleared
@@ -13,6 +13,7 @@ from core.problems import InputError
 from core.reading.options import DATE_ORDERS, DECIMAL_MARKS, DELIMITERS
 from core.roles.class_names import class_named
 from core.roles.roles import NO_COLUMN, Scale, Task
+from core.shapes.events import UNKNOWN
 
 CHOICES: list[Choice] = []
 
@@ -47,24 +48,55 @@ def _class_named(analysis: Analysis, label: str | None) -> str | None:
 
 
 def _read_otherwise(before: Analysis, after: Analysis) -> Analysis:
-    return after if after.carried_from else cleared(after, "roles")
+    return after if after.carried_from else cleared(after, "roles", "layout", "targets")
 
 
 def _after_sheet(before: Analysis, after: Analysis) -> Analysis:
     return carried(after) if before.roles else after
 
 
+def _without_unused_key(analysis: Analysis) -> Analysis:
+    is_used = (
+        analysis.outcomes or analysis.earlier_outcomes or analysis.more_predictions or analysis.earlier_predictions
+    )
+    return analysis if is_used else cleared(analysis, "key")
+
+
+def _after_model_files(before: Analysis, after: Analysis) -> Analysis:
+    """For other data, as many files as before stand for the same models. With none, the first file's model stays."""
+    after, layout = _without_unused_key(replace(after, earlier_predictions=())), after.layout
+    if before.earlier_predictions and len(before.earlier_predictions) == len(after.more_predictions):
+        return after
+    if after.more_predictions or not (layout and layout.files):
+        return reshaping.to_be_reshaped(after)
+    gone = {new for file in layout.files[1:] for _, new in file.outputs}
+    staying = tuple(name for name in after.picks.predictions if name not in gone)
+    after = cleared(replace(after, layout=replace(layout, files=layout.files[:1])), "roles", "targets", "looks.focus")
+    return after.with_picks(predictions=staying)
+
+
 def _after_outcomes(before: Analysis, after: Analysis) -> Analysis:
-    after = replace(after, earlier_outcomes=None, key=after.key if after.outcomes else None)
+    after = _without_unused_key(replace(after, earlier_outcomes=None))
+    after = after if after.outcomes else cleared(after, "unmatched")
     if before.earlier_outcomes:
         return after
     if before.outcomes:
-        return replace(carried(after, with_outcomes_file=True), earlier_outcomes=None)
+        return replace(carried(after, with_outcomes_file=True, with_model_files=True), earlier_outcomes=None)
+    if after.layout and after.layout.long:
+        after = replace(after, model_column=after.layout.long.column)
+    after = cleared(after, "layout", "targets")
     return _after_actual(before, cleared(after, "roles", "picks.actual", *_CLASSES, *STAKES))
+
+
+def _after_unmatched(before: Analysis, after: Analysis) -> Analysis:
+    """The outcome may gain a class, or lose one."""
+    return after if after.carried_from else cleared(after, "roles", "targets", *_CLASSES, *STAKES)
 
 
 def _after_actual(before: Analysis, after: Analysis) -> Analysis:
     """A direction was set for the old outcome's positive class. With no outcome, it is all that is known."""
+    if target := targets.target_named(after, after.picks.actual):
+        return targets.switched(after, target)
     had_outcome = before.roles.actual if before.roles else before.picks.actual
     after = cleared(after, *_DIRECTIONS) if had_outcome else after
     return after.with_picks(predictions=tuple(name for name in after.picks.predictions if name != after.picks.actual))
@@ -171,7 +203,37 @@ OUTCOMES = _choice(
     in_force=lambda analysis: "to be asked" if analysis.earlier_outcomes else analysis.outcomes,
     follow_up=_after_outcomes,
 )
-KEY = _choice("key", Group.FILES, "key", _COLUMN, "the column that joins the two files")
+PREDICTIONS_FROM = _choice(
+    "predictions-from",
+    Group.FILES,
+    "more_predictions",
+    forms.Files("FILE"),
+    "another model's predictions for the same cases; repeatable",
+    in_force=lambda analysis: "to be asked" if analysis.earlier_predictions else analysis.more_predictions,
+    follow_up=_after_model_files,
+)
+MODEL_COLUMN = _choice(
+    "model-column",
+    Group.FILES,
+    "model_column",
+    forms.Form("COL", NO_COLUMN),
+    "the column that names the model, where each case has a row for each",
+    in_force=lambda analysis: (analysis.layout.model_column or NO_COLUMN) if analysis.layout else analysis.model_column,
+    follow_up=reshaping.after_model_column,
+)
+KEY = _choice(
+    "key", Group.FILES, "key", _COLUMN, "the column that tells which case a row is about", follow_up=reshaping.after_key
+)
+UNMATCHED = _choice(
+    "unmatched",
+    Group.FILES,
+    "unmatched",
+    forms.Form("CLASS"),
+    "the outcome of rows that the outcomes file does not list, or unknown",
+    stales=("goal",),
+    as_spelled=lambda analysis, label: UNKNOWN if label and label.casefold() == UNKNOWN else label,
+    follow_up=_after_unmatched,
+)
 
 ACTUAL = _pick(
     "actual",

@@ -14,8 +14,10 @@ from core.analysis.choice import Group
 from core.analysis.choices import CHOICES
 from core.analysis.flags import Flags, evaluated, fitted
 from core.analysis.study import Study
+from core.analysis.targets import open_target
 from core.evaluation.cutoff_text import is_percent, spelled
 from core.problems import InputError
+from core.roles.roles import NO_COLUMN
 
 _FORMS = {choice.flag: choice.form for choice in CHOICES} | {"analysis": forms.File("PATH")}
 
@@ -80,6 +82,24 @@ def _cutoff_flags(study: Study, may_search: bool) -> Flags:
     return {flag: texts for flag, texts in flags.items() if texts}
 
 
+def _model_column(study: Study) -> str | None:
+    """Stacked runs are shown apart unless a flag says otherwise."""
+    analysis, layout = study.analysis, study.source.layout
+    if not layout.stacked:
+        return layout.long.column if layout.long else analysis.model_column
+    is_named = layout.stacked.column in (analysis.segment, *(name for name, _ in analysis.scenario.where))
+    return None if is_named else NO_COLUMN
+
+
+def _other_targets(study: Study) -> list[object]:
+    analysis = study.analysis
+    if not (this := open_target(analysis)):
+        return []
+    others = [one.roles for one in analysis.targets if one is not this and one.roles]
+    rules = {one.model: one.rule for one in analysis.decisions}
+    return [(one.actual, one.positive, [(model, rules.get(model.name)) for model in one.models]) for one in others]
+
+
 def _candidates(study: Study) -> Iterator[Command]:
     analysis, roles = study.analysis, study.roles
     if fit := study.model.fit:
@@ -102,7 +122,7 @@ def _candidates(study: Study) -> Iterator[Command]:
         directions=tuple(pair for pair in picks.directions if pair[0] in in_use),
     )
     looks = replace(analysis.looks, focus=None if study.model is study.models[0] else study.model.name)
-    flags = _choice_flags(replace(analysis, picks=picks, looks=looks))
+    flags = _choice_flags(replace(analysis, picks=picks, looks=looks, model_column=_model_column(study)))
     yield Command("evaluate", analysis.file, flags | {**_cutoff_flags(study, True)})
 
 
@@ -111,10 +131,17 @@ def _shown(study: Study) -> tuple[object, ...]:
     analysis, roles = study.analysis, study.roles
     models = [(one.name, one.rule, one.fit and one.fit.equation.coefficients) for one in study.models]
     scores = [(one.score_columns, one.scale, one.lower_is_positive, one.is_confidence) for one in roles.models]
-    rows = (analysis.scenario, study.prepared.scope.left_out, analysis.segment, analysis.segment_by, study.table.names)
+    rows: tuple[object, ...] = (
+        analysis.scenario,
+        study.prepared.scope.left_out,
+        analysis.segment,
+        analysis.segment_by,
+        study.table.names,
+    )
     # On other data the goal is checked, and no flag carries a goal without searching for it.
     check = analysis.carried_from and analysis.goal and not study.search_here(study.model)
     outcome = (roles.task, roles.actual, roles.positive, roles.negative, roles.weight, roles.weights_are_counts)
+    rows += (study.table.row_count, _other_targets(study))
     return outcome, models, scores, rows, study.model.name, analysis.looks.segment_metric, bool(check)
 
 

@@ -1,8 +1,10 @@
 """Carries out flags, by the same edits that the window makes."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
-from core.analysis import choices, deciding, edits, fitting
+from core.analysis import choices, deciding, edits, fitting, forms
 from core.analysis.analysis import Analysis
 from core.analysis.forms import Count, Given
 from core.analysis.mismatches import ScaleChanged
@@ -14,6 +16,7 @@ from core.metrics.catalog import metric_named
 from core.problems import InputError
 from core.reading.numbers import looks_numeric, typed_number
 from core.reading.table import Table
+from core.shapes.layout import Layout
 from core.wording import listed, quoted
 
 # Each flag's name without its dashes, and what was typed after it each time. A switch has an empty text.
@@ -42,6 +45,16 @@ def _with_choices(analysis: Analysis, flags: Flags, table: Table | None) -> Anal
         if choice.flag in flags and choice.group.needs_table == (table is not None):
             given = Given(f"--{choice.flag}", flags[choice.flag], choice.value(analysis), table)
             analysis = choice.set(analysis, choice.form.parse(given))
+    return analysis
+
+
+def _foreseen(analysis: Analysis, flags: Flags) -> Analysis:
+    """What the flags say about columns bears on the table's shape, and so is needed before there is a table."""
+    for choice in choices.CHOICES:
+        if choice.flag in flags and choice.group.needs_table and not isinstance(choice.form, forms.Marked):
+            given = Given(f"--{choice.flag}", flags[choice.flag], choice.value(analysis), None)
+            with suppress(InputError):  # With the table, it may be understood.
+                analysis = choice.set(analysis, choice.form.parse(given))
     return analysis
 
 
@@ -89,7 +102,11 @@ def evaluated(
     if _last(flags, "weight") and _last(flags, "count"):
         raise InputError("Rows can have a weight or a count, but not both.")
     analysis = _with_choices(fitting.refitted(start) if "refit" in flags else start, flags, None)
-    source = load(analysis, earlier.source if earlier else None)
+    source = load(_foreseen(analysis, flags), earlier.source if earlier else None)
+    if source.shaped.questions:
+        raise source.shaped.questions[0]
+    by_column = (choices.PREDICTIONS.flag, choices.DIRECTIONS.flag, "higher-is-positive-for")
+    flags = {flag: source.shaped.now_called(texts) if flag in by_column else texts for flag, texts in flags.items()}
     analysis = edits.with_stand_ins(analysis, flags.get(choices.PREDICTIONS.flag, ()), source.table)
     with source.table.explaining_faults():
         study = _study(_with_choices(analysis, flags, source.table), source, flags, earlier)
@@ -109,5 +126,6 @@ def fitted(start: Analysis, flags: Flags, earlier: Study | None = None) -> Study
         Count(None).read(seed, "--seed") if seed else Recipe.seed,
         _last(flags, "positive"),
     )
+    start = replace(start, layout=Layout())  # Its terms name the columns as the file has them.
     analysis, source = fitting.with_fit(_with_choices(start, flags, None), recipe, earlier.source if earlier else None)
     return _decided(study_of(analysis, source, earlier), flags)

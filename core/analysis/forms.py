@@ -35,9 +35,10 @@ class Given:
 
     def pairs(self, fits: Fits) -> list[tuple[str, str]]:
         table = self.table
-        assert table
         return [
-            split_pair(text, self.flag, lambda left, right: fits(left, right, table)) for text in self.texts if text
+            split_pair(text, self.flag, lambda left, right: not table or fits(left, right, table))
+            for text in self.texts
+            if text
         ]
 
 
@@ -61,6 +62,14 @@ class Form:
 class File(Form):
     def read(self, text: str, flag: str) -> Path:
         return Path(text)
+
+
+class Files(File):
+    def parse(self, given: Given) -> tuple[Path, ...]:
+        return tuple(Path(text) for text in given.texts if text)
+
+    def spell(self, value: Any) -> list[str]:
+        return list(map(str, value))
 
 
 class Number(Form):

@@ -18,6 +18,7 @@ from core.reading.table import Table
 from core.roles.class_names import customary_positive
 from core.roles.resolve import resolve, with_every_model
 from core.roles.roles import NO_COLUMN
+from core.shapes.layout import Layout
 
 
 class OriginalNeeded(InputError):
@@ -48,6 +49,7 @@ def _analysis_of(old: Version1) -> Analysis:
         segment=picked.segment,
         segment_by=picked.segment_by,
         looks=Looks(picked.focus, picked.segment_metric),
+        layout=Layout(),
     )
 
 

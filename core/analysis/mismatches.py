@@ -18,10 +18,11 @@ from core.evaluation.spread import Spread
 from core.problems import InputError
 from core.reading.table import Table
 from core.roles import evidence
-from core.roles.resolve import resolve
 from core.roles.roles import NO_COLUMN, ModelColumns, Roles, Scale
 from core.roles.scores import holds_scores
 from core.roles.split import training_marks
+from core.shapes.layout import Layout
+from core.shapes.shaping import roles_for
 from core.wording import listed, number, quoted
 
 MOST_STAND_INS = 8
@@ -39,6 +40,10 @@ class Mismatch(InputError):
 
 class OutcomesNeeded(Mismatch):
     """One more way out is to name a file."""
+
+
+class ModelFilesNeeded(Mismatch):
+    """One more way out is to name the files."""
 
 
 class ScaleChanged(Mismatch):
@@ -89,6 +94,18 @@ def _check_outcomes_file(analysis: Analysis, table: Table) -> None:
         )
 
 
+def _check_model_files(analysis: Analysis, table: Table) -> None:
+    if earlier := analysis.earlier_predictions:
+        exist, names = all(path.exists() for path in earlier), listed(path.name for path in earlier)
+        why = "which went with other data" if exist else "which can't all be found any more"
+        again = [("Use the earlier files all the same", choices.PREDICTIONS_FROM.to(earlier))] * exist
+        raise ModelFilesNeeded(
+            f"This analysis took more predictions from {names}, {why}. Say which files have them for "
+            f"{table.path.name} (--predictions-from FILE), or go on with its own alone (--predictions-from=).",
+            [("This file's model only", choices.PREDICTIONS_FROM.to(())), *again],
+        )
+
+
 def _with_outcome_checked(roles: Roles, table: Table) -> Roles:
     assert roles.actual
     column, name = table[roles.actual], quoted(roles.actual)
@@ -119,6 +136,7 @@ def _with_training_marks(roles: Roles, table: Table) -> Roles:
 
 def roles_in(analysis: Analysis, table: Table) -> tuple[Roles, Roles]:
     """The roles for the analysis to hold, and the same as they apply to this table, which may lack the outcome."""
+    _check_model_files(analysis, table)
     _check_outcomes_file(analysis, table)
     _check_models(analysis, table)
     held, picks = analysis.roles, analysis.picks
@@ -129,7 +147,9 @@ def roles_in(analysis: Analysis, table: Table) -> tuple[Roles, Roles]:
         names = listed(name for name, _ in table.joined)
         raise InputError(f"The outcomes file has no column {quoted(str(actual))}. Pick among {names} (--actual).")
     if held is None:
-        held = resolve(table, replace(picks, actual=NO_COLUMN) if lacks_outcome else picks)
+        held = roles_for(
+            table, analysis.layout or Layout(), replace(picks, actual=NO_COLUMN) if lacks_outcome else picks
+        )
         held = replace(held, actual=actual) if lacks_outcome else held
     here = _with_training_marks(held, table) if analysis.carried_from else held
     if lacks_outcome:

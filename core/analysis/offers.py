@@ -9,8 +9,8 @@ from core.problems import InputError
 from core.roles.matches import Form, match
 from core.roles.names import Says
 from core.roles.profile import Profile, Profiles
-from core.roles.resolve import with_every_model
 from core.roles.roles import Task
+from core.shapes.shaping import roles_for
 
 MOST_OFFERED = 300
 
@@ -38,7 +38,7 @@ def models_on_offer(study: Study) -> dict[str, tuple[str, ...]]:
     models = list(roles.models)
     with suppress(InputError):
         picks = replace(study.analysis.picks, actual=roles.actual, positive=roles.positive or None, predictions=())
-        models += with_every_model(table, picks).models
+        models += roles_for(table, study.source.layout, picks, every_model=True).models
     offered = {model.name: model.listed for model in reversed(models)}
     offered = {model.name: offered[model.name] for model in models}
     taken = {roles.actual, roles.weight, *(name for model in models for name in (*model.score_columns, model.label))}

@@ -14,6 +14,7 @@ from core.reading.table import Table
 from core.roles.profile import Profiles
 from core.roles.readings import Proposer
 from core.roles.roles import HIGHER, LOWER, NO_COLUMN, Task
+from core.shapes.events import UNKNOWN
 from core.wording import counted, listed, number, quoted
 
 NO_OUTCOMES = "The file has no outcomes"
@@ -25,6 +26,8 @@ _WORDING = {
     Topic.DATE_ORDER: DATE_ORDER_WORDING,
     Topic.TASK: {Task.MULTICLASS.value: "Classes", Task.REGRESSION.value: "Amounts"},
     Topic.ACTUAL: {NO_COLUMN: NO_OUTCOMES},
+    Topic.MODEL_COLUMN: {NO_COLUMN: "No: judge all the rows together"},
+    Topic.UNMATCHED: {UNKNOWN: "Not known: leave them out"},
     Topic.POSITIVE: {"": "All classes"},
 }
 
@@ -112,7 +115,9 @@ class Options:
             sought = quoted(elided(self.positive, 30)) if self.positive else "the class that you look for"
             return Option((text,), f"{ {LOWER: 'Lower', HIGHER: 'Higher'}[text] } values mean {sought}")
         label, detail = _WORDING.get(answer.topic, {}).get(text, text), ""
-        if answer.topic is Topic.POSITIVE and text and self.actual and self.table.find(self.actual):
+        if answer.topic is Topic.MODEL_COLUMN and text:
+            label = "Yes: compare them as models"
+        elif answer.topic is Topic.POSITIVE and text and self.actual and self.table.find(self.actual):
             labels = self.table[self.actual].labels
             detail = "" if (code := labels.code_of(text)) is None else counted(int(labels.counts[code]))
         elif answer.choice.form.metavar in ("COL", "CLASS=COL") and text in self.table.by_name:

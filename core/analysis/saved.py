@@ -53,8 +53,9 @@ class Saved:
         file = file or analysis.file
         if not self.recognises(0, file):
             return carried(analysis, file)
-        if analysis.outcomes and not self.recognises(1, analysis.outcomes):
-            return carried(analysis, file, with_outcomes_file=analysis.outcomes.exists())
+        if not all(self.recognises(place, path) for place, path in enumerate(analysis.inputs) if place):
+            has_outcomes = bool(analysis.outcomes and analysis.outcomes.exists())
+            return carried(analysis, file, has_outcomes, all(path.exists() for path in analysis.more_predictions))
         return replace(analysis, file=file)
 
 

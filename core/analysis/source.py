@@ -1,4 +1,4 @@
-"""The data behind an analysis: the file, outcomes from a second file, and the columns that fits add."""
+"""The data behind an analysis: the file put into shape, what other files add to it, and the columns that fits add."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -6,33 +6,50 @@ from pathlib import Path
 from core.analysis.analysis import Analysis
 from core.derived.fit import Fit, Recipe, fit_model
 from core.memo import once
-from core.problems import InputError
+from core.problems import InputError, Question
+from core.reading.column import Column
 from core.reading.files import read_table
-from core.reading.join import join_outcomes
 from core.reading.options import ReadOptions
 from core.reading.table import Table
+from core.shapes.events import outcome_in
+from core.shapes.finding_long import Hints
+from core.shapes.layout import Layout, Shaped
+from core.shapes.shaping import Inputs, shaped_from
+from core.wording import quoted
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """`outcome` is the likeliest column of `outcomes`. `joining` and the layout are all that `shaped` depends on."""
+
     file: Table
     reading: ReadOptions
     outcomes: Table | None
-    key: str | None
-    joined: Table
+    outcome: Column | None
+    more_predictions: tuple[Table, ...]
+    joining: tuple[object, ...]
+    shaped: Shaped
     fits: tuple[Fit, ...]
 
     @property
     def inputs(self) -> list[Table]:
         """In the order of `Analysis.inputs`."""
-        return [self.file, *filter(None, [self.outcomes])]
+        return [self.file, *filter(None, [self.outcomes]), *self.more_predictions]
+
+    @property
+    def layout(self) -> Layout:
+        return self.shaped.layout
+
+    @property
+    def joined(self) -> Table:
+        return self.shaped.table
 
     @once
     def table(self) -> Table:
         """A fit's columns take the place of any that an earlier export of them left in the file."""
         added = {column.name: column for fit in self.fits for column in fit.columns}
         own = (column for column in self.joined.columns if column.name not in added)
-        return replace(self.joined, columns=(*own, *added.values()))
+        return replace(self.joined, columns=(*own, *added.values())) if added else self.joined
 
     def fit_of(self, model: str) -> Fit | None:
         return next((fit for fit in self.fits if fit.equation.column == model), None)
@@ -51,19 +68,69 @@ def _fit(table: Table, recipe: Recipe, known: tuple[Fit, ...]) -> Fit:
     return fit_model(table, recipe)
 
 
+def _hints(analysis: Analysis) -> Hints:
+    scenario = analysis.scenario
+    named = [analysis.segment, *(name for name, _ in (*scenario.where, *filter(None, [scenario.tune_on])))]
+    elsewhere = bool(analysis.outcomes or analysis.earlier_outcomes)
+    return Hints(analysis.picks, analysis.model_column, analysis.key, tuple(filter(None, named)), elsewhere)
+
+
+def _check_files(analysis: Analysis) -> None:
+    if analysis.outcomes and not analysis.key:
+        raise InputError("Outcomes from a second file need both --outcomes FILE and --key COL.")
+    if analysis.unmatched and not (analysis.outcomes or analysis.earlier_outcomes):
+        raise InputError("--unmatched is about the rows that a file of outcomes does not list. Give --outcomes FILE.")
+    paths = [path.resolve() for path in (analysis.file, *analysis.more_predictions)]
+    if twice := next((path for path in paths if paths.count(path) > 1), None):
+        raise InputError(f"{twice.name} is given twice. Each model needs a file of its own.")
+
+
+def _check_key(analysis: Analysis, file: Table, shaped: Shaped) -> None:
+    others = (analysis.outcomes, analysis.earlier_outcomes, analysis.more_predictions, analysis.earlier_predictions)
+    if analysis.key and not any(others):
+        name = file[analysis.key].name
+        if not (shaped.layout.long or shaped.layout.stacked or shaped.questions or analysis.model_column is not None):
+            raise InputError(
+                f"There is nothing to match on {quoted(name)}. --key goes with --outcomes FILE, "
+                "--predictions-from FILE or --model-column COL."
+            )
+
+
+def _shaped(analysis: Analysis, inputs: Inputs, held: Layout | None) -> Shaped:
+    try:
+        shaped = shaped_from(inputs, _hints(analysis), held)
+    except Question as question:
+        return Shaped(inputs.file).asking(question.with_traceback(None))
+    _check_key(analysis, inputs.file, shaped)
+    return shaped
+
+
 def load(analysis: Analysis, earlier: Source | None = None) -> Source:
     """Redoes only the steps whose choices differ from those behind `earlier`."""
-    if bool(analysis.outcomes) != bool(analysis.key) and not analysis.earlier_outcomes:
-        raise InputError("Outcomes from a second file need both --outcomes FILE and --key COL.")
+    _check_files(analysis)
     if earlier and (earlier.file.path, earlier.reading) != (analysis.file, analysis.reading):
         earlier = None
+    at_hand = {table.path: table for table in earlier.inputs[1:]} if earlier else {}
+
+    def read(path: Path) -> Table:
+        return at_hand.get(path) or read_second(path, analysis.reading)
+
     file = earlier.file if earlier else read_table(analysis.file, analysis.reading)
-    if earlier and (earlier.outcomes and earlier.outcomes.path, earlier.key) == (analysis.outcomes, analysis.key):
-        if tuple(fit.recipe for fit in earlier.fits) == analysis.fits:
-            return earlier
-        outcomes, joined, known = earlier.outcomes, earlier.joined, earlier.fits
+    outcomes = read(analysis.outcomes) if analysis.outcomes else None
+    others = tuple(map(read, analysis.more_predictions))
+    key, actual = str(analysis.key), analysis.picks.actual
+    outcome = outcome_in(outcomes, file, key, actual, analysis.unmatched) if outcomes else None
+    joining = (outcomes, outcome, others, analysis.key, analysis.unmatched)
+    # Roles without a layout were settled on the table as it is.
+    held = analysis.layout or (Layout() if analysis.roles else None)
+    before = earlier.shaped if earlier and earlier.joining == joining and not earlier.shaped.questions else None
+    if before and before.layout == held:
+        shaped = before
     else:
-        outcomes = read_second(analysis.outcomes, analysis.reading) if analysis.outcomes else None
-        joined, known = join_outcomes(file, outcomes, str(analysis.key)) if outcomes else file, ()
-    fits = tuple(_fit(joined, recipe, known) for recipe in analysis.fits)
-    return Source(file, analysis.reading, outcomes, analysis.key, joined, fits)
+        shaped = _shaped(analysis, Inputs(file, others, outcomes, outcome, analysis.unmatched), held)
+        shaped = before if before and before.layout == shaped.layout and not shaped.questions else shaped
+    known = earlier.fits if earlier and earlier.shaped is shaped else ()
+    if earlier and earlier.shaped is shaped and tuple(fit.recipe for fit in known) == analysis.fits:
+        return earlier
+    fits = () if shaped.questions else tuple(_fit(shaped.table, recipe, known) for recipe in analysis.fits)
+    return Source(file, analysis.reading, outcomes, outcome, others, joining, shaped, fits)

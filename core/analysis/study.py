@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from core.analysis.analysis import Analysis
+from core.analysis import choices
+from core.analysis.analysis import Analysis, Target
 from core.analysis.mismatches import check_scale, roles_in, without_what_is_gone
+from core.analysis.reshaping import in_shape
 from core.analysis.source import Source
+from core.analysis.targets import target_named, with_own_picks
 from core.comparison.segments import Breakdown, Segments, segments_of
 from core.decisions.decision import Decision, How, Search
 from core.decisions.model import Model
@@ -18,7 +21,8 @@ from core.evaluation.spread import Spread
 from core.memo import once
 from core.problems import InputError
 from core.reading.table import Table
-from core.roles.roles import Roles
+from core.roles.roles import RolePicks, Roles
+from core.shapes.shaping import roles_for, tables_by_target
 from core.wording import quoted
 
 
@@ -137,6 +141,32 @@ def check_cutoff(decision: Decision) -> None:
         )
 
 
+def _guessed_target(analysis: Analysis, source: Source, actual: str, table: Table) -> tuple[Target, list[Decision]]:
+    own = with_own_picks(analysis.picks, RolePicks(actual))
+    try:
+        roles = roles_for(table, source.layout, own)
+        whole = replace(analysis, scenario=Scenario())
+        decisions = _decisions(whole, source, roles, _prepare(source, roles, whole.scenario))
+    except InputError:
+        return Target(own), []
+    return Target(own, replace(roles, targets=())), decisions
+
+
+def _with_targets(analysis: Analysis, source: Source, held: Roles) -> Analysis:
+    """Every target gets its roles and its first cutoffs now, so that other data has no say in them."""
+    this = Target(replace(analysis.picks, actual=held.actual), replace(held, targets=()))
+    if known := target_named(analysis, held.actual):
+        return replace(analysis, targets=tuple(this if one is known else one for one in analysis.targets))
+    if analysis.carried_from or held.actual not in held.targets:
+        return analysis
+    found = [
+        (this, []) if name == held.actual else _guessed_target(analysis, source, name, table)
+        for name, table in tables_by_target(source.table, source.layout, held.targets).items()
+    ]
+    analysis = analysis.with_decisions(decision for _, decisions in found for decision in decisions)
+    return replace(analysis, targets=tuple(target for target, _ in found))
+
+
 def _same_but_for_notes(first: Roles, second: Roles) -> bool:
     return replace(first, notes=()) == replace(second, notes=())
 
@@ -147,6 +177,7 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     earlier = earlier if earlier and earlier.source is source else None
     if earlier and replace(analysis, looks=earlier.analysis.looks) == earlier.analysis:
         return replace(earlier, analysis=analysis)
+    analysis = in_shape(analysis, source.shaped)
     analysis, dropped = (analysis, earlier.dropped) if earlier else without_what_is_gone(analysis, table)
     held, roles = roles_in(analysis, table)
     if earlier and _same_but_for_notes(earlier.roles, roles) and earlier.analysis.scenario == analysis.scenario:
@@ -162,7 +193,8 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     analysis = analysis.with_decisions(_decisions(analysis, source, roles, prepared))
     analysis = replace(analysis, roles=held, fits=tuple(fit.recipe for fit in source.fits))
     if analysis.earlier_outcomes:  # The table has the outcomes itself.
-        analysis = replace(analysis, earlier_outcomes=None, key=None)
+        analysis = choices.OUTCOMES.set(analysis, None)
+    analysis = _with_targets(analysis, source, held)
     if earlier and (earlier.analysis.segment, earlier.analysis.segment_by) == (analysis.segment, analysis.segment_by):
         segments = earlier.segments
     else:

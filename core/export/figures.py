@@ -8,16 +8,19 @@ from dataclasses import asdict
 
 import numpy as np
 
+from core.analysis.siblings import Sibling, run_column
 from core.comparison.models import Comparison
 from core.decisions.model import Model
 from core.derived.fit import Fit
 from core.evaluation.base import UNKNOWN
 from core.export.rows import delimited, text_columns
+from core.metrics.catalog import metrics_for
 from core.results.goals import check_text
 from core.results.notes import notes_of
 from core.results.plain import Json, plain_figures, plain_number, plain_result
 from core.results.presenting import presenter
 from core.results.results import Results
+from core.results.side_by_side import overall_f1
 
 CSV_COLUMNS = ("model", "segment", "class", "cutoff", "metric", "value", "low", "high", "reason")
 COMPARISON_COLUMNS = ("baseline", "p_value", "p_value_holm", "verdict")
@@ -73,6 +76,20 @@ def _fit(results: Results, fit: Fit) -> Json:
     return found | {part.name: {"rows": part.rows, "metrics": plain_figures(part.figures)} for part in parts}
 
 
+def _sibling(results: Results, sibling: Sibling) -> Json:
+    """Another task has those of the metrics asked for that are its own too, or else all its own."""
+    if (study := sibling.study) is None:
+        return {"task": None, "models": [], "reason": sibling.obstacle}
+    keys = {metric.key for metric in results.asked or ()}
+    own = Results(study, results.effort, [one for one in metrics_for(study.roles.task) if one.key in keys])
+    found = {
+        "task": study.roles.task.value,
+        "positive": study.roles.positive or None,
+        "rows": study.prepared.scope.used,
+    }
+    return found | {"models": [_model(own, model) for model in study.models]}
+
+
 def _plain(results: Results, more_notes: Sequence[str] = ()) -> Json:
     study = results.study
     roles, scope = study.roles, study.prepared.scope
@@ -95,6 +112,12 @@ def _plain(results: Results, more_notes: Sequence[str] = ()) -> Json:
             }
             for part in results.segments
         ]
+    if results.targets:
+        found["targets"] = [{"actual": one.name} | _sibling(results, one) for one in results.targets]
+    if overall := overall_f1(results.targets):
+        found["overall"] = {"metrics": {key: plain_result(result) for key, result in overall.items()}}
+    if column := run_column(study):
+        found["runs"] = [{"column": column, "value": one.name} | _sibling(results, one) for one in results.runs]
     if study.model.fit:
         found["fit"] = _fit(results, study.model.fit)
     return found
@@ -105,14 +128,18 @@ def as_json(results: Results, more_notes: Sequence[str] = ()) -> str:
 
 
 def _csv_rows(plain: Json) -> Iterator[Json]:
-    for part in ({"value": "", "models": plain["models"]}, *plain.get("segments", ())):
+    this, targets = plain["roles"]["actual"], plain.get("targets", ())
+    others = [target | {"value": ""} for target in targets if target["actual"] != this]
+    for part in ({"value": "", "models": plain["models"]}, *plain.get("segments", ()), *plain.get("runs", ()), *others):
         for model in part["models"]:
             tallies = {"flagged": model["flagged"], **model.get("confusion", {})} if "flagged" in model else {}
             own = {key: {"value": count} for key, count in tallies.items()} | model.get("metrics", {})
             for group in ({"label": "", "metrics": own}, *model.get("classes", ())):
                 place = {"model": model["name"], "segment": part["value"], "class": group["label"]}
+                place["target"] = part.get("actual", this)
                 for key, result in group["metrics"].items():
                     yield place | {"cutoff": model.get("cutoff"), "metric": key} | result
+    yield from ({"metric": key} | result for key, result in plain.get("overall", {}).get("metrics", {}).items())
     for comparison in plain.get("comparisons", ()):
         pair = {"model": comparison["model"], "baseline": comparison["baseline"]}
         # A key of its own keeps a difference from being looked up as the figure itself.
@@ -123,6 +150,6 @@ def _csv_rows(plain: Json) -> Iterator[Json]:
 
 def as_csv(results: Results) -> bytes:
     plain = _plain(results)
-    names = CSV_COLUMNS + COMPARISON_COLUMNS * ("comparisons" in plain)
+    names = CSV_COLUMNS + COMPARISON_COLUMNS * ("comparisons" in plain) + ("target",) * ("targets" in plain)
     rows = [["" if row.get(name) is None else str(row[name]) for name in names] for row in _csv_rows(plain)]
     return codecs.BOM_UTF8 + b"".join(delimited(text_columns(names, rows), np.arange(len(rows))))

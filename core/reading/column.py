@@ -67,7 +67,7 @@ class Column:
     """`file_mark` settles the decimal mark for a column that could be read both ways.
 
     `markers` are the user's own spellings of "missing". With `real_nulls`, the file's format has a way to say
-    "missing" that isn't text.
+    "missing" that isn't text. `origin` is the name in the file of a column that is now called after a model.
     """
 
     name: str
@@ -77,6 +77,7 @@ class Column:
     markers: tuple[str, ...] = ()
     real_nulls: bool = False
     date_order: str | None = None
+    origin: str | None = None
 
     @property
     def is_text(self) -> bool:

@@ -14,6 +14,8 @@ class Remedy(Enum):
     SEARCH = auto()
     REFIT = auto()
     OTHER_DATA = auto()
+    RUNS = auto()
+    TARGETS = auto()
 
 
 @dataclass(frozen=True)

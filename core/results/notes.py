@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from core.analysis.siblings import has_targets
 from core.analysis.study import Study
 from core.decisions.decision import How
 from core.derived.fit import Fit
@@ -51,10 +52,35 @@ def _table_notes(table: Table) -> list[Note]:
     return doubts + [Note(text, Remedy.READING) for text in table.notes]
 
 
+def _stacked_notes(study: Study) -> list[Note]:
+    stacked, table = study.source.layout.stacked, study.table
+    if not (stacked and (column := table.find(stacked.column))):
+        return []
+    name, shown = (
+        quoted(column.name),
+        [value for on, value in study.analysis.scenario.where if table.find(on) is column],
+    )
+    if len(shown) == 1:
+        text = f"The models in {name} can't be paired case by case, so these figures are for {quoted(shown[0])} alone."
+        return [Note(text, Remedy.RUNS, urgent=True)] * stacked.apart
+    text = f"The overall figures pool the {len(shown or column.labels.names)} values of {name}."
+    if table.find(study.analysis.segment or "") is column:
+        return [Note(f"{text} The segments show each on its own.", shown=True)]
+    return [
+        Note(
+            f"{text} If they are different models or tasks, filter on one (--where).", urgent=stacked.apart, shown=True
+        )
+    ]
+
+
 def standing_notes(study: Study) -> list[Note]:
     """Those that no move of a cutoff changes."""
     notes = _table_notes(study.table)
-    notes += [Note(text, Remedy.ROLES) for text in study.roles.notes]
+    notes += [Note(text, Remedy.ROLES) for text in (*study.source.shaped.notes, *study.roles.notes)]
+    notes += _stacked_notes(study)
+    if has_targets(study):
+        text = f"This table has {len(study.analysis.targets)} targets, and they open one at a time."
+        notes.append(Note(text, Remedy.TARGETS, shown=True))
     notes += map(Note, (*study.prepared.notes, *study.dropped))
     for model in study.models:
         notes += [*(_fit_notes(model.fit, study.table) if model.fit else ()), *presenter(study).notes(model)]

@@ -6,6 +6,7 @@ Each part is worked out when it is asked for, and the evaluations remember what 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from core.analysis.siblings import Sibling, runs_of, targets_of
 from core.analysis.study import Study
 from core.comparison.models import Comparison, compare
 from core.comparison.segments import Segment
@@ -15,6 +16,7 @@ from core.decisions.model import Model
 from core.derived.fit import Fit
 from core.evaluation.binary import Binary
 from core.evaluation.rule import AS_PREDICTED, Cutoff
+from core.memo import once
 from core.metrics.catalog import Figures, measure, metrics_for
 from core.metrics.metric import Effort, Metric, Result
 from core.results.goals import GoalCheck, goal_check
@@ -72,6 +74,14 @@ class Results:
     def by_segment(self, metric: Metric) -> list[Result]:
         """For the model in focus: on all the rows, and then on each segment."""
         return [self.study.model.figure(metric, self.effort), *self.study.breakdown.results(metric, self.effort)]
+
+    @once
+    def targets(self) -> list[Sibling]:
+        return targets_of(self.study)
+
+    @once
+    def runs(self) -> list[Sibling]:
+        return runs_of(self.study)
 
     def fit_parts(self, fit: Fit, metrics: Sequence[Metric]) -> list[FitPart]:
         decision = self.study.analysis.decision_of(fit.equation.column)

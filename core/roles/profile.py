@@ -37,7 +37,7 @@ class Profile:
 
     @once
     def name(self) -> Name:
-        return name_of(self.column.name)
+        return name_of(self.column.origin or self.column.name)
 
     @once
     def sample(self) -> Column:

@@ -52,6 +52,11 @@ def ask_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
     return _picked(QFileDialog.getOpenFileName(parent, title, str(_last_folder()), f"{kinds};;All files (*)")[0])
 
 
+def ask_to_open_several(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    names = QFileDialog.getOpenFileNames(parent, title, str(_last_folder()), f"{kinds};;All files (*)")[0]
+    return [path for name in names if (path := _picked(name))]
+
+
 def ask_for_folder(parent: QWidget, title: str) -> Path | None:
     return _picked(QFileDialog.getExistingDirectory(parent, title, str(_last_folder())), is_folder=True)
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
-from core.analysis.mismatches import Mismatch, OutcomesNeeded
+from core.analysis.mismatches import Mismatch, ModelFilesNeeded, OutcomesNeeded
 from core.analysis.options import NO_OUTCOMES
 from core.analysis.proposal import Entry
 from core.analysis.study import Study
@@ -81,6 +81,8 @@ class WaysOut(QWidget):
 
     def _ways_out(self, mismatch: Mismatch) -> QWidget:
         ways = [(text, partial(self._session.edit, edit)) for text, edit in mismatch.ways_out]
+        if isinstance(mismatch, ModelFilesNeeded):
+            ways.insert(0, ("Choose the other files…", partial(self._session.request, "model files")))
         if isinstance(mismatch, OutcomesNeeded):
             ways.insert(0, ("Choose the outcomes file…", partial(self._session.request, "join")))
         grid = QGridLayout()

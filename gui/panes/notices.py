@@ -101,6 +101,8 @@ class Notices(QWidget):
             return "Flip the direction", partial(self._flip, note.model)
         if note.remedy is Remedy.READING:
             return "Import options…", partial(session.request, "import options")
+        if note.remedy in (Remedy.RUNS, Remedy.TARGETS):
+            return "Show them all", partial(session.request, "tab", note.remedy.name.title())
         if note.remedy is Remedy.SEARCH and session.study and session.study.has_outcomes:
             return "Find the cutoff again", self._search_again
         if note.remedy is Remedy.REFIT and session.study and session.study.has_outcomes:

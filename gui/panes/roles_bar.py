@@ -9,6 +9,7 @@ from core.analysis.choice import Choice
 from core.problems import Question
 from core.results.presenting import presenter_of
 from core.roles.roles import NO_COLUMN, Scale, Task
+from gui.panes.shape_fields import ShapeFields
 from gui.session import Session
 from gui.widgets import STRETCH, Button, Label, Picker, column, holding, row, tip
 
@@ -53,7 +54,7 @@ class RolesBar(QWidget):
         self._more.setCheckable(True)
         narrow = Button("Filter…", lambda: session.request("filter"), "filter", "Use only the rows with some value.")
         fields = (self._task, self._scale, self._direction, self._negative, self._confidence, self._weights)
-        details = holding(row(*fields, STRETCH, spacing=10))
+        details = holding(column(row(*fields, STRETCH, spacing=10), ShapeFields(session)))
         details.hide()
         self._more.toggled.connect(details.setVisible)
         holds_its_place = self._prediction.sizePolicy()
@@ -82,7 +83,10 @@ class RolesBar(QWidget):
         actual = (roles.actual or NO_COLUMN) if roles else chosen.actual
         for field in (self._outcome, self._prediction):  # The page of questions has its own, filled in.
             field.setVisible(not isinstance(state.obstacle, Question))
-        self._outcome.picker.offer_names(names, actual, [("(none)", NO_COLUMN)])
+        targets = [str(one.picks.actual) for one in state.analysis.targets]
+        self._outcome.picker.offer_names(
+            dict.fromkeys([*filter(state.source.table.find, targets), *names]), actual, [("(none)", NO_COLUMN)]
+        )
         groups = [one.name for one in roles.models if one.name not in names] if roles else []
         shown = model.name if model else next(iter(chosen.predictions), None)
         self._prediction.picker.offer_names([*groups, *names], shown, [("(guess)", GUESS)])

@@ -119,6 +119,36 @@ def a_second_file(app, write):
     app.click("confirm")
 
 
+@journey("outcomes key unmatched")
+def a_list_of_events(app, write):
+    app.open(write(MARCH[["id", "score"]].to_csv(index=False)))
+    app.will_choose(write(MARCH.loc[MARCH["actual"] == "yes", ["id"]].to_csv(index=False), "events.csv"))
+    app.click("add-outcomes")
+    app.click("confirm")
+    app.click("no")
+
+
+@journey("predictions-from cutoff")
+def a_file_for_each_model(app, write):
+    own = MARCH[["id", "actual", "score"]]
+    app.open(write(own.to_csv(index=False)))
+    app.will_choose(write(own.assign(score=own["score"] ** 2)[::-1].to_csv(index=False), "rival.csv"))
+    app.menu("Add predictions from other files…")
+    app.pick("prediction", "rival")
+    app.type("cutoff", "0.3")
+
+
+@journey("model-column key")
+def a_long_table(app, write):
+    own = MARCH[["id", "actual", "score"]]
+    app.open(
+        write(pd.concat([own.assign(repeat=1), own.assign(repeat=2, score=own["score"] ** 2)]).to_csv(index=False))
+    )
+    app.click("more-roles")
+    app.pick("model-column", "repeat")
+    app.pick("key", "id")
+
+
 @journey("encoding delimiter decimal header-row missing date-order")
 def reading_text(app, write):
     app.open(write(MARCH.to_csv(index=False, sep=";", decimal=",")))
