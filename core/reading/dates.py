@@ -104,8 +104,8 @@ def _day_comes_first(dates: list[re.Match[str]], column: Column) -> bool:
 
 def order_is_unclear(column: Column) -> bool:
     try:
-        days_of(column)
-    except Question:
+        days_of(column.sample)
+    except InputError:
         return True
     return False
 

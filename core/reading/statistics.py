@@ -3,7 +3,6 @@
 import io
 import re
 import warnings
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,13 +14,14 @@ import pyarrow.compute as pc
 from core.problems import InputError
 from core.progress import Cancelled, checkpoint
 from core.reading import limits
-from core.reading.cells import spelled
+from core.reading.code_page import with_word_shown
 from core.reading.options import ReadOptions
 from core.reading.table import Lines, Table, make_table
+from core.reading.text import system_code_page
+from core.reading.value_labels import labelled_columns
 from core.wording import listed
 
 PREVIEW_ROWS = 5_000
-LABELLED_SHARE = 0.9
 # pyreadstat holds each cell as a Python object for a while.
 BYTES_PER_CELL = 16
 
@@ -32,6 +32,8 @@ _SIGNATURES = {
     ("SAS", "read_sas7bdat"): rb"\0{12}\xc2\xea\x81\x60",
     ("SAS", "read_xport"): rb"HEADER RECORD\*{7}LIB",
 }
+# Before version 14, Stata wrote the system's code page, and did not say which it was.
+_UNICODE_STATA = rb"<stata_dta><header><release>(?!117)"
 # A date is a number with a display format. For each family of formats: its unit, and the day that it counts from.
 _DATES = {
     "SPSS": [(r"DATETIME|YMDHMS", "s", "1582-10-14"), (r"[AEJS]?DATE|MOYR|QYR|WKYR", "s", "1582-10-14")],
@@ -102,22 +104,6 @@ def _as_dates(cells: pa.Array, package: str, shown_as: str) -> pa.Array:
     return pa.array(days if (days == times)[~unusable].all() else times.astype("datetime64[s]"), mask=unusable)
 
 
-def _labelled(cells: pa.Array, labels: dict[Any, str]) -> pa.Array:
-    """Labels replace codes. An amount or a scale with labels on a few of its values stays a number."""
-    encoded = pc.dictionary_encode(cells)
-    codes, texts = encoded.dictionary.to_pylist(), spelled(encoded.dictionary).to_pylist()
-    names = [(labels.get(code) or "").strip() for code in codes]
-    uses, is_named = np.bincount(encoded.indices.drop_null(), minlength=len(codes)), np.array(names, str) != ""
-    if is_named.sum() * 2 <= len(codes) or uses[is_named].sum() < LABELLED_SHARE * uses.sum():
-        return cells
-    shared = Counter(name.casefold() for name in names)
-    shown = [
-        f"{name} ({text})" if name and shared[name.casefold()] > 1 else name or text
-        for name, text in zip(names, texts, strict=True)
-    ]
-    return pa.array(shown, pa.string()).take(encoded.indices)
-
-
 def _catalog_labels(path: Path, metadata: Any, settings: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
     """SAS keeps value labels in a catalog beside the data."""
     catalogs = (path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat"))
@@ -131,7 +117,10 @@ def _catalog_labels(path: Path, metadata: Any, settings: dict[str, Any]) -> tupl
 
 
 def read_statistics(path: Path, package: str, function: str, options: ReadOptions, preview: bool) -> Table:
-    encoding = {"encoding": options.encoding} if options.encoding and function != "read_por" else {}
+    with path.open("rb") as file:
+        is_old_stata = package == "Stata" and not re.match(_UNICODE_STATA, file.read(64))
+    chosen = options.encoding or (system_code_page() if is_old_stata else None)
+    encoding = {"encoding": chosen} if chosen and function != "read_por" else {}
     _, metadata = _call(function, path, metadataonly=True, **encoding)
     # Some files don't say how many rows they have.
     rows, width = metadata.number_rows or 0, len(metadata.column_names)
@@ -145,21 +134,25 @@ def read_statistics(path: Path, package: str, function: str, options: ReadOption
     if function == "read_sas7bdat":
         labels, notes = _catalog_labels(path, metadata, encoding)
 
-    columns, shown = [], []
+    coded = {}
     for name in metadata.column_names:
         checkpoint()
         stored = metadata.readstat_variable_types[name]
         # Stata's usual number is a float32, whose 0.7 is below the double 0.7.
         kind = {"string": pa.string(), "float": pa.float32(), "double": pa.float64()}.get(stored, pa.int64())
-        cells = pa.array(values.pop(name), kind, from_pandas=True)
-        if name in labels and (labelled := _labelled(cells, labels[name])) is not cells:
-            cells = labelled
-            shown.append(name)
+        coded[name] = pa.array(values.pop(name), kind, from_pandas=True)
+    shown, columns = labelled_columns(coded, labels), []
+    for name, cells in (coded | shown).items():
         if cells.type != pa.string():
             cells = _as_dates(cells, package, metadata.original_variable_types.get(name) or "")
         columns.append(cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells]))
-    settings = replace(options.about_cells(), encoding=options.encoding or metadata.file_encoding or "utf-8")
-    names = [name or "" for name in metadata.column_names]
+    settings = replace(options.about_cells(), encoding=chosen or metadata.file_encoding or "utf-8")
+    names = [name or "" for name in coded]
     if shown:
         notes.append(f"Value labels stand for the codes in {listed(shown, 4)}.")
-    return make_table(path, names, columns, settings, Lines(), notes, package, real_nulls=True)
+    table = make_table(path, names, columns, settings, Lines(), notes, package, real_nulls=True)
+    if not is_old_stata or str(chosen).lower().startswith("utf"):
+        return table
+    texts = (cells.filter(pc.invert(pc.string_is_ascii(cells))) for cells in columns if cells.type == pa.string())
+    words = [*names, *(cells[0].as_py() for cells in texts if len(cells))]
+    return with_word_shown(table, " ".join(words), is_guess=not options.encoding)

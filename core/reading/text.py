@@ -53,15 +53,8 @@ def encoding_of(path: Path) -> str:
     return "utf-8" if found == "ascii" else codecs.lookup(found).name
 
 
-def telling_word(path: Path, encoding: str) -> str | None:
-    """In a file that isn't Unicode, the first word that another code page would read differently."""
-    if codecs.lookup(encoding).name.startswith("utf"):
-        return None
-    text = _sample(path).decode(encoding, errors="replace")
-    if not (letter := re.search(r"[^\0-\x7f\s]", text)):
-        return None
-    before = re.split(r"\W", text[max(0, letter.start() - 20) : letter.start()])[-1]
-    return before + re.split(r'[\s,;|"]', text[letter.start() : letter.start() + 20])[0]
+def sample_text(path: Path, encoding: str) -> str:
+    return _sample(path).decode(encoding, errors="replace")
 
 
 def utf8_blocks(path: Path, encoding: str) -> Iterator[bytes]:

@@ -1,5 +1,6 @@
 """Picks the rows that guesses look at by what they hold, so that sorting a file changes no guess."""
 
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -113,4 +114,4 @@ def sample_of(column: Column, rows: Ints) -> Column:
     if len(rows) == len(column.cells):
         return column.sample
     cells, file_mark = column.text(rows), column.file_mark
-    return Column(column.name, pa.chunked_array([cells]), lambda: file_mark() or ".", column.forced_mark)
+    return replace(column, cells=pa.chunked_array([cells]), file_mark=lambda: file_mark() or ".")

@@ -216,11 +216,29 @@ def test_spss_labels_and_declared_missing_values(tmp_path):
     assert read_table(path)["code"].labels.names == ("NA", "x")
 
 
+def test_predictions_stay_comparable_with_a_labelled_outcome(tmp_path):
+    frame = pd.DataFrame({"sex": [1, 0, 1, 0], "actual": [0, 0, 1, 1], "pred": [0, 0, 1, 0]})
+    labels = {"actual": {0: "Yes", 1: "No"}, "sex": {0: "F", 1: "M"}}
+    frame.loc[4] = [0, 1, 1]
+    pyreadstat.write_dta(frame, path := tmp_path / "a.dta", variable_value_labels=labels)
+    assert cells(model(path)) == (2, 1, 0, 2)
+    frame = pd.DataFrame({"actual": [1, 2, 3, 3], "predicted": [1.5, 2.5, 2.5, 3.5]})
+    pyreadstat.write_sav(frame, path, variable_value_labels={"actual": {1: "Bad", 2: "Fair", 3: "Good"}})
+    assert model(path)["metrics"]["mae"]["value"] == 0.5
+
+
 def test_statas_floats_and_months(tmp_path):
     frame = pd.DataFrame({"actual": [1, 0], "score": np.float32([0.7, 0.2]), "m": pd.to_datetime(["2026-03-01"] * 2)})
     frame.to_stata(path := tmp_path / "study.dta", write_index=False, convert_dates={"m": "tm"})
     assert cells(model(path, "--cutoff", "0.7")) == (1, 0, 0, 1)
     assert columns_of(path)["m"] == ["2026-03-01"] * 2
+
+
+def test_an_old_stata_files_code_page_is_shown_and_can_be_chosen(tmp_path):
+    path = written(tmp_path, "old.dta", city=["x", "Ìîñêâà"])
+    assert "“Ìîñêâà”" in read_table(path).doubts[0]
+    assert columns_of(path, encoding="cp1251") == {"city": ["x", "Москва"]}
+    assert not read_table(written(tmp_path, "table.dta", city=["Москва"])).doubts
 
 
 def test_reading_a_statistics_file_can_be_cancelled(tmp_path):

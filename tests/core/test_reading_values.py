@@ -79,6 +79,13 @@ def test_markers_hold_in_any_kind_of_file_and_are_saved(tmp_path, kind):
     assert evaluate(tmp_path / "a.sugarcube")["rows"] == found["rows"]
 
 
+def test_markers_hold_when_a_large_files_roles_are_guessed(write):
+    path = write(table(actual=[1, 0, 9, 1] * 2000, score=[0.9, 0.1, 0.5, -999] * 2000))
+    found = evaluate(path, "--missing", "-999", "--missing", "9")
+    assert found["models"][0]["confusion"] == {"tp": 2000, "fp": 0, "fn": 0, "tn": 2000}
+    assert found["models"][0]["metrics"]["brier"]["value"] == pytest.approx(0.01)
+
+
 @pytest.mark.parametrize(
     ("spelled", "day"),
     [
