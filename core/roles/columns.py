@@ -6,8 +6,9 @@ from core.problems import InputError, NothingToJudge, Question, Topic
 from core.roles import tracking
 from core.roles.matches import Form, Match
 from core.roles.names import Says
+from core.roles.points import CONVINCING, MARGIN, PLAUSIBLE, Reading
 from core.roles.profile import Profile, Profiles, in_file_order
-from core.roles.readings import CONVINCING, MARGIN, PLAUSIBLE, Proposer, Reading
+from core.roles.readings import Proposer
 from core.roles.roles import NO_COLUMN, RolePicks
 from core.roles.targets import first_to_open, targets_among
 from core.roles.vocabulary import Meaning

@@ -48,7 +48,9 @@ class Match:
 
     @property
     def tracks(self) -> bool:
-        """A score may point either way."""
+        """A score may point either way. Amounts don't come close by chance, even on a few rows."""
+        if self.form is Form.AMOUNT and self.skill >= 0.5 and len(self.first.rows) >= 5:
+            return True
         return self.follows.is_real and (self.follows.z > 0 or self.form is Form.SCORE)
 
     @property

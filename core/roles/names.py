@@ -14,6 +14,7 @@ SURELY_PREDICTS = Meaning.PREDICTED | Meaning.PROBABILITY | Meaning.LOGIT
 MAY_PREDICT = Meaning.SCORE | Meaning.CONFIDENCE | Meaning.OUTPUT
 SCORES = Meaning.PROBABILITY | Meaning.LOGIT | Meaning.SCORE | Meaning.CONFIDENCE | Meaning.PERCENT
 CLASSES = Meaning.LABEL | Meaning.CLASS
+SETS_ASIDE = Meaning.ERROR | Meaning.SPREAD
 _HAPPENED = Meaning.TRUTH | Meaning.TARGET
 _PADDING = Meaning.FILLER | Meaning.HELD_OUT
 # Words for the part that a column plays. Any others say what it is about.
@@ -161,6 +162,18 @@ class Name:
         if self.mentions(outcome.subject):
             return len(outcome.subject)
         return 0.5 if self.has_own_subject and outcome.mentions(self.subject) else 0
+
+
+def paired_names(texts: Sequence[str]) -> set[str]:
+    """Names like "true_delta" and "pred_delta", which as a pair are no error and no spread."""
+    doubtful = [name for name in map(name_of, texts) if name.says(SETS_ASIDE) and name.subject]
+    predicted = {name.subject for name in doubtful if name.says(Meaning.PREDICTED)}
+    happened = {
+        name.subject
+        for name in doubtful
+        if not name.says(Meaning.PREDICTED) and (name.says(Meaning.TRUTH) or len(name.subject) > 1)
+    }
+    return {name.text for name in doubtful if name.subject in predicted & happened}
 
 
 def _same_stem(first: str, second: str) -> bool:

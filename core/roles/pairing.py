@@ -28,13 +28,13 @@ def _places(labels: Sequence[str], codes: Ints, classes: Sequence[str]) -> Ints:
 
 
 def _by_values(codes: Ints, count: int, actual: Profile | None, classes: Sequence[str]) -> tuple[list[str], bool]:
-    """The class that each code goes with most, and whether that is beyond chance and in the classes' own order."""
+    """The class that each code goes with most, and whether that is far beyond chance."""
     if actual is None:
         return [classes[place % len(classes)] for place in range(count)], False
     truth = _places(actual.labels.names, actual.labels.codes, classes)
     paired = tracking.best_pairing(codes, truth, count, len(classes))
     is_real = tracking.agreement(truth, np.array([*paired, NO_LABEL])[codes]).z > 2 * tracking.BEYOND_CHANCE
-    return [classes[place] for place in paired], is_real and paired == list(range(len(classes)))
+    return [classes[place] for place in paired], is_real
 
 
 def _are_codes(labels: Sequence[str]) -> bool:
@@ -78,7 +78,7 @@ def evident_pairs(labels: Profile, actual: Profile | None, classes: Sequence[str
     if len(_strangers(labels.column, classes, ())) < len(names) or not (_are_codes(names) or _are_codes(classes)):
         return ()
     pairs, is_clear = _label_guesses(labels, actual, classes)
-    if not is_clear:
+    if not is_clear or list(pairs.values()) != list(classes):
         return ()
     notes.append(f"In {quoted(labels.text)}, {listed(pairs)} were taken to mean {listed(pairs.values())}.")
     return tuple(pairs.items())
@@ -126,7 +126,8 @@ def classes_of_columns(
         return [str(label) for label in named]
     guesses, is_clear = _by_values(group.likeliest, len(group.columns), actual, classes)
     settled = next(filter(None, (_by_own_labels(group, one, classes, same_class) for one in labels)), None)
-    if paired := settled or (guesses if is_clear and _are_codes(group.labels) else None):
+    is_clear = is_clear and (len(classes) == 2 or (_are_codes(group.labels) and guesses == list(classes)))
+    if paired := settled or (guesses if is_clear else None):
         notes.append(
             f"{listed(one.text for one in group.columns)} were taken to be for {listed(paired)}, in that order."
         )

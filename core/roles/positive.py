@@ -12,7 +12,8 @@ from core.roles.predicted_labels import OwnLabels
 from core.roles.profile import Profile
 from core.roles.roles import HIGHER, LOWER, ModelColumns, RolePicks
 from core.roles.task import Classes
-from core.roles.tracking import Tracking
+from core.roles.tracking import BEYOND_CHANCE, Tracking
+from core.roles.vocabulary import Meaning
 from core.wording import listed, quoted
 
 # A marker that is lower in the class looked for, by this many standard errors, is worth a question.
@@ -85,6 +86,11 @@ class Sides:
             return scored
         usual = self._customary if len(self.classes.names) == 2 else None
         if usual:
+            # A probability named after a thing, as "prob_normal" is, need not be for 1.
+            name, lead = self.own.profiles[str(model.score)].name, self._lead(model, usual)
+            is_linked = self.own.actual and name.link_to(self.own.actual.name)
+            if name.says(Meaning.PROBABILITY) and name.has_own_subject and not is_linked and lead.z < -BEYOND_CHANCE:
+                return None
             return usual if usual == positive or self._lead(model, usual).z > 0 else None
         return self._tracked_class(model)
 

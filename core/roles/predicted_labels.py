@@ -40,10 +40,12 @@ class OwnLabels:
         values = model.score_values(self.profiles.table)
         if span_of(values)[0] < 0.5:
             return False
-        if len(names) == 2:
-            return tracking.misfits(labels.column.labels.codes, values) > 0
-        positive = conventional_positive(self.classes)
-        return score.name.says(Meaning.CONFIDENCE) or bool(positive and self._meant(names) != [label_key(positive)])
+        codes = labels.column.labels.codes
+        if score.name.says(Meaning.CONFIDENCE) or tracking.misfits(codes, values):
+            return True
+        # A cutoff gives the labels. But no probability of yes is over a half, and highest, where the label is no.
+        positive, top = conventional_positive(self.classes), codes[np.nanargmax(values)]
+        return bool(positive and top != NO_LABEL and self._meant(names)[top] != label_key(positive))
 
     def _disagreement(self, model: ModelColumns, labels: Profile) -> float:
         """The share of sampled rows on which the labels can't have come from this model."""

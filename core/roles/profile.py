@@ -1,7 +1,7 @@
 """A column as the guesser sees it: its name, and its values on a sample of the rows."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from core.reading.labels import NO_LABEL, Labels
 from core.reading.table import Table
 from core.roles import evidence
 from core.roles.class_names import is_number
-from core.roles.names import EXPORTED, Name, Says, name_of
+from core.roles.names import EXPORTED, SETS_ASIDE, Name, Says, name_of, paired_names
 from core.roles.sample import sample_of, telling_rows
 from core.roles.scores import are_probabilities, holds_scores, scores_in, span_of
 from core.roles.vocabulary import Meaning
@@ -30,6 +30,7 @@ class Profile:
     rows: Ints
     place: int
     among: int
+    is_paired: bool = False
 
     @property
     def text(self) -> str:
@@ -37,7 +38,8 @@ class Profile:
 
     @once
     def name(self) -> Name:
-        return name_of(self.column.origin or self.column.name)
+        name = name_of(self.column.origin or self.column.name)
+        return replace(name, meaning=name.meaning & ~SETS_ASIDE) if self.is_paired else name
 
     @once
     def sample(self) -> Column:
@@ -175,8 +177,9 @@ class Profiles:
 
     @staticmethod
     def of(table: Table) -> "Profiles":
-        rows, among = telling_rows(table), len(table.columns)
-        return Profiles(table, {one: Profile(one, rows, place, among) for place, one in enumerate(table.columns)})
+        rows, among, paired = telling_rows(table), len(table.columns), paired_names(table.names)
+        profiles = (Profile(one, rows, place, among, one.name in paired) for place, one in enumerate(table.columns))
+        return Profiles(table, {profile.column: profile for profile in profiles})
 
     def __getitem__(self, name: str) -> Profile:
         return self.by_column[self.table[name]]

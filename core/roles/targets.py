@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from core.roles.matches import Form, Match
 from core.roles.names import Says
-from core.roles.readings import CONVINCING, PLAUSIBLE, Reading
+from core.roles.points import CONVINCING, PLAUSIBLE, Reading
 from core.roles.vocabulary import Meaning
 
 

@@ -76,6 +76,12 @@ READINGS = [
     ({"y_true": SICK, "y_pred": CALLED, "is_correct": SICK == CALLED}, "y_true", ["y_pred"]),
     ({"truth": SICK, "response": CALLED, "prob.0": 1 - CHANCE, "prob.1": CHANCE}, "truth", ["prob.1"]),
     ({"Class": SICK, "fraud_score": CHANCE, "fraud": CALLED}, "Class", ["fraud_score"]),
+    ({"real_estate": AREA, "price": PRICE, "pred": GOOD}, "price", ["pred"]),
+    ({"demand": PRICE[:8], "area": AREA[:8], "forecast": GOOD[:8]}, "demand", ["forecast"]),
+    ({"weight": PRICE, "age": AGE, "predicted": GOOD}, "weight", ["predicted"]),
+    ({"weight": PRICE, "probability": CHANCE}, None, ["probability"]),
+    ({"true_delta": PRICE, "pred_delta": GOOD}, "true_delta", ["pred_delta"]),
+    ({"y": PRICE, "pred": GOOD, "error": PRICE - GOOD, "pred_error": GOOD - PRICE}, "y", ["pred"]),
     # Models under any name.
     ({"actual": PRICE, "pred": GOOD, "p10": GOOD - 9, "p90": GOOD + 9}, "actual", ["pred"]),
     ({"label": BIRDS[KIND], "top1": BIRDS[SEEN], "top2": BIRDS[LOGITS.argsort(0)[1]]}, "label", ["top1"]),
@@ -217,6 +223,12 @@ def test_a_probability_is_for_the_class_that_it_tracks():
     assert roles_of(columns).positive == "Cracked"
     assert roles_of(columns, positive="Sound").models[0].lower_is_positive
     assert question_of({"actual": STATES[SICK], "probability": NOISE}).topic is Topic.POSITIVE
+
+
+def test_a_probability_named_after_a_class_need_not_be_for_1():
+    assert question_of({"label": SICK, "prob_normal": 1 - CHANCE}).topic is Topic.DIRECTION
+    assert not roles_of({"label": SICK, "prob": 1 - CHANCE}).models[0].lower_is_positive
+    assert names_of(roles_of({"label": SICK, "prob_real": 1 - CHANCE, "prob_fake": CHANCE})) == ["prob_fake"]
 
 
 def test_paired_questions_come_with_their_likeliest_answers():
