@@ -9,7 +9,7 @@ from core.charts.chart import ChartKind
 from core.decisions.model import Model
 from core.memo import once
 from core.metrics.metric import Effort
-from core.results import goals, sheets, side_by_side, verdicts
+from core.results import cautions, comparisons, goals, sheets, side_by_side, verdicts
 from core.results.figures import full_text, label_of
 from core.results.notes import assumptions, goal_notes, notes_of, reason_text, rows_used
 from core.results.presenting import comparable_metrics, presenter, segment_metric
@@ -80,7 +80,7 @@ class Document:
             title = f"{'Logistic' if fit.positive else 'Linear'} fit"
             sections.insert(0, Section(title, (verdicts.equation(fit),), tuple(one for one in tables if one.entries)))
         return (
-            [*self._side_by_side(), *sections, *self._comparisons(), *self._segments()]
+            [*self._side_by_side(), *self._standing(), *sections, *self._comparisons(), *self._segments()]
             if study.has_outcomes
             else sections
         )
@@ -91,15 +91,19 @@ class Document:
 
     def _model_section(self, model: Model) -> Section:
         results, study = self.results, self.results.study
-        texts = [goals.goal_verdict(study, model)] if model.follows_goal else []
+        texts = []
+        if model.follows_goal:
+            texts = [goals.goal_verdict(study, model)]
+        if model.follows_goal and results.effort is Effort.FULL:
+            texts = [cautions.held_out_verdict(study, model), *texts, cautions.floor_caution(study, model)]
         texts += self._decision(model)
         if not study.has_outcomes:
-            return Section(model.name, tuple(texts))
+            return Section(model.name, tuple(filter(None, texts)))
         figures = sheets.figures_sheet(model.evaluation, results.applicable(model), with_reasons=True)
         tables = presenter(study).tables(model, figures, results.effort)
         if results.search(model) and (expected := results.expected(model)):
             texts.append(goals.spread_text(expected, model))
-            tables.append(sheets.expectation_sheet(expected, model))
+            tables.append(sheets.expectation_sheet(expected, model, bool(study.analysis.scenario.tune_on)))
         texts += presenter(study).verdicts(model, results.effort is Effort.FULL and not results.asked)
         return Section(model.name, tuple(filter(None, texts)), tuple(tables))
 
@@ -112,14 +116,26 @@ class Document:
             sheet = side_by_side.side_by_side_sheet(column, results.runs, results.effort)
             yield Section("All runs", (side_by_side.runs_text(column),), (sheet,))
 
+    def _standing(self) -> Iterator[Section]:
+        study = self.results.study
+        if found := self.results.standing(self.results.asked or comparable_metrics(study)):
+            unalike = comparisons.unalike_texts(study) if found.metric.follows_cutoff else []
+            verdict = " ".join((*unalike, comparisons.standing_verdict(found, study)))
+            yield Section("Which model is best", (verdict,), concludes=True)
+
     def _comparisons(self) -> Iterator[Section]:
         study = self.results.study
-        comparisons = self.results.comparisons(self.results.asked or comparable_metrics(study))
-        for comparison in comparisons:
-            tables = [sheets.differences_sheet(comparison, study.evaluation, len(comparisons) > 1)]
+        found = self.results.comparisons(self.results.asked or comparable_metrics(study))
+        for comparison, model in zip(found, study.models[1:], strict=True):
+            tables = [sheets.differences_sheet(comparison, study.evaluation, len(found) > 1)]
             tables += [sheets.changes_sheet(comparison, study.model.binary)] if comparison.changes else []
-            verdict = verdicts.comparison_verdict(comparison, study.evaluation.size)
-            yield Section(f"{comparison.model} against {comparison.baseline}", (verdict,), tuple(tables), True)
+            texts = (
+                comparisons.unalike_text(study.models[0], model),
+                verdicts.comparison_verdict(comparison, study.evaluation.size),
+            )
+            yield Section(
+                f"{comparison.model} against {comparison.baseline}", tuple(filter(None, texts)), tuple(tables)
+            )
 
     def _segments(self) -> Iterator[Section]:
         results, study = self.results, self.results.study

@@ -20,6 +20,8 @@ def picks_for(roles: Roles, picks: RolePicks) -> RolePicks:
         positive=(roles.positive or None) if roles.actual else picks.positive,
         negative=roles.negative if roles.actual else picks.negative,
         score_is_for=confident.pop() if len(confident) == 1 else picks.score_is_for,
+        cluster=roles.cluster or picks.cluster,
+        time=roles.time or picks.time,
         scale=None,
         scales=tuple((model.score_columns[0], model.scale) for model in scored),
         lower_is_positive=None,

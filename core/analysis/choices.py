@@ -160,6 +160,11 @@ def _after_scale(before: Analysis, after: Analysis) -> Analysis:
     )
 
 
+def _after_belonging(before: Analysis, after: Analysis) -> Analysis:
+    """A promise made for the rows as they were taken to be does not hold for them now."""
+    return cleared(after, "goal") if after.goal and after.goal.confidence else after
+
+
 def _after_payoffs(before: Analysis, after: Analysis) -> Analysis:
     needs_payoffs = after.goal and "value" in (after.goal.maximize, *(one.key for one in after.goal.conditions))
     return cleared(after, "goal") if needs_payoffs and not after.scenario.payoffs else after
@@ -323,6 +328,18 @@ _pick(
 )
 WEIGHT = _pick("weight", _COLUMN, "sampling weights", stales=("picks.count", "goal"))
 COUNT = _pick("count", _COLUMN, "how many rows each row stands for", stales=("picks.weight", "goal"))
+CLUSTER = _pick(
+    "cluster",
+    forms.ColumnOrNone("COL", NO_COLUMN),
+    "rows with the same value belong together, such as a patient's; or none",
+    follow_up=_after_belonging,
+)
+TIME = _pick(
+    "time",
+    forms.ColumnOrNone("COL", NO_COLUMN),
+    "the rows' time order, along which errors may run in streaks; or none",
+    follow_up=_after_belonging,
+)
 PREDICTORS = _choice(
     "predictors", Group.COLUMNS, "scenario.predictors", forms.Count("P"), "the number of predictors, for adjusted R²"
 )

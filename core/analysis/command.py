@@ -74,11 +74,14 @@ def _choice_flags(analysis: Analysis, only: Group | None = None) -> dict[str, li
 
 def _cutoff_flags(study: Study, may_search: bool) -> Flags:
     goal, models = study.analysis.goal, study.scored_models
-    if may_search and goal and models and all(one.follows_goal and study.search_here(one) for one in models):
+    matches = [one.decision.match for one in models if one.decision and study.ways.get(one.name) == study.model.name]
+    searched = [one for one in models if study.ways.get(one.name) == goal]
+    if may_search and goal and searched and len(searched) + len(matches) == len(models):
         confidence = [repr(goal.confidence)] if goal.confidence else []
         flags = {"maximize": [goal.maximize], "require": list(map(str, goal.conditions)), "confidence": confidence}
     else:
         flags = {"cutoff": [spelled(model.cutoff, is_percent(model.binary)) for model in models]}
+    flags["match"] = ["recall" if match.on_recall else "flagged" for match in matches[:1] if match and may_search]
     return {flag: texts for flag, texts in flags.items() if texts}
 
 
@@ -118,6 +121,8 @@ def _candidates(study: Study) -> Iterator[Command]:
         picks,
         actual=roles.actual or (picks.actual and ""),
         positive=(roles.actual and roles.positive) or picks.positive,
+        cluster=roles.cluster or (picks.cluster and None),
+        time=roles.time or (picks.time and None),
         scales=tuple(pair for pair in picks.scales if pair[0] in in_use),
         directions=tuple(pair for pair in picks.directions if pair[0] in in_use),
     )
@@ -142,7 +147,8 @@ def _shown(study: Study) -> tuple[object, ...]:
     check = analysis.carried_from and analysis.goal and not study.search_here(study.model)
     outcome = (roles.task, roles.actual, roles.positive, roles.negative, roles.weight, roles.weights_are_counts)
     rows += (study.table.row_count, _other_targets(study))
-    return outcome, models, scores, rows, study.model.name, analysis.looks.segment_metric, bool(check)
+    tests = (roles.cluster, roles.time, len(models) > 1 and study.ways)
+    return outcome, models, scores, rows, tests, study.model.name, analysis.looks.segment_metric, bool(check)
 
 
 def plain_command(study: Study) -> Command | None:

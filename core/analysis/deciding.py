@@ -4,23 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from core.analysis.study import Study
-from core.arrays import Amount
-from core.decisions.decision import How
+from core.decisions.decision import How, Match
 from core.decisions.goal import Goal
 from core.decisions.search import matching_cutoff, search
 from core.evaluation.binary import Binary
-from core.evaluation.confusion import Confusion
 from core.evaluation.cutoff_text import parse_cutoff
 from core.evaluation.rule import Cutoff
-from core.metrics.counts import recall
 from core.problems import InputError
 from core.wording import counted
 
 
-def moved(study: Study, cutoffs: Mapping[str, float], how: How = How.HAND) -> Study:
+def moved(study: Study, cutoffs: Mapping[str, float]) -> Study:
     """Passes over a cutoff whose model or scale has gone since it was set."""
     decisions = [
-        model.decision.moved(Cutoff(cutoff), how)
+        model.decision.moved(Cutoff(cutoff), How.HAND)
         for model in study.models
         if model.decision and (cutoff := cutoffs.get(model.name)) is not None
         if not (model.columns.scale.is_probability and (cutoff < 0 or cutoff > 1))
@@ -42,13 +39,18 @@ def typed(study: Study, texts: Sequence[str]) -> Study:
 
 def matched(study: Study, on_recall: bool) -> Study:
     """The other models get the recall, or the number flagged, of the one in focus."""
-
-    def figure(found: Confusion) -> Amount:
-        return recall.of(found) if on_recall else found.flagged
-
-    others = [model for model in study.scored_models if model is not study.model]
-    cutoffs = {model.name: matching_cutoff(model.binary, figure, figure(study.model.counts)) for model in others}
-    return moved(study, cutoffs, How.MATCH)
+    anchor = study.model
+    if not any(model is not anchor for model in study.scored_models):
+        raise InputError("Matching moves the cutoffs of the models that are not in focus, and none of those has one.")
+    if on_recall and not anchor.counts.positives:
+        raise InputError("Recall can't be matched, as no row is actually positive. Match the rows flagged instead.")
+    match = Match(anchor.name, anchor.cutoff_rule, on_recall, anchor.evaluation.size)
+    decisions = [
+        model.decision.moved(Cutoff(matching_cutoff(model.binary, anchor.counts, on_recall)), How.MATCH, match)
+        for model in study.models
+        if model.decision and model is not anchor
+    ]
+    return replace(study, analysis=study.analysis.with_decisions(decisions))
 
 
 def searched(study: Study, goal: Goal, or_nearest: bool) -> Study:

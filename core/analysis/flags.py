@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from core.analysis import choices, deciding, edits, fitting, forms
 from core.analysis.analysis import Analysis
-from core.analysis.forms import Count, Given
+from core.analysis.forms import Count, Given, Word
 from core.analysis.mismatches import ScaleChanged
 from core.analysis.source import Source, load
 from core.analysis.study import Study, study_of
@@ -89,8 +89,12 @@ def _check_used(study: Study, flags: Flags) -> None:
 
 def _decided(study: Study, flags: Flags) -> Study:
     if goal := goal_in(flags):
-        return deciding.searched(study, goal, or_nearest=True)
-    return deciding.typed(study, flags["cutoff"]) if "cutoff" in flags else study
+        study = deciding.searched(study, goal, or_nearest=True)
+    elif "cutoff" in flags:
+        study = deciding.typed(study, flags["cutoff"])
+    if figure := _last(flags, "match"):
+        study = deciding.matched(study, Word(None, words={"recall": True, "flagged": False}).read(figure, "--match"))
+    return study
 
 
 def evaluated(

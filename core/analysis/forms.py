@@ -72,6 +72,19 @@ class Files(File):
         return list(map(str, value))
 
 
+class ColumnOrNone(Form):
+    """A column, or the word none for `empty`."""
+
+    def parse(self, given: Given) -> Any:
+        text, table = given.texts[-1], given.table
+        if not text or (text.lower() == "none" and not (table and text in table.by_name)):
+            return self.empty
+        return table[text].name if table else text
+
+    def spell(self, value: Any) -> list[str]:
+        return ["none"] if value == self.empty else super().spell(value)
+
+
 class Number(Form):
     def read(self, text: str, flag: str) -> float:
         return typed_number(text)

@@ -8,6 +8,7 @@ from core.analysis.mismatches import check_scale, roles_in, without_what_is_gone
 from core.analysis.reshaping import in_shape
 from core.analysis.source import Source
 from core.analysis.targets import target_named, with_own_picks
+from core.comparison.chosen_again import Ways, ways_of
 from core.comparison.segments import Breakdown, Segments, segments_of
 from core.decisions.decision import Decision, How, Search
 from core.decisions.model import Model
@@ -18,9 +19,11 @@ from core.evaluation.prepare import Prepared, Scenario, prepare
 from core.evaluation.regression import Regression
 from core.evaluation.rule import Cutoff
 from core.evaluation.spread import Spread
+from core.inference.sampling import is_grouped
 from core.memo import once
 from core.problems import InputError
 from core.reading.table import Table
+from core.roles.belonging import with_belonging
 from core.roles.roles import RolePicks, Roles
 from core.shapes.shaping import roles_for, tables_by_target
 from core.wording import quoted
@@ -84,6 +87,14 @@ class Study:
     def breakdown(self) -> Breakdown:
         assert self.segments
         return Breakdown(self.segments, self.model)
+
+    @once
+    def ways(self) -> Ways:
+        """How the cutoffs were chosen, for those that the rows in use chose."""
+        goal = self.analysis.goal
+        return ways_of(
+            self.models, {one.name: goal for one in self.models if goal and one.follows_goal and self.search_here(one)}
+        )
 
     def search_here(self, model: Model) -> Search | None:
         """The model's search for the goal, if it was made on the very rows and stakes that are now in use."""
@@ -180,6 +191,9 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     analysis = in_shape(analysis, source.shaped)
     analysis, dropped = (analysis, earlier.dropped) if earlier else without_what_is_gone(analysis, table)
     held, roles = roles_in(analysis, table)
+    if analysis.carried_from or not analysis.roles:
+        roles = with_belonging(roles, table, analysis.picks, is_other_data=bool(analysis.carried_from))
+        held = replace(held, cluster=roles.cluster, cluster_offered=roles.cluster_offered, time=roles.time)
     if earlier and _same_but_for_notes(earlier.roles, roles) and earlier.analysis.scenario == analysis.scenario:
         prepared = earlier.prepared
     else:
@@ -189,6 +203,7 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
         if analysis.carried_from and not source.fit_of(evaluation.name):
             check_scale(evaluation, analysis.decision_of(evaluation.name), table)
         evaluation.warm_up()
+        is_grouped(evaluation)  # Slow, and remembered.
 
     analysis = analysis.with_decisions(_decisions(analysis, source, roles, prepared))
     analysis = replace(analysis, roles=held, fits=tuple(fit.recipe for fit in source.fits))

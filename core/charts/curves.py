@@ -31,7 +31,10 @@ def _current_points(study: Study, effort: Effort, across: CountMetric, up: Count
     layers: list[Layer] = []
     for place, model in enumerate(study.models):
         evaluation, found, focused = model.binary, model.counts, model is study.model
-        x, y = (metric.measure_counts(evaluation, found, effort if focused else Effort.NONE) for metric in (across, up))
+        x, y = (
+            metric.measure_counts(evaluation, model.rule, found, effort if focused else Effort.NONE)
+            for metric in (across, up)
+        )
         if not (isinstance(x, Estimate) and isinstance(y, Estimate)):
             continue
         if x.interval:

@@ -47,7 +47,7 @@ def meets_goal(study: Study, cutoffs: Floats) -> Mask | None:
     goal, tuning = study.analysis.goal, study.model.tuning
     if not (goal and goal.conditions and isinstance(tuning, Binary)):
         return None
-    met: Mask = shortfall(goal, tuning.at(cutoffs), tuning.prevalence) == 0
+    met: Mask = shortfall(goal, tuning.at(cutoffs), tuning) == 0
     return met
 
 

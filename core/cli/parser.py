@@ -70,6 +70,7 @@ def _add_evaluate(parser: argparse.ArgumentParser) -> None:
     _add_cutoff(cutoff)
     _add(cutoff, "maximize", "KEY", "choose the cutoff that is best for this metric")
     _add(cutoff, "require", "'KEY>=X'", "a condition on that choice; also 'flagged<=N'")
+    _add(cutoff, "match", "{recall,flagged}", "then move the other models' cutoffs to match the one in focus")
     _add(cutoff, "confidence", "C", "floors on recall and specificity must hold with this confidence")
 
 

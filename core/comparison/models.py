@@ -1,18 +1,22 @@
 """Each later model against the first, on the same rows."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from core.arrays import Mask
+from core.comparison.chosen_again import Ways, chosen_again
 from core.decisions.model import Model
 from core.evaluation.base import UNKNOWN
+from core.inference.estimate import SIGNIFICANCE
+from core.metrics.counts import CountMetric
 from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefined
 from core.progress import checkpoint
 from core.roles.roles import Task
 
-SIGNIFICANCE = 0.05
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,9 @@ def _changes(baseline: Model, model: Model) -> dict[Change, float]:
     }
 
 
-def _difference(metric: Metric, baseline: Model, model: Model, effort: Effort) -> Result:
+def difference_between(
+    metric: Metric, baseline: Model, model: Model, effort: Effort, models: Sequence[Model], ways: Ways
+) -> Result:
     checkpoint()
     before, after = baseline.figure(metric, Effort.NONE), model.figure(metric, Effort.NONE)
     if isinstance(before, Undefined) or isinstance(after, Undefined):
@@ -80,28 +86,30 @@ def _difference(metric: Metric, baseline: Model, model: Model, effort: Effort) -
     difference = after.value - before.value
     if effort is not Effort.FULL:
         return Estimate(difference)
+    if isinstance(metric, CountMetric) and (baseline.name in ways or model.name in ways):
+        return chosen_again(metric, (baseline, model), difference, models, ways)
     return metric.paired(baseline.evaluation, model.evaluation, (baseline.rule, model.rule), difference)
 
 
-def _with_holm(family: list[Difference]) -> list[Difference]:
-    """Holm (1979), over the comparisons of one metric."""
+def holm(p_values: Mapping[Key, float], tests: int) -> dict[Key, float]:
+    """Holm (1979), for the smallest p-values of this many tests."""
+    order = sorted(p_values, key=lambda key: p_values[key])
+    adjusted = np.maximum.accumulate([p_values[key] * (tests - rank) for rank, key in enumerate(order)])
+    return dict(zip(order, np.minimum(adjusted, 1).tolist(), strict=True))
+
+
+def _family(metric: Metric, models: Sequence[Model], effort: Effort, ways: Ways) -> list[Difference]:
+    results = [difference_between(metric, models[0], model, effort, models, ways) for model in models[1:]]
     tested = {
-        place: one.result.p_value
-        for place, one in enumerate(family)
-        if isinstance(one.result, Estimate) and one.result.p_value is not None
+        at: one.p_value for at, one in enumerate(results) if isinstance(one, Estimate) and one.p_value is not None
     }
-    order = sorted(tested, key=lambda place: tested[place])
-    adjusted = np.maximum.accumulate([tested[place] * (len(order) - rank) for rank, place in enumerate(order)])
-    holm = dict(zip(order, np.minimum(adjusted, 1).tolist(), strict=True))
-    return [replace(one, p_value_holm=holm.get(place)) for place, one in enumerate(family)]
+    corrected = holm(tested, len(tested))
+    return [Difference(metric, result, corrected.get(place)) for place, result in enumerate(results)]
 
 
-def compare(models: Sequence[Model], metrics: Sequence[Metric], effort: Effort) -> list[Comparison]:
+def compare(models: Sequence[Model], metrics: Sequence[Metric], effort: Effort, ways: Ways) -> list[Comparison]:
     baseline, *others = models
-    families = {
-        metric: _with_holm([Difference(metric, _difference(metric, baseline, model, effort)) for model in others])
-        for metric in metrics
-    }
+    families = {metric: _family(metric, models, effort, ways) for metric in metrics}
     return [
         Comparison(baseline.name, model.name, {m: families[m][place] for m in metrics}, _changes(baseline, model))
         for place, model in enumerate(others)

@@ -10,6 +10,7 @@ from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.confusion import Confusion
 from core.evaluation.groups import GroupBy, groups_of
+from core.inference.sampling import is_grouped
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Effort, Estimate, Metric, Result
 from core.problems import InputError
@@ -40,6 +41,7 @@ class Segments:
 
 
 def _part_of(whole: Evaluation, part: Evaluation) -> Evaluation:
+    is_grouped(part)  # Slow, and remembered.
     if not isinstance(part, Binary) or not isinstance(whole, Binary):
         return part
     found = part.at(FLAG_NOTHING)
@@ -73,12 +75,12 @@ def segments_of(evaluations: Sequence[Evaluation], column: Column, by: GroupBy |
 
 @dataclass(frozen=True)
 class Gap:
-    """The two segments that differ most in a metric. `is_clear` says that their intervals don't overlap."""
+    """The two segments that differ most. `is_clear` says that their intervals don't overlap, if both have one."""
 
     metric: Metric
     lowest: tuple[str, float]
     highest: tuple[str, float]
-    is_clear: bool
+    is_clear: bool | None
 
 
 class Breakdown:
@@ -94,8 +96,10 @@ class Breakdown:
     def _result(self, metric: Metric, place: int, effort: Effort) -> Result:
         checkpoint()
         part = self._parts[place]
+        if effort is Effort.QUICK and metric.follows_cutoff and is_grouped(part):
+            effort = Effort.NONE  # A pass over every segment's rows can't keep up with a moving cutoff.
         if isinstance(metric, CountMetric) and isinstance(part, Binary):
-            return metric.measure_counts(part, self._counts[place], effort)
+            return metric.measure_counts(part, self.model.rule, self._counts[place], effort)
         return metric.measure(part, self.model.rule, effort)
 
     def results(self, metric: Metric, effort: Effort) -> list[Result]:
@@ -104,14 +108,14 @@ class Breakdown:
             self._results[metric, effort] = [self._result(metric, place, effort) for place in range(len(self._parts))]
         return self._results[metric, effort]
 
-    def largest_gap(self, metric: CountMetric) -> Gap | None:
+    def largest_gap(self, metric: CountMetric, effort: Effort) -> Gap | None:
         stated = [getattr(part, "prevalence", None) for part in self._parts]
         in_use = [found.at_prevalence(prevalence) for found, prevalence in zip(self._counts, stated, strict=True)]
         values = metric.of(Confusion(*np.array([found.cells for found in in_use]).T))
         if np.count_nonzero(np.isfinite(values)) < 2:
             return None
         places = int(np.nanargmin(values)), int(np.nanargmax(values))
-        low, high = (self._result(metric, place, Effort.QUICK) for place in places)
+        low, high = (self._result(metric, place, effort) for place in places)
         bounds = [end.interval if isinstance(end, Estimate) else None for end in (low, high)]
         lowest, highest = ((self.segments.parts[place].value, float(values[place])) for place in places)
-        return Gap(metric, lowest, highest, bool(bounds[0] and bounds[1] and bounds[0][1] < bounds[1][0]))
+        return Gap(metric, lowest, highest, bounds[0][1] < bounds[1][0] if bounds[0] and bounds[1] else None)

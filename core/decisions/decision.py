@@ -35,6 +35,16 @@ class Search:
 
 
 @dataclass(frozen=True)
+class Match:
+    """The model and rule whose recall, or else number flagged, a cutoff was set to match, and on how many rows."""
+
+    model: str
+    rule: Cutoff
+    on_recall: bool
+    rows: float
+
+
+@dataclass(frozen=True)
 class Decision:
     """`scale` and `spread` describe the scores that the rule is meant for. `set_on` names other data that set it."""
 
@@ -45,9 +55,10 @@ class Decision:
     spread: Spread | None = None
     search: Search | None = None
     set_on: str | None = None
+    match: Match | None = None
 
-    def moved(self, rule: Cutoff, how: How) -> "Decision":
-        return replace(self, rule=rule, how=how, set_on=None)
+    def moved(self, rule: Cutoff, how: How, match: Match | None = None) -> "Decision":
+        return replace(self, rule=rule, how=how, set_on=None, match=match)
 
     def without_search(self) -> "Decision":
         return replace(self, search=None, how=How.HAND if self.how is How.GOAL else self.how)

@@ -9,8 +9,11 @@ import numpy as np
 from core.arrays import Amount
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
+from core.evaluation.rule import Cutoff
+from core.inference.sampling import is_grouped
 from core.metrics import counts
 from core.metrics.catalog import metric_named, metrics_for
+from core.metrics.count_family import grouped_cells
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Better, Unit
 from core.problems import InputError
@@ -20,6 +23,7 @@ from core.wording import amount, percent, quoted
 
 FLAGGED = "flagged"
 TOLERANCE = 1e-12
+USUAL_CONFIDENCE = 0.95
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,10 @@ class Condition:
 
     def __str__(self) -> str:
         return f"{self.key}{'>=' if self.at_least else '<='}{repr(self.bound).removesuffix('.0')}"
+
+    @property
+    def can_be_promised(self) -> bool:
+        return self.at_least and self.key in ("recall", "specificity")
 
     def shortfall(self, values: Amount) -> Amount:
         """0 where the condition holds, and infinite where the figure is undefined."""
@@ -111,7 +119,7 @@ def check_goal(goal: Goal, evaluation: Binary) -> None:
         raise InputError("The confidence must be at least 50% and below 100%, such as 0.95 or 95%.")
     if not evaluation.counted:
         raise InputError("Confidence is not offered with sampling weights: no sound method is at hand.")
-    unsupported = [str(one) for one in floors(goal) if one.key not in ("recall", "specificity") or not one.at_least]
+    unsupported = [str(one) for one in floors(goal) if not one.can_be_promised]
     if unsupported or not floors(goal):
         refused = f", not for {' or '.join(unsupported)}" if unsupported else ""
         raise InputError(f"Confidence is offered only for a floor on recall or specificity{refused}.")
@@ -126,23 +134,44 @@ def rows_needed(goal: Goal, floor: Condition) -> float:
     return math.ceil(math.log(_allowed_error(goal)) / math.log(floor.bound)) if 0 < floor.bound < 1 else math.inf
 
 
-def allowed_misses(goal: Goal, floor: Condition, rows: Amount) -> Amount:
-    """k − 1, for the largest k with P(Binomial(rows, 1 − floor) ≥ k) ≥ confidence. It is −1 if there is no k."""
+def rows_for_one(floor: Condition, evaluation: Binary) -> float:
+    """How many rows of the floor's class tell as much as one independent row. It is 1 unless rows come in groups.
+
+    Few rows lie beyond the floor to show this, so the larger of the figures there and at the middle score counts.
+    """
+
+    def measure() -> float:
+        metric, is_recall = cutoff_metric(floor.key), floor.key == "recall"
+        side = evaluation.ranking.sides[0 if is_recall else 1]
+        cutoffs = evaluation.oriented(side.quantiles(np.array([1 - floor.bound if is_recall else floor.bound, 0.5])))
+        found = [metric.variance_in(grouped_cells(evaluation, Cutoff(cutoff))) for cutoff in cutoffs]
+        return max((float(side.total) if one.lack else one.inflation for one in found), default=1.0)
+
+    return evaluation.remembered(floor, measure) if is_grouped(evaluation) else 1.0
+
+
+def allowed_misses(goal: Goal, floor: Condition, rows: Amount, inflation: float) -> Amount:
+    """k − 1, for the largest k with P(Binomial(rows, 1 − floor) ≥ k) ≥ confidence. It is negative if there is no k.
+
+    The rule is applied to bundles of `inflation` rows, which are as good as independent.
+    """
     from scipy.stats import binom
 
-    rows, error = np.round(rows), _allowed_error(goal)
-    misses = binom.ppf(error, rows, 1 - floor.bound)
-    return rows if floor.bound == 0 else misses - (binom.cdf(misses, rows, 1 - floor.bound) > error)
+    bundles, error = np.floor(np.round(rows) / inflation), _allowed_error(goal)
+    misses = binom.ppf(error, bundles, 1 - floor.bound)
+    misses = np.where(bundles > 0, misses - (binom.cdf(misses, bundles, 1 - floor.bound) > error), -1)
+    return rows if floor.bound == 0 else misses * inflation
 
 
-def shortfall(goal: Goal, found: Confusion, prevalence: float | None) -> Amount:
+def shortfall(goal: Goal, found: Confusion, evaluation: Binary) -> Amount:
     """How far each cutoff, along the last axis, is from meeting all the conditions."""
-    total, in_use = np.zeros(np.shape(found.tp)), found.at_prevalence(prevalence)
+    total, in_use = np.zeros(np.shape(found.tp)), found.at_prevalence(evaluation.prevalence)
     for condition in goal.conditions:
         if condition in floors(goal):
             rows, misses = (found.positives, found.fn) if condition.key == "recall" else (found.negatives, found.fp)
             rows = rows[..., :1]
-            total += np.maximum(misses - allowed_misses(goal, condition, rows), 0) / np.maximum(rows, 1)
+            allowed = allowed_misses(goal, condition, rows, rows_for_one(condition, evaluation))
+            total += np.maximum(misses - allowed, 0) / np.maximum(rows, 1)
         else:
             total += condition.shortfall(
                 found.flagged if condition.key == FLAGGED else cutoff_metric(condition.key).of(in_use)

@@ -8,7 +8,7 @@ from core.derived.fit import Fit
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
-from core.evaluation.rule import AS_PREDICTED, Rule
+from core.evaluation.rule import AS_PREDICTED, Cutoff, Rule
 from core.memo import once
 from core.metrics.catalog import Figures, measure
 from core.metrics.metric import Effort, Metric, Result
@@ -44,6 +44,11 @@ class Model:
         """For what draws or types a cutoff. All else applies the `rule`."""
         assert self.decision
         return self.decision.rule.cutoff
+
+    @property
+    def cutoff_rule(self) -> Cutoff:
+        """For two classes. Labels are held as scores, so they too have a cutoff, which never moves."""
+        return self.decision.rule if self.decision else AS_PREDICTED.between
 
     @property
     def follows_goal(self) -> bool:

@@ -1,6 +1,6 @@
 """The exact search, over every distinct score and over flagging nothing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from core.decisions.goal import (
     floors,
     in_a_sentence,
     merit,
+    rows_for_one,
     rows_needed,
     shortfall,
 )
@@ -24,6 +25,7 @@ from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.confusion import Confusion
 from core.evaluation.cutoff_text import cutoff_rule
 from core.evaluation.rule import Cutoff
+from core.metrics.counts import recall
 from core.progress import checkpoint
 from core.wording import amount, percent, quoted
 
@@ -46,12 +48,13 @@ def _why_not(goal: Goal, evaluation: Binary, nearest: float) -> str:
         rows, name = (
             (found.positives, evaluation.positive) if floor.key == "recall" else (found.negatives, evaluation.negative)
         )
-        if allowed_misses(goal, floor, rows) < 0:
+        if allowed_misses(goal, floor, rows, inflation := rows_for_one(floor, evaluation)) < 0:
             needed = rows_needed(goal, floor)
             takes = f"takes at least {needed:,} rows of {quoted(name)}" if np.isfinite(needed) else "takes endless rows"
+            worth = f", which belong together and count as {amount(rows // inflation)}"
             return (
                 f"Promising {floor.key} of {percent(floor.bound, 4)} with this confidence {takes}, "
-                f"and there are {amount(rows)}."
+                f"and there are {amount(rows)}{worth * (inflation > 1)}."
             )
     reached = []
     for key in dict.fromkeys((*(condition.key for condition in goal.conditions), goal.maximize)):
@@ -70,7 +73,7 @@ def search(goal: Goal, evaluation: Binary) -> Search:
     def choose() -> Search:
         cutoffs, prevalence = _candidates(evaluation), evaluation.prevalence
         parts = [
-            (merit(goal, part, prevalence), shortfall(goal, part, prevalence)) for part in _sweep(evaluation, cutoffs)
+            (merit(goal, part, prevalence), shortfall(goal, part, evaluation)) for part in _sweep(evaluation, cutoffs)
         ]
         merits, shortfalls = map(np.concatenate, zip(*parts, strict=True))
         place = best_place(merits, shortfalls)
@@ -82,8 +85,12 @@ def search(goal: Goal, evaluation: Binary) -> Search:
     return evaluation.remembered(goal, choose)
 
 
-def matching_cutoff(evaluation: Binary, figure: Callable[[Confusion], Amount], target: float) -> float:
-    """The cutoff at which a figure, such as recall, comes closest to a target."""
-    cutoffs = _candidates(evaluation)
-    gaps = np.concatenate([np.abs(figure(part) - target) for part in _sweep(evaluation, cutoffs)])
+def matched_figure(found: Confusion, on_recall: bool) -> Amount:
+    return recall.of(found) if on_recall else found.flagged
+
+
+def matching_cutoff(evaluation: Binary, target: Confusion, on_recall: bool) -> float:
+    """The cutoff whose recall, or else number flagged, comes closest to that of other counts."""
+    cutoffs, wanted = _candidates(evaluation), matched_figure(target, on_recall)
+    gaps = np.concatenate([np.abs(matched_figure(part, on_recall) - wanted) for part in _sweep(evaluation, cutoffs)])
     return float(cutoffs[np.argmin(np.nan_to_num(gaps, nan=np.inf))])

@@ -17,6 +17,8 @@ from core.problems import InputError
 from core.progress import checkpoint
 from core.reading.numbers import looks_numeric, typed_number
 from core.reading.table import Table
+from core.roles.clusters import clusters_of
+from core.roles.periods import periods_of
 from core.roles.roles import Pairs, Roles, Task
 from core.roles.spellings import labels_of
 from core.wording import counted, number, quoted
@@ -172,8 +174,11 @@ def prepare(table: Table, roles: Roles, scenario: Scenario) -> Prepared:
     if payoffs:
         truth[unpaid & (truth >= 0)] = UNKNOWN
 
+    cluster = clusters_of(table[roles.cluster]).codes if roles.cluster and roles.actual else None
+    time = periods_of(table[roles.time]) if roles.time and roles.actual else None
+
     def scoped(evaluation: Evaluation, rows: Ints) -> Evaluation:
-        evaluation = replace(evaluation, truth=rows, weights=weights)
+        evaluation = replace(evaluation, truth=rows, weights=weights, cluster=cluster, time=time)
         if isinstance(evaluation, Binary):
             return replace(evaluation, prevalence=scenario.prevalence, payoffs=payoffs)
         if isinstance(evaluation, Regression):

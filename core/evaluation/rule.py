@@ -69,16 +69,16 @@ class AsPredicted(Rule):
     """The model wrote its own labels or amounts, and there is nothing to choose."""
 
     # Labels of two classes are held as scores of 1 and 0.
-    _BETWEEN = Cutoff(0.5)
+    between = Cutoff(0.5)
 
     def counts(self, evaluation: Binary) -> Confusion:
-        return self._BETWEEN.counts(evaluation)
+        return self.between.counts(evaluation)
 
     def flags(self, evaluation: Binary, rows: Rows = EVERY_ROW) -> Mask:
-        return self._BETWEEN.flags(evaluation, rows)
+        return self.between.flags(evaluation, rows)
 
     def flagged_rows(self, evaluation: Binary) -> list[int]:
-        return self._BETWEEN.flagged_rows(evaluation)
+        return self.between.flagged_rows(evaluation)
 
 
 AS_PREDICTED = AsPredicted()

@@ -15,10 +15,12 @@ from core.derived.fit import Fit
 from core.evaluation.base import UNKNOWN
 from core.export.rows import delimited, text_columns
 from core.metrics.catalog import metrics_for
+from core.results.cautions import floor_caution
+from core.results.comparisons import unalike_texts
 from core.results.goals import check_text
 from core.results.notes import notes_of
 from core.results.plain import Json, plain_figures, plain_number, plain_result
-from core.results.presenting import presenter
+from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
 from core.results.side_by_side import overall_f1
 
@@ -42,6 +44,7 @@ def _choice(results: Results, model: Model) -> Json:
     if expected := results.expected(model):
         spread = expected.cutoff_range and [plain_number(end) for end in expected.cutoff_range]
         choice |= {"expected": plain_figures(expected.figures), "cutoff_range": spread}
+        choice |= {"caution": caution} if (caution := floor_caution(results.study, model)) else {}
     return {"choice": choice}
 
 
@@ -96,12 +99,22 @@ def _plain(results: Results, more_notes: Sequence[str] = ()) -> Json:
     found: Json = {
         "task": roles.task.value,
         "rows": {"read": study.table.row_count, "used": scope.used, "left_out": scope.left_out},
-        "roles": {"actual": roles.actual, "positive": roles.positive or None, "negative": roles.negative},
+        "roles": {
+            "actual": roles.actual,
+            "positive": roles.positive or None,
+            "negative": roles.negative,
+            "cluster": roles.cluster,
+            "time": roles.time,
+        },
         "notes": [*(note.text for note in notes_of(study)), *more_notes],
         "models": [_model(results, model) | _choice(results, model) for model in study.models],
     }
     if len(study.models) > 1:
         found["comparisons"] = list(map(_comparison, results.comparisons()))
+        found["notes"] += unalike_texts(study)
+        if best := results.standing(results.asked or comparable_metrics(study)):
+            others = {"too_close_to_call": best.close, "worse": best.behind, "not_tested": best.untested}
+            found["best"] = {"metric": best.metric.key, "model": best.best, **others}
     if study.segments:
         found["segments"] = [
             {

@@ -1,6 +1,7 @@
 """The machinery of intervals. Everything random is seeded, and resamples counts in place of rows."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from core.inference.estimate import Estimate, Z
 from core.inference.sampling import seeded
 
 DRAWS = 2_000
+PAIRED_DRAWS = 1_000
 
 
 def draw_totals(
@@ -27,6 +29,12 @@ def draw_totals(
     scale = np.divide(variances, means, out=np.ones_like(means), where=means > 0)
     # Rounding keeps the stream of random numbers the same when all weights are scaled.
     return seeded().gamma(np.round(means / scale, 8), scale, (draws, len(totals)))
+
+
+@lru_cache(maxsize=4)
+def halves(units: int, draws: int) -> Floats:
+    """For each draw, 1 for the units in a random half of them. A figure scatters over halves as over samples."""
+    return seeded().integers(0, 2, (draws, units), dtype=np.int8).astype(float)
 
 
 def _typical_weights(totals: Floats, squares: Floats, classes: Ints) -> Floats:
@@ -65,19 +73,23 @@ def share_interval(hits: Amount, misses: Amount, squares: tuple[Amount, Amount] 
         return wilson(share, rows)
 
 
+def ratio_interval(above: tuple[Amount, ...], below: tuple[Amount, ...]) -> tuple[Amount, Amount]:
+    """For a ratio of two shares, each given as its value and the ends of its score interval (Donner and Zou, 2012)."""
+    (first, first_low, first_high), (second, second_low, second_high) = above, below
+
+    def lower_end(top: Amount, top_low: Amount, bottom: Amount, bottom_high: Amount) -> Amount:
+        near, far = top_low * (2 * top - top_low), bottom_high * (2 * bottom - bottom_high)
+        return near / (top * bottom + np.sqrt((top * bottom) ** 2 - near * far))
+
+    with np.errstate(all="ignore"):
+        low = np.nan_to_num(lower_end(first, first_low, second, second_high))
+        return low, 1 / lower_end(second, second_low, first, first_high)
+
+
 def logit_interval(value: float, standard_error: float, reach: float = Z) -> Estimate:
     centre, half = math.log(value / (1 - value)), min(reach * standard_error / (value * (1 - value)), 50)
     low, high = (1 / (1 + math.exp(-end)) for end in (centre - half, centre + half))
     return Estimate(value, low, high, standard_error)
-
-
-def normal_test(difference: float, standard_error: float) -> Estimate:
-    if not standard_error > 1e-15 * abs(difference):
-        p_value = None if difference else 1.0
-        return Estimate(difference, p_value=p_value, no_interval="the two differ in the same way on every row")
-    p_value = math.erfc(abs(difference) / standard_error / math.sqrt(2))
-    half = Z * standard_error
-    return Estimate(difference, difference - half, difference + half, standard_error, p_value)
 
 
 def bootstrap_test(difference: float, draws: Floats) -> Estimate:
@@ -86,9 +98,12 @@ def bootstrap_test(difference: float, draws: Floats) -> Estimate:
     if found.interval is None or not np.isfinite(found.interval).all():
         return Estimate(difference, no_interval="there are too few rows to bound it")
     draws = draws[~np.isnan(draws)]
-    p_value = min(1.0, 2 * (min(np.sum(draws <= 0), np.sum(draws >= 0)) + 1) / (len(draws) + 1))
+    beyond = int(min(np.sum(draws <= 0), np.sum(draws >= 0)))
+    p_value = min(1.0, 2 * (beyond + 1) / (len(draws) + 1))
     low, high = found.interval
-    return Estimate(difference, min(low, difference), max(high, difference), p_value=float(p_value))
+    return Estimate(
+        difference, min(low, difference), max(high, difference), p_value=p_value, p_value_is_bound=not beyond or None
+    )
 
 
 def mcnemar(gained: float, lost: float) -> float:

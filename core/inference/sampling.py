@@ -18,7 +18,7 @@ from core.inference.estimate import Estimate, Z, student
 from core.inference.streaks import renumbered, streak_blocks
 from core.memo import once
 
-FEWEST_GROUPS = 5
+FEWEST_GROUPS = 3
 TOO_FEW_GROUPS = f"it rests on fewer than {FEWEST_GROUPS} clusters or blocks of time"
 MOST_GROUPS_RESAMPLED = 1_000
 
@@ -70,7 +70,7 @@ class Variance:
     def error(self) -> float:
         return math.sqrt(self.value)
 
-    @property
+    @once
     def reach(self) -> float:
         """Standard errors on each side of a 95% interval."""
         return float(student(self.freedom))
@@ -104,11 +104,11 @@ def between_groups(pulls: Floats, stakes: Floats) -> tuple[Amount, Amount]:
 
     Rows of one patient pull together, so their pulls are added before squaring. A group's stake is how far it would
     pull if all its rows pulled one way. One with a large stake drags the figure towards itself, which hides part of its
-    pull, so that part is put back as the jackknife would. Uneven stakes also leave fewer groups that really count.
+    pull, so that part is put back (Bell and McCaffrey, 2002). Uneven stakes also leave fewer groups that really count.
     """
     with np.errstate(all="ignore"):
-        shares = np.nan_to_num(stakes / stakes.sum(0))
-        variance = np.sum((pulls / (1 - np.minimum(shares, 0.5))) ** 2, axis=0) * (1 - 1 / len(pulls))
+        shares = stakes / np.maximum(stakes.sum(0), 1e-300)
+        variance = np.sum(pulls**2 / (1 - np.minimum(shares, 0.75)), axis=0)
         return variance, np.clip(1 / np.sum(shares**2, axis=0) - 1, 2, max(len(pulls) - 1, 2))
 
 

@@ -9,10 +9,10 @@ from core.arrays import Amount, Floats
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
 from core.inference.estimate import Z, student
+from core.inference.ranking import FEWEST_IN_CLASS, TOO_FEW, smaller_class
 from core.inference.resampling import draw_totals
 from core.metrics.counts import ONE_CLASS, lacks_probabilities, precision
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined
-from core.metrics.ranks import FEWEST_IN_CLASS, TOO_FEW, smaller_class
 from core.progress import checkpoint
 from core.roles.roles import Task
 

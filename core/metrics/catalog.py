@@ -42,7 +42,7 @@ def measure(evaluation: Evaluation, rule: Rule, metrics: Iterable[Metric], effor
         checkpoint()
         if isinstance(metric, counts.CountMetric) and isinstance(evaluation, Binary):
             found = found or rule.counts(evaluation)
-            figures[metric] = metric.measure_counts(evaluation, found, effort)
+            figures[metric] = metric.measure_counts(evaluation, rule, found, effort)
         else:
             figures[metric] = metric.measure(evaluation, rule, effort)
     return figures

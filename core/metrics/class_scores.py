@@ -10,9 +10,10 @@ from core.evaluation.base import Evaluation
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.ranking import Ranking, Side
 from core.evaluation.rule import Rule
-from core.inference.resampling import logit_interval, normal_test
+from core.inference.ranking import area_influence, lacks_rows
+from core.inference.resampling import logit_interval
+from core.inference.sampling import sampling_of
 from core.metrics import probability, ranks
-from core.metrics.classes import has_a_tiny_class
 from core.metrics.counts import ONE_CLASS
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined
 from core.progress import checkpoint
@@ -60,26 +61,29 @@ class MacroAreaMetric(Metric):
         return bool(evaluation.columns.class_scores)
 
     def _measure(self, evaluation: Multiclass, with_interval: bool) -> Result:
-        if lack := _lacks_scores(evaluation) or (len(_actual_classes(evaluation)) < 2 and ONE_CLASS):
+        if lack := _lacks_scores(evaluation) or (ONE_CLASS if len(_actual_classes(evaluation)) < 2 else None):
             return Undefined(lack)
         value, influence = self.compute(evaluation, with_interval)
         if not with_interval:
             return Estimate(value)
-        if has_a_tiny_class(evaluation):
-            return Estimate(value, no_interval=ranks.TOO_FEW)
-        error = ranks.influence_error(evaluation, influence)
-        if not (error > 1e-12 and 0 < value < 1):
+        if lack := lacks_rows(evaluation):
+            return Estimate(value, no_interval=lack)
+        variance = sampling_of(evaluation).variance(influence, evaluation.truth[evaluation.judged])
+        if not (variance.error > 1e-12 and 0 < value < 1):
             return Estimate(value, no_interval="the rows can't show how it varies")
-        return logit_interval(value, error)
+        rows = evaluation.size * variance.if_independent / variance.value
+        return ranks.with_odd_rows(logit_interval(value, variance.error, variance.reach), 0.5, rows)
 
     def paired(self, baseline: Multiclass, model: Multiclass, rules: tuple[Rule, Rule], difference: float) -> Estimate:
-        if has_a_tiny_class(model):
-            return Estimate(difference, no_interval=ranks.TOO_FEW)
+        if lack := lacks_rows(model, baseline):
+            return Estimate(difference, no_interval=lack)
         change = self.compute(model, True)[1] - self.compute(baseline, True)[1]
-        return normal_test(difference, ranks.influence_error(model, change))
+        return sampling_of(model, baseline).variance(change, model.truth[model.judged]).test(difference)
 
 
-@ClassLossMetric.define(label="Log loss", formula=probability.log_loss.formula, better=Better.LOWER, bounds=(0, np.inf))
+@ClassLossMetric.define(
+    label="Log loss", formula=probability.log_loss.formula, better=Better.LOWER, bounds=(0, np.inf), long_tailed=True
+)
 def log_loss(evaluation: Multiclass) -> Floats | Undefined:
     """How surprised the model is on average. 0 is perfect, and confident mistakes cost the most."""
     chances = np.empty(len(evaluation.truth))
@@ -101,5 +105,5 @@ def roc_auc_macro(evaluation: Multiclass, with_influence: bool) -> tuple[float, 
         ranking = Ranking(next(sides), next(sides), Side(np.empty(0)))
         areas += ranks.exact_values(ranking, [ranks.roc_auc])
         if with_influence:
-            influence += ranks.auc_influence(ranking, scores, ours) / len(codes)
+            influence += area_influence(ranking, scores, ours) / len(codes)
     return float(np.mean(areas)), influence

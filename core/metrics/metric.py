@@ -13,6 +13,7 @@ from core.evaluation.rule import Rule
 from core.inference.estimate import Estimate as Estimate
 from core.inference.estimate import Result as Result
 from core.inference.estimate import Undefined as Undefined
+from core.inference.means import Shape
 from core.roles.roles import Task
 
 
@@ -52,7 +53,8 @@ class Description(TypedDict, total=False):
     undefined: str
     within_class: bool
     requires: Callable[[Any], str | None]
-    has_interval: bool
+    ratio_of: tuple[Any, Any]
+    long_tailed: bool
     is_proportion: bool
     combine: Callable[[Floats], Amount]
     stretch: float
@@ -134,6 +136,10 @@ class Metric:
     def paired(self, baseline: Any, model: Any, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         """The difference, model − baseline, with its interval and test."""
         return Estimate(difference, no_interval="no paired test is offered for this figure")
+
+    def shape(self, long_tailed: bool) -> Shape:
+        """For a function of means. A rare huge miss throws a `long_tailed` one far to its worse side."""
+        return Shape(self.bounds, -self.better * long_tailed)
 
     def checked(self, result: Result) -> Result:
         """Undefined in place of NaN or infinity, and with an interval that holds the value and stays in range."""

@@ -9,10 +9,10 @@ from core.arrays import Floats
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.rule import Rule
+from core.inference.means import Means
+from core.inference.ranking import lacks_rows, smaller_class
 from core.metrics.counts import lacks_probabilities
-from core.metrics.means import row_means
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined
-from core.metrics.ranks import smaller_class
 from core.roles.roles import ModelColumns, Scale, Task
 from core.wording import counted, number
 
@@ -29,7 +29,7 @@ def surprise(evaluation: Evaluation, chances: Floats) -> Floats | Undefined:
     if not (impossible := int(np.count_nonzero(chances == 0))):
         return -np.log(chances)
     tiny = np.finfo(float).eps
-    clipped = row_means(evaluation, [-np.log(np.clip(chances, tiny, 1 - tiny))]).values[0]
+    clipped = Means([-np.log(np.clip(chances, tiny, 1 - tiny))], evaluation).values[0]
     return Undefined(
         f"{counted(impossible)} gave a probability of 0 to what happened, so it is infinite "
         f"(clipped as scikit-learn does, it would be {number(clipped, 6)})"
@@ -41,6 +41,8 @@ class LossMetric(Metric):
     """The mean of a loss that each row has."""
 
     task: ClassVar[Task] = Task.BINARY
+
+    long_tailed: bool = False
 
     def applies_to(self, evaluation: Any) -> bool:
         return bool(evaluation.has_probabilities)
@@ -63,15 +65,18 @@ class LossMetric(Metric):
         losses = Undefined(lack) if (lack := self._lack(evaluation)) else self.compute(evaluation)
         if isinstance(losses, Undefined):
             return losses
-        means = row_means(evaluation, [losses])
+        means = Means([losses], evaluation)
         value = float(means.values[0])
-        wanted = with_interval and self.task is not Task.BINARY
-        return means.estimate(lambda mean: mean[0], value) if wanted else Estimate(value)
+        if not with_interval:
+            return Estimate(value)
+        if self.task is Task.BINARY and (lack := lacks_rows(evaluation)):
+            return Estimate(value, no_interval=lack)
+        return means.estimate(lambda mean: mean[0], value, self.shape(self.long_tailed))
 
     def paired(self, baseline: Evaluation, model: Evaluation, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         def test() -> Estimate:
             changes = self.compute(model) - self.compute(baseline)
-            return row_means(model, [changes]).estimate(lambda mean: mean[0], difference)
+            return Means([changes], model, baseline).test(lambda mean: mean[0], difference)
 
         return model.remembered((self, baseline.name), test)
 
@@ -83,7 +88,11 @@ def brier(evaluation: Binary) -> Floats:
 
 
 @LossMetric.define(
-    label="Log loss", formula="mean −ln(probability given to what happened)", better=Better.LOWER, bounds=(0, np.inf)
+    label="Log loss",
+    formula="mean −ln(probability given to what happened)",
+    better=Better.LOWER,
+    bounds=(0, np.inf),
+    long_tailed=True,
 )
 def log_loss(evaluation: Binary) -> Floats | Undefined:
     """How surprised the model is on average. 0 is perfect, and confident mistakes cost the most."""

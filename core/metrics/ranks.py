@@ -7,75 +7,31 @@ from typing import ClassVar
 
 import numpy as np
 
-from core.arrays import Amount, Floats, Mask
-from core.evaluation.base import Evaluation
-from core.evaluation.binary import Binary
+from core.arrays import Amount, Floats
+from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.ranking import Ranking, Tally
 from core.evaluation.rule import Rule
-from core.inference.estimate import Z, student
-from core.inference.resampling import draw_totals, logit_interval, normal_test
+from core.inference.estimate import Z
+from core.inference.ranking import (
+    LEVELS_RESAMPLED,
+    area_variance,
+    lacks_rows,
+    resampled_tallies,
+    smaller_class,
+    variance_of_draws,
+)
+from core.inference.resampling import logit_interval
+from core.inference.sampling import Variance
 from core.metrics.counts import NO_POSITIVES, ONE_CLASS
 from core.metrics.metric import DefinitionError, Estimate, Metric, Result, Undefined, defined_metrics
 from core.roles.roles import Task
 
-FEWEST_IN_CLASS = 10
-TOO_FEW = f"an interval needs at least {FEWEST_IN_CLASS} rows in each class"
-LEVELS_RESAMPLED = 250
-LEVELS_PAIRED = 40
-DRAWS = 1_000
+NO_OVERLAP = "the classes don't overlap, so the rows can't show how it varies"
 # Chosen by simulation: with none, coverage fell to 56%, and with a half it passed 97%.
 UNSEEN_ROWS = 0.25
+# By the rule of three, this many rows of a class may be quite unlike the rest, and yet none have turned up.
+UNSEEN_ODD_ROWS = 3
 _GOOD = Tally(np.array([40.0, 9, 5, 3, 1]), np.array([1.0, 4, 11, 30, 90]))
-
-
-def smaller_class(evaluation: Binary) -> float:
-    return float(min(side.total if evaluation.counted else len(side) for side in evaluation.ranking.sides[:2]))
-
-
-def reach_of(evaluation: Binary) -> float:
-    """Standard errors on each side. With uneven weights the error itself is uncertain, so it takes more of them."""
-    if evaluation.counted:
-        return Z
-    kish = min(side.total**2 / side.squares_below(len(side)) for side in evaluation.ranking.sides[:2])
-    return float(student(max(kish / 2, 2)))
-
-
-def _placement_variance(placements: Floats, weights: Floats, squares: Floats, rows: float) -> float:
-    centred = placements - placements @ weights / weights.sum()
-    return float(squares @ centred**2 / weights.sum() ** 2 * rows / (rows - 1))
-
-
-def _delong_error(evaluation: Binary) -> float:
-    """DeLong, DeLong and Clarke-Pearson (1988), from each row's share of the other class that it beats."""
-    ranking, levels = evaluation.ranking, evaluation.ranking.levels()
-    tally = ranking.tally(levels)
-    squares = tally if evaluation.counted else ranking.tally(levels, squared=True)
-    rows = [side.total if evaluation.counted else len(side) for side in ranking.sides]
-    beaten_by, beats = (tally.fp - tally.negatives / 2) / tally.fp[-1], (tally.tp - tally.positives / 2) / tally.tp[-1]
-    return math.sqrt(
-        _placement_variance(beaten_by, tally.positives, squares.positives, rows[0])
-        + _placement_variance(beats, tally.negatives, squares.negatives, rows[1])
-    )
-
-
-def auc_influence(ranking: Ranking, scores: Floats, is_positive: Mask) -> Floats:
-    """What each row adds to the area's error, for each unit of its weight."""
-    influence = np.empty(len(scores))
-    (area,) = exact_values(ranking, [roc_auc])
-    for rows, own, other in ((is_positive, *ranking.sides[:2]), (~is_positive, *ranking.sides[1::-1])):
-        places = np.flatnonzero(rows)
-        places = places[np.argsort(scores[places])]  # Searching in order is several times faster.
-        ranks = (np.searchsorted(other.scores, scores[places], side=side) for side in ("left", "right"))
-        below = sum(map(other.weight_below, ranks)) / 2 / other.total
-        influence[places] = ((below if own is ranking.positives else 1 - below) - area) / own.total
-    return influence
-
-
-def influence_error(evaluation: Evaluation, influence: Floats) -> float:
-    rows = evaluation.judged
-    weights, truth = evaluation.weights_of(rows), evaluation.truth[rows]
-    sizes = np.bincount(truth, weights if evaluation.counted else None)[truth]
-    return math.sqrt(np.sum(evaluation.squares_of(weights) * influence**2 * sizes / np.maximum(sizes - 1, 1)))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -88,7 +44,6 @@ class RankMetric(Metric):
 
     task: ClassVar[Task] = Task.BINARY
 
-    has_interval: bool = True
     combine: Callable[[Floats], Amount] | None = None
 
     def _on_examples(self) -> tuple[float, float]:
@@ -110,41 +65,48 @@ class RankMetric(Metric):
         with np.errstate(all="ignore"):
             return self.compute(tally.at_prevalence(prevalence))
 
-    def _standard_error(self, evaluation: Binary) -> float:
-        levels = evaluation.ranking.levels(LEVELS_RESAMPLED)
-        tally, squared = evaluation.ranking.tally(levels), evaluation.ranking.tally(levels, squared=True)
-        squares = None if evaluation.counted else np.append(squared.positives, squared.negatives)
-        draws = draw_totals(np.append(tally.positives, tally.negatives), squares, DRAWS)
-        positives, negatives = np.split(draws, 2, axis=1)
-        return float(np.nanstd(self.of(Tally(positives, negatives), evaluation.prevalence), ddof=1))
+    def _draws(self, evaluation: Binary) -> list[tuple[Floats, float]]:
+        return [(self.of(tally, evaluation.prevalence), freedom) for (tally,), freedom in resampled_tallies(evaluation)]
+
+    def _variance(self, evaluation: Binary) -> Variance:
+        return evaluation.remembered((self, "variance"), lambda: variance_of_draws(self._draws(evaluation)))
 
     def _measure(self, evaluation: Binary, with_interval: bool) -> Result:
         if not evaluation.has_scores:
             return Undefined("the predictions are labels, with no scores to rank")
         value = evaluation.remembered("rank metrics", lambda: _all_values(evaluation))[self]
-        if not (with_interval and self.has_interval and math.isfinite(value)):
+        if not (with_interval and math.isfinite(value)):
             return Estimate(value)
-        if smaller_class(evaluation) < FEWEST_IN_CLASS:
-            return Estimate(value, no_interval=TOO_FEW)
-        return self._with_interval(evaluation, value)
-
-    def _with_interval(self, evaluation: Binary, value: float) -> Estimate:
-        if not 1e-12 < value < 1 - 1e-12:
-            return Estimate(value, no_interval="the classes don't overlap, so the rows can't show how it varies")
-        if not (error := self._standard_error(evaluation)) > 0:
+        if lack := lacks_rows(evaluation):
+            return Estimate(value, no_interval=lack)
+        low, high = self.bounds
+        if not low + 1e-12 < value < high - 1e-12:
+            reason = "every score is the same" if np.ptp(evaluation.score_range) == 0 else NO_OVERLAP
+            return Estimate(value, no_interval=reason)
+        if not (variance := self._variance(evaluation)).error > 1e-12:
             return Estimate(value, no_interval="every score is the same")
-        return logit_interval(value, error, reach_of(evaluation))
+        return self._with_interval(evaluation, value, variance)
+
+    def _with_interval(self, evaluation: Binary, value: float, variance: Variance) -> Estimate:
+        low, high = self.bounds
+        if not math.isfinite(high - low):
+            return variance.around(value)
+        share = logit_interval((value - low) / (high - low), variance.error / (high - low), variance.reach)
+        first, last = (low + end * (high - low) for end in share.interval or ())
+        return Estimate(value, first, last, variance.error)
 
     def paired(self, baseline: Binary, model: Binary, rules: tuple[Rule, Rule], difference: float) -> Estimate:
-        if smaller_class(model) < FEWEST_IN_CLASS:
-            return Estimate(difference, no_interval=TOO_FEW)
-        return model.remembered(
-            (self, baseline.name), lambda: normal_test(difference, self._paired_error(baseline, model))
-        )
+        if lack := lacks_rows(model, baseline):
+            return Estimate(difference, no_interval=lack)
+        return model.remembered((self, baseline.name), lambda: self._paired_variance(baseline, model).test(difference))
 
-    def _paired_error(self, baseline: Binary, model: Binary) -> float:
-        before, after = model.remembered(("paired tallies", baseline.name), lambda: _paired_tallies(baseline, model))
-        return float(np.nanstd(self.of(after, model.prevalence) - self.of(before, model.prevalence), ddof=1))
+    def _paired_variance(self, baseline: Binary, model: Binary) -> Variance:
+        return variance_of_draws(
+            [
+                (self.of(after, model.prevalence) - self.of(before, model.prevalence), freedom)
+                for (before, after), freedom in resampled_tallies(baseline, model)
+            ]
+        )
 
 
 def exact_values(ranking: Ranking, metrics: Sequence[RankMetric], prevalence: float | None = None) -> list[float]:
@@ -164,27 +126,21 @@ def _all_values(evaluation: Binary) -> dict[RankMetric, float]:
     return dict(zip(metrics, exact_values(evaluation.ranking, metrics, evaluation.prevalence), strict=True))
 
 
-def _paired_tallies(baseline: Binary, model: Binary) -> list[Tally]:
-    """Both models' tallies in the same resamples, drawn over cells of class, level and level."""
-    rows, size = baseline.judged, 2 * LEVELS_PAIRED + 1
-    cells = baseline.truth[rows].astype(np.int32)
-    for evaluation in (baseline, model):
-        positives = evaluation.ranking.positives
-        edges = np.unique(positives.quantiles(1 - np.linspace(0, 1, size)[1:] ** 1.5))
-        cells = (
-            cells * size + len(edges) - np.searchsorted(edges, evaluation.oriented(evaluation.scores[rows]), "right")
-        )
-    weights = baseline.weights_of(rows)
-    totals = np.bincount(cells, weights)
-    filled = np.flatnonzero(totals)
-    draws = draw_totals(
-        totals[filled], None if baseline.counted else np.bincount(cells, weights**2)[filled], DRAWS // 2
-    )
-    truth, *levels = np.unravel_index(filled, (2, size, size))
-    return [
-        Tally(*(draws @ ((level[:, None] == np.arange(size)) & (truth == side)[:, None]) for side in (1, 0)))
-        for level in levels
-    ]
+def with_odd_rows(found: Estimate, chance: float, rows: float) -> Estimate:
+    """Reaches as far towards `chance` as a few rows that the model can't place would take the figure.
+
+    Near a perfect figure they are nearly all of its error, and a small sample often has none of them. The rows that
+    did turn up add their own error, up to as much again.
+    """
+    shift = (chance - found.value) * min(UNSEEN_ODD_ROWS / rows, 1)
+    wary = found.value + shift + math.copysign(min(Z * (found.standard_error or 0), abs(shift)), shift)
+    ends = (wary, *(found.interval or ()))
+    return replace(found, low=min(ends), high=max(ends))
+
+
+def _effective_rows(evaluation: Binary, variance: Variance) -> float:
+    """Of the smaller class."""
+    return smaller_class(evaluation) * variance.if_independent / variance.value
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -195,9 +151,11 @@ class PrecisionMetric(RankMetric):
     lower end allows for part of one.
     """
 
-    def _with_interval(self, evaluation: Binary, value: float) -> Estimate:
-        found = super()._with_interval(evaluation, value)
-        if found.standard_error is None or (evaluation.counted and evaluation.prevalence is None):
+    def _with_interval(self, evaluation: Binary, value: float, variance: Variance) -> Estimate:
+        counts = evaluation.in_use(FLAG_NOTHING)
+        found = super()._with_interval(evaluation, value, variance)
+        found = with_odd_rows(found, counts.positives / counts.total, _effective_rows(evaluation, variance))
+        if evaluation.counted and evaluation.prevalence is None:
             return found
         sides, factors = evaluation.ranking.sides[:2], evaluation.class_factors()
         weights = [1 if evaluation.counted else side.squares_below(len(side)) / side.total for side in sides]
@@ -206,8 +164,8 @@ class PrecisionMetric(RankMetric):
         usual, wary = (
             self.of(replace(tally, above=(0.0, extra)), evaluation.prevalence) for extra in (0.0, UNSEEN_ROWS * excess)
         )
-        lowered = logit_interval(value * wary / usual, found.standard_error, reach_of(evaluation))
-        return replace(found, low=lowered.low)
+        lowered = logit_interval(value * wary / usual, variance.error, variance.reach)
+        return replace(found, low=min(one.low or 0 for one in (found, lowered)))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -217,26 +175,30 @@ class AreaMetric(RankMetric):
     within_class: bool = True
     stretch: float = 1
 
-    def _standard_error(self, evaluation: Binary) -> float:
-        return evaluation.remembered("DeLong", lambda: _delong_error(evaluation))
+    def _stretched(self, area: Variance) -> Variance:
+        return replace(area, value=area.value * self.stretch**2, if_independent=area.if_independent * self.stretch**2)
 
-    def _with_interval(self, evaluation: Binary, value: float) -> Estimate:
-        area = super()._with_interval(evaluation, 1 - (1 - value) / self.stretch)
-        if area.interval is None:
-            return replace(area, value=value)
-        low, high = (1 - (1 - end) * self.stretch for end in area.interval)
-        return Estimate(value, low, high, self.stretch * self._standard_error(evaluation))
+    def _variance(self, evaluation: Binary) -> Variance:
+        return self._stretched(area_variance(evaluation))
 
-    def _paired_error(self, baseline: Binary, model: Binary) -> float:
-        def error() -> float:
-            rows = baseline.judged
-            before, after = (
-                auc_influence(one.ranking, one.oriented(one.scores[rows]), one.truth[rows] == 1)
-                for one in (baseline, model)
-            )
-            return influence_error(model, after - before)
+    def _with_interval(self, evaluation: Binary, value: float, variance: Variance) -> Estimate:
+        found = super()._with_interval(evaluation, value, variance)
+        return with_odd_rows(found, 1 - self.stretch / 2, _effective_rows(evaluation, variance))
 
-        return self.stretch * model.remembered(("paired DeLong", baseline.name), error)
+    def _paired_variance(self, baseline: Binary, model: Binary) -> Variance:
+        return self._stretched(area_variance(model, baseline))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LargestGapMetric(RankMetric):
+    """The largest of many gaps runs high by luck. Resamples show about half of that luck."""
+
+    def _with_interval(self, evaluation: Binary, value: float, variance: Variance) -> Estimate:
+        found = super()._with_interval(evaluation, value, variance)
+        luck = max(0.0, *(float(np.nanmean(draws)) - value for draws, _ in self._draws(evaluation)))
+        low = min(found.low or 0, value - variance.reach * variance.error) - 2 * luck
+        found = replace(found, low=low, high=max(found.high or 1, value + variance.reach * variance.error))
+        return with_odd_rows(found, 0, _effective_rows(evaluation, variance))
 
 
 @PrecisionMetric.define(
@@ -269,11 +231,10 @@ def gini(t: Tally) -> Amount:
     return 2 * roc_auc.compute(t) - (t.negatives.sum(axis=-1, keepdims=True) / t.totals[1])[..., 0]
 
 
-@RankMetric.define(
+@LargestGapMetric.define(
     label="KS statistic",
     formula="max |recall − false positive rate|",
     undefined=ONE_CLASS,
-    has_interval=False,
     within_class=True,
     combine=np.max,
 )

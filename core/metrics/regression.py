@@ -9,7 +9,7 @@ import numpy as np
 from core.arrays import Amount
 from core.evaluation.regression import Regression
 from core.evaluation.rule import Rule
-from core.metrics.means import MOST_ROWS_RESAMPLED, Means, difference_of, row_means
+from core.inference.means import Means, difference_of
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined, Unit
 from core.roles.roles import ModelColumns, Task
 from core.wording import counted
@@ -58,13 +58,11 @@ def _means(evaluation: Regression) -> Means:
             shifted - np.average(shifted, weights=weights) for shifted in (v - v.min() for v in (actual, predicted))
         )
         relative = np.abs(np.divide(residual, actual, out=np.zeros_like(actual), where=actual != 0))
-        return row_means(
-            evaluation, Moments(residual, np.abs(residual), residual**2, relative, y, p, y * y, p * p, y * p)
-        )
+        return Means(Moments(residual, np.abs(residual), residual**2, relative, y, p, y * y, p * p, y * p), evaluation)
 
 
 def _kept_means(evaluation: Regression) -> Means:
-    """The metrics share one set of features and resamples, unless those are too big to keep."""
+    """The metrics share one set of features, unless those are too big to keep."""
     small = len(evaluation.truth) <= MOST_ROWS_KEPT
     return evaluation.remembered("means", lambda: _means(evaluation)) if small else _means(evaluation)
 
@@ -92,6 +90,7 @@ class MomentMetric(Metric):
     better: Better = Better.LOWER
     bounds: tuple[float, float] = (0, np.inf)
     undefined: str = "the values are too large to square"
+    long_tailed: bool = True
     requires: Callable[[Regression], str | None] = lambda evaluation: None
 
     def _formula(self, evaluation: Regression) -> Callable[[Amount], Amount]:
@@ -119,14 +118,17 @@ class MomentMetric(Metric):
             value = float(self._formula(evaluation)(_summary(evaluation).moments))
         if not (with_interval and np.isfinite(value)):
             return Estimate(value)
-        return replace(_kept_means(evaluation).estimate(self._formula(evaluation), value), standard_error=None)
+        found = _kept_means(evaluation).estimate(self._formula(evaluation), value, self.shape(self.long_tailed))
+        return replace(found, standard_error=None)
 
     def paired(self, baseline: Regression, model: Regression, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         def both() -> Means:
             return _kept_means(model).against(_kept_means(baseline))
 
-        means = model.remembered(("paired", baseline.name), both) if model.size <= MOST_ROWS_RESAMPLED else both()
-        return means.estimate(difference_of(self._formula(baseline), self._formula(model)), difference)
+        means = (
+            model.remembered(("paired", baseline.name), both) if len(model.truth) <= MOST_ROWS_KEPT // 10 else both()
+        )
+        return means.test(difference_of(self._formula(baseline), self._formula(model)), difference)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -12,6 +12,8 @@ class Remedy(Enum):
     ROLES = auto()
     FLIP = auto()
     SEARCH = auto()
+    FIND = auto()
+    CLUSTER = auto()
     REFIT = auto()
     OTHER_DATA = auto()
     RUNS = auto()
@@ -30,3 +32,4 @@ class Note:
     shown: bool = False
     routine: bool = False
     model: ModelColumns | None = None
+    column: str | None = None

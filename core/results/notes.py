@@ -10,6 +10,8 @@ from core.evaluation.cutoff_text import shown_cutoff
 from core.evaluation.scope import NO_OUTCOME
 from core.reading.options import DELIMITERS
 from core.reading.table import Table
+from core.results.belonging import belonging_notes
+from core.results.cautions import first_cutoff_notes
 from core.results.goals import check_text, goal_check
 from core.results.note import Note, Remedy
 from core.results.presenting import presenter
@@ -32,7 +34,7 @@ def goal_notes(study: Study) -> list[Note]:
         ):
             start = shown_cutoff(model.cutoff, model.binary)
             notes.append(Note(f"No saved cutoff suits {quoted(model.name)}, so it starts at {start}.", urgent=True))
-    return notes
+    return notes + first_cutoff_notes(study)
 
 
 def _fit_notes(fit: Fit, table: Table) -> list[Note]:
@@ -81,6 +83,7 @@ def standing_notes(study: Study) -> list[Note]:
     if has_targets(study):
         text = f"This table has {len(study.analysis.targets)} targets, and they open one at a time."
         notes.append(Note(text, Remedy.TARGETS, shown=True))
+    notes += belonging_notes(study)
     notes += map(Note, (*study.prepared.notes, *study.dropped))
     for model in study.models:
         notes += [*(_fit_notes(model.fit, study.table) if model.fit else ()), *presenter(study).notes(model)]

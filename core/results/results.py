@@ -10,6 +10,7 @@ from core.analysis.siblings import Sibling, runs_of, targets_of
 from core.analysis.study import Study
 from core.comparison.models import Comparison, compare
 from core.comparison.segments import Segment
+from core.comparison.standing import Standing, standing
 from core.decisions.decision import Search
 from core.decisions.expectation import Expectation, expectation
 from core.decisions.model import Model
@@ -59,13 +60,19 @@ class Results:
         goal, found = self.study.analysis.goal, self.study.search_here(model)
         if not (goal and found and found.met and self.effort is Effort.FULL and isinstance(model.tuning, Binary)):
             return None
-        return expectation(goal, model.tuning, found.rule.cutoff)
+        return expectation(goal, model.tuning, found.rule, model.binary)
 
     def goal_check(self, model: Model) -> GoalCheck | None:
         return goal_check(self.study, model)
 
     def comparisons(self, metrics: Sequence[Metric] | None = None) -> list[Comparison]:
-        return compare(self.study.models, self.metrics if metrics is None else metrics, self.effort)
+        return compare(self.study.models, self.metrics if metrics is None else metrics, self.effort, self.study.ways)
+
+    def standing(self, metrics: Sequence[Metric]) -> Standing | None:
+        """Which model is best by the first of these that all of them have. It takes tests, and so full effort."""
+        study = self.study
+        is_contest = len(study.models) > 1 and study.has_outcomes and self.effort is Effort.FULL
+        return standing(study.models, metrics, study.ways) if is_contest else None
 
     @property
     def segments(self) -> Sequence[Segment]:

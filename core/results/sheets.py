@@ -19,6 +19,7 @@ from core.metrics import classes, counts
 from core.metrics.catalog import Figures, metric_named
 from core.metrics.metric import Effort, Estimate, Metric, Unit
 from core.reading.table import Table
+from core.results.comparisons import p_text
 from core.results.figures import caveat, difference_text, explanation, label_of
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Number, Part, Sheet
@@ -74,19 +75,21 @@ def tenths_sheet(evaluation: Binary) -> Sheet:
     return Sheet(headers, tuple(zip(*columns, strict=True)))
 
 
-def expectation_sheet(expected: Expectation, model: Model) -> Sheet:
-    """Beside the figures at the cutoff that the search found, wherever the cutoff now is."""
+def expectation_sheet(expected: Expectation, model: Model, is_held_out: bool) -> Sheet:
+    """For the cutoff that the search found. Rows that had no part in choosing it come with their own interval."""
     assert model.decision and model.decision.search
     evaluation, rule = model.evaluation, model.decision.search.rule
+    effort, part = (Effort.FULL, Part.BOTH) if is_held_out else (Effort.NONE, Part.VALUE)
     rows = tuple(
-        (label_of(m, evaluation), Figure(m, m.measure(evaluation, rule, Effort.NONE), Part.VALUE), Figure(m, result))
+        (label_of(m, evaluation), Figure(m, m.measure(evaluation, rule, effort), part), Figure(m, result))
         for m, result in expected.figures.items()
     )
     tip = (
-        "A cutoff looks better on the rows that chose it. The cutoff was chosen again on 500 resamples, and measured "
-        "on the rows that each one missed. The range holds 95% of those results."
+        "A cutoff looks better on the rows that chose it. The expected figure is this cutoff's own on those rows, less "
+        "the luck that choosing again on 500 resamples shows. The brackets hold its 95% interval."
     )
-    return Sheet(("Figure", "These rows", "Expected on new data"), rows, (tip,) * len(rows))
+    headers = ("Held-out rows", "Was expected") if is_held_out else ("These rows", "Expected on new data")
+    return Sheet(("Figure", *headers), rows, (tip,) * len(rows))
 
 
 def side_by_side(results: Results, metrics: Sequence[Metric]) -> Sheet:
@@ -110,7 +113,7 @@ def differences_sheet(comparison: Comparison, evaluation: Evaluation, corrected:
                 capitalised(difference.verdict),
                 Number(found.value if found else None, partial(with_unit, metric), otherwise="undefined"),
                 Number(None, partial(difference_text, metric), found.interval if found else None),
-                Number(difference.p_value_holm, p_value),
+                Number(difference.p_value_holm, partial(p_text, difference)),
             )
         )
         tips.append("\n".join(filter(None, (explanation(metric), caveat(difference.result)))))

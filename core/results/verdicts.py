@@ -94,12 +94,12 @@ def change_text(change: Change, evaluation: Binary) -> str:
     return f"{'newly' if change.newly_flagged else 'no longer'} flagged, {outcome[change.truth]}"
 
 
-def gap_texts(breakdown: Breakdown) -> list[str]:
+def gap_texts(breakdown: Breakdown, effort: Effort = Effort.FULL) -> list[str]:
     texts = []
     for metric in (counts.recall, counts.false_positive_rate, counts.flagged_share):
-        if metric.task is breakdown.model.evaluation.task and (gap := breakdown.largest_gap(metric)):
+        if metric.task is breakdown.model.evaluation.task and (gap := breakdown.largest_gap(metric, effort)):
             ends = " to ".join(f"{metric.spell(value)} in {quoted(name)}" for name, value in (gap.lowest, gap.highest))
-            doubt = "" if gap.is_clear else " (the intervals overlap)"
+            doubt = {True: "", False: " (the intervals overlap)", None: " (it may be chance)"}[gap.is_clear]
             texts.append(f"Largest gap in {in_a_sentence(metric)}: {ends}{doubt}.")
     return texts
 

@@ -57,6 +57,8 @@ class RolePicks:
     directions: tuple[tuple[str, bool], ...] = ()
     weight: str | None = None
     count: str | None = None
+    cluster: str | None = None
+    time: str | None = None
 
     def scale_of(self, columns: tuple[str, ...]) -> Scale | None:
         return next((scale for name, scale in self.scales if name in columns), self.scale)
@@ -126,6 +128,9 @@ class Roles:
     same_class: Pairs = ()
     weight: str | None = None
     weights_are_counts: bool = True
+    cluster: str | None = None
+    cluster_offered: str | None = None
+    time: str | None = None
     notes: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()
     kept_apart: tuple[str, ...] = ()

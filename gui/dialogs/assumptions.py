@@ -15,7 +15,7 @@ from gui.session import Session
 from gui.state import State
 from gui.widgets import STRETCH, Button, Label, column, configured, emptied, holding, scrolling
 
-REQUESTS = {Remedy.READING: "import options", Remedy.ROLES: "roles"}
+REQUESTS = {Remedy.READING: "import options", Remedy.ROLES: "roles", Remedy.CLUSTER: "roles"}
 
 
 class Assumptions(Dialog):

@@ -6,6 +6,7 @@ from core.analysis import choices, edits
 from core.analysis.study import Study
 from core.charts.breakdowns import segments
 from core.evaluation.groups import ways_to_group
+from core.metrics.metric import Effort
 from core.results.presenting import comparable_metrics, segment_metric
 from core.results.results import Results
 from core.results.sheet import Sheet
@@ -57,7 +58,13 @@ class SegmentsPane(View):
             caption.setVisible(bool(found and study.binary))
 
     def follow(self, study: Study) -> None:
-        texts = gap_texts(study.breakdown) if study.segments else []
+        self._show_gaps(gap_texts(study.breakdown, Effort.QUICK) if study.segments else [])
+
+    def settle(self, study: Study) -> None:
+        if study.segments and (study.roles.cluster or study.roles.time):
+            self.refine(lambda: gap_texts(study.breakdown), self._show_gaps)
+
+    def _show_gaps(self, texts: list[str]) -> None:
         for caption, text in zip(self._gaps, [*texts, "", "", ""], strict=False):
             caption.setText(text)
 

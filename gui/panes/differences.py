@@ -1,20 +1,23 @@
 """Is the other model really better, and who changes?"""
 
+from functools import partial
+
 from PySide6.QtWidgets import QTabWidget
 
+from core.analysis import deciding
 from core.analysis.study import Study
 from core.comparison.models import CHANGES, Comparison
-from core.results import sheets, verdicts
+from core.results import comparisons, sheets
 from core.results.presenting import comparable_metrics
 from core.results.results import Results
 from core.results.row_sets import Changed
 from core.results.sheet import Sheet
-from core.wording import shortened
+from core.wording import shortened, without_flags
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View
-from gui.widgets import STRETCH, Caption, Picker, column, configured, holding, row, show_tabs
+from gui.widgets import STRETCH, Button, Caption, Label, Picker, column, configured, holding, row, show_tabs
 
 
 def has_rivals(study: Study) -> bool:
@@ -34,7 +37,11 @@ class DifferencesPane(View):
         self._rival = Picker("rival", lambda _: self._show(), 12)
         self._baseline = Caption(muted=False)
         self._choice = holding(row((self._rival, 1), (self._baseline, 1)))
-        self._verdict = Caption(lines=2, bold=True, muted=False)
+        self._verdict = Label(wrap=True, bold=True)
+        self._unalike = configured(Label(wrap=True), objectName="unalike-cutoffs")
+        match = partial(session.decide, partial(deciding.matched, on_recall=False), "Matching")
+        hint = "Moves the other cutoffs to flag as many rows as the model in the Prediction picker."
+        self._caution = holding(row((self._unalike, 1), Button("Match", match, "match-unalike", hint)))
         self._verdict.setObjectName("comparison-verdict")
         self._differences, self._changes = SheetView("differences"), SheetView("changes", pickable=True)
         self._changes.picked.connect(lambda place: session.show_rows(Changed(self._rival.value, CHANGES[place])))
@@ -42,7 +49,9 @@ class DifferencesPane(View):
         self._tabs.addTab(self._differences, "Differences")
         self._tabs.addTab(LiveSheet(session, SheetView("side-by-side"), _side_by_side, has_rivals), "Side by side")
         self._tabs.addTab(self._changes, "Who changes")
-        self.setLayout(column(self._choice, self._verdict, (self._tabs, 100), STRETCH, margin=8, spacing=4))
+        self.setLayout(
+            column(self._verdict, self._choice, self._caution, (self._tabs, 100), STRETCH, margin=8, spacing=4)
+        )
 
     def applies(self, study: Study) -> object:
         return study.has_outcomes
@@ -52,6 +61,7 @@ class DifferencesPane(View):
         self._tabs.setCurrentIndex(0)
 
     def clear(self) -> None:
+        self._caution.hide()
         self._comparisons = []
 
     def rebuild(self, study: Study) -> None:
@@ -72,20 +82,28 @@ class DifferencesPane(View):
             self._comparisons = []
             self._differences.show_sheet(None)
             self._changes.show_sheet(None)
+            self._caution.hide()
 
     def settle(self, study: Study) -> None:
-        def done(comparisons: list[Comparison]) -> None:
-            self._comparisons = comparisons
+        def compared() -> tuple[str, list[Comparison]]:
+            results, metrics = Results(study), comparable_metrics(study)
+            return comparisons.standing_verdict(results.standing(metrics), study), results.comparisons(metrics)
+
+        def done(found: tuple[str, list[Comparison]]) -> None:
+            verdict, self._comparisons = found
+            self._verdict.setText(verdict)
             self._show()
 
         if has_rivals(study):
-            self.refine(lambda: Results(study).comparisons(comparable_metrics(study)), done)
+            self.refine(compared, done)
 
     def _show(self) -> None:
         study = self.session.study
         if not (study and self._comparisons):
             return
         comparison = self._comparisons[self._rival.value - 1]
-        self._verdict.setText(verdicts.comparison_verdict(comparison, study.evaluation.size))
+        unalike = comparisons.unalike_text(study.models[0], study.models[self._rival.value])
+        self._unalike.setText(without_flags(unalike))
+        self._caution.setVisible(bool(unalike))
         self._differences.show_sheet(sheets.differences_sheet(comparison, study.evaluation, len(self._comparisons) > 1))
         self._changes.show_sheet(sheets.changes_sheet(comparison, study.binary) if study.binary else None)

@@ -8,17 +8,18 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from core.analysis import deciding
 from core.analysis.study import Study
 from core.charts.trace import has_both_classes
-from core.decisions.expectation import Expectation
-from core.decisions.goal import FLAGGED, Condition, Goal, cutoff_metric, cutoff_metrics, in_a_sentence
+from core.decisions.goal import FLAGGED, USUAL_CONFIDENCE, Condition, Goal, cutoff_metric, cutoff_metrics, in_a_sentence
 from core.metrics.metric import Unit
-from core.results import goals, sheets
+from core.results import cautions, goals, sheets
 from core.results.results import Results
+from core.results.sheet import Sheet
+from core.wording import without_flags
 from gui.number_box import NumberBox
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.theme import TICK_BOX_STYLE
 from gui.view import View
-from gui.widgets import STRETCH, Button, Label, Picker, column, configured, row, tip
+from gui.widgets import STRETCH, Button, Label, Picker, column, configured, holding, row, tip
 
 CONDITIONS = 3
 PRESETS = {
@@ -30,7 +31,6 @@ PRESETS = {
     "The most profit": Goal("value"),
 }
 FIRST_GOAL = PRESETS["Catch at least so many"]
-USUAL_CONFIDENCE = 0.95
 
 
 def _metric_options() -> list[tuple[str, str]]:
@@ -103,6 +103,9 @@ class GoalPane(View):
         self._verdict.setObjectName("goal-verdict")
         self._use = Button("Use this cutoff", lambda: session.decide(deciding.at_found), "use-found")
         self._expected = SheetView("expected", fitted=True)
+        self._caution = configured(Label(wrap=True), objectName="floor-caution")
+        self._hold = Button("Make it hold", self._make_it_hold, "make-it-hold", "Searches again with 95% confidence.")
+        self._outlook = holding(column(row((self._caution, 1), self._hold), self._expected, self._spread, spacing=5))
         self.setLayout(
             column(
                 row(Label("Goal", bold=True, scale=1.1), (self._presets, 1)),
@@ -112,8 +115,7 @@ class GoalPane(View):
                 row(find, tune, STRETCH),
                 self._verdict,
                 row(self._use, STRETCH),
-                self._expected,
-                self._spread,
+                self._outlook,
                 STRETCH,
                 margin=10,
                 spacing=5,
@@ -152,6 +154,10 @@ class GoalPane(View):
     def _find(self) -> None:
         self.session.decide(partial(deciding.searched, goal=self._goal(), or_nearest=False), "Searching")
 
+    def _make_it_hold(self) -> None:
+        if self._loaded and (goal := cautions.with_confidence(self._loaded)):
+            self.session.decide(partial(deciding.searched, goal=goal, or_nearest=False), "Searching")
+
     def forget(self) -> None:
         self._loaded = None
         self._confidence.show_number(USUAL_CONFIDENCE)
@@ -161,6 +167,8 @@ class GoalPane(View):
         self._verdict.clear()
         self._spread.clear()
         self._expected.show_sheet(None)
+        self._caution.hide()
+        self._hold.hide()
 
     def rebuild(self, study: Study) -> None:
         goal, model = study.analysis.goal, study.model
@@ -172,18 +180,34 @@ class GoalPane(View):
         self._verdict.setText(goals.goal_verdict(study, model))
         self._use.setText("Go back to this cutoff" if found.met else "Use the nearest")
 
-        def show(expected: Expectation | None) -> None:
-            if expected:
-                self._expected.show_sheet(sheets.expectation_sheet(expected, model))
-                self._spread.setText(goals.spread_text(expected, model))
+        def outlook() -> tuple[Sheet | None, str, str, str]:
+            expected, is_held_out = Results(study).expected(model), bool(study.analysis.scenario.tune_on)
+            return (
+                sheets.expectation_sheet(expected, model, is_held_out) if expected else None,
+                goals.spread_text(expected, model) if expected else "",
+                cautions.floor_caution(study, model),
+                cautions.held_out_verdict(study, model),
+            )
+
+        def show(parts: tuple[Sheet | None, str, str, str]) -> None:
+            sheet, spread, caution, held_out = parts
+            self._expected.show_sheet(sheet)
+            self._spread.setText(spread)
+            self._caution.setText(without_flags(caution))
+            self._caution.setVisible(bool(caution))
+            self._hold.setVisible(bool(caution and goal and cautions.with_confidence(goal) and model.tuning.counted))
+            self._verdict.setText(f"{held_out} {goals.goal_verdict(study, model)}".strip())
 
         if not study.search_here(model):
             self._spread.setText("The cutoff stays where it is. Press Find the cutoff to search here.")
         elif found.met:
             self._spread.setText("Working out what to expect on new data…")
-            self.prepare(None, lambda: Results(study).expected(model), show)
+            self.prepare(None, outlook, show)
 
     def follow(self, study: Study) -> None:
         searches = ((model.rule, model.decision and model.decision.search) for model in study.models)
         is_elsewhere = any(found and found.rule != rule for rule, found in searches)
+        # What to expect is true of the cutoff that was found, and of no other.
+        here = study.search_here(study.model)
+        self._outlook.setVisible(here is None or here.rule == study.model.rule)
         self._use.setVisible(is_elsewhere and bool(self._verdict.text()))

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis import choices, deciding, edits, fitting
 from core.charts.inks import BLUE, ORANGE
+from core.decisions.goal import Goal
+from core.metrics.counts import balanced_accuracy
 from core.results.note import Note, Remedy
 from core.results.notes import goal_notes
 from core.roles.roles import ModelColumns
@@ -105,14 +107,21 @@ class Notices(QWidget):
             return "Show them all", partial(session.request, "tab", note.remedy.name.title())
         if note.remedy is Remedy.SEARCH and session.study and session.study.has_outcomes:
             return "Find the cutoff again", self._search_again
+        if note.remedy is Remedy.FIND:
+            return "Find the best balance", partial(self._search, Goal(balanced_accuracy.key))
+        if note.remedy is Remedy.CLUSTER:
+            return "Group the rows by it", partial(session.edit, choices.CLUSTER.to(note.column))
         if note.remedy is Remedy.REFIT and session.study and session.study.has_outcomes:
             return "Fit again on this file", partial(session.edit, fitting.refitted, "Fitting")
         return None
 
     def _search_again(self) -> None:
         if self._session.study and (goal := self._session.study.analysis.goal):
-            self._session.decide(partial(deciding.searched, goal=goal, or_nearest=False), "Searching")
-            self._session.request("tab", "Cutoff")
+            self._search(goal)
+
+    def _search(self, goal: Goal) -> None:
+        self._session.decide(partial(deciding.searched, goal=goal, or_nearest=False), "Searching")
+        self._session.request("tab", "Cutoff")
 
     def _notices(self) -> list[tuple[Note, Action | None]]:
         """The urgent ones first."""

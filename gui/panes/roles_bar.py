@@ -50,11 +50,28 @@ class RolesBar(QWidget):
             Picker("weights", self._pick_weights, 11),
             "A count stands for that many rows. A weight is a sampling weight.",
         )
-        self._more = Button("More", name="more-roles", hint="The task, the scores' scale and direction, and weights.")
+        self._cluster = self._field(
+            "Belong together by",
+            choices.CLUSTER,
+            11,
+            "Rows with the same value, such as one patient's, count for less in intervals and tests.",
+        )
+        self._time = self._field(
+            "Time order", choices.TIME, 11, "If errors run in streaks along it, intervals and tests allow for that."
+        )
+        self._more = Button(
+            "More", name="more-roles", hint="The task, the scores' scale and direction, weights, clusters and time."
+        )
         self._more.setCheckable(True)
         narrow = Button("Filter…", lambda: session.request("filter"), "filter", "Use only the rows with some value.")
-        fields = (self._task, self._scale, self._direction, self._negative, self._confidence, self._weights)
-        details = holding(column(row(*fields, STRETCH, spacing=10), ShapeFields(session)))
+        fields = (self._task, self._scale, self._direction, self._negative, self._confidence)
+        details = holding(
+            column(
+                row(*fields, STRETCH, spacing=10),
+                row(self._weights, self._cluster, self._time, STRETCH, spacing=10),
+                ShapeFields(session),
+            )
+        )
         details.hide()
         self._more.toggled.connect(details.setVisible)
         holds_its_place = self._prediction.sizePolicy()
@@ -119,6 +136,11 @@ class RolesBar(QWidget):
         kinds = [(f"{kind.title()}: {name}", (kind, name)) for kind in ("count", "weight") for name in names]
         weights = ("count", chosen.count) if chosen.count else ("weight", chosen.weight) if chosen.weight else None
         self._weights.picker.offer([("Count once each", None), *kinds], weights)
+        for field, name in (
+            (self._cluster, roles.cluster if roles else chosen.cluster),
+            (self._time, roles.time if roles else chosen.time),
+        ):
+            field.picker.offer_names(names, name or NO_COLUMN, [("(none)", NO_COLUMN)])
 
     def _pick_scale(self, scale: Scale) -> None:
         study = self._session.study

@@ -82,6 +82,12 @@ def live():
     report_worst("A cutoff move with five models, a million rows", window("five_models")[2], FRAME_MS)
 
 
+def clusters():
+    seconds = run("-m", "tests.benchmarks.compute", "clustered")[2]["intervals"]
+    report("All intervals, 100,000 clusters in a million rows", f"{seconds:.2f} s", "under 3 s", seconds < 3)
+    report_worst("A cutoff move on every tab, 100,000 clusters", window("clustered")[2], FRAME_MS)
+
+
 def launch():
     seconds = median(run("-m", "tests.benchmarks.launch")[0] for _ in range(5))
     report("From launch to the first window", f"{seconds:.2f} s", "at most 1 s", seconds <= 1)
@@ -112,7 +118,7 @@ def endurance():
     report("Opening 200 files in a row", figure, "flat (within 10%)", found["late"] <= 1.1 * found["early"])
 
 
-PARTS = {part.__name__: part for part in (speed, live, launch, parquet, compute, endurance)}
+PARTS = {part.__name__: part for part in (speed, live, launch, parquet, compute, clusters, endurance)}
 
 if __name__ == "__main__":
     # In a process of its own, since a child's peak memory starts from its parent's.

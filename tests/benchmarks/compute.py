@@ -1,6 +1,7 @@
 """Times a fit beside statsmodels, a search and the intervals, at a million rows. Prints JSON."""
 
 import json
+import sys
 import time
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from core.metrics.catalog import measure, metrics_for
 from core.metrics.metric import Effort
 from core.reading.column import Column
 from core.reading.table import Table
-from tests.benchmarks.data import MILLION, predictions
+from tests.benchmarks.data import MILLION, patients, predictions
 
 
 def timed(work):
@@ -49,15 +50,16 @@ def fits():
     return {"fit": np.median([run[0][0] for run in runs]), "statsmodels": np.median([run[1][0] for run in runs])}
 
 
-def cutoffs():
-    analysis = Analysis(predictions(1))
+def cutoffs(path, cluster):
+    analysis = Analysis(path)
     study = study_of(analysis, load(analysis))
+    assert study.roles.cluster == cluster
     goal = Goal("precision", (Condition("recall", True, 0.9),), 0.95)
     searching, found = timed(lambda: search(goal, study.binary))
     intervals, _ = timed(lambda: measure(study.binary, found.rule, metrics_for(study.roles.task), Effort.FULL))
-    expecting, _ = timed(lambda: expectation(goal, study.binary, found.rule.cutoff))
+    expecting, _ = timed(lambda: expectation(goal, study.binary, found.rule, study.binary))
     return {"search": searching, "intervals": intervals + expecting}
 
 
 if __name__ == "__main__":
-    print(json.dumps(cutoffs() | fits()))
+    print(json.dumps(cutoffs(patients(), "patient_id") if sys.argv[1:] else cutoffs(predictions(1), None) | fits()))

@@ -45,6 +45,20 @@ def predictions(millions, suffix="csv", models=1):
     return path
 
 
+def patients():
+    """A million rows from 100,000 patients, in no order."""
+    path = FOLDER / "patients.csv"
+    if not path.exists():
+        FOLDER.mkdir(exist_ok=True)
+        rows = _million(0, 1)
+        ids = np.empty(MILLION, np.int64)
+        ids[np.argsort(rows["score"])] = np.arange(MILLION) // 10
+        pyarrow.csv.write_csv(rows.append_column("patient_id", pa.array(ids)), draft := path.with_suffix(".part"))
+        draft.rename(path)
+    return path
+
+
 if __name__ == "__main__":
     for wanted in ((1,), (10,), (1, "csv", 5), (50, "parquet")):
         predictions(*wanted)
+    patients()

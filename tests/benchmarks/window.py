@@ -14,7 +14,7 @@ from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from gui.app import start_application, warm_up
-from tests.benchmarks.data import predictions
+from tests.benchmarks.data import patients, predictions
 from tests.driver import App
 
 MOVES = 120
@@ -68,6 +68,12 @@ def one_million(app, folder):
     app.tab("Cutoff")
     app.click("find")
     return moves | {"With a goal": move_time(app)}
+
+
+def clustered(app, folder):
+    app.open(patients())
+    assert app.session.study.roles.cluster == "patient_id"
+    return every_tab(app)
 
 
 def ten_million(app, folder):

@@ -64,6 +64,17 @@ def a_goal(app, write):
     app.click("find")
 
 
+@journey("cluster time match")
+def rows_that_belong_together(app, write):
+    app.open(write(RICH.assign(ward=RICH["id"] // 8, rival=RICH["score"] ** 2).to_csv(index=False)))
+    app.click("more-roles")
+    app.pick("cluster", "ward")
+    app.pick("time", "id")
+    app.tab("Compare")
+    app.tick("models", "rival")
+    app.click("match-recall")
+
+
 @journey("cutoff where")
 def a_look_after_a_goal(app, write):
     app.open(write(MARCH.to_csv(index=False)))

@@ -7,10 +7,11 @@ from core.arrays import Ints
 from core.decisions.model import Model
 from core.evaluation.confusion import Cell
 from core.evaluation.cutoff_text import cutoff_rule
+from core.inference.ranking import smaller_class
 from core.metrics import counts
 from core.metrics.calibration import calibration_intercept, calibration_slope, certain_rows
 from core.metrics.metric import Effort, Estimate, Metric
-from core.metrics.ranks import average_precision, roc_auc, smaller_class
+from core.metrics.ranks import average_precision, roc_auc
 from core.results.figures import follows_prevalence
 from core.results.note import Note, Remedy
 from core.results.plain import Json, plain_number

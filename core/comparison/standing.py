@@ -1,0 +1,70 @@
+"""The answer for all the models at once: which is best, and which can't be told from it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.comparison.chosen_again import Ways
+from core.comparison.models import difference_between, holm
+from core.decisions.model import Model
+from core.evaluation.binary import Binary
+from core.inference.estimate import SIGNIFICANCE
+from core.metrics import counts
+from core.metrics.metric import Better, Effort, Estimate, Metric
+
+# Cutoffs are unalike if one flags, or passes over, this many times as many rows, and chance can't account for it.
+UNALIKE_TIMES = 1.5
+UNALIKE_ERRORS = 3
+
+
+@dataclass(frozen=True)
+class Standing:
+    """By one metric. The others are listed from the better to the worse."""
+
+    metric: Metric
+    best: str
+    close: tuple[str, ...]
+    behind: tuple[str, ...]
+    untested: tuple[str, ...]
+
+
+def standing(models: Sequence[Model], metrics: Sequence[Metric], ways: Ways) -> Standing | None:
+    """By the first metric that has a direction, and that every model has.
+
+    The best was picked by looking, so its tests are corrected as if every pair had been tested.
+    """
+    for metric in (one for one in metrics if one.better is not Better.NEITHER):
+        figures = {model: model.figure(metric, Effort.NONE) for model in models}
+        merits = {model: one.value * metric.better for model, one in figures.items() if isinstance(one, Estimate)}
+        if len(merits) == len(models):
+            break
+    else:
+        return None
+    best, *others = sorted(models, key=lambda model: -merits[model])
+    p_values = {}
+    for model in others:
+        baseline, later = sorted((best, model), key=models.index)
+        found = difference_between(metric, baseline, later, Effort.FULL, models, ways)
+        if isinstance(found, Estimate) and found.p_value is not None:
+            p_values[model.name] = found.p_value
+            if found.p_value_is_bound and found.standard_error:
+                # Among many models, the smallest p-value that resampling can give would never pass.
+                by_error = math.erfc(abs(found.value) / found.standard_error / math.sqrt(2))
+                p_values[model.name] = min(found.p_value, by_error)
+    corrected = holm(p_values, math.comb(len(models), 2))
+    names = [model.name for model in others]
+    close = tuple(name for name in names if corrected.get(name, 0) >= SIGNIFICANCE)
+    behind = tuple(name for name in names if corrected.get(name, 1) < SIGNIFICANCE)
+    return Standing(metric, best.name, close, behind, tuple(name for name in names if name not in corrected))
+
+
+def unalike_shares(baseline: Model, model: Model) -> tuple[float, float] | None:
+    """The shares of rows that two cutoffs flag, if those differ too much for a fair comparison."""
+    if not (isinstance(model.evaluation, Binary) and model.evaluation.size and (baseline.decision or model.decision)):
+        return None
+    first, second = (float(counts.flagged_share.of(one.counts)) for one in (baseline, model))
+    low, high = sorted((first, second))
+    middle = (low + high) / 2
+    is_large = high > UNALIKE_TIMES * low or 1 - low > UNALIKE_TIMES * (1 - high)
+    is_clear = high - low > UNALIKE_ERRORS * math.sqrt(middle * (1 - middle) / model.evaluation.size)
+    return (first, second) if is_large and is_clear else None

@@ -1,0 +1,48 @@
+"""What a comparison of models comes to, in words."""
+
+from core.analysis.study import Study
+from core.comparison.models import Difference
+from core.comparison.standing import Standing, unalike_shares
+from core.decisions.model import Model
+from core.metrics.metric import Estimate
+from core.wording import counted, listed, p_value, percent, quoted
+
+# What 1,000 resamples can show.
+SMALLEST_RESAMPLED_P = 0.002
+
+
+def standing_verdict(found: Standing | None, study: Study) -> str:
+    if found is None:
+        return "These models can't be compared on these rows."
+    on, best, rows = f"By {found.metric.label}", quoted(found.best), counted(study.evaluation.size)
+    if not (found.close or found.untested):
+        return f"{on}, {best} is better than {listed(found.behind)}."
+    if not (found.close or found.behind):
+        return f"{on}, {best} comes first, but its lead over {listed(found.untested)} can't be tested on {rows}."
+    texts = [f"{on}, {best} comes first"]
+    texts[0] += f", but can't be told from {listed(found.close, joiner='or')} on {rows}." if found.close else "."
+    texts += [f"It is better than {listed(found.behind)}."] if found.behind else []
+    texts += [f"Its lead over {listed(found.untested)} can't be tested."] if found.untested else []
+    return " ".join(texts)
+
+
+def unalike_text(baseline: Model, model: Model) -> str:
+    """Empty unless the two cutoffs flag very different shares."""
+    if not (shares := unalike_shares(baseline, model)):
+        return ""
+    first, second = map(percent, shares)
+    return (
+        f"{quoted(baseline.name)} flags {first} of the rows and {quoted(model.name)} {second}, so verdicts on "
+        "precision, recall and the like compare the cutoffs more than the models. Match them first (--match flagged)."
+    )
+
+
+def unalike_texts(study: Study) -> list[str]:
+    return list(filter(None, (unalike_text(study.models[0], model) for model in study.models[1:])))
+
+
+def p_text(difference: Difference, p: float) -> str:
+    """A p-value that is only as small as the resamples could show is given as a bound."""
+    if isinstance(difference.result, Estimate) and difference.result.p_value_is_bound:
+        return f"< {max(p, SMALLEST_RESAMPLED_P):.3f}"
+    return p_value(p)
