@@ -1,5 +1,7 @@
 """Cells as people's tools write them, from the file to its figures, and again in next month's file."""
 
+import json
+
 import numpy as np
 import pytest
 from scipy.special import expit, logit, softmax
@@ -122,3 +124,17 @@ def test_classes_that_are_whole_numbers_get_the_mean_absolute_error(write):
     stars = np.array([1, 3, 4])
     found = values(model(write(table(actual=stars[KIND], predicted=stars[LOGITS.argmax(1)]))))
     assert found["mae"] == pytest.approx(sk.mean_absolute_error(stars[KIND], stars[LOGITS.argmax(1)]))
+
+
+def test_a_version_1_analysis_keeps_its_rows_models_and_direction(write, tmp_path):
+    is_late = np.arange(len(Y)) % 4 == 0
+    late = np.where(is_late, "", CHANCE.astype(str))
+    path = write(table(actual=np.where(Y, "ill", "well"), score_a=-CHANCE, score_b=late, is_test=is_late))
+    analysis = {"file": str(path), "roles": {"positive": "ill"}, "cutoffs": [["score_a", -0.5], ["score_b", 0.5]]}
+    saved = tmp_path / "old.sugarcube"
+    saved.write_text(
+        json.dumps({"format": "sugarcube analysis", "version": 1, "checksums": [None], "analysis": analysis})
+    )
+    found = evaluate(path, "--analysis", saved, "--saved-with", path)
+    area = sk.roc_auc_score(Y[~is_late], CHANCE[~is_late])
+    assert [values(one)["roc_auc"] for one in found["models"]] == pytest.approx([1 - area, area])
