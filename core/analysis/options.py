@@ -116,7 +116,7 @@ class Options:
             return Option((text,), f"{ {LOWER: 'Lower', HIGHER: 'Higher'}[text] } values mean {sought}")
         label, detail = _WORDING.get(answer.topic, {}).get(text, text), ""
         if answer.topic is Topic.MODEL_COLUMN and text:
-            label = "Yes: compare them as models"
+            label = "Yes, compare them"
         elif answer.topic is Topic.POSITIVE and text and self.actual and self.table.find(self.actual):
             labels = self.table[self.actual].labels
             detail = "" if (code := labels.code_of(text)) is None else counted(int(labels.counts[code]))

@@ -70,7 +70,8 @@ def _fit(table: Table, recipe: Recipe, known: tuple[Fit, ...]) -> Fit:
 
 def _hints(analysis: Analysis) -> Hints:
     scenario = analysis.scenario
-    named = [analysis.segment, *(name for name, _ in (*scenario.where, *filter(None, [scenario.tune_on])))]
+    filters = (*scenario.where, *filter(None, [scenario.tune_on]))
+    named = [analysis.segment, analysis.picks.cluster, *(name for name, _ in filters)]
     elsewhere = bool(analysis.outcomes or analysis.earlier_outcomes)
     return Hints(analysis.picks, analysis.model_column, analysis.key, tuple(filter(None, named)), elsewhere)
 

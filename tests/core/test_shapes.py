@@ -150,6 +150,12 @@ def test_a_filter_or_a_segment_keeps_the_column(saved):
     assert "pool" in " ".join(found["notes"])
 
 
+def test_a_cluster_is_never_the_model_column(saved):
+    path = saved(long("site", ("p", "q")))
+    assert evaluate(path, "--cluster", "site")["rows"]["used"] == 800
+    assert aucs(evaluate(path, "--cluster", "id")) == both("p", "q")
+
+
 def test_models_that_cannot_be_paired_are_shown_apart(saved):
     found = evaluate(saved(long().assign(id=range(800))))
     assert aucs(found) == {"y_prob": AUCS[0]}

@@ -81,7 +81,7 @@ def test_files_that_disagree_leave_the_open_one_as_it_was(app, write):
 def test_a_doubtful_model_column_is_asked_about_and_remembered(app, write):
     path = write(long("k", (1, 2)).to_csv(index=False))
     app.open(path)
-    app.click("Yes: compare")
+    app.click("Yes, compare")
     assert models(app) == ["k 1", "k 2"]
     app.click("more-roles")
     app.pick("model-column", "(no column)")
