@@ -6,8 +6,11 @@ The simulation is seeded. It exits with 1 if a figure misses its target, and lis
 import argparse
 import sys
 
+from simulation.calibration import calibration_tables
 from simulation.tables import TABLES, Table
 from threadpoolctl import threadpool_limits
+
+PARTS = (*TABLES, "calibration")
 
 
 def run(table: Table, samples: int, only: str) -> list[str]:
@@ -30,14 +33,19 @@ def run(table: Table, samples: int, only: str) -> list[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(TABLES)}; all if none is named")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(PARTS)}; all if none is named")
     parser.add_argument("--samples", type=int, default=1_000, help="for each cell")
     parser.add_argument("--only", default="", metavar="TEXT", help="only the rows whose name contains this")
     given = parser.parse_args()
-    if unknown := set(given.parts) - TABLES.keys():
+    if unknown := set(given.parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)}")
     threadpool_limits(1)
-    misses = [run(TABLES[part], given.samples, given.only) for part in given.parts or TABLES]
+    misses = [
+        run(TABLES[part], given.samples, given.only)
+        if part in TABLES
+        else calibration_tables(given.samples, given.only)
+        for part in given.parts or PARTS
+    ]
     return any(misses)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from core.decisions.decision import Decision, How
 from core.decisions.goal import Goal
 from core.derived.fit import Recipe
+from core.derived.recalibration import Recalibration
 from core.evaluation.groups import GroupBy
 from core.evaluation.prepare import Scenario
 from core.reading.options import ReadOptions
@@ -38,8 +39,8 @@ class Target:
 class Analysis:
     """`picks` is what the user said about the columns, and `roles` what that came to once the rest was guessed.
 
-    A study fills in `layout`, `roles`, `targets`, each model's entry in `decisions` and each fit's equation where they
-    are missing. From then on they are only applied, until an edit makes them stale.
+    A study fills in `layout`, `roles`, `targets`, each model's entry in `decisions`, each fit's equation and each
+    recalibration's curve where they are missing. From then on they are only applied, until an edit makes them stale.
 
     `carried_from` names the data that the choices were made on, if that is not `file`. `earlier_outcomes` is then the
     outcomes file that went with that data, until the user says which goes with this. `earlier_predictions` are
@@ -53,6 +54,7 @@ class Analysis:
     fits: tuple[Recipe, ...] = ()
     picks: RolePicks = field(default_factory=RolePicks)
     roles: Roles | None = None
+    recalibrations: tuple[Recalibration, ...] = ()
     scenario: Scenario = field(default_factory=Scenario)
     decisions: tuple[Decision, ...] = ()
     goal: Goal | None = None

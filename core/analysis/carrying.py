@@ -91,5 +91,6 @@ def with_stand_in(analysis: Analysis, gone: str, column: str) -> Analysis:
         picks=picks,
         roles=roles and replace(roles, models=tuple(map(renamed, roles.models))),
         decisions=tuple(replace(one, model=new(one.model)) for one in analysis.decisions if one.model != column),
+        recalibrations=tuple(replace(one, model=one.model and new(one.model)) for one in analysis.recalibrations),
         looks=replace(analysis.looks, focus=focus and new(focus)),
     )

@@ -17,6 +17,7 @@ class Group(Enum):
     FILES = "other files, and long tables"
     COLUMNS = "what the columns mean"
     ROWS = "which rows"
+    PROBABILITIES = "mending probabilities"
     CUTOFF = "choosing a cutoff"
     LOOKS = "what charts, rows and the report show"
 

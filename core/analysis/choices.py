@@ -357,6 +357,14 @@ SEGMENT = _choice(
 )
 SEGMENT_BY = _choice("segment-by", Group.ROWS, "segment_by", forms.one_of(GroupBy), "how to form the segments")
 
+RECALIBRATE = _choice(
+    "recalibrate",
+    Group.PROBABILITIES,
+    "recalibrations",
+    forms.Recalibrations("[MODEL=]METHOD"),
+    "logistic or isotonic: adds a model with adjusted probabilities after each model, or after MODEL",
+)
+
 PAYOFFS = _choice(
     "value",
     Group.CUTOFF,

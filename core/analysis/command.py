@@ -11,7 +11,7 @@ from pathlib import Path
 from core.analysis import forms
 from core.analysis.analysis import Analysis
 from core.analysis.choice import Group
-from core.analysis.choices import CHOICES
+from core.analysis.choices import CHOICES, CLUSTER, TIME
 from core.analysis.flags import Flags, evaluated, fitted
 from core.analysis.study import Study
 from core.analysis.targets import open_target
@@ -110,6 +110,7 @@ def _candidates(study: Study) -> Iterator[Command]:
         flags = {"actual": [recipe.actual], "term": list(recipe.terms)}
         flags |= {"positive": [fit.positive]} if fit.positive else {}
         flags |= {"test-size": [repr(recipe.test_size)], "seed": [str(recipe.seed)]}
+        flags |= {one.flag: texts for one in (CLUSTER, TIME) if (texts := one.form.spell(one.value(analysis)))}
         if fit.train and recipe.number == 1:
             yield Command(
                 "fit", analysis.file, _choice_flags(analysis, Group.READING) | flags | {**_cutoff_flags(study, False)}
@@ -127,6 +128,7 @@ def _candidates(study: Study) -> Iterator[Command]:
         directions=tuple(pair for pair in picks.directions if pair[0] in in_use),
     )
     looks = replace(analysis.looks, focus=None if study.model is study.models[0] else study.model.name)
+    analysis = replace(analysis, recalibrations=tuple(one.recipe for one in study.recalibrated))
     flags = _choice_flags(replace(analysis, picks=picks, looks=looks, model_column=_model_column(study)))
     yield Command("evaluate", analysis.file, flags | {**_cutoff_flags(study, True)})
 
@@ -148,7 +150,8 @@ def _shown(study: Study) -> tuple[object, ...]:
     outcome = (roles.task, roles.actual, roles.positive, roles.negative, roles.weight, roles.weights_are_counts)
     rows += (study.table.row_count, _other_targets(study))
     tests = (roles.cluster, roles.time, len(models) > 1 and study.ways)
-    return outcome, models, scores, rows, tests, study.model.name, analysis.looks.segment_metric, bool(check)
+    curves = [(one.recipe.curve, one.has_own_rows) for one in study.recalibrated]
+    return outcome, models, curves, scores, rows, tests, study.model.name, analysis.looks.segment_metric, bool(check)
 
 
 def plain_command(study: Study) -> Command | None:

@@ -1,4 +1,4 @@
-"""Adding, showing and removing fits."""
+"""Adding, showing and removing fits and recalibrations."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,14 +6,21 @@ from dataclasses import replace
 from core.analysis import choices
 from core.analysis.analysis import Analysis
 from core.analysis.choice import cleared
+from core.analysis.recalibrating import name_for
 from core.analysis.source import Source, load
+from core.analysis.study import Study
 from core.derived.fit import Fit, Recipe
+from core.derived.recalibration import Method, Recalibrated, Recalibration
+from core.derived.terms import parse_terms
 from core.problems import InputError
+from core.reading.table import Table
+from core.roles.belonging import MOST_COLUMNS_TRIED
+from core.roles.clusters import guess_cluster
 from core.roles.roles import RolePicks
 
 
-def _without_columns_of(analysis: Analysis, fits: Sequence[Fit]) -> Analysis:
-    gone, scenario = {column.name for fit in fits for column in fit.columns}, analysis.scenario
+def _without_columns_of(analysis: Analysis, models: Sequence[Fit | Recalibrated]) -> Analysis:
+    gone, scenario = {column.name for model in models for column in model.columns}, analysis.scenario
     analysis = choices.WHERE.set(analysis, tuple(pair for pair in scenario.where if pair[0] not in gone))
     if scenario.tune_on and scenario.tune_on[0] in gone:
         analysis = choices.TUNE_ON.set(analysis, None)
@@ -32,14 +39,28 @@ def showing_fit(analysis: Analysis, fit: Fit, source: Source) -> Analysis:
         return choices.FOCUS.set(analysis, name)
     analysis = _without_columns_of(analysis, [other for other in source.fits if other is not fit])
     picks = RolePicks(fit.recipe.actual, (name,), task=fit.task, positive=fit.positive)
+    picks = replace(picks, cluster=fit.recipe.cluster or analysis.picks.cluster, time=analysis.picks.time)
     return replace(cleared(analysis, "roles", "looks", *choices.STAKES), picks=picks)
+
+
+def _cluster_for(analysis: Analysis, recipe: Recipe, table: Table) -> str | None:
+    """The one that was picked or is in use. A raw table has no roles yet, so its own is guessed here."""
+    if analysis.picks.cluster is not None:
+        return analysis.picks.cluster or None
+    if analysis.roles and analysis.roles.cluster:
+        return analysis.roles.cluster
+    used = {table[recipe.actual].name, *(one.column for term in parse_terms(recipe.terms, table) for one in term)}
+    guessed, _ = guess_cluster([column for column in table.columns[:MOST_COLUMNS_TRIED] if column.name not in used])
+    return guessed.name if guessed else None
 
 
 def with_fit(analysis: Analysis, recipe: Recipe, earlier: Source | None) -> tuple[Analysis, Source]:
     """Fits the rows that the filters on the file's own columns leave, and shows the fit."""
     if analysis.picks.weight or analysis.picks.count:
         raise InputError("A fit counts every row once, and can't use weights or counts. Remove them under More first.")
-    where = tuple(pair for pair in analysis.scenario.where if earlier and earlier.joined.find(pair[0]))
+    earlier = load(analysis, earlier)
+    recipe = replace(recipe, cluster=_cluster_for(analysis, recipe, earlier.joined))
+    where = tuple(pair for pair in analysis.scenario.where if earlier.joined.find(pair[0]))
     number = 1 + max((other.number for other in analysis.fits), default=0)
     source = load(replace(analysis, fits=(*analysis.fits, replace(recipe, where=where, number=number))), earlier)
     analysis = replace(analysis, fits=tuple(fit.recipe for fit in source.fits))
@@ -49,10 +70,12 @@ def with_fit(analysis: Analysis, recipe: Recipe, earlier: Source | None) -> tupl
 def without_fit(analysis: Analysis, fit: Fit, source: Source) -> Analysis:
     name, others = fit.equation.column, [other for other in source.fits if other is not fit]
     staying = tuple(column for column in _columns_in_use(analysis) if column != name)
+    gone = {name, *(one.name for one in analysis.recalibrations if one.model == name)}
     analysis = replace(
         _without_columns_of(analysis, [fit]),
         fits=tuple(other.recipe for other in others),
-        decisions=tuple(one for one in analysis.decisions if one.model != name),
+        recalibrations=tuple(one for one in analysis.recalibrations if one.name not in gone),
+        decisions=tuple(one for one in analysis.decisions if one.model not in gone),
     )
     if staying:
         return choices.FOCUS.set(choices.PREDICTIONS.set(analysis, staying), None)
@@ -60,6 +83,40 @@ def without_fit(analysis: Analysis, fit: Fit, source: Source) -> Analysis:
     return showing_fit(analysis, others[-1], source) if others else analysis
 
 
+def with_recalibration(analysis: Analysis, study: Study, method: Method) -> Analysis:
+    """Of the model in focus, which it then takes the focus from."""
+    model = study.model.name
+    made = next((one for one in analysis.recalibrations if (one.model, one.method) == (model, method)), None)
+    if made is None:
+        made = Recalibration(method, model, name_for(model, method, study.source.table))
+        analysis = choices.RECALIBRATE.set(analysis, (*analysis.recalibrations, made))
+    return choices.FOCUS.set(analysis, made.name)
+
+
+def without_recalibration(analysis: Analysis, made: Recalibrated) -> Analysis:
+    name = made.recipe.name
+    analysis = choices.FOCUS.set(analysis, made.recipe.model) if analysis.looks.focus == name else analysis
+    return replace(
+        _without_columns_of(analysis, [made]),
+        recalibrations=tuple(one for one in analysis.recalibrations if one.name != name),
+        decisions=tuple(one for one in analysis.decisions if one.model != name),
+    )
+
+
+def with_models(analysis: Analysis, columns: Sequence[str], study: Study) -> Analysis:
+    """Just these columns are in use. A recalibration goes if it is not among them, and needs its original."""
+    for made in study.recalibrated:
+        analysis = analysis if made.model.score in columns else without_recalibration(analysis, made)
+    added = {made.model.score for made in study.recalibrated}
+    own = tuple(name for name in columns if name not in added)
+    return choices.PREDICTIONS.set(analysis, own) if own and list(own) != _columns_in_use(analysis) else analysis
+
+
 def refitted(analysis: Analysis) -> Analysis:
-    """Every fit is made again on the rows at hand. The cutoffs stay."""
-    return replace(analysis, fits=tuple(recipe.unfitted() for recipe in analysis.fits))
+    """Every fit and recalibration is made again on the rows and clusters at hand. The cutoffs stay."""
+    fits = (replace(one, cluster=analysis.roles.cluster) if analysis.roles else one for one in analysis.fits)
+    return replace(
+        analysis,
+        fits=tuple(recipe.unfitted() for recipe in fits),
+        recalibrations=tuple(recipe.unfitted() for recipe in analysis.recalibrations),
+    )

@@ -131,5 +131,8 @@ def fitted(start: Analysis, flags: Flags, earlier: Study | None = None) -> Study
         _last(flags, "positive"),
     )
     start = replace(start, layout=Layout())  # Its terms name the columns as the file has them.
-    analysis, source = fitting.with_fit(_with_choices(start, flags, None), recipe, earlier.source if earlier else None)
+    analysis = _with_choices(start, flags, None)
+    source = load(analysis, earlier.source if earlier else None)
+    belonging = {flag: texts for flag, texts in flags.items() if flag in (choices.CLUSTER.flag, choices.TIME.flag)}
+    analysis, source = fitting.with_fit(_with_choices(analysis, belonging, source.table), recipe, source)
     return _decided(study_of(analysis, source, earlier), flags)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from core.derived.recalibration import Method, Recalibration
 from core.problems import InputError
 from core.reading.numbers import typed_number
 from core.reading.table import Table
@@ -174,3 +175,15 @@ class Marked(Form):
 
     def spell(self, value: Any) -> list[str]:
         return [name for name, mark in value if mark == self.mark]
+
+
+class Recalibrations(Form):
+    """A method for every model, or MODEL=METHOD for one. They join those that are there."""
+
+    def parse(self, given: Given) -> tuple[Recalibration, ...]:
+        parts = (text.rpartition("=") for text in given.texts if text)
+        new = [Recalibration(one_of(Method).read(method, given.flag), model or None) for model, _, method in parts]
+        return (*(given.current if all(given.texts) else ()), *new)
+
+    def spell(self, value: Any) -> list[str]:
+        return [f"{one.model}={one.method}" for one in value]

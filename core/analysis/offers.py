@@ -34,7 +34,7 @@ def _could_predict(column: Profile, actual: Profile, task: Task) -> bool:
 
 def models_on_offer(study: Study) -> dict[str, tuple[str, ...]]:
     """The models in use, the file's other models, and the columns that could be one, each with its columns."""
-    roles, table = study.roles, study.table
+    roles, table = study.roles, study.source.table
     models = list(roles.models)
     with suppress(InputError):
         picks = replace(study.analysis.picks, actual=roles.actual, positive=roles.positive or None, predictions=())

@@ -1,10 +1,12 @@
 """An analysis carried out: what every view, export and command reads."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from core.analysis import choices
 from core.analysis.analysis import Analysis, Target
 from core.analysis.mismatches import check_scale, roles_in, without_what_is_gone
+from core.analysis.recalibrating import Recalibrator, with_columns_of, with_models_of
 from core.analysis.reshaping import in_shape
 from core.analysis.source import Source
 from core.analysis.targets import target_named, with_own_picks
@@ -12,6 +14,7 @@ from core.comparison.chosen_again import Ways, ways_of
 from core.comparison.segments import Breakdown, Segments, segments_of
 from core.decisions.decision import Decision, How, Search
 from core.decisions.model import Model
+from core.derived.recalibration import Recalibrated
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import spelled
@@ -34,25 +37,30 @@ class Study:
     """Its `analysis` is complete, with nothing left to guess, search or fit. `roles` are as they apply to the table.
 
     A new cutoff or a new look makes a new study around the same prepared arrays, at no cost. `dropped` has a note on
-    each choice that this data had no use for.
+    each choice that this data had no use for. `table` and `roles` include what `recalibrated` adds.
     """
 
     analysis: Analysis
     source: Source
+    table: Table
     roles: Roles
     prepared: Prepared
     segments: Segments | None = None
     dropped: tuple[str, ...] = ()
-
-    @property
-    def table(self) -> Table:
-        return self.source.table
+    recalibrated: tuple[Recalibrated, ...] = ()
 
     @once
     def models(self) -> tuple[Model, ...]:
         decisions = {one.model: one for one in self.analysis.decisions}
+        made = {one.model.name: one for one in self.recalibrated}
         return tuple(
-            Model(own, tuning, decisions[own.name] if _needs_rule(own) else None, self.source.fit_of(own.name))
+            Model(
+                own,
+                tuning,
+                decisions[own.name] if _needs_rule(own) else None,
+                self.source.fit_of(own.name),
+                made.get(own.name),
+            )
             for own, tuning in self.prepared.pairs
         )
 
@@ -115,16 +123,16 @@ def _with_fit_facts(evaluation: Evaluation, source: Source) -> Evaluation:
     return replace(evaluation, predictors=len(fit.equation.coefficients) - 1, held_out=unseen)
 
 
-def _prepare(source: Source, roles: Roles, scenario: Scenario) -> Prepared:
+def _prepare(source: Source, table: Table, roles: Roles, scenario: Scenario) -> Prepared:
     fits = [fit for model in roles.models if (fit := source.fit_of(model.name))]
     own = [fit for fit in fits if fit.train]
     marks = tuple((fit.columns[1].name, "train") for fit in own if fit.test)
     marks = marks if own else tuple(mark for mark in roles.training if source.joined.find(mark[0]))
-    prepared = prepare(source.table, replace(roles, training=marks), scenario)
+    prepared = prepare(table, replace(roles, training=marks), scenario)
     return replace(prepared, pairs=tuple((_with_fit_facts(one, source), tuning) for one, tuning in prepared.pairs))
 
 
-def _decisions(analysis: Analysis, source: Source, roles: Roles, prepared: Prepared) -> list[Decision]:
+def _decisions(analysis: Analysis, source: Source, table: Table, roles: Roles, prepared: Prepared) -> list[Decision]:
     """Each model keeps its rule. One that has none starts from all the rows, so that no filter has a say in it."""
     decisions, unfiltered = [], None if analysis.scenario.where or analysis.scenario.tune_on else prepared
     for place, (evaluation, _) in enumerate(prepared.pairs):
@@ -133,7 +141,7 @@ def _decisions(analysis: Analysis, source: Source, roles: Roles, prepared: Prepa
         decision, scale = analysis.decision_of(evaluation.name), evaluation.columns.scale
         if decision is None or (decision.scale or scale).is_probability != scale.is_probability:
             if not scale.is_probability:
-                unfiltered = unfiltered or _prepare(source, roles, Scenario())
+                unfiltered = unfiltered or _prepare(source, table, roles, Scenario())
             whole = (unfiltered or prepared).pairs[place][0]
             assert isinstance(whole, Binary)
             decision = Decision(evaluation.name, Cutoff(whole.first_cutoff), How.START)
@@ -157,7 +165,9 @@ def _guessed_target(analysis: Analysis, source: Source, actual: str, table: Tabl
     try:
         roles = roles_for(table, source.layout, own)
         whole = replace(analysis, scenario=Scenario())
-        decisions = _decisions(whole, source, roles, _prepare(source, roles, whole.scenario))
+        decisions = _decisions(
+            whole, source, source.table, roles, _prepare(source, source.table, roles, whole.scenario)
+        )
     except InputError:
         return Target(own), []
     return Target(own, replace(roles, targets=())), decisions
@@ -194,18 +204,24 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     if analysis.carried_from or not analysis.roles:
         roles = with_belonging(roles, table, analysis.picks, is_other_data=bool(analysis.carried_from))
         held = replace(held, cluster=roles.cluster, cluster_offered=roles.cluster_offered, time=roles.time)
+    known = earlier.recalibrated if earlier else ()
+    recalibrator = Recalibrator(table, analysis.scenario, partial(_prepare, source, table))
+    analysis, recalibrated, unsuited = recalibrator.complete(analysis, roles, known)
+    own_models, roles = roles.models, with_models_of(recalibrated, roles)
+    earlier = earlier if recalibrated == known else None
+    table = earlier.table if earlier else with_columns_of(recalibrated, table)
     if earlier and _same_but_for_notes(earlier.roles, roles) and earlier.analysis.scenario == analysis.scenario:
         prepared = earlier.prepared
     else:
-        earlier, prepared = None, _prepare(source, roles, analysis.scenario)
+        earlier, prepared = None, _prepare(source, table, roles, analysis.scenario)
     evaluations = [evaluation for evaluation, _ in prepared.pairs]
     for evaluation in evaluations:
-        if analysis.carried_from and not source.fit_of(evaluation.name):
+        if analysis.carried_from and evaluation.columns in own_models and not source.fit_of(evaluation.name):
             check_scale(evaluation, analysis.decision_of(evaluation.name), table)
         evaluation.warm_up()
         is_grouped(evaluation)  # Slow, and remembered.
 
-    analysis = analysis.with_decisions(_decisions(analysis, source, roles, prepared))
+    analysis = analysis.with_decisions(_decisions(analysis, source, table, roles, prepared))
     analysis = replace(analysis, roles=held, fits=tuple(fit.recipe for fit in source.fits))
     if analysis.earlier_outcomes:  # The table has the outcomes itself.
         analysis = choices.OUTCOMES.set(analysis, None)
@@ -214,4 +230,4 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
         segments = earlier.segments
     else:
         segments = segments_of(evaluations, table[analysis.segment], analysis.segment_by) if analysis.segment else None
-    return Study(analysis, source, roles, prepared, segments, dropped)
+    return Study(analysis, source, table, roles, prepared, segments, (*dropped, *unsuited), recalibrated)

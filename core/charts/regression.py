@@ -8,7 +8,6 @@ from core.analysis.study import Study
 from core.arrays import Floats
 from core.charts.chart import Axis, Boxes, Chart, Dots, Layer, Line, Strokes, Text, chart, fixed_caption
 from core.charts.inks import BLUE, MUTED, ORANGE, PURPLE, RED, series_ink
-from core.derived.terms import is_category
 from core.evaluation.regression import Regression
 from core.metrics import regression
 from core.metrics.metric import Estimate, Metric
@@ -171,12 +170,7 @@ def errors(study: Study) -> Chart:
 
 def _has_one_predictor(study: Study) -> bool:
     fit = study.model.fit
-    return bool(
-        fit
-        and fit.train
-        and len(fit.equation.design.predictors) == 1
-        and not is_category(study.table[fit.equation.design.predictors[0]])
-    )
+    return bool(fit and fit.train and len(fit.equation.design.predictors) == 1 and not fit.equation.design.levels)
 
 
 @chart("fit-line", "The fitted line", "a fit on one numeric predictor", _has_one_predictor)
@@ -195,9 +189,7 @@ def fit_line(study: Study) -> Chart:
     order = np.argsort(xs)
     along = order[np.minimum(np.searchsorted(xs[order], np.linspace(xs.min(), xs.max(), 300)), len(xs) - 1)]
     caption = f"{counted(len(xs), 'training row')}"
-    if isinstance(fit.train, Regression) and [
-        [factor.power for factor in term] for term in fit.equation.design.terms
-    ] == [[1]]:
+    if isinstance(fit.train, Regression) and fit.equation.design.names[1:] == [name]:
         r2, r = (
             value_text(regression.r2, regression.r2.overall(fit.train), True),
             np.corrcoef(xs, ys)[0, 1],

@@ -62,7 +62,7 @@ def _add_evaluate(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path, nargs="?", help="the data, or a saved analysis")
     saved = parser.add_argument_group("a saved analysis")
     saved.add_argument("--analysis", metavar="PATH", type=Path, help="start from this; FILE gets its rule as it is")
-    _add(saved, "refit", None, "make its fits again on FILE")
+    _add(saved, "refit", None, "make its fits and recalibrations again on FILE")
     saved.add_argument(
         "--saved-with", metavar="FILE", type=Path, action="append", default=[], help="the data of one saved by 1.0"
     )
@@ -76,9 +76,9 @@ def _add_evaluate(parser: argparse.ArgumentParser) -> None:
 
 def _add_fit(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path, help="the raw table")
-    for choice in (choices.ACTUAL, choices.POSITIVE):
+    for choice in (choices.ACTUAL, choices.POSITIVE, choices.CLUSTER, choices.TIME):
         _add_choice(parser, choice)
-    _add(parser, "term", "T", "a column, a:b or a^2; repeatable")
+    _add(parser, "term", "T", "a column, a:b, a^2, log(a) or category(a); repeatable")
     _add(parser, "test-size", "X", "the share of rows held out (0.3)")
     _add(parser, "seed", "N", "the seed of the split (42)")
     _add_cutoff(parser)

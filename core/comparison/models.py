@@ -13,6 +13,7 @@ from core.evaluation.base import UNKNOWN
 from core.inference.estimate import SIGNIFICANCE
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefined
+from core.metrics.ranks import RankMetric
 from core.progress import checkpoint
 from core.roles.roles import Task
 
@@ -86,6 +87,9 @@ def difference_between(
     difference = after.value - before.value
     if effort is not Effort.FULL:
         return Estimate(difference)
+    is_cross_fitted = any(one.recalibrated and one.recalibrated.is_cross_fitted for one in (baseline, model))
+    if isinstance(metric, RankMetric) and is_cross_fitted and baseline.original == model.original:
+        return Estimate(difference, no_interval="cross-fitting reorders a few rows, which the saved curve never does")
     if isinstance(metric, CountMetric) and (baseline.name in ways or model.name in ways):
         return chosen_again(metric, (baseline, model), difference, models, ways)
     return metric.paired(baseline.evaluation, model.evaluation, (baseline.rule, model.rule), difference)

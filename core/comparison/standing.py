@@ -11,6 +11,7 @@ from core.evaluation.binary import Binary
 from core.inference.estimate import SIGNIFICANCE
 from core.metrics import counts
 from core.metrics.metric import Better, Effort, Estimate, Metric
+from core.metrics.probability import brier
 
 # Cutoffs are unalike if one flags, or passes over, this many times as many rows, and chance can't account for it.
 UNALIKE_TIMES = 1.5
@@ -33,6 +34,8 @@ def standing(models: Sequence[Model], metrics: Sequence[Metric], ways: Ways) -> 
 
     The best was picked by looking, so its tests are corrected as if every pair had been tested.
     """
+    if len({model.original for model in models}) == 1:  # Recalibrating changes the probabilities, not the ranking.
+        metrics = sorted(metrics, key=lambda metric: metric is not brier)
     for metric in (one for one in metrics if one.better is not Better.NEITHER):
         figures = {model: model.figure(metric, Effort.NONE) for model in models}
         merits = {model: one.value * metric.better for model, one in figures.items() if isinstance(one, Estimate)}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from core.decisions.decision import Decision, How
 from core.derived.fit import Fit
+from core.derived.recalibration import Recalibrated
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
@@ -19,17 +20,23 @@ from core.roles.roles import ModelColumns
 class Model:
     """`tuning` holds the rows that a search uses, which are those of `evaluation` unless some are set aside.
 
-    Only scores for two classes need a `decision`. A model that Sugarcube made has its `fit`.
+    Only scores for two classes need a `decision`. A model that Sugarcube made has its `fit`, or is `recalibrated`.
     """
 
     evaluation: Evaluation
     tuning: Evaluation
     decision: Decision | None = None
     fit: Fit | None = None
+    recalibrated: Recalibrated | None = None
 
     @property
     def name(self) -> str:
         return self.evaluation.name
+
+    @property
+    def original(self) -> str:
+        """The model whose scores put its rows in order: itself, unless it is a recalibration."""
+        return self.recalibrated.original.name if self.recalibrated else self.name
 
     @property
     def columns(self) -> ModelColumns:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from core.arrays import Floats, Ints
-from core.derived.terms import Design
+from core.derived.design import Design
 from core.evaluation.spread import Spread
 from core.problems import InputError
 from core.progress import checkpoint
@@ -21,12 +21,16 @@ BLOCK_CELLS = 1 << 17
 
 @dataclass(frozen=True)
 class Coefficient:
+    """In a logistic fit, `step` is the change in the term that suits an odds ratio, and `per` says it in words."""
+
     term: str
     value: float
     standard_error: float
     low: float
     high: float
     p_value: float | None
+    step: float = 1.0
+    per: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,13 +72,14 @@ class Equation:
         if lacking := [name for name in self.design.predictors if not table.find(name)]:
             raise InputError(f"{table.path.name} lacks {listed(lacking)}, which the fit needs.")
         values, complete, notes = self.design.values_in(table), np.ones(table.row_count, bool), []
-        for name, own in values.items():
-            is_category = name in self.design.levels
+        for variable, factor in self.design.variables.items():
+            own, name, is_category = values[variable], factor.column, variable in self.design.levels
             known = own != NO_LABEL if is_category else np.isfinite(own)
             unseen = complete & ~known & (table[name].labels.codes != NO_LABEL if is_category else False)
             missing = complete & ~known & ~unseen
             if missing.any():
-                notes.append(f"No prediction for {counted(missing.sum())} with no usable {quoted(name)}.")
+                lacking_one = quoted(name if is_category else variable)
+                notes.append(f"No prediction for {counted(missing.sum())} with no usable {lacking_one}.")
             if unseen.any():
                 labels = table[name].labels
                 levels = listed(labels.names[code] for code in np.unique(labels.codes[unseen]))
@@ -83,9 +88,15 @@ class Equation:
                 )
             complete &= known
         predicted, slopes = np.full(table.row_count, np.nan), np.array([one.value for one in self.coefficients])
+        novelties = 0
         with np.errstate(all="ignore"):
             for rows in blocks(np.flatnonzero(complete), len(slopes)):
                 predicted[rows] = self.design.matrix(values, rows) @ slopes
+                if self.design.empty:
+                    novel = rows[self.design.in_empty_columns(values, rows)]
+                    predicted[novel], novelties = np.nan, novelties + len(novel)
+        if novelties:
+            notes.append(f"No prediction for {counted(novelties)} with a combination of values that the fit never saw.")
         return Predictions(expit(predicted) if self.positive else predicted, tuple(notes))
 
     def rescaled_predictors(self, table: Table) -> list[str]:

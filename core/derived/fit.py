@@ -1,6 +1,5 @@
 """Splits the rows, fits a model on one part, and predicts every row that it can."""
 
-import math
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,9 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from core.arrays import Floats, Ints, Mask
-from core.derived.equation import Coefficient, Equation, blocks
-from core.derived.solvers import Solution, least_squares, logistic
-from core.derived.terms import Design, check_category, has_value, parse_term
+from core.derived.design import Design, Values, variables_of
+from core.derived.equation import Equation
+from core.derived.estimation import coefficients_of, without_idle_columns
+from core.derived.split import held_out_rows
+from core.derived.terms import Function, Term, has_too_many_levels, has_value, holds_codes, parse_terms
 from core.evaluation.base import LEFT_OUT, UNKNOWN, Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.predictions import places_in
@@ -19,13 +20,13 @@ from core.evaluation.regression import Regression
 from core.evaluation.scope import matching
 from core.evaluation.spread import Spread
 from core.problems import InputError
-from core.reading import limits
 from core.reading.column import Column
 from core.reading.table import Table, unique_names
 from core.roles import evidence
 from core.roles.class_names import ClassFinder, class_named, customary_positive
+from core.roles.clusters import clusters_of
 from core.roles.roles import ModelColumns, Pairs, Scale, Task
-from core.wording import counted, listed, quoted
+from core.wording import number, quoted
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Training:
 class Recipe:
     """What to fit. `number` tells a file's fits apart, and `where` is the filter that held when it was made.
 
+    Rows with the same value of `cluster` stay on one side of the split.
+
     Once fitted, it has its `equation` and `training`, and from then on is only applied.
     """
 
@@ -57,6 +60,7 @@ class Recipe:
     number: int = 1
     equation: Equation | None = None
     training: Training | None = None
+    cluster: str | None = None
 
     def unfitted(self) -> "Recipe":
         return replace(self, equation=None, training=None)
@@ -115,54 +119,6 @@ def _outcome(column: Column, positive: str | None, negatives: tuple[str, ...]) -
     return np.where(places == UNKNOWN, np.nan, places == 0)
 
 
-def _test_rows(usable: Mask, outcome: Floats, by_class: bool, recipe: Recipe) -> Mask:
-    """As scikit-learn's train_test_split picks them, within each class if there are classes."""
-    if not 0 <= recipe.test_size < 1:
-        raise InputError("The test share must be at least 0% and below 100%, such as 0.3 or 30%.")
-    if not 0 <= recipe.seed < 2**32:
-        raise InputError(f"The seed must be a whole number from 0 to {2**32 - 1}.")
-    groups = [usable & (outcome == side) for side in (0, 1)] if by_class else [usable]
-    is_test = np.zeros_like(usable)
-    for rows in map(np.flatnonzero, groups if recipe.test_size else ()):
-        order = np.random.RandomState(recipe.seed).permutation(len(rows))
-        is_test[rows[order[: math.ceil(recipe.test_size * len(rows))]]] = True
-    return is_test
-
-
-def _solve(table: Table, design: Design, outcome: Floats, training: Ints, is_logistic: bool) -> Solution:
-    values, terms = design.values_in(table), design.names
-    if len(training) <= len(terms):
-        raise InputError(
-            f"{listed(terms[1:])} and the intercept are {len(terms)} terms, for only {counted(len(training))} to train "
-            "on. A fit needs more rows than terms: use fewer terms, or a smaller test share."
-        )
-    if is_logistic:
-        try:
-            limits.check_size(16 * len(training) * len(terms))
-        except InputError as error:
-            raise InputError(f"This fit is too large: {error}") from None
-        return logistic(design.matrix(values, training), outcome[training], terms)
-
-    def with_outcome(rows: Ints) -> Floats:
-        block = design.matrix(values, rows, spare_columns=1)
-        block[:, -1] = outcome[rows]
-        return block
-
-    return least_squares(map(with_outcome, blocks(training, len(terms))), terms, len(training))
-
-
-def _coefficients(terms: list[str], solution: Solution) -> tuple[Coefficient, ...]:
-    from scipy.special import stdtr, stdtrit
-
-    freedom = solution.freedom or np.inf
-    reach = float(stdtrit(freedom, 0.975))
-    return tuple(
-        Coefficient(term, value, error, value - reach * error, value + reach * error, p_value)
-        for term, value, error in zip(terms, solution.values.tolist(), solution.errors.tolist(), strict=True)
-        for p_value in [2 * float(stdtr(freedom, -abs(value) / error)) if error else None]
-    )
-
-
 def _column_names(table: Table, recipe: Recipe, positive: str | None) -> list[str]:
     what = f"Predicted {recipe.actual}"
     if positive:
@@ -171,59 +127,93 @@ def _column_names(table: Table, recipe: Recipe, positive: str | None) -> list[st
     return unique_names([f"{text} (fit {recipe.number})" for text in (what, "Train or test")], table.names)
 
 
-def _digest(table: Table, design: Design, outcome: Floats, usable: Mask) -> int:
-    """Of all that the fit and its split rest on. `usable` may cover only the table's first rows."""
+def _clusters(table: Table, recipe: Recipe) -> Ints | None:
+    return clusters_of(table[recipe.cluster]).codes if recipe.cluster else None
+
+
+def _test_rows(table: Table, recipe: Recipe, usable: Mask, outcome: Floats, by_class: bool) -> Mask:
+    """`usable` may cover only the table's first rows."""
+    clusters, first = _clusters(table, recipe), slice(len(usable))
+    classes = outcome[first] if by_class else None
+    return held_out_rows(usable, classes, None if clusters is None else clusters[first], recipe.test_size, recipe.seed)
+
+
+def _digest(values: Values, outcome: Floats, usable: Mask) -> int:
+    """Of all that the fit rests on. `usable` may cover only the table's first rows."""
     digest, every = zlib.crc32(usable.tobytes()), usable.all()
-    for values in (outcome, *design.values_in(table).values()):
-        first = values[: len(usable)]
+    for array in (outcome, *values.values()):
+        first = array[: len(usable)]
         digest = zlib.crc32(np.ascontiguousarray(first if every else first[usable]).data, digest)
     return digest
+
+
+def _usable(table: Table, terms: list[Term], actual: Column, rows: Mask) -> Mask:
+    """Those of `rows` that have every predictor."""
+    factors = variables_of(terms).values()
+    for factor in factors:
+        column, is_category = table[factor.column], factor.is_category_in(table)
+        if column is actual:
+            raise InputError(f"{quoted(column.name)} is the outcome, so it can't be a predictor too.")
+        if is_category and has_too_many_levels(column):
+            raise InputError(
+                f"{quoted(column.name)} has too many different values to be a category: it looks like an ID, a date, "
+                "an amount or free text. Leave it out" + ", or use it as a number" * column.is_numeric + "."
+            )
+        rows = rows & has_value(column, is_category)
+        if not rows.any():
+            raise InputError(f"No row has both an outcome and a value of {quoted(column.name)}. Leave it out.")
+    for column in (table[factor.column] for factor in factors if factor.function is Function.LOG):
+        for row in np.flatnonzero(rows & (column.numbers <= 0))[:1].tolist():
+            raise InputError(
+                f"{table.place_of(row)}: {quoted(column.name)} is {number(column.numbers[row])}, and a logarithm needs "
+                "values above 0. Use the column as it is, or filter such rows out."
+            )
+    return rows
 
 
 def _fitted(table: Table, recipe: Recipe) -> tuple[Equation, Training, Mask, Mask]:
     """Also gives the usable rows, and the test rows among them."""
     if not recipe.terms:
         raise InputError("A fit needs at least one predictor.")
-    actual = table[recipe.actual]
-    terms = list(dict.fromkeys(parse_term(text, table) for text in recipe.terms))
+    actual, terms = table[recipe.actual], parse_terms(recipe.terms, table)
     positive, negatives = _classes(actual, recipe.positive)
     outcome = _outcome(actual, positive, negatives)
-    usable = ~np.isnan(outcome) & matching(table, recipe.where)
-    for column in dict.fromkeys(table[factor.column] for term in terms for factor in term):
-        if column is actual:
-            raise InputError(f"{quoted(column.name)} is the outcome, so it can't be a predictor too.")
-        check_category(column)
-        usable &= has_value(column)
-        if not usable.any():
-            raise InputError(f"No row has both an outcome and a value of {quoted(column.name)}. Leave it out.")
-    is_test = _test_rows(usable, outcome, positive is not None, recipe)
+    usable = _usable(table, terms, actual, ~np.isnan(outcome) & matching(table, recipe.where))
+    is_test = _test_rows(table, recipe, usable, outcome, positive is not None)
     training = np.flatnonzero(usable & ~is_test)
     if not len(training) or np.ptp(outcome[training]) == 0:
         raise InputError(
             f"{quoted(actual.name)} does not vary in the training rows. Use a smaller test share, or more rows."
         )
     design = Design.of(terms, table, training)
-    coefficients = _coefficients(design.names, _solve(table, design, outcome, training, positive is not None))
-    amounts = (name for name in design.predictors if name not in design.levels)
-    spreads = tuple((name, spread) for name in amounts if (spread := Spread.of(table[name].numbers)))
+    values = design.values_in(table)
+    design = without_idle_columns(design, values, training)
+    coefficients = coefficients_of(design, values, outcome, training, _clusters(table, recipe), positive is not None)
+    spreads = tuple((name, spread) for name in design.amounts if (spread := Spread.of(table[name].numbers)))
     name, marks = _column_names(table, recipe, positive)
-    made_on = Training(table.path.name, table.row_count, _digest(table, design, outcome, usable), marks)
+    made_on = Training(table.path.name, table.row_count, _digest(values, outcome, usable), marks)
     return Equation(name, design, coefficients, positive, negatives, spreads), made_on, usable, is_test
 
 
 def _split_again(
     table: Table, recipe: Recipe, equation: Equation, made_on: Training, outcome: Floats
 ) -> tuple[Mask, Mask]:
-    """The training rows are found again if the table still starts with the rows that the fit was made on."""
-    usable = ~np.isnan(outcome)
-    for name in equation.design.predictors:
-        usable &= has_value(table[name])
-    with suppress(InputError):  # Other data may lack what the filter names.
+    """The training rows are found again if the table still starts with the rows that the fit was made on.
+
+    Later rows are test rows, unless their cluster was trained on.
+    """
+    usable, design = ~np.isnan(outcome), equation.design
+    for variable, factor in design.variables.items():
+        usable &= has_value(table[factor.column], variable in design.levels)
+    with suppress(InputError):  # Other data may lack the cluster column, or what the filter names.
         own = usable & matching(table, recipe.where)
         first = own[: made_on.rows]
-        if len(first) == made_on.rows and _digest(table, equation.design, outcome, first) == made_on.digest:
-            is_test = _test_rows(first, outcome[: made_on.rows], equation.positive is not None, recipe)
-            return own, np.append(is_test, own[made_on.rows :])
+        if len(first) == made_on.rows and _digest(design.values_in(table), outcome, first) == made_on.digest:
+            is_test = _test_rows(table, recipe, first, outcome, equation.positive is not None)
+            later = own[made_on.rows :]
+            if (clusters := _clusters(table, recipe)) is not None:
+                later = later & ~np.isin(clusters[made_on.rows :], clusters[: made_on.rows][first & ~is_test])
+            return own, np.append(is_test, later)
     return usable, usable
 
 
@@ -231,7 +221,8 @@ def fit_model(table: Table, recipe: Recipe) -> Fit:
     """Fits only a recipe that has no equation yet."""
     equation, made_on, split = recipe.equation, recipe.training, None
     if equation is None or made_on is None:
-        recipe = replace(recipe, actual=table[recipe.actual].name)
+        cluster = recipe.cluster if table.find(recipe.cluster or "") else None  # Other data may lack it.
+        recipe = replace(recipe, actual=table[recipe.actual].name, cluster=cluster)
         equation, made_on, *split = _fitted(table, recipe)
         recipe = replace(recipe, equation=equation, training=made_on)
     predictions, actual, positive = equation.predict(table), table.find(recipe.actual), equation.positive
@@ -240,6 +231,8 @@ def fit_model(table: Table, recipe: Recipe) -> Fit:
     marks = pa.array([None, "train", "test"], pa.string()).take(usable.astype(np.int8) + is_test)
     columns = predictions.as_column(equation.column), Column(made_on.column, pa.chunked_array([marks]))
 
+    clusters = _clusters(table, recipe) if table.find(recipe.cluster or "") else None
+
     def evaluation(rows: Mask, held_out: bool) -> Evaluation | None:
         if not rows.any():
             return None
@@ -247,7 +240,14 @@ def fit_model(table: Table, recipe: Recipe) -> Fit:
         truth = np.where(rows & np.isfinite(predictions.values), outcome if positive else 0, LEFT_OUT).astype(np.int8)
         if positive:
             negative = equation.negatives[0] if len(equation.negatives) == 1 else f"Not {positive}"
-            return Binary(columns=own, truth=truth, scores=predictions.values, positive=positive, negative=negative)
+            return Binary(
+                columns=own,
+                truth=truth,
+                scores=predictions.values,
+                positive=positive,
+                negative=negative,
+                cluster=clusters,
+            )
         return Regression(
             columns=own,
             truth=truth,
@@ -256,7 +256,13 @@ def fit_model(table: Table, recipe: Recipe) -> Fit:
             outcome=recipe.actual,
             predictors=len(equation.coefficients) - 1,
             held_out=held_out,
+            cluster=clusters,
         )
 
     train, test = evaluation(usable & ~is_test, False), evaluation(is_test, True)
-    return Fit(recipe, equation, made_on.file, columns, train, test, predictions.notes)
+    doubts = (
+        f"{quoted(name)} has leading zeros, as codes do, but too many values for a category. It is taken as an amount."
+        for name in equation.design.amounts
+        if holds_codes(table[name]) and has_too_many_levels(table[name])
+    )
+    return Fit(recipe, equation, made_on.file, columns, train, test, (*predictions.notes, *doubts))

@@ -13,15 +13,19 @@ from core.wording import listed, quoted
 
 # NIST's Filip problem, which is hard but sound, reaches 5e-8.
 COLLINEAR_BELOW = 1e-12
+REDUNDANT_BELOW = 1e-10
 FLAT_BELOW = 1e-7
+
+Places = tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """`freedom` is the residual degrees of freedom of a linear fit."""
+    """`root` times its transpose is the inverse of the curvature. Only a linear fit has `freedom`."""
 
     values: Floats
     errors: Floats
+    root: Floats
     freedom: int | None = None
 
 
@@ -61,6 +65,22 @@ def _inverse(triangle: Floats, names: Sequence[str]) -> Floats:
     return inverse
 
 
+def idle_columns(blocks: Iterable[Floats], names: Sequence[str], optional: Sequence[int]) -> tuple[Places, Places]:
+    """Of the `optional` columns, those that are all zero, and those that the ones before them add up to."""
+    triangle = _triangle(blocks, names)
+    lengths = np.linalg.norm(triangle, axis=0)
+    basis, redundant = np.empty((len(triangle), 0)), []
+    for place in np.flatnonzero(lengths).tolist():
+        rest = triangle[:, place] / lengths[place]
+        for _ in range(2):  # Gram and Schmidt's method needs a second pass to be exact.
+            rest = rest - basis @ (basis.T @ rest)
+        if np.linalg.norm(rest) >= REDUNDANT_BELOW:
+            basis = np.column_stack((basis, rest / np.linalg.norm(rest)))
+        elif place in optional:
+            redundant.append(place)
+    return tuple(place for place in optional if not lengths[place]), tuple(redundant)
+
+
 def least_squares(blocks: Iterable[Floats], names: Sequence[str], rows: int) -> Solution:
     """Each block has the outcome as its last column."""
     from scipy.linalg import solve_triangular
@@ -69,7 +89,7 @@ def least_squares(blocks: Iterable[Floats], names: Sequence[str], rows: int) -> 
     inverse = _inverse(triangle[:size, :size], names)
     spread = abs(triangle[size, size]) / np.sqrt(rows - size)
     values = solve_triangular(triangle[:size, :size], triangle[:size, size])
-    return Solution(values, spread * np.linalg.norm(inverse, axis=1), rows - size)
+    return Solution(values, spread * np.linalg.norm(inverse, axis=1), inverse, rows - size)
 
 
 def _separation(culprits: Sequence[str]) -> InputError:
@@ -103,4 +123,5 @@ def logistic(matrix: Floats, outcome: Floats, names: Sequence[str]) -> Solution:
     if curvatures[0] < FLAT_BELOW * len(matrix) or not fitted.mle_retvals["converged"]:
         parts = np.abs(inverse @ directions[:, 0])[1:] * matrix[:, 1:].std(axis=0)
         raise _separation([name for name, part in zip(names[1:], parts, strict=True) if part >= parts.max() / 100])
-    return Solution(inverse @ fitted.params, np.linalg.norm(inverse @ directions / np.sqrt(curvatures), axis=1))
+    root = inverse @ directions / np.sqrt(curvatures)
+    return Solution(inverse @ fitted.params, np.linalg.norm(root, axis=1), root)

@@ -1,35 +1,59 @@
-"""Terms such as TV, TV:Radio and x^2, and the columns of numbers that they stand for. Nothing is evaluated."""
+"""Terms such as TV, TV:Radio, x^2, log(x) and category(x). They are parsed, and nothing is evaluated."""
 
-import itertools
-import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
 import numpy as np
+import pyarrow.compute as pc
 
-from core.arrays import Floats, Ints, Mask
+from core.arrays import Floats, Mask
 from core.problems import InputError
+from core.reading.cells import trimmed
 from core.reading.column import Column
-from core.reading.labels import NO_LABEL, label_key
+from core.reading.labels import NO_LABEL
 from core.reading.table import Table
 from core.wording import listed, quoted
 
 HIGHEST_POWER = 20
 MOST_FACTORS = 6
 MOST_LEVELS = 200
-MOST_FITTED_COLUMNS = 1_000
-INTERCEPT = "Intercept"
+
+
+class Function(StrEnum):
+    LOG = "log"
+    CATEGORY = "category"
+
+    def text(self, column: str) -> str:
+        return f"{self}({column})"
 
 
 @dataclass(frozen=True)
 class Factor:
+    """A category has a fitted column for each level but the first, or with `every_level` for the first too."""
+
     column: str
     power: int = 1
+    function: Function | None = None
+    every_level: bool = False
 
     def __post_init__(self) -> None:
         if not 1 <= self.power <= HIGHEST_POWER:
             raise ValueError(f"A power is a whole number from 1 to {HIGHEST_POWER}")
+
+    @property
+    def variable(self) -> str:
+        """The factor without its power."""
+        return self.function.text(self.column) if self.function else self.column
+
+    def is_category_in(self, table: Table) -> bool:
+        return self.function is Function.CATEGORY or not table[self.column].is_numeric
+
+    def numbers_in(self, table: Table) -> Floats:
+        numbers = table[self.column].numbers
+        with np.errstate(all="ignore"):
+            return np.log(numbers) if self.function is Function.LOG else numbers
 
 
 Term = tuple[Factor, ...]
@@ -43,127 +67,106 @@ def power_text(column: str, power: int) -> str:
     return f"{column}^{power}"
 
 
-def _factor(text: str, table: Table) -> Factor | None:
-    if column := table.find(text):
-        return Factor(column.name)
-    found = re.fullmatch(r"(.+)\^ *([0-9]{1,9}) *", text)
-    if not (found and (column := table.find(found[1]))):
-        return None
-    if not 1 <= int(found[2]) <= HIGHEST_POWER:
-        raise InputError(f"In {quoted(text)}, the power must be a whole number from 1 to {HIGHEST_POWER}.")
-    if not column.is_numeric:
-        raise InputError(f"{quoted(column.name)} holds text, so it has no powers. Use it as it is.")
-    return Factor(column.name, int(found[2]))
+def has_value(column: Column, as_category: bool) -> Mask:
+    return column.labels.codes != NO_LABEL if as_category else np.isfinite(column.numbers)
 
 
-def _factors(text: str, table: Table, room: int) -> Term | None:
-    if whole := _factor(text, table):
-        return (whole,)
-    # A column's own name may hold a colon, so each one is tried as the place to split.
-    for colon in re.finditer(":", text) if room > 1 else ():
-        first = _factor(text[: colon.start()], table)
-        if first and (rest := _factors(text[colon.end() :], table, room - 1)):
-            return (first, *rest)
-    return None
+def has_too_many_levels(column: Column) -> bool:
+    return column.variety > min(MOST_LEVELS, max(10, len(column.sample.cells) / 2))
 
 
-def parse_term(text: str, table: Table) -> Term:
-    if term := _factors(text, table, MOST_FACTORS):
-        return term
-    raise InputError(
-        f"The term {quoted(text)} is not a column, a product such as a:b, or a power such as a^2. "
-        f"The columns are {listed(table.names, 20)}."
+def holds_codes(column: Column) -> bool:
+    """Whole numbers with leading zeros, such as 01, name things and don't measure them."""
+    if not (column.is_text and column.is_numeric):
+        return False
+    cells = trimmed(column.sample.cells.chunk(0))
+    return bool(
+        pc.match_substring_regex(cells, "^0[0-9]+$").true_count
+        and not pc.match_substring_regex(cells, "[.,]").true_count
     )
 
 
-def is_category(column: Column) -> bool:
-    return not column.is_numeric
+class _Parser:
+    """`amounts` gathers the columns that a power or a logarithm shows to be meant as numbers."""
 
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self.amounts: set[str] = set()
 
-def has_value(column: Column) -> Mask:
-    return column.labels.codes != NO_LABEL if is_category(column) else np.isfinite(column.numbers)
+    def _variable(self, text: str) -> Factor | None:
+        if column := self._table.find(text):
+            return Factor(column.name)
+        found = re.fullmatch(rf" *({'|'.join(Function)}) *\((.+)\) *", text, re.IGNORECASE | re.ASCII)
+        if not (found and (column := self._table.find(found[2]))):
+            return None
+        function = Function(found[1].lower())
+        if function is Function.CATEGORY:
+            return Factor(column.name, function=function if column.is_numeric else None)
+        if not column.is_numeric:
+            raise InputError(f"{quoted(column.name)} holds text, so it has no logarithm. Use it as it is.")
+        self.amounts.add(column.name)
+        return Factor(column.name, function=function)
 
+    def _factor(self, text: str) -> Factor | None:
+        if factor := self._variable(text):
+            return factor
+        found = re.fullmatch(r"(.+)\^ *([0-9]{1,9}) *", text)
+        if not (found and (factor := self._variable(found[1]))):
+            return None
+        if not 1 <= int(found[2]) <= HIGHEST_POWER:
+            raise InputError(f"In {quoted(text)}, the power must be a whole number from 1 to {HIGHEST_POWER}.")
+        if factor.is_category_in(self._table):
+            raise InputError(f"{quoted(factor.variable)} holds categories, so it has no powers. Use it as it is.")
+        self.amounts.add(factor.column)
+        return replace(factor, power=int(found[2]))
 
-def check_category(column: Column) -> None:
-    sampled = len(column.sample.cells)
-    if is_category(column) and (column.variety > MOST_LEVELS or column.variety > max(10, sampled / 2)):
+    def _factors(self, text: str, room: int) -> Term | None:
+        if whole := self._factor(text):
+            return (whole,)
+        # A column's own name may hold a colon, so each one is tried as the place to split.
+        for colon in re.finditer(":", text) if room > 1 else ():
+            first = self._factor(text[: colon.start()])
+            if first and (rest := self._factors(text[colon.end() :], room - 1)):
+                return (first, *rest)
+        return None
+
+    def term(self, text: str) -> Term:
+        if term := self._factors(text, MOST_FACTORS):
+            return term
         raise InputError(
-            f"{quoted(column.name)} has too many different values to be a category: it looks like an ID, a date "
-            "or free text. Leave it out."
+            f"The term {quoted(text)} is not a column, a product such as a:b, a power such as a^2, log(a) or "
+            f"category(a). The columns are {listed(self._table.names, 20)}."
         )
 
 
-@dataclass(frozen=True)
-class Design:
-    """The fitted columns. `levels` holds each category's values in the training rows, the first as the base."""
+def _with_levels_kept(terms: list[Term], table: Table) -> list[Term]:
+    """R's rule (Chambers and Hastie, 1992): a category drops its first level only if other terms stand in for it.
 
-    terms: tuple[Term, ...]
-    levels: dict[str, tuple[str, ...]]
+    They do if the term without that category is the intercept, or is part of a term that comes before.
+    """
 
-    @staticmethod
-    def of(terms: Sequence[Term], table: Table, training: Ints) -> "Design":
-        levels = {}
-        for name in dict.fromkeys(factor.column for term in terms for factor in term):
-            column = table[name]
-            values = (column.labels.codes if is_category(column) else column.numbers)[training]
-            if values.min() == values.max():
-                raise InputError(
-                    f"{quoted(name)} is constant in the training rows, so it predicts nothing. Leave it out."
-                )
-            if is_category(column):
-                levels[name] = tuple(column.labels.names[code] for code in np.unique(values))
-        design = Design(tuple(terms), levels)
-        if (width := design.width - 1) > MOST_FITTED_COLUMNS:
-            raise InputError(
-                f"These terms make {width:,} columns, and the limit is {MOST_FITTED_COLUMNS:,}. Use fewer."
-            )
-        return design
+    def is_covered(rest: set[Factor], earlier: list[Term]) -> bool:
+        wider = (set(other) - rest for other in earlier if rest <= set(other))
+        return not rest or any(all(one.is_category_in(table) for one in extra) for extra in wider)
 
-    @property
-    def width(self) -> int:
-        """The number of fitted columns, with the intercept."""
-        return 1 + sum(
-            math.prod(len(self.levels[one.column]) - 1 if one.column in self.levels else 1 for one in term)
-            for term in self.terms
+    simplest_first = sorted(terms, key=lambda term: len(set(term)))
+    return [
+        tuple(
+            replace(one, every_level=one.is_category_in(table) and not is_covered(set(term) - {one}, earlier))
+            for one in term
         )
+        for term in terms
+        for earlier in [simplest_first[: simplest_first.index(term)]]
+    ]
 
-    @property
-    def predictors(self) -> list[str]:
-        return list(dict.fromkeys(factor.column for term in self.terms for factor in term))
 
-    def _factor_names(self, factor: Factor) -> list[str]:
-        if factor.column in self.levels:
-            return [f"{factor.column}[{level}]" for level in self.levels[factor.column][1:]]
-        return [power_text(factor.column, factor.power) if factor.power > 1 else factor.column]
-
-    @property
-    def names(self) -> list[str]:
-        products = (itertools.product(*map(self._factor_names, term)) for term in self.terms)
-        return [INTERCEPT, *(":".join(parts) for product in products for parts in product)]
-
-    def values_in(self, table: Table) -> dict[str, Floats | Ints]:
-        """Each predictor's numbers, or its places among the levels, with `NO_LABEL` for one never seen."""
-        values: dict[str, Floats | Ints] = {}
-        for name in self.predictors:
-            if name in self.levels:
-                place = {label_key(level): index for index, level in enumerate(self.levels[name])}
-                labels = table[name].labels
-                values[name] = labels.mapped([place.get(label_key(own), NO_LABEL) for own in labels.names], NO_LABEL)
-            else:
-                values[name] = table[name].numbers
-        return values
-
-    def matrix(self, values: dict[str, Floats | Ints], rows: Ints, spare_columns: int = 0) -> Floats:
-        def parts(factor: Factor) -> list[Floats]:
-            own = values[factor.column][rows]
-            if factor.column in self.levels:
-                return [(own == place) * 1.0 for place in range(1, len(self.levels[factor.column]))]
-            return [np.asarray(own**factor.power if factor.power > 1 else own, float)]
-
-        matrix = np.ones((len(rows), len(self.names) + spare_columns), order="F")
-        with np.errstate(over="ignore", invalid="ignore"):
-            products = (product for term in self.terms for product in itertools.product(*map(parts, term)))
-            for place, product in enumerate(products, start=1):
-                for part in product:
-                    matrix[:, place] *= part
-        return matrix
+def parse_terms(texts: Sequence[str], table: Table) -> list[Term]:
+    parser = _Parser(table)
+    parsed = [parser.term(text) for text in texts]
+    columns = {table[factor.column] for term in parsed for factor in term if factor.column not in parser.amounts}
+    codes = {column.name for column in columns if holds_codes(column) and not has_too_many_levels(column)}
+    terms = (
+        tuple(replace(one, function=Function.CATEGORY) if one.column in codes else one for one in term)
+        for term in parsed
+    )
+    return _with_levels_kept(list(dict.fromkeys(terms)), table)

@@ -67,8 +67,11 @@ def _comparison(comparison: Comparison) -> Json:
 
 def _fit(results: Results, fit: Fit) -> Json:
     coefficients = [asdict(coefficient) for coefficient in fit.equation.coefficients]
-    for coefficient in coefficients if fit.positive else ():
-        coefficient["odds_ratio"] = math.exp(coefficient["value"]) if coefficient["value"] < 700 else None
+    for coefficient in coefficients:
+        step, _ = coefficient.pop("step"), coefficient.pop("per")
+        if fit.positive:
+            ratios = {"odds_ratio": coefficient["value"], "odds_ratio_per_step": coefficient["value"] * step}
+            coefficient |= {"step": step} | {key: math.exp(log) if log < 700 else None for key, log in ratios.items()}
     found = {
         "model": "logistic" if fit.positive else "linear",
         "coefficients": coefficients,

@@ -14,6 +14,9 @@ SMALLEST_RESAMPLED_P = 0.002
 def standing_verdict(found: Standing | None, study: Study) -> str:
     if found is None:
         return "These models can't be compared on these rows."
+    first, *others = study.models
+    if all(one.original == first.name for one in others) and not first.binary.has_probabilities:
+        return f"Recalibrating turns {quoted(first.name)} into probabilities, and makes it no better at ranking rows."
     on, best, rows = f"By {found.metric.label}", quoted(found.best), counted(study.evaluation.size)
     if not (found.close or found.untested):
         return f"{on}, {best} is better than {listed(found.behind)}."

@@ -11,6 +11,7 @@ from core.evaluation.scope import NO_OUTCOME
 from core.reading.options import DELIMITERS
 from core.reading.table import Table
 from core.results.belonging import belonging_notes
+from core.results.calibration import recalibration_notes
 from core.results.cautions import first_cutoff_notes
 from core.results.goals import check_text, goal_check
 from core.results.note import Note, Remedy
@@ -37,8 +38,16 @@ def goal_notes(study: Study) -> list[Note]:
     return notes + first_cutoff_notes(study)
 
 
-def _fit_notes(fit: Fit, table: Table) -> list[Note]:
+def _fit_notes(fit: Fit, table: Table, cluster: str | None) -> list[Note]:
     notes = [Note(text) for text in fit.notes]
+    if fit.train and cluster and cluster != fit.recipe.cluster:
+        text = f"{fit.title} was made without regard to {quoted(cluster)}, so its standard errors may be too small"
+        text += ", and its test rows may flatter it" * bool(fit.test)
+        notes.append(Note(f"{text}.", Remedy.REFIT, urgent=True))
+    elif fit.train and fit.recipe.cluster:
+        split = "keeps each on one side of its split, and " * bool(fit.test)
+        name = quoted(fit.recipe.cluster)
+        notes.append(Note(f"Of the clusters in {name}, {fit.title} {split}allows for them in its standard errors."))
     if fit.train is None:
         # The same file, corrected or sorted, still has the training rows, and they can't be told from the others.
         same_name = fit.made_on == table.path.name
@@ -86,7 +95,11 @@ def standing_notes(study: Study) -> list[Note]:
     notes += belonging_notes(study)
     notes += map(Note, (*study.prepared.notes, *study.dropped))
     for model in study.models:
-        notes += [*(_fit_notes(model.fit, study.table) if model.fit else ()), *presenter(study).notes(model)]
+        notes += [
+            *(_fit_notes(model.fit, study.table, study.roles.cluster) if model.fit else ()),
+            *presenter(study).notes(model),
+        ]
+    notes += [note for made in study.recalibrated for note in recalibration_notes(made, study.table.path.name)]
     if origin := study.analysis.carried_from:
         made_on = "an earlier version of the data" if origin == study.table.path.name else origin
         text = f"This data differs from what the analysis was made on: {made_on}. Its rule is applied as it was."

@@ -141,7 +141,7 @@ def coefficients_sheet(fit: Fit) -> Sheet:
     def odds(log_odds: float) -> float:
         return math.exp(log_odds) if log_odds < 700 else math.inf
 
-    rows = []
+    rows: list[tuple[Entry, ...]] = []
     for one in fit.equation.coefficients:
         row: tuple[Entry, ...] = (
             one.term,
@@ -150,9 +150,17 @@ def coefficients_sheet(fit: Fit) -> Sheet:
             Number(None, number, (one.low, one.high)),
             Number(one.p_value, p_value, otherwise="undefined"),
         )
-        ratio = Number(odds(one.value), partial(number, digits=5), (odds(one.low), odds(one.high)))
-        rows.append((*row, ratio) if fit.positive else row)
-    headers = ("Term", "Coefficient", "Standard error", INTERVAL, "p", *(["Odds ratio"] if fit.positive else []))
+        value, low, high = (odds(one.step * end) for end in (one.value, one.low, one.high))
+        ratio = (Number(value, partial(number, digits=3), (low, high)), one.per) if rows else ("", "")
+        rows.append((*row, *ratio) if fit.positive else row)
+    headers = (
+        "Term",
+        "Coefficient",
+        "Standard error",
+        INTERVAL,
+        "p",
+        *(["Odds ratio", "Step"] if fit.positive else []),
+    )
     return Sheet(headers, tuple(rows))
 
 

@@ -14,17 +14,11 @@ from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.confusion import Cell, Confusion
 from core.evaluation.rule import Cutoff
 from core.metrics import counts
-from core.metrics.calibration import calibration_intercept, calibration_slope, recalibrated
-from core.metrics.metric import Effort, Estimate, Undefined
+from core.metrics.metric import Effort, Estimate
 from core.results.figures import label_of
 from core.roles.class_names import opposite_of
 from core.roles.roles import Roles
-from core.wording import counted, number, percent, quoted, shortened
-
-# Past these, a departure that the rows prove is also large enough to matter.
-SLOPE_TOLERANCE = 0.1
-INTERCEPT_TOLERANCE = 0.1
-WIDE_INTERVAL = 1.0
+from core.wording import counted, number, quoted, shortened
 
 
 def counts_text(found: Confusion) -> str:
@@ -35,33 +29,6 @@ def positive_in_words(roles: Roles) -> str:
     """A class such as 1 or yes says nothing without its column's name."""
     name = quoted(shortened(roles.positive, 28))
     return f"{shortened(roles.actual, 24)} = {name}" if roles.actual and opposite_of(roles.positive) else name
-
-
-def calibration_verdict(evaluation: Binary) -> str:
-    slope, intercept = (
-        metric.overall(evaluation, Effort.FULL) for metric in (calibration_slope, calibration_intercept)
-    )
-    for result in (intercept, slope):
-        if isinstance(result, Undefined) or result.no_interval:
-            return f"These rows can't tell: {result.reason if isinstance(result, Undefined) else result.no_interval}."
-    assert isinstance(slope, Estimate) and isinstance(intercept, Estimate)
-    faults, widest = [], 0.0
-    for result, ideal, tolerance, words in (
-        (intercept, 0, INTERCEPT_TOLERANCE, ("run too high", "run too low")),
-        (slope, 1, SLOPE_TOLERANCE, ("are too extreme", "are too timid")),
-    ):
-        low, high = result.interval or (-math.inf, math.inf)
-        widest = max(widest, high - low)
-        if not low <= ideal <= high and abs(result.value - ideal) > tolerance:
-            faults.append(words[result.value > ideal])
-    if faults:
-        meant = recalibrated(evaluation, 0.3)
-        low, high = sorted(evaluation.as_probability(np.array(evaluation.score_range)))
-        example = f", and a predicted 30% comes true about {percent(meant)} of the time" if low <= 0.3 <= high else ""
-        return f"No: the probabilities {' and '.join(faults)}{example}."
-    if widest > WIDE_INTERVAL:
-        return "There is no sign that the probabilities are off, but these rows are too few to be sure."
-    return "Yes, as far as these rows show: the probabilities match how often things happen."
 
 
 def value_verdict(model: Model) -> str:

@@ -1,61 +1,134 @@
 """Does 30% mean 30%?"""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
+from core.analysis import fitting
 from core.analysis.study import Study
 from core.charts.calibration import calibration
 from core.charts.trace import scored
-from core.metrics.calibration import calibration_intercept, calibration_slope
+from core.derived.recalibration import Method
+from core.metrics.calibration import BRIER_PARTS, calibration_intercept, calibration_slope
+from core.metrics.metric import Effort
 from core.metrics.probability import brier
+from core.results.calibration import QUESTION, calibration_verdict, recalibration_formula, recalibration_text
 from core.results.results import Results
 from core.results.sheet import Sheet
 from core.results.sheets import figures_sheet
-from core.results.verdicts import calibration_verdict
-from gui.pages.page import Page, Panes
+from core.wording import fixed, quoted
+from gui.pages.page import Page, Panes, on_paper
 from gui.panes.chart_pane import ChartPane
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View
-from gui.widgets import STRETCH, Label, column
+from gui.widgets import STRETCH, Button, Label, Picker, column, holding, row, scrolling, tip
 
-METRICS = (calibration_slope, calibration_intercept, brier)
+METRICS = (brier, *BRIER_PARTS, calibration_slope, calibration_intercept)
+METHODS = {"Smoothly (logistic)": Method.LOGISTIC, "In steps (isotonic)": Method.ISOTONIC}
+METHOD_HINT = "A smooth curve suits most files. Steps can follow any rising shape, but need a few thousand rows."
 HOW_TO_READ = (
-    "Each dot is a group of rows with similar probabilities. On the dashed line, things happen as often as predicted. "
-    "Below it the model promises too much, and above it too little. The ideal slope is 1, and the ideal intercept 0."
+    "Below the dashed line the model promises too much, and above it too little. "
+    "Chance alone keeps the curve mostly inside the band."
+)
+ABOUT_FIGURES = (
+    "The Brier score is miscalibration − discrimination + uncertainty, and lower is better. "
+    "The slope and the intercept each come from a fit of their own. Ideally they are 1 and 0."
 )
 
 
-class CalibrationPane(View):
+def _about_recalibration(study: Study) -> str:
+    made = study.model.recalibrated
+    if made is None:
+        return ""
+    original = next(model for model in study.models if model.columns == made.original)
+    before = getattr(original.figure(brier, Effort.NONE), "value", None)
+    was = f", whose Brier score is {fixed(before)}" if before is not None else ""
+    return f"This recalibrates {quoted(original.name)}{was}. {recalibration_text(made)}"
+
+
+class Answer(View):
+    """The verdict, and beside it the way to mend the probabilities."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._verdict = Label(wrap=True, scale=1.15)
         self._verdict.setObjectName("calibration-verdict")
-        self._figures = SheetView("calibration-figures", fitted=True)
-        title, help_text = Label("Does 30% mean 30%?", bold=True, scale=1.3), Label(HOW_TO_READ, wrap=True, muted=True)
-        self.setLayout(column(title, self._verdict, self._figures, help_text, STRETCH, margin=14, spacing=10))
+        self._method = Picker("recalibration-method", letters=16)
+        self._method.offer(METHODS.items(), Method.LOGISTIC)
+        self._method.setToolTip(METHOD_HINT)
+        hint = "Adds a model whose probabilities are adjusted to what happened. The original stays."
+        self._adding = holding(row(Button("Recalibrate", self._add, "recalibrate", hint), self._method))
+        self._remove = Button("Remove this recalibration", self._drop, "remove-recalibration")
+        title = Label(QUESTION, bold=True, scale=1.15)
+        self.setLayout(row(title, (self._verdict, 1), self._adding, self._remove, margin=8, spacing=10))
 
     def applies(self, study: Study) -> object:
         return calibration.applies(study)
 
+    def forget(self) -> None:
+        self._method.choose(Method.LOGISTIC)
+
     def clear(self) -> None:
         self._verdict.setText("Working it out…")
+
+    def rebuild(self, study: Study) -> None:
+        self._adding.setVisible(not study.model.recalibrated)
+        self._remove.setVisible(bool(study.model.recalibrated))
+        self.prepare(study, lambda: calibration_verdict(scored(study)), self._verdict.setText)
+
+    def _add(self) -> None:
+        if study := self.session.study:
+            edit = partial(fitting.with_recalibration, study=study, method=Method(self._method.value))
+            self.session.edit(edit, "Recalibrating")
+
+    def _drop(self) -> None:
+        if (study := self.session.study) and (made := study.model.recalibrated):
+            self.session.edit(partial(fitting.without_recalibration, made=made))
+
+
+class Evidence(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._figures = SheetView("calibration-figures", fitted=True)
+        self._about, help_text = Label(wrap=True), Label(HOW_TO_READ, wrap=True, muted=True)
+        self._about.setObjectName("recalibration")
+        parts = column(
+            self._about,
+            help_text,
+            self._figures,
+            Label(ABOUT_FIGURES, wrap=True, muted=True),
+            STRETCH,
+            margin=8,
+            spacing=8,
+        )
+        self.setLayout(column(scrolling(on_paper(holding(parts)))))
+
+    def applies(self, study: Study) -> object:
+        return calibration.applies(study) and scored(study).has_probabilities
+
+    def clear(self) -> None:
         self._figures.show_sheet(None)
+        self._about.hide()
 
     def rebuild(self, study: Study) -> None:
         def work() -> tuple[str, Sheet]:
-            evaluation = scored(study)
             found = Results(study).figures(study.model, METRICS)
-            return calibration_verdict(evaluation), figures_sheet(evaluation, found)
+            return _about_recalibration(study), figures_sheet(study.evaluation, found)
 
         def done(result: tuple[str, Sheet]) -> None:
-            self._verdict.setText(result[0])
+            self._about.setText(result[0])
+            self._about.setVisible(bool(result[0]))
             self._figures.show_sheet(result[1])
 
+        made = study.model.recalibrated
+        self._about.setToolTip(tip(recalibration_formula(made)) if made else "")
         self.prepare(study, work, done)
 
 
 def _build(session: Session) -> QWidget:
-    return Panes(session, "calibration", (ChartPane(session, calibration), 55), (CalibrationPane(session), 45))
+    panes = Panes(session, "calibration", (ChartPane(session, calibration), 55), (Evidence(session), 45))
+    return holding(column(on_paper(Answer(session)), (panes, 1), spacing=1))
 
 
 CALIBRATION = Page("Calibration", lambda state: state.study and calibration.applies(state.study), _build)

@@ -14,7 +14,8 @@ from gui.widgets import STRETCH, Label, column
 
 STEPS = (
     "1. Pick the column to predict. Numbers get a linear fit, and two classes a logistic one.\n\n"
-    "2. Tick the columns to predict it from. Under the list, you can add a product or a power.\n\n"
+    "2. Tick the columns to predict it from. Under the list, you can add a product, a power or a logarithm, "
+    "or take numbers as categories.\n\n"
     "3. Press Fit. Some rows are held out to test the model, and every other tab then judges it on those. "
     "Rows without an outcome get a prediction too."
 )

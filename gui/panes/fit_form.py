@@ -3,13 +3,14 @@
 from PySide6.QtWidgets import QWidget
 
 from core.derived.fit import Recipe
-from core.derived.terms import HIGHEST_POWER, power_text, product_text
+from core.derived.terms import HIGHEST_POWER, Function, power_text, product_text
 from gui.number_box import NumberBox, count_box
 from gui.panes.tick_list import TickList
 from gui.session import Session
 from gui.widgets import STRETCH, Button, Label, Picker, column, row
 
 POWER_NAMES = {2: "squared", 3: "cubed"}
+FUNCTIONS = {"logarithm": Function.LOG, "categories": Function.CATEGORY}
 
 
 class FitForm(QWidget):
@@ -26,7 +27,7 @@ class FitForm(QWidget):
         self._share = NumberBox("test-share", 0, 95)
         self._seed = count_box("seed", 0, 2**32 - 1)
         self._fit = Button("Fit", self._start, "fit", "Numbers get least squares, and two classes a logistic fit.")
-        add = Button("Add", self._add_term, "add-term", "Adds this product or power to the predictors.")
+        add = Button("Add", self._add_term, "add-term", "Adds this term to the predictors.")
         self.setLayout(
             column(
                 row(Label("Predict", bold=True), (self._outcome, 1), Label("from", bold=True)),
@@ -72,9 +73,10 @@ class FitForm(QWidget):
         self._terms.offer([*predictors, *self._extra], {*self._terms.ticked, *also_ticked})
         self._first.offer_names(predictors, self._first.value if self._first.value in predictors else None)
         self._first.setPlaceholderText("Column")
-        powers = [(POWER_NAMES.get(power, f"to the power {power}"), power) for power in range(2, HIGHEST_POWER + 1)]
-        products = [(f"× {name}", name) for name in predictors]
-        self._second.offer([*powers[:2], *products, *powers[2:]], self._second.value or 2)
+        powers = [(POWER_NAMES.get(n, f"to the power {n}"), power_text("", n)) for n in range(2, HIGHEST_POWER + 1)]
+        products = [(f"× {name}", product_text("", name)) for name in predictors]
+        offered = [*powers[:2], *((text, one.value) for text, one in FUNCTIONS.items()), *products, *powers[2:]]
+        self._second.offer(offered, self._second.value or powers[0][1])
         self._update_button()
 
     def _update_button(self) -> None:
@@ -85,8 +87,11 @@ class FitForm(QWidget):
         if first is None or second is None:
             self._first.showPopup()
             return
-        term = power_text(first, second) if isinstance(second, int) else product_text(first, second)
+        is_function = second in FUNCTIONS.values()
+        term = Function(second).text(first) if is_function else first + second
         self._extra = list(dict.fromkeys((*self._extra, term)))
+        if is_function:  # It takes the place of the plain column.
+            self._terms.offer(self._terms.names, set(self._terms.ticked) - {first})
         self._offer_terms((term,))
         self._terms.scrollToBottom()
 

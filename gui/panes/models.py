@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from core.analysis import choices, deciding
+from core.analysis import deciding, fitting
 from core.analysis.offers import models_on_offer
 from core.analysis.study import Study
 from core.charts.inks import series_ink
@@ -69,7 +69,7 @@ class ModelsPane(View):
         # The models in use keep their order, so the baseline stays the baseline.
         kept = [model.name for model in study.models if model.name in ticked]
         columns = tuple(column for name in dict.fromkeys((*kept, *ticked)) for column in self._offered[name])
-        self.session.edit(choices.PREDICTIONS.to(columns))
+        self.session.edit(partial(fitting.with_models, columns=columns, study=study))
 
     def _match(self, on_recall: bool) -> None:
         self.session.decide(partial(deciding.matched, on_recall=on_recall), "Matching")

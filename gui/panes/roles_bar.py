@@ -119,20 +119,24 @@ class RolesBar(QWidget):
         self._scale.picker.offer(
             ((name, scale) for scale, name in SCALE_NAMES.items()), model.scale if model else chosen.scale
         )
+        is_given = bool(study and not study.model.recalibrated)
         self._scale.setVisible(
-            bool(model and model.score_columns and classes) or (not study and bool(chosen.scale or chosen.scales))
+            bool(is_given and model and model.score_columns and classes)
+            or (not study and bool(chosen.scale or chosen.scales))
         )
         self._direction.picker.offer(
             [("Higher is positive", False), ("Lower is positive", True)], model and model.lower_is_positive
         )
-        self._direction.setVisible(bool(study and study.scored))
+        self._direction.setVisible(bool(is_given and study and study.scored))
         others = (name for name in classes if roles and name != roles.positive)
         self._negative.picker.offer_names(others, roles and roles.negative, [("All the rest", None)])
         self._negative.setVisible(several and bool(study and study.binary))
         labels = [(f"The label in {name}", name) for name in names if name != actual]
         is_for = model.label if model and model.is_confidence else NO_COLUMN
         self._confidence.picker.offer([("The positive class", NO_COLUMN), *labels], is_for)
-        self._confidence.setVisible(bool(study and study.scored and study.scored.has_probabilities and not several))
+        self._confidence.setVisible(
+            bool(is_given and study and study.scored and study.scored.has_probabilities and not several)
+        )
         kinds = [(f"{kind.title()}: {name}", (kind, name)) for kind in ("count", "weight") for name in names]
         weights = ("count", chosen.count) if chosen.count else ("weight", chosen.weight) if chosen.weight else None
         self._weights.picker.offer([("Count once each", None), *kinds], weights)

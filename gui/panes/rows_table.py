@@ -88,7 +88,7 @@ class RowsTable(QTableView):
         state, study = self._session.state, self._session.study
         assert state
         before, sorted_by = self.rows.columns, self._sort_column()
-        own = state.source.table.columns
+        own = (study or state.source).table.columns
         columns: list[Column | Added] = [*own, *(added_columns(study) if study else ())]
         if len(before) == len(columns) and tuple(before[: len(own)]) == own:
             # The same table with other verdicts keeps its place and selection, as long as it lists the same rows.

@@ -108,3 +108,106 @@ def test_fits_that_make_no_sense_name_the_column(write, outcome, names, causes):
     path = write(table(a=a, b=b, amount=amount, kind=["a"] * 5 + ["b", "c"] * 17 + ["b"], **columns))
     message = refusal(path, "--actual", outcome, "--test-size", "0", *terms(*names), verb="fit")
     assert all(cause in message for cause in causes), message
+
+
+def crossed(size=240, seed=0):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {"x": random.uniform(1, 9, size), "g": random.choice(list("abc"), size), "h": random.choice(list("uv"), size)}
+    )
+    return frame.assign(y=frame["x"] * frame["g"].map(ord) % 7 + (frame["h"] == "u") + random.normal(size=size))
+
+
+def fitted(write, frame, *names, flags=("--test-size", "0")):
+    return evaluate(write(frame.to_csv(index=False)), "--actual", "y", *flags, *terms(*names), verb="fit")
+
+
+@pytest.mark.parametrize(
+    "formula", ["x:g", "g:h", "g + g:h", "x:g + x", "x:g + x:h", "x:g + g:h", "g + x:g", "x:g:h", "g:h + g + h"]
+)
+def test_a_product_without_its_main_effects_keeps_every_level(write, formula):
+    found, expected = fitted(write, crossed(), *formula.split(" + "))["fit"], smf.ols(f"y ~ {formula}", crossed()).fit()
+    assert values(found["train"])["r2"] == pytest.approx(expected.rsquared)
+    assert len(found["coefficients"]) == expected.df_model + 1
+
+
+def test_each_level_gets_its_own_slope(write):
+    expected = smf.ols("y ~ x:g", crossed()).fit()
+    assert_same_coefficients(fitted(write, crossed(), "x:g")["fit"], expected, expected.params.index)
+
+
+def test_a_combination_that_was_never_seen_gets_no_prediction(write, tmp_path):
+    frame = crossed().query("g != 'b' or h != 'v'")
+    flags = ("--test-size", "0", "--apply", write("g,h\nb,v\nb,u\n", "new.csv"), "--rows", tmp_path / "out.csv")
+    assert "1 row with a combination" in " ".join(fitted(write, frame, "g:h", flags=flags)["notes"])
+    unseen, seen = (row["Model prediction"] for row in read_rows(tmp_path / "out.csv"))
+    assert (unseen, float(seen)) == ("", pytest.approx(frame.query("g == 'b'")["y"].mean()))
+
+
+@pytest.mark.parametrize(
+    ("names", "formula"),
+    [
+        (["padded"], "C(site)"),
+        (["padded^1"], "site"),
+        (["site"], "site"),
+        (["Category( site )", "LOG(x)"], "C(site) + np.log(x)"),
+        (["log(x):padded", "log(x)^2"], "np.log(x):C(site) + I(np.log(x) ** 2)"),
+        (["site", "x:category(site)"], "site + x:C(site)"),
+    ],
+)
+def test_codes_logarithms_and_categories(write, names, formula):
+    frame = crossed().assign(site=lambda rows: rows["g"].map({"a": 1, "b": 2, "c": 10}))
+    found = fitted(write, frame.assign(padded=frame["site"].map("{:02}".format)), *names)["fit"]
+    assert values(found["train"])["r2"] == pytest.approx(smf.ols(f"y ~ {formula}", frame).fit().rsquared)
+
+
+def test_a_logarithm_of_zero_is_refused_by_its_line(write):
+    message = refusal(write("y,x\n1,1\n2,0\n4,3\n3,4\n"), "--actual", "y", "--term", "log(x)", verb="fit")
+    assert "line 3: “x” is 0" in message.lower()
+
+
+def test_an_odds_ratio_is_for_a_step_that_suits_the_column(write):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"tiny": random.normal(0, 0.012, 500), "income": random.normal(5e4, 9e3, 500)})
+    frame = frame.assign(flag=random.integers(0, 2, 500), dose=random.uniform(1, 9, 500))
+    frame["y"] = (random.logistic(size=500) < 60 * frame["tiny"]) * 1
+    expected = smf.logit("y ~ tiny + income + flag + np.log2(dose)", frame).fit(disp=False).params.to_numpy()
+    found = fitted(write, frame, "tiny", "income", "flag", "log(dose)")["fit"]["coefficients"][1:]
+    assert [one["odds_ratio_per_step"] for one in found] == pytest.approx(np.exp(expected[1:] * [0.01, 1e4, 1, 1]))
+
+
+def patients(count=120):
+    random = np.random.default_rng(0)
+    patient = random.permutation(np.repeat(np.arange(count), 6))
+    x, luck = random.normal(size=(2, count))[:, patient]
+    return pd.DataFrame({"patient_id": patient, "x": x, "y": x + luck + random.normal(0, 0.4, len(x))})
+
+
+@pytest.mark.parametrize("two_classes", [False, True])
+def test_a_cluster_stays_on_one_side_and_counts_once(write, tmp_path, two_classes):
+    frame = patients().assign(y=lambda rows: (rows["y"] > 0) * 1) if two_classes else patients()
+    found = fitted(write, frame, "x", flags=("--rows", tmp_path / "rows.csv"))["fit"]
+    sides = pd.read_csv(tmp_path / "rows.csv")["Train or test (fit 1)"]
+    assert sides.groupby(frame["patient_id"]).nunique().max() == 1
+    assert np.mean(sides == "test") == pytest.approx(0.3, abs=0.01)
+    train = frame[sides == "train"]
+    peer, quiet = (smf.logit, {"disp": False}) if two_classes else (smf.ols, {})
+    expected = peer("y ~ x", train).fit(cov_type="cluster", cov_kwds={"groups": train["patient_id"]}, **quiet)
+    assert [one["standard_error"] for one in found["coefficients"]] == pytest.approx(list(expected.bse), rel=0.04)
+
+
+def test_a_fit_by_rows_keeps_its_split_until_it_is_made_again(write, tmp_path):
+    train, _ = train_test_split(patients(), test_size=0.3, random_state=42)
+    found = fitted(write, patients(), "x", flags=("--cluster", "none", "--save", tmp_path / "fit.sugarcube"))
+    assert_same_coefficients(found["fit"], smf.ols("y ~ x", train).fit(), ["Intercept", "x"])
+    later = evaluate(tmp_path / "fit.sugarcube", "--cluster", "patient_id", "--save", tmp_path / "later.sugarcube")
+    assert (later["fit"], "without regard to “patient_id”" in " ".join(later["notes"])) == (found["fit"], True)
+    assert evaluate(tmp_path / "later.sugarcube", "--refit")["fit"] == fitted(write, patients(), "x", flags=())["fit"]
+
+
+def test_later_rows_of_a_training_cluster_are_no_test_rows(write, tmp_path):
+    fitted(write, patients(), "x", flags=("--save", tmp_path / "fit.sugarcube"))
+    longer = write(pd.concat([patients(), patients(150)]).to_csv(index=False))
+    evaluate(longer, "--analysis", tmp_path / "fit.sugarcube", "--rows", tmp_path / "rows.csv")
+    sides = pd.read_csv(tmp_path / "rows.csv").groupby("patient_id")["Train or test (fit 1)"]
+    assert (sides.nunique().max(), sides.first().value_counts().to_dict()) == (1, {"train": 84, "test": 66})

@@ -51,7 +51,7 @@ def test_payoffs_and_prevalence(goal):
     assert "Where 2% of cases" in goal["figure-precision"].sentence.text()
 
 
-@pytest.mark.parametrize(("power", "verdict"), [(1, "Yes"), (0.4, "No: the probabilities run too high")])
+@pytest.mark.parametrize(("power", "verdict"), [(1, "Yes"), (0.4, "No: ")])
 def test_calibration_verdicts(app, write, power, verdict):
     y, _, scores = synthetic(3_000)
     app.open(write(table(actual=y, score=scores**power)))

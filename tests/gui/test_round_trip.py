@@ -186,6 +186,14 @@ def reading_a_workbook(app, write):
     app.click("confirm")
 
 
+@journey("recalibrate focus cutoff")
+def a_recalibration(app, write):
+    app.open(write(MARCH.to_csv(index=False)))
+    app.tab("Calibration")
+    app.click("recalibrate")
+    app.type("cutoff", "0.3")
+
+
 @journey("term test-size seed cutoff")
 def a_fit(app, write):
     app.click("Fit: who returns?")

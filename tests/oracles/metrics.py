@@ -7,6 +7,7 @@ import numpy as np
 import statsmodels.api as sm
 from scipy.special import logit
 from sklearn import metrics as sk
+from sklearn.isotonic import IsotonicRegression
 from statsmodels.stats.weightstats import DescrStatsW
 
 UNDEFINED = np.nan
@@ -57,6 +58,16 @@ def _calibration(r, with_slope):
     return model.fit(method="newton", max_start_irls=0, start_params=np.zeros(1 + with_slope)).params[-1]
 
 
+def isotonic(r):
+    """Each row's value on the reliability curve."""
+    places = np.unique(r.ranks, return_inverse=True)[1]
+    return IsotonicRegression().fit_transform(places, 1.0 * r.y, **r.weighted)
+
+
+def _brier(r, chances):
+    return r.mean((chances - r.y) ** 2)
+
+
 TWO_CLASSES = {
     "precision": _share(sk.precision_score),
     "recall": _share(sk.recall_score),
@@ -85,6 +96,9 @@ TWO_CLASSES = {
     "log_loss": _of_probabilities(lambda r: sk.log_loss(r.y, r.p, labels=[False, True], **r.weighted)),
     "calibration_slope": _of_probabilities(lambda r: _calibration(r, with_slope=True)),
     "calibration_intercept": _of_probabilities(lambda r: _calibration(r, with_slope=False)),
+    "miscalibration": _of_probabilities(lambda r: _brier(r, r.p) - _brier(r, isotonic(r))),
+    "discrimination": _of_probabilities(lambda r: _brier(r, r.mean(r.y)) - _brier(r, isotonic(r))),
+    "uncertainty": _of_probabilities(lambda r: _brier(r, r.mean(r.y))),
 }
 
 

@@ -9,7 +9,7 @@ from sklearn import metrics as sk
 from core.charts.chart import Boxes, Dots, Line, Strokes, Text
 from tests.oracles.cases import NEGATIVE, POSITIVE
 from tests.oracles.drawn import checks, same, says, share_interval
-from tests.oracles.metrics import expected
+from tests.oracles.metrics import expected, isotonic
 
 GOAL = "Meets the goal"
 
@@ -204,30 +204,26 @@ def scores(drawn, case):
 @checks("calibration")
 def calibration(drawn, case):
     rows = case.rows
-    drawn.axes(f"Predicted probability of “{POSITIVE}”", "really were")
-    drawn.straight("Perfect", lambda x: x)
-    dots, line, bars = drawn.one(Dots, "Groups of rows"), drawn.one(Line), drawn.one(Strokes)
-    # Tied scores stay together, in the group where the first of them falls.
-    tied = pd.Series(rows.weights).groupby(rows.ranks).sum()
-    count = np.clip(rows.size // 25, 2, 10)
-    groups = np.floor((tied.cumsum() - tied) / tied.sum() * count + 1e-9).to_numpy()[
-        tied.index.searchsorted(rows.ranks)
-    ]
-    members = [groups == group for group in np.unique(groups)]
-    means = [[np.average(values[own], weights=rows.w[own]) for own in members] for values in (rows.p, rows.y)]
-    for x, y in ((dots.x, dots.y), (line.x, line.y)):
-        same((x, y), means, 0.005 if case.large else 1e-9)
-    same((bars.x0, bars.x1), dots.x)
-    drawn.in_view(dots.x, bars.y1)
-    assert np.all((bars.y0 <= dots.y) & (dots.y <= bars.y1))
-    for low, high, own in () if case.large else zip(bars.y0, bars.y1, members, strict=True):
-        share_interval(low, high, rows, rows.y, own)
+    are_chances = rows.scale == "probability"
+    scores = rows.p if are_chances else rows.predicted
+    drawn.axes(f"Predicted probability of “{POSITIVE}”" if are_chances else rows.name, "really were")
+    assert drawn.x.end - drawn.x.start < 1.1 * np.ptp(scores)
+    line = drawn.one(Line, "What happened")
+    order = np.argsort(line.x, kind="stable")
+    same(np.interp(scores, line.x[order], line.y[order]), isotonic(rows))
+    drawn.in_view(scores, rows.mean(rows.y))
+    for dots in drawn.all(Dots):
+        same((dots.x, dots.y), (line.x, line.y))
+    if are_chances:
+        drawn.straight("Perfect", lambda x: x)
+        band = drawn.one(Boxes, "if they were right")
+        middles = (band.left + band.right) / 2
+        assert np.mean((band.bottom <= middles) & (middles <= band.top)) > 0.9
+        assert np.median(band.top - band.bottom) < 6 * rows.size ** (-1 / 3)
 
     spread = drawn.one(Boxes, "Where the scores lie")
     # A score on the edge between two bars may fall in either.
-    below = [
-        np.cumsum(np.histogram(rows.p + nudge, [-1, *spread.left[1:], 2], weights=rows.w)[0]) for nudge in (1e-9, -1e-9)
-    ]
+    edges = [-np.inf, *spread.left[1:], np.inf]
+    below = [np.cumsum(np.histogram(scores + nudge, edges, weights=rows.w)[0]) for nudge in (1e-9, -1e-9)]
     heights = np.cumsum(spread.top - spread.bottom)
     assert np.all(np.abs(heights / heights[-1] * rows.w.sum() - np.mean(below, 0)) <= np.ptp(below, axis=0) / 2 + 1e-6)
-    says(drawn.caption, *_figures(rows, "calibration_slope", "calibration_intercept"))

@@ -7,11 +7,11 @@ from core.arrays import Ints
 from core.decisions.model import Model
 from core.evaluation.confusion import Cell
 from core.evaluation.cutoff_text import cutoff_rule
-from core.inference.ranking import smaller_class
 from core.metrics import counts
-from core.metrics.calibration import calibration_intercept, calibration_slope, certain_rows
+from core.metrics.calibration import BRIER_PARTS, calibration_intercept, calibration_slope, certain_rows
 from core.metrics.metric import Effort, Estimate, Metric
 from core.metrics.ranks import average_precision, roc_auc
+from core.results.calibration import QUESTION, calibration_verdict, plain_calibration, plain_recalibration
 from core.results.figures import follows_prevalence
 from core.results.note import Note, Remedy
 from core.results.plain import Json, plain_number
@@ -20,7 +20,7 @@ from core.results.rows import ACCURACY, ACCURACY_TYPE, BLANK, PREDICTION, Added,
 from core.results.sheet import Sheet
 from core.results.sheets import confusion_sheet
 from core.results.tasks.presenter import Presenter, what_classifiers_hold
-from core.results.verdicts import calibration_verdict, value_verdict
+from core.results.verdicts import value_verdict
 from core.wording import amount, counted, fixed, percent, quoted
 
 _IS_CORRECT = np.array([*(cell.is_correct for cell in Cell), BLANK], np.int8)
@@ -48,7 +48,7 @@ class TwoClasses(Presenter):
     title = "Two classes"
     headlines = (counts.precision, counts.recall, counts.accuracy, counts.f1)
     segment_metric = counts.recall
-    apart = (calibration_slope, calibration_intercept)
+    apart = (*BRIER_PARTS, calibration_slope, calibration_intercept)
     most_telling = (roc_auc, average_precision)
 
     def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str:
@@ -72,7 +72,7 @@ class TwoClasses(Presenter):
     def notes(self, model: Model) -> list[Note]:
         notes, evaluation, name = [], model.binary, quoted(model.name)
         area = roc_auc.overall(evaluation)
-        if isinstance(area, Estimate) and area.value < 0.5:
+        if isinstance(area, Estimate) and area.value < 0.5 and not model.recalibrated:
             text = f"{name} ranks worse than chance (ROC AUC {fixed(area.value)}). It may point the other way."
             remedy = Remedy.NONE if model.columns.is_confidence else Remedy.FLIP
             notes.append(Note(text, remedy, urgent=True, model=model.columns))
@@ -88,8 +88,8 @@ class TwoClasses(Presenter):
     def verdicts(self, model: Model, in_depth: bool) -> list[str]:
         evaluation = model.binary
         texts = [value_verdict(model)] if evaluation.payoffs else []
-        if in_depth and evaluation.has_probabilities and smaller_class(evaluation):
-            texts.append(f"Does 30% mean 30%? {calibration_verdict(evaluation)}")
+        if in_depth and evaluation.has_probabilities and evaluation.size:
+            texts.append(f"{QUESTION} {calibration_verdict(evaluation)}")
         return texts
 
     def tables(self, model: Model, figures: Sheet, effort: Effort) -> list[Sheet]:
@@ -123,4 +123,7 @@ class TwoClasses(Presenter):
         }
         if with_outcomes:
             keys["confusion"] = {cell.key: plain_number(found.cells[cell]) for cell in Cell}
+            keys["calibration"] = plain_calibration(model.binary)
+        if model.recalibrated:
+            keys["recalibration"] = plain_recalibration(model.recalibrated)
         return keys

@@ -1,0 +1,100 @@
+"""Calibration and recalibration, in words and as JSON."""
+
+from dataclasses import asdict
+
+from core.derived.recalibration import Method, Recalibrated
+from core.evaluation.binary import Binary
+from core.metrics.calibration_check import Stretch, Verdict, check_calibration
+from core.results.note import Note, Remedy
+from core.results.plain import Json
+from core.wording import counted, number, percent, quoted
+
+QUESTION = "Does 30% mean 30%?"
+# Past this many times the rows at hand, the number needed says nothing useful.
+LARGEST_SHORTFALL = 1_000
+
+
+def _miss(stretch: Stretch, evaluation: Binary) -> str:
+    # The ends of a wide stretch need no more than whole percents.
+    ends = (round(end, 2) if stretch.high - stretch.low > 0.1 else end for end in (stretch.low, stretch.high))
+    low, high, predicted = map(percent, (*ends, stretch.predicted))
+    rows = counted(stretch.rows)
+    if low == high:
+        return f"a predicted {low} comes true {percent(stretch.observed)} of the time ({rows})"
+    which = "the predictions" if stretch.rows >= evaluation.size else f"predictions from {low} to {high}"
+    return f"{which} average {predicted}, but come true {percent(stretch.observed)} of the time ({rows})"
+
+
+def calibration_verdict(evaluation: Binary) -> str:
+    """The answer to `QUESTION`."""
+    if not evaluation.has_probabilities:
+        return "These are plain scores, not probabilities. Recalibrating turns them into probabilities."
+    check = check_calibration(evaluation)
+    if check.lack:
+        return f"Not sure: {check.lack}."
+    if check.worst and check.verdict is Verdict.OFF:
+        return f"No: {_miss(check.worst, evaluation)}."
+    if check.worst:
+        return f"Not sure: {_miss(check.worst, evaluation)}, which could still be chance."
+    if check.verdict is Verdict.GOOD:
+        return "Yes, as far as these rows show: the probabilities match how often things happen."
+    rows = f"{counted(evaluation.size)} {'is' if evaluation.size == 1 else 'are'}"
+    needed = float(f"{check.shortfall * evaluation.size:.2g}")
+    more = (
+        f", which takes about {needed:,.0f}" if evaluation.size < needed < LARGEST_SHORTFALL * evaluation.size else ""
+    )
+    return f"Not sure: nothing is clearly off, but {rows} too few to rule out a miss{more}."
+
+
+def plain_calibration(evaluation: Binary) -> Json | None:
+    if not (evaluation.has_probabilities and evaluation.size):
+        return None
+    check = check_calibration(evaluation)
+    worst = asdict(check.worst) if check.worst else None
+    return {"verdict": check.verdict.value, "text": calibration_verdict(evaluation), "worst_stretch": worst}
+
+
+def plain_recalibration(made: Recalibrated) -> Json:
+    recipe = made.recipe
+    keys: Json = {"of": recipe.model, "method": recipe.method.value, "cross_fitted": made.is_cross_fitted}
+    if recipe.method is Method.LOGISTIC and recipe.logistic:
+        keys |= {"intercept": recipe.logistic.intercept, "slope": recipe.logistic.slope}
+    return keys
+
+
+def recalibration_text(made: Recalibrated) -> str:
+    """Which rows it was fitted on, and why its figures can be trusted."""
+    origin = made.recipe.origin
+    assert origin
+    if not made.has_own_rows:
+        return f"It keeps the curve that it got on {origin.file}."
+    where = " and ".join(f"{quoted(name)} is {quoted(value)}" for name, value in origin.scenario.where)
+    if tune_on := origin.scenario.tune_on:
+        where = " and ".join(filter(None, (where, f"{quoted(tune_on[0])} is {quoted(tune_on[1])}")))
+    rows = f"the rows where {where}" if where else "all the rows"
+    if origin.scenario.prevalence:
+        rows += f", at {percent(origin.scenario.prevalence, 4)} prevalence"
+    if made.is_cross_fitted:
+        return f"It is fitted on {rows}, and each of them is judged by a fit that left it out."
+    return f"It is fitted on {rows}, and judged on the others."
+
+
+def recalibration_formula(made: Recalibrated) -> str:
+    curve, original = made.recipe.logistic, made.original
+    if made.recipe.method is not Method.LOGISTIC or curve is None:
+        return ""
+    slope = -curve.slope if original.lower_is_positive else curve.slope
+    term = f"logit({quoted(original.name)})" if curve.on_logit else quoted(original.name)
+    return f"Log-odds = {number(curve.intercept, 6)} {'−' if slope < 0 else '+'} {number(abs(slope), 6)} × {term}."
+
+
+def recalibration_notes(made: Recalibrated, file: str) -> list[Note]:
+    origin, name = made.recipe.origin, quoted(made.model.name)
+    assert origin
+    if made.has_own_rows:
+        return [Note(f"{name}: {recalibration_text(made)} {recalibration_formula(made)}".strip())]
+    # The same file, corrected or sorted, still has the rows of the fit, and they can't be told from the others.
+    same_name = origin.file == file
+    text = f"{name} keeps the curve that it got on {'an earlier ' * same_name}{origin.file}."
+    text += " The rows that it was fitted on can't be told apart here, and any that remain flatter it." * same_name
+    return [Note(text, Remedy.REFIT, urgent=same_name, shown=True)]
