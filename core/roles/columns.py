@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from core.problems import InputError, NothingToJudge, Question, Topic
 from core.roles import tracking
 from core.roles.matches import Form, Match
-from core.roles.names import Says
+from core.roles.names import CLASSES, Says
 from core.roles.points import CONVINCING, MARGIN, PLAUSIBLE, Reading
 from core.roles.profile import Profile, Profiles, in_file_order
 from core.roles.readings import Proposer
@@ -45,11 +45,23 @@ def _is_model_of(best: Reading, other: Reading) -> bool:
     return is_surer and other.outcome in best.columns and best.outcome not in other.columns
 
 
+def _could_be_reversed(reading: Reading) -> bool:
+    """Tools append their columns, so a bare "label" after a lone column of the same classes may be the model's."""
+    name = reading.outcome.name
+    if len(reading.models) != 1 or name.outcome is not Says.LIKELY or not name.says_only(CLASSES):
+        return False
+    model = reading.models[0]
+    is_unnamed = not (model.says or model.first.name.outcome or model.first.name.says(Meaning.METHOD))
+    return model.form is Form.LABELS and is_unnamed and model.first.place < reading.outcome.place
+
+
 def _winner(readings: list[Reading]) -> Reading | None:
     """None if no column seems to be an outcome."""
     if not readings or readings[0].points < PLAUSIBLE:
         return None
     best = readings[0]
+    if _could_be_reversed(best):
+        raise Question(Topic.ACTUAL, WHICH_OUTCOME, [best.outcome.text, best.models[0].first.text])
     same = [one for one in readings[:10] if one is best or one.outcome.is_relabelled(best.outcome)]
     same = [one for one in same if one is best or (one.outcome not in best.columns and one.points >= PLAUSIBLE)]
     rivals = [one for one in readings if one not in same and not _is_model_of(best, one)]

@@ -199,6 +199,11 @@ def test_a_feature_that_the_predictions_track_is_not_taken_for_the_outcome():
     assert question_of({"sex": CALLED, "age": AGE, "probability": CHANCE}).topic is Topic.ACTUAL
 
 
+def test_a_bare_label_after_an_unnamed_column_may_be_either():
+    assert question_of({"bird": BIRDS[KIND], "label": BIRDS[SEEN]}).options == ("label", "bird")
+    assert roles_of({"label": BIRDS[KIND], "mine": BIRDS[SEEN]}).actual == "label"
+
+
 def test_own_labels_settle_the_direction_and_the_first_cutoff():
     bureau = (700 - 40 * SIGNAL).round()
     (model,) = roles_of({"default": SICK, "score": bureau, "predicted": (bureau <= 650).astype(int)}).models
