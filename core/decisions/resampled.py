@@ -12,6 +12,8 @@ from core.inference.dealing import Deal
 from core.memo import once
 
 MOST_LANDMARKS = 600
+# A table with fewer than one cell in this many filled is faster to multiply as a sparse one.
+SPARSE_FROM = 50
 
 
 def candidates_near(evaluation: Binary, chosen: float) -> Floats:
@@ -43,7 +45,7 @@ class Sweep:
         return len(self.candidates) - int(np.searchsorted(self.candidates, self.evaluation.oriented(cutoff)))
 
     @once
-    def _tables(self) -> dict[str, Floats]:
+    def _tables(self) -> dict[str, Amount]:
         """Each group's weight, rows and payoffs, by class and by level of score from the top down."""
         evaluation, deal, levels = self.evaluation, self.deal, len(self.cutoffs)
         truth = evaluation.truth[deal.rows]
@@ -51,15 +53,24 @@ class Sweep:
         cells = (deal.groups.astype(np.int64) * 2 + truth) * levels + len(self.candidates) - below
         weights = deal.copies if evaluation.counted or evaluation.weights is None else evaluation.weights[deal.rows]
         amounts: dict[str, Amount] = {"weight": weights} | ({} if evaluation.counted else {"rows": 1.0})
-        if evaluation.payoffs:
-            paid = [one[deal.rows] if isinstance(one, np.ndarray) else one for one in evaluation.payoffs]
+        if self._has_own_payoffs:
+            paid = [one[deal.rows] if isinstance(one, np.ndarray) else one for one in evaluation.payoffs or ()]
             amounts["flagged"] = weights * np.where(truth, paid[Cell.TP], paid[Cell.FP])
             amounts["unflagged"] = weights * np.where(truth, paid[Cell.FN], paid[Cell.TN])
         size = deal.count * 2 * levels
-        return {
+        tables = {
             name: np.bincount(cells, np.broadcast_to(one, len(cells)), size).reshape(deal.count, -1) * 1.0
             for name, one in amounts.items()
         }
+        if len(cells) * SPARSE_FROM > size:
+            return tables
+        from scipy.sparse import csc_array
+
+        return {name: csc_array(table) for name, table in tables.items()}
+
+    @property
+    def _has_own_payoffs(self) -> bool:
+        return any(isinstance(one, np.ndarray) for one in self.evaluation.payoffs or ())
 
     def counts(self, uses: Floats) -> Confusion:
         """For each resample and each cutoff. `uses` says how often each resample takes each group."""
@@ -81,6 +92,9 @@ class Sweep:
         found = Confusion(tp, fp, fn, tn, flagged, evaluation.at(self.cutoffs).threshold)
         if not evaluation.payoffs:
             return found
+        if not self._has_own_payoffs:
+            earned = [cell * payoff for cell, payoff in zip(found.cells, evaluation.payoffs, strict=True)]
+            return replace(found, earned=(earned[Cell.TP] + earned[Cell.FN], earned[Cell.FP] + earned[Cell.TN]))
         of_negatives, of_positives = split("flagged")[0] + split("unflagged")[1]
         return replace(found, earned=(of_positives, of_negatives))
 

@@ -52,7 +52,7 @@ COVERS, SELDOM = (92, 100), (0, 7)
 TWO, THREE, AMOUNTS = Population(), Population(Task.MULTICLASS), Population(Task.REGRESSION)
 TASKS = {"Two classes": TWO, "Three classes": THREE, "Regression": AMOUNTS}
 PATIENTS = Design(100, 10, alike=0.5, one_outcome=True)
-MIXED = {"100 rows": Design(100), "500 rows": Design(500), "40 × 10": Design(40, 10, alike=0.5)}
+MIXED = {"100 rows": Design(100), "300 rows": Design(300), "30 × 10": Design(30, 10, alike=0.5)}
 RECALL_FLOOR = Goal("specificity", (_floor("recall", 0.9),))
 HEAVY = ("t5", "t3", "log-normal", "5% five times as large")
 UNTUNED = ("t4", "Laplace", "exponential", "spread that varies", "2% ten times as large")
