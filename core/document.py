@@ -130,7 +130,7 @@ class Document:
             tables = [sheets.differences_sheet(comparison, study.evaluation, len(found) > 1)]
             tables += [sheets.changes_sheet(comparison, study.model.binary)] if comparison.changes else []
             texts = (
-                comparisons.unalike_text(study.models[0], model),
+                comparisons.unalike_text(study, model),
                 verdicts.comparison_verdict(comparison, study.evaluation.size),
             )
             yield Section(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from core.comparison.chosen_again import Ways
 from core.comparison.models import difference_between, holm
+from core.decisions.goal import Goal
 from core.decisions.model import Model
 from core.evaluation.binary import Binary
 from core.inference.estimate import SIGNIFICANCE
@@ -61,9 +62,23 @@ def standing(models: Sequence[Model], metrics: Sequence[Metric], ways: Ways) -> 
     return Standing(metric, best.name, close, behind, tuple(name for name in names if name not in corrected))
 
 
-def unalike_shares(baseline: Model, model: Model) -> tuple[float, float] | None:
+def _held_alike(baseline: Model, model: Model, ways: Ways) -> bool:
+    """Whether both cutoffs were set by one yardstick: the same conditions, or the same model's recall."""
+    first, second = (ways.get(one.name, one.name) for one in (baseline, model))
+    same_conditions = isinstance(first, Goal) and first == second and bool(first.conditions)
+    return (
+        same_conditions
+        or first == model.name
+        or second == baseline.name
+        or (isinstance(first, str) and first == second)
+    )
+
+
+def unalike_shares(baseline: Model, model: Model, ways: Ways) -> tuple[float, float] | None:
     """The shares of rows that two cutoffs flag, if those differ too much for a fair comparison."""
     if not (isinstance(model.evaluation, Binary) and model.evaluation.size and (baseline.decision or model.decision)):
+        return None
+    if _held_alike(baseline, model, ways):
         return None
     first, second = (float(counts.flagged_share.of(one.counts)) for one in (baseline, model))
     low, high = sorted((first, second))

@@ -87,6 +87,8 @@ class Variance:
 
     def test(self, difference: float) -> Estimate:
         """The interval, with the p-value against a difference of 0."""
+        if not (self.lack or math.isfinite(self.value)):
+            return Estimate(difference, no_interval="the values are too large to square")
         if not self.lack and not self.error > 1e-13 * abs(difference):
             p_value = None if difference else 1.0
             return Estimate(difference, p_value=p_value, no_interval="the two differ in the same way on every row")

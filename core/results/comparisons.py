@@ -29,9 +29,10 @@ def standing_verdict(found: Standing | None, study: Study) -> str:
     return " ".join(texts)
 
 
-def unalike_text(baseline: Model, model: Model) -> str:
-    """Empty unless the two cutoffs flag very different shares."""
-    if not (shares := unalike_shares(baseline, model)):
+def unalike_text(study: Study, model: Model) -> str:
+    """Empty unless its cutoff and the first model's flag very different shares."""
+    baseline = study.models[0]
+    if not (shares := unalike_shares(baseline, model, study.ways)):
         return ""
     first, second = map(percent, shares)
     return (
@@ -41,7 +42,7 @@ def unalike_text(baseline: Model, model: Model) -> str:
 
 
 def unalike_texts(study: Study) -> list[str]:
-    return list(filter(None, (unalike_text(study.models[0], model) for model in study.models[1:])))
+    return list(filter(None, (unalike_text(study, model) for model in study.models[1:])))
 
 
 def p_text(difference: Difference, p: float) -> str:

@@ -102,7 +102,7 @@ class DifferencesPane(View):
         if not (study and self._comparisons):
             return
         comparison = self._comparisons[self._rival.value - 1]
-        unalike = comparisons.unalike_text(study.models[0], study.models[self._rival.value])
+        unalike = comparisons.unalike_text(study, study.models[self._rival.value])
         self._unalike.setText(without_flags(unalike))
         self._caution.setVisible(bool(unalike))
         self._differences.show_sheet(sheets.differences_sheet(comparison, study.evaluation, len(self._comparisons) > 1))

@@ -64,6 +64,13 @@ def test_one_model_on_two_scales_is_flagged_before_any_verdict(write):
     assert {matched["comparisons"][0]["differences"][key]["verdict"] for key in ("precision", "recall")} == {"the same"}
 
 
+@pytest.mark.parametrize("flags", [FLOOR, ("--match", "recall")])
+def test_a_better_model_may_flag_fewer_rows_at_the_same_recall(write, flags):
+    found = evaluate(write(table(**rivals(0, separations=(0.8, 2.5)))), *flags)
+    assert found["models"][0]["flagged"] > 2 * found["models"][1]["flagged"]
+    assert not any("Match" in note for note in found["notes"])
+
+
 def test_the_best_of_several_models_leads(write):
     path = write(table(**rivals(3, separations=(0.5, 2, 2, 0.9))))
     found = evaluate(path, intervals=True)
@@ -84,6 +91,12 @@ def test_a_few_huge_misses_do_not_decide_a_comparison(write):
     )
     assert difference(path, "rmse")["p_value"] == pytest.approx(flips.pvalue, abs=0.05)
     assert difference(path, "rmse")["verdict"] == "too close to call"
+
+
+def test_misses_too_large_to_square_are_not_tested(write):
+    y, first, second = synthetic()
+    path = write(table(actual=first + y, pred_a=first, pred_b=second * 1e200))
+    assert difference(path, "mae", "--prediction", "pred_a", "--prediction", "pred_b")["verdict"] == "not tested"
 
 
 @pytest.mark.parametrize(("tp", "fn", "fp", "tn"), [(80, 20, 2, 98), (38, 4, 12, 28), (300, 120, 45, 900)])
