@@ -10,7 +10,7 @@ from core.reading.column import Column
 from core.reading.labels import NO_LABEL
 from core.reading.table import Lines, Table, unique_names
 from core.roles.class_names import is_number
-from core.roles.names import name_of
+from core.roles.names import Says, name_of
 from core.shapes.cases import Cases, cell_of
 from core.shapes.finding_long import MOST_MODELS
 from core.shapes.layout import Long, Shaped, for_model
@@ -34,9 +34,11 @@ def _names_a_side(name: str) -> bool:
 
 
 def renamed(column: Column, name: str, is_output: bool) -> Column:
-    """The guesser still goes by the name that the file gave it."""
+    """The guesser still goes by the name that the file gave it, and need not find out again that it predicts."""
     origin = column.origin or column.name
-    return replace(column, name=name, origin="prediction" if is_output and not name_of(origin).prediction else origin)
+    if is_output and (says := name_of(origin).prediction) < Says.LIKELY:
+        origin = f"predicted {origin}" if says else "prediction"
+    return replace(column, name=name, origin=origin)
 
 
 def _case_at(table: Table, long: Long, row: int) -> str:

@@ -70,6 +70,16 @@ def test_each_model_keeps_its_own_labels(saved):
     assert aucs(found) == both("boost", "forest")
 
 
+def test_a_vaguely_named_prediction_is_still_one_for_each_model(saved):
+    errors = dict(zip(("lite", "classic", "deluxe"), (NOISE[1] / 2, NOISE[1] / 3, -NOISE[1] / 4), strict=True))
+    parts = (
+        pd.DataFrame({"id": IDS, "model": name, "projected_share": NOISE[0] + own, "actual_share": NOISE[0]})
+        for name, own in errors.items()
+    )
+    found = [values(model)["mae"] for model in evaluate(saved(pd.concat(parts)))["models"]]
+    assert found == pytest.approx([np.abs(own).mean() for own in errors.values()])
+
+
 def test_runs_without_a_key_are_paired_by_their_order(saved):
     assert aucs(evaluate(saved(long(shuffled=False).drop(columns="id")))) == both("boost", "forest")
 
