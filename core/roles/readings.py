@@ -32,6 +32,9 @@ class Proposer:
         ]
         self._linkable = self._given or self.named
 
+    def _says(self, prediction: Profile) -> Says:
+        return Says.SURELY if self._given else self._profiles.says_prediction(prediction)
+
     def _link(self, prediction: Profile, outcome: Profile) -> float:
         return 9.0 if self._profiles.twins.get(prediction) is outcome else prediction.name.link_to(outcome.name)
 
@@ -83,7 +86,7 @@ class Proposer:
                 one: link + one.name.outcome / 100
                 for one, link in links.items()
                 if link >= 1
-                and self._profiles.says_prediction(one) <= Says.MAYBE
+                and self._profiles.says_prediction(one) < min(self._says(prediction), Says.LIKELY)
                 and self._is_credible(prediction, one, link)
             }
             if links:
@@ -127,7 +130,7 @@ class Proposer:
             is_taken = not self._given and (profile in self._owned or self._is_anothers(profile, outcome))
             if profile in grouped or is_taken:
                 continue
-            says = Says.SURELY if self._given else self._profiles.says_prediction(profile)
+            says = self._says(profile)
             if profile.name.outcome is Says.SURELY and says < Says.SURELY and not is_expected(outcome):
                 continue
             is_amount = profile.is_numeric and outcome.name.outcome is Says.SURELY

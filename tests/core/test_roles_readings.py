@@ -92,6 +92,7 @@ READINGS = [
     ({"label": SICK, "svm": CALLED, "forest": OTHER_CALLED, "age": AGE}, "label", ["svm", "forest"]),
     ({"gold": BIRDS[KIND], "ann": BIRDS[SEEN], "ben": BIRDS[OTHER_SEEN], "age": AGE}, "gold", ["ann", "ben"]),
     ({"fraud": SICK, "amount": PRICE, "champion": CHANCE, "new": OTHER_CHANCE}, "fraud", ["champion", "new"]),
+    ({"actual_rent": PRICE, "estimated_rent": GOOD, "rent_est": FAIR}, "actual_rent", ["estimated_rent", "rent_est"]),
     # The file's own labels.
     ({"y": SICK, "lr_pred": CALLED, "lr_prob": CHANCE, "svm_pred": OTHER_CALLED}, "y", ["lr_prob", "svm_pred"]),
     ({"y": SICK, "pred_a": CALLED, "pred_b": OTHER_CALLED}, "y", ["pred_a", "pred_b"]),
