@@ -10,8 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Ints
-from core.reading.cells import trimmed
-from core.reading.column import Column, as_text
+from core.reading.column import Column
 from core.roles.vocabulary import words
 
 FEWEST_GUESSED = 30
@@ -58,16 +57,33 @@ class Clusters:
     named: int
 
 
+def _by_number(column: Column) -> Clusters | None:
+    """A large file's IDs are often whole numbers from a short range, which need no hashing."""
+    try:
+        pc.cast(column.sample.cells, pa.int64())
+        numbers = pc.cast(column.cells, pa.int64())
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return None
+    low, high = pc.min_max(numbers).as_py().values()
+    if column.markers or numbers.null_count or high - low > 2 * len(numbers):
+        return None
+    return Clusters((numbers.to_numpy() - low).astype(np.int32), high - low + 1)
+
+
+def _by_text(column: Column) -> Clusters:
+    encoded = pc.dictionary_encode(column.cells, null_encoding="encode").combine_chunks()
+    ids = pc.utf8_lower(column.filled(encoded.dictionary))
+    ranks = np.asarray(pc.rank(ids, tiebreaker="dense")).astype(np.int32) - 1
+    named = pc.count_distinct(ids).as_py()
+    codes = ranks[np.asarray(encoded.indices)]
+    blank = np.flatnonzero(codes == named) if ids.null_count else np.empty(0, np.intp)
+    codes[blank] += np.arange(len(blank), dtype=np.int32)
+    return Clusters(codes, named)
+
+
 def clusters_of(column: Column) -> Clusters:
     if column not in _CODES:
-        encoded = pc.dictionary_encode(column.cells, null_encoding="encode").combine_chunks()
-        ids = pc.utf8_lower(trimmed(as_text(encoded.dictionary)))
-        ranks = np.asarray(pc.rank(ids, tiebreaker="dense")).astype(np.int32) - 1
-        named = pc.count_distinct(ids).as_py()
-        codes = ranks[np.asarray(encoded.indices)]
-        blank = np.flatnonzero(codes == named) if ids.null_count else np.empty(0, np.intp)
-        codes[blank] += np.arange(len(blank), dtype=np.int32)
-        _CODES[column] = Clusters(codes, named)
+        _CODES[column] = (len(column.cells) > ROWS_SAMPLED and _by_number(column)) or _by_text(column)
     return _CODES[column]
 
 
@@ -100,7 +116,7 @@ def _may_repeat(column: Column) -> bool:
     """From a sample, so that a large file of different IDs costs no pass over its rows."""
     total = len(column.cells)
     rows = np.arange(total) if total <= ROWS_SAMPLED else np.random.default_rng(0).choice(total, ROWS_SAMPLED, False)
-    ids: pa.Array = trimmed(column.text(rows)).drop_null()
+    ids: pa.Array = column.filled(column.text(rows)).drop_null()
     if len(ids) < 2 or _RESAMPLE.match(ids[0].as_py()):
         return False
     counts = np.asarray(pc.value_counts(ids).field("counts"), float)

@@ -98,7 +98,8 @@ def test_a_large_file_is_guessed_from_a_sample(write, monkeypatch):
     y, scores, _ = synthetic(6_000)
     for each, cluster in ((1, None), (2, "user_id")):
         path = write(table(actual=y, score=scores, user_id=np.arange(6_000) // each))
-        assert evaluate(path)["roles"]["cluster"] == cluster
+        assert (found := evaluate(path))["roles"]["cluster"] == cluster
+    assert "6,000 rows from 3,000 users" in found["notes"][0]
 
 
 def test_blank_ids_stand_alone_and_too_few_clusters_say_so(write):
