@@ -67,7 +67,7 @@ def p_value(p: float) -> str:
 
 def without_flags(text: str) -> str:
     """Messages name the command line's flag in brackets, which means nothing in the window."""
-    return re.sub(r" \(--[a-z][^()]*\)", "", text)
+    return re.sub(r" \(--[a-z](?:'[^'()]*[()][^']*'|[^()])*\)", "", text)
 
 
 def capitalised(text: str) -> str:

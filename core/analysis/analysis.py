@@ -44,7 +44,8 @@ class Analysis:
 
     `carried_from` names the data that the choices were made on, if that is not `file`. `earlier_outcomes` is then the
     outcomes file that went with that data, until the user says which goes with this. `earlier_predictions` are
-    the same for the files of other models.
+    the same for the files of other models. With `awaits_outcome`, the data lacks the outcome that `roles` names, and
+    any column that is picked stands in for it.
     """
 
     file: Path
@@ -69,6 +70,7 @@ class Analysis:
     model_column: str | None = None
     layout: Layout | None = None
     targets: tuple[Target, ...] = ()
+    awaits_outcome: bool = False
 
     @property
     def inputs(self) -> list[Path]:

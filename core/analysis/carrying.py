@@ -5,6 +5,7 @@ from pathlib import Path
 
 from core.analysis.analysis import Analysis, Target
 from core.decisions.decision import Decision
+from core.derived.fit import Recipe
 from core.roles.roles import NO_COLUMN, ModelColumns, Pairs, RolePicks, Roles
 
 
@@ -54,7 +55,9 @@ def carried(
         looks_for_outcomes = roles.actual is None and picks.actual != NO_COLUMN
         roles = None if looks_for_outcomes else replace(roles, notes=(), strays=())
     if analysis.outcomes and not with_outcomes_file:
-        analysis = replace(analysis, outcomes=None, earlier_outcomes=analysis.outcomes)
+        analysis = replace(
+            analysis, outcomes=None, earlier_outcomes=analysis.outcomes, awaits_outcome=roles is not None
+        )
     if analysis.more_predictions and not with_model_files:
         analysis = replace(analysis, more_predictions=(), earlier_predictions=analysis.more_predictions)
     analysis = replace(analysis, targets=tuple(map(_settled, analysis.targets)))
@@ -65,7 +68,7 @@ def carried(
 
 
 def with_stand_in(analysis: Analysis, gone: str, column: str) -> Analysis:
-    """`column` takes over the part of one that the file no longer has, with its scale, direction and cutoff."""
+    """`column` takes over the part of one that the file no longer has, in the rule and in the fits."""
 
     def new(name: str) -> str:
         return column if name == gone else name
@@ -77,9 +80,15 @@ def with_stand_in(analysis: Analysis, gone: str, column: str) -> Analysis:
         score, label = model.score and new(model.score), model.label and new(model.label)
         return replace(model, name=new(model.name), score=score, label=label, class_scores=by_class(model.class_scores))
 
+    def redirected(recipe: Recipe) -> Recipe:
+        used = (recipe.actual, *(recipe.equation.design.predictors if recipe.equation else ()))
+        now = ((name, new(recipe.column_for(name))) for name in used)
+        return replace(recipe, stand_ins=tuple(pair for pair in now if pair[0] != pair[1]))
+
     picks, roles, focus = analysis.picks, analysis.roles, analysis.looks.focus
     picks = replace(
         picks,
+        actual=picks.actual and new(picks.actual),
         predictions=tuple(map(new, picks.predictions)),
         class_scores=by_class(picks.class_scores),
         score_is_for=picks.score_is_for and new(picks.score_is_for),
@@ -89,7 +98,9 @@ def with_stand_in(analysis: Analysis, gone: str, column: str) -> Analysis:
     return replace(
         analysis,
         picks=picks,
-        roles=roles and replace(roles, models=tuple(map(renamed, roles.models))),
+        roles=roles
+        and replace(roles, actual=roles.actual and new(roles.actual), models=tuple(map(renamed, roles.models))),
+        fits=tuple(map(redirected, analysis.fits)),
         decisions=tuple(replace(one, model=new(one.model)) for one in analysis.decisions if one.model != column),
         recalibrations=tuple(replace(one, model=one.model and new(one.model)) for one in analysis.recalibrations),
         looks=replace(analysis.looks, focus=focus and new(focus)),

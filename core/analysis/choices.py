@@ -6,7 +6,7 @@ from typing import Any
 
 from core.analysis import forms, reshaping, targets
 from core.analysis.analysis import Analysis
-from core.analysis.carrying import carried
+from core.analysis.carrying import carried, with_stand_in
 from core.analysis.choice import Choice, Group, cleared
 from core.evaluation.groups import GroupBy
 from core.problems import InputError
@@ -80,6 +80,8 @@ def _after_outcomes(before: Analysis, after: Analysis) -> Analysis:
     after = after if after.outcomes else cleared(after, "unmatched")
     if before.earlier_outcomes:
         return after
+    if before.carried_from and before.roles and before.roles.actual and not before.outcomes:
+        return after  # The rule has an outcome already, and this says where to find it.
     if before.outcomes:
         return replace(carried(after, with_outcomes_file=True, with_model_files=True), earlier_outcomes=None)
     if after.layout and after.layout.long:
@@ -97,6 +99,8 @@ def _after_actual(before: Analysis, after: Analysis) -> Analysis:
     """A direction was set for the old outcome's positive class. With no outcome, it is all that is known."""
     if target := targets.target_named(after, after.picks.actual):
         return targets.switched(after, target)
+    if before.awaits_outcome and before.roles and before.roles.actual and after.picks.actual:
+        return with_stand_in(before, before.roles.actual, after.picks.actual)
     had_outcome = before.roles.actual if before.roles else before.picks.actual
     after = cleared(after, *_DIRECTIONS) if had_outcome else after
     return after.with_picks(predictions=tuple(name for name in after.picks.predictions if name != after.picks.actual))
@@ -152,8 +156,15 @@ def _after_scale(before: Analysis, after: Analysis) -> Analysis:
     """The user vouches for these scores, so they are no longer held against the earlier ones."""
     picks = after.picks
     named = {name for name, _ in picks.scales}
+    scores = (model.score for model in (before.roles.models if before.roles else ()) if model.score)
+    said = {name: scale for name in (*scores, *named) if (scale := picks.scale_of((name,)))}
     return replace(
         after,
+        # On other data, a fit that has such a score among its predictors must take it the same way.
+        fits=tuple(
+            replace(one, scales=tuple((dict(one.scales) | said).items())) if before.carried_from else one
+            for one in after.fits
+        ),
         decisions=tuple(
             replace(one, spread=None) if picks.scale or one.model in named else one for one in after.decisions
         ),

@@ -11,7 +11,6 @@ from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import parse_cutoff
 from core.evaluation.rule import Cutoff
 from core.problems import InputError
-from core.wording import counted
 
 
 def moved(study: Study, cutoffs: Mapping[str, float]) -> Study:
@@ -32,7 +31,11 @@ def typed(study: Study, texts: Sequence[str]) -> Study:
         raise InputError(f"--cutoff needs two classes, and this is {study.roles.task.value}.{hint}")
     models = study.models if len(texts) == len(study.models) else study.scored_models or study.models
     if len(texts) not in (1, len(models)):
-        raise InputError(f"Give --cutoff once, or once for each model: there is {counted(len(models), 'model')}.")
+        raise InputError(
+            f"Give --cutoff once, or once for each of the {len(models)} models."
+            if len(models) > 1
+            else "Give --cutoff once."
+        )
     texts = list(texts) * len(models) if len(texts) == 1 else texts
     return moved(study, {one.name: parse_cutoff(text, one.binary) for one, text in zip(models, texts, strict=True)})
 

@@ -26,12 +26,22 @@ def without_filter(analysis: Analysis, pair: tuple[str, str]) -> Analysis:
     return choices.WHERE.set(analysis, tuple(other for other in analysis.scenario.where if other != pair))
 
 
-def with_stand_ins(analysis: Analysis, columns: Sequence[str], table: Table) -> Analysis:
-    """If as many columns are newly named as predictions as have gone from the file, they take their places."""
+def with_stand_ins(analysis: Analysis, columns: Sequence[str], table: Table) -> tuple[Analysis, bool]:
+    """If as many columns are newly named as have gone from the file, they take their places.
+
+    Also says whether that was all that the names were for, so that the other models stay.
+    """
     gone, new = gone_columns(analysis, table), [name for name in columns if name not in analysis.picks.predictions]
-    for old, name in zip(gone, new, strict=True) if len(gone) == len(new) else ():
+    if not 0 < len(gone) == len(new):
+        return analysis, False
+    for old, name in zip(gone, new, strict=True):
         analysis = with_stand_in(analysis, old, table[name].name)
-    return analysis
+    return analysis, len(new) == len(columns)
+
+
+def with_predictions(analysis: Analysis, columns: tuple[str, ...], table: Table) -> Analysis:
+    analysis, is_done = with_stand_ins(analysis, columns, table)
+    return analysis if is_done else choices.PREDICTIONS.set(analysis, columns)
 
 
 def with_reading(analysis: Analysis, options: ReadOptions) -> Analysis:

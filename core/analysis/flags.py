@@ -7,7 +7,7 @@ from dataclasses import replace
 from core.analysis import choices, deciding, edits, fitting, forms
 from core.analysis.analysis import Analysis
 from core.analysis.forms import Count, Given, Word
-from core.analysis.mismatches import ScaleChanged
+from core.analysis.mismatches import ScaleChanged, lacks_outcome
 from core.analysis.source import Source, load
 from core.analysis.study import Study, study_of
 from core.decisions.goal import Condition, Goal
@@ -65,14 +65,19 @@ def _gives_a_new_cutoff(flags: Flags, old_range: tuple[float, float]) -> bool:
 
 
 def _study(analysis: Analysis, source: Source, flags: Flags, earlier: Study | None) -> Study:
+    def carried_out() -> Study:
+        # A stand-in or a scale may have changed what a saved fit reads.
+        is_stale = analysis.carried_from and analysis.fits != tuple(fit.recipe for fit in source.fits)
+        return study_of(analysis, load(analysis, source) if is_stale else source, earlier)
+
     for _ in analysis.decisions:
         try:
-            return study_of(analysis, source, earlier)
+            return carried_out()
         except ScaleChanged as change:
             if not _gives_a_new_cutoff(flags, change.old_range):
                 raise
             analysis = change.afresh(analysis)
-    return study_of(analysis, source, earlier)
+    return carried_out()
 
 
 def _check_used(study: Study, flags: Flags) -> None:
@@ -111,7 +116,9 @@ def evaluated(
         raise source.shaped.questions[0]
     by_column = (choices.PREDICTIONS.flag, choices.DIRECTIONS.flag, "higher-is-positive-for")
     flags = {flag: source.shaped.now_called(texts) if flag in by_column else texts for flag, texts in flags.items()}
-    analysis = edits.with_stand_ins(analysis, flags.get(choices.PREDICTIONS.flag, ()), source.table)
+    analysis, is_done = edits.with_stand_ins(analysis, flags.get(choices.PREDICTIONS.flag, ()), source.table)
+    flags = {flag: texts for flag, texts in flags.items() if not (is_done and flag == choices.PREDICTIONS.flag)}
+    analysis = replace(analysis, awaits_outcome=lacks_outcome(analysis, source.table))
     with source.table.explaining_faults():
         study = _study(_with_choices(analysis, flags, source.table), source, flags, earlier)
     _check_used(study, flags)

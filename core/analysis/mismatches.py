@@ -1,5 +1,6 @@
 """Checks that a table is what an analysis's rule was made for, and stops with the ways out if it is not."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -61,12 +62,21 @@ def _needed(model: ModelColumns) -> tuple[str, ...]:
 
 
 def gone_columns(analysis: Analysis, table: Table) -> list[str]:
-    """The models' columns that the table lacks."""
+    """The columns of models, and the predictors of fits, that the table lacks."""
     if analysis.roles:
         needed = [name for model in analysis.roles.models for name in _needed(model)]
     else:
         needed = list(analysis.picks.predictions) if analysis.carried_from else []
-    return [name for name in needed if not table.find(name)]
+    fitted = {recipe.equation.column for recipe in analysis.fits if recipe.equation}
+    gone = [name for name in needed if name not in fitted and not table.find(name)]
+    return list(dict.fromkeys((*gone, *(name for recipe in analysis.fits for name in recipe.lacking_in(table)))))
+
+
+def lacks_outcome(analysis: Analysis, table: Table) -> bool:
+    """Whether the table has no outcomes in the column that the analysis's rule was made with."""
+    actual = analysis.roles.actual if analysis.roles else analysis.carried_from and analysis.picks.actual
+    column = table.find(dict(table.joined).get(actual, actual)) if actual else None
+    return bool(actual and not (column and column.variety))
 
 
 def _check_models(analysis: Analysis, table: Table) -> None:
@@ -142,17 +152,15 @@ def roles_in(analysis: Analysis, table: Table) -> tuple[Roles, Roles]:
     held, picks = analysis.roles, analysis.picks
     actual = held.actual if held else picks.actual
     column = table.find(dict(table.joined).get(actual, actual)) if actual else None
-    lacks_outcome = bool(actual and not (column and column.variety) and (held or analysis.carried_from))
-    if lacks_outcome and table.joined and not column:
+    is_unjudged = lacks_outcome(analysis, table)
+    if is_unjudged and table.joined and not column:
         names = listed(name for name, _ in table.joined)
         raise InputError(f"The outcomes file has no column {quoted(str(actual))}. Pick among {names} (--actual).")
     if held is None:
-        held = roles_for(
-            table, analysis.layout or Layout(), replace(picks, actual=NO_COLUMN) if lacks_outcome else picks
-        )
-        held = replace(held, actual=actual) if lacks_outcome else held
+        held = roles_for(table, analysis.layout or Layout(), replace(picks, actual=NO_COLUMN) if is_unjudged else picks)
+        held = replace(held, actual=actual) if is_unjudged else held
     here = _with_training_marks(held, table) if analysis.carried_from else held
-    if lacks_outcome:
+    if is_unjudged:
         note = f"{table.path.name} has no outcomes in {quoted(str(actual))}, so its rows get predictions only."
         return held, replace(here, actual=None, notes=(*held.notes, note))
     if analysis.roles is None or column is None:
@@ -198,7 +206,7 @@ def _has_another_scale(evaluation: Evaluation, decision: Decision | None) -> boo
     return shares_read_as_percents or now.has_other_width(then, PROBABILITY_TIMES)
 
 
-def check_scale(evaluation: Evaluation, decision: Decision | None, table: Table) -> None:
+def check_scale(evaluation: Evaluation, decision: Decision | None, table: Table, among_several: bool) -> None:
     model = evaluation.columns
     columns = [table[name] for name in ((model.score,) if model.score else model.score_columns)]
     for column in columns:
@@ -224,7 +232,10 @@ def check_scale(evaluation: Evaluation, decision: Decision | None, table: Table)
         if decision
         else "the analysis"
     )
-    flags = " or ".join(f"--scale {scale.value}" for scale in (*fitting, Scale.SCORE))
+    flags = " or ".join(
+        f"--scale-of {shlex.quote(f'{model.score_columns[0]}={scale}')}" if among_several else f"--scale {scale}"
+        for scale in (*fitting, Scale.SCORE)
+    )
     raise ScaleChanged(
         f"{table.path.name}: {quoted(model.name)} runs from {number(low)} to {number(high)}, but {rule} was set on "
         f"{unit}. Say how to take the scores ({flags}, with a new --cutoff if need be).",

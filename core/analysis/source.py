@@ -133,5 +133,7 @@ def load(analysis: Analysis, earlier: Source | None = None) -> Source:
     known = earlier.fits if earlier and earlier.shaped is shaped else ()
     if earlier and earlier.shaped is shaped and tuple(fit.recipe for fit in known) == analysis.fits:
         return earlier
-    fits = () if shaped.questions else tuple(_fit(shaped.table, recipe, known) for recipe in analysis.fits)
+    # The study stops at a missing predictor, where the user can name the column that takes its place.
+    must_wait = shaped.questions or any(recipe.lacking_in(shaped.table) for recipe in analysis.fits)
+    fits = () if must_wait else tuple(_fit(shaped.table, recipe, known) for recipe in analysis.fits)
     return Source(file, analysis.reading, outcomes, outcome, others, joining, shaped, fits)

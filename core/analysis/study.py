@@ -217,12 +217,13 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     evaluations = [evaluation for evaluation, _ in prepared.pairs]
     for evaluation in evaluations:
         if analysis.carried_from and evaluation.columns in own_models and not source.fit_of(evaluation.name):
-            check_scale(evaluation, analysis.decision_of(evaluation.name), table)
+            check_scale(evaluation, analysis.decision_of(evaluation.name), table, len(own_models) > 1)
         evaluation.warm_up()
         is_grouped(evaluation)  # Slow, and remembered.
 
     analysis = analysis.with_decisions(_decisions(analysis, source, table, roles, prepared))
     analysis = replace(analysis, roles=held, fits=tuple(fit.recipe for fit in source.fits))
+    analysis = replace(analysis, awaits_outcome=bool(held.actual and not roles.actual))
     if analysis.earlier_outcomes:  # The table has the outcomes itself.
         analysis = choices.OUTCOMES.set(analysis, None)
     analysis = _with_targets(analysis, source, held)

@@ -178,7 +178,7 @@ def fit_line(study: Study) -> Chart:
     fit = study.model.fit
     assert fit and fit.train
     name, rows = fit.equation.design.predictors[0], fit.train.judged
-    xs, fitted = study.table[name].numbers[rows], fit.columns[0].numbers[rows]
+    xs, fitted = fit.recipe.view_of(study.table)[name].numbers[rows], fit.columns[0].numbers[rows]
     ys = fit.train.actual[rows] if isinstance(fit.train, Regression) else fit.train.truth[rows] * 1.0
     x = Axis.spanning(shortened(name, 40), _ends(xs))
     y = Axis.spanning(

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from core.arrays import Floats, Ints, Mask
 from core.derived.design import Design, Values, variables_of
-from core.derived.equation import Equation
+from core.derived.equation import Equation, Predictions
 from core.derived.estimation import coefficients_of, without_idle_columns
 from core.derived.split import held_out_rows
 from core.derived.terms import Function, Term, has_too_many_levels, has_value, holds_codes, parse_terms
@@ -48,7 +48,8 @@ class Recipe:
 
     Rows with the same value of `cluster` stay on one side of the split.
 
-    Once fitted, it has its `equation` and `training`, and from then on is only applied.
+    Once fitted, it has its `equation` and `training`, and from then on is only applied. On other data,
+    `stand_ins` pairs renamed columns with their new names, and `scales` has those of scores that are predictors.
     """
 
     actual: str
@@ -61,6 +62,26 @@ class Recipe:
     equation: Equation | None = None
     training: Training | None = None
     cluster: str | None = None
+    stand_ins: Pairs = ()
+    scales: tuple[tuple[str, Scale], ...] = ()
+
+    def column_for(self, name: str) -> str:
+        return dict(self.stand_ins).get(name, name)
+
+    def lacking_in(self, table: Table) -> list[str]:
+        """The columns that the equation needs, and that the table does not have."""
+        needed = map(self.column_for, self.equation.design.predictors if self.equation else ())
+        return [name for name in needed if not table.find(name)]
+
+    def view_of(self, table: Table) -> Table:
+        """The table under the names, and in the units, that the terms were written for."""
+        columns = {old: replace(found, name=old) for old, new in self.stand_ins if (found := table.find(new))}
+        for name, then in self.equation.spreads if self.equation else ():
+            scale, now = dict(self.scales).get(self.column_for(name)), table.find(self.column_for(name))
+            if now and scale and scale.is_probability and (scale is Scale.PERCENT) != (then.high > 1):
+                columns[name] = Predictions(scale.read(now) * (100 if then.high > 1 else 1), ()).as_column(name)
+        others = (column for column in table.columns if column.name not in columns)
+        return replace(table, columns=(*others, *columns.values())) if columns else table
 
     def unfitted(self) -> "Recipe":
         return replace(self, equation=None, training=None)
@@ -219,7 +240,7 @@ def _split_again(
 
 def fit_model(table: Table, recipe: Recipe) -> Fit:
     """Fits only a recipe that has no equation yet."""
-    equation, made_on, split = recipe.equation, recipe.training, None
+    table, equation, made_on, split = recipe.view_of(table), recipe.equation, recipe.training, None
     if equation is None or made_on is None:
         cluster = recipe.cluster if table.find(recipe.cluster or "") else None  # Other data may lack it.
         recipe = replace(recipe, actual=table[recipe.actual].name, cluster=cluster)

@@ -82,8 +82,9 @@ def write_rows(path: Path, study: Study, rows: Ints | None = None) -> None:
 def predictions_for(table: Table, model: Model) -> tuple[list[Column | Added], tuple[str, ...]]:
     """Another file's columns with a fit's predictions, and notes on the rows that get none."""
     assert model.fit
-    predictions = model.fit.equation.predict(table)
-    notes = (*predictions.notes, *model.fit.equation.rescaled_predictors(table))
+    as_fitted = model.fit.recipe.view_of(table)
+    predictions = model.fit.equation.predict(as_fitted)
+    notes = (*predictions.notes, *model.fit.equation.rescaled_predictors(as_fitted))
     name, label = unique_names([model.name, PREDICTION], table.names)
     if not model.fit.positive:
         return [*table.columns, predictions.as_column(label)], notes

@@ -54,7 +54,7 @@ def _fit_notes(fit: Fit, table: Table, cluster: str | None) -> list[Note]:
         text = f"{fit.title} keeps the coefficients that it got on {'an earlier ' * same_name}{fit.made_on}."
         text += " Its training rows can't be told apart here, and any that remain flatter it." * same_name
         notes.append(Note(text, Remedy.REFIT, urgent=same_name, shown=True))
-        notes += [Note(text, urgent=True) for text in fit.equation.rescaled_predictors(table)]
+        notes += [Note(text, urgent=True) for text in fit.equation.rescaled_predictors(fit.recipe.view_of(table))]
     return notes
 
 

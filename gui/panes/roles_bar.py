@@ -163,7 +163,7 @@ class RolesBar(QWidget):
             self._session.edit(choices.FOCUS.to(name))
         elif state:
             columns, table = () if name is GUESS else (name,), state.source.table
-            self._session.edit(lambda one: choices.PREDICTIONS.set(edits.with_stand_ins(one, columns, table), columns))
+            self._session.edit(lambda one: edits.with_predictions(one, columns, table))
 
     def _pick_weights(self, picked: tuple[str, str] | None) -> None:
         given = dict([picked] if picked else ())

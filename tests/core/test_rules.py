@@ -157,7 +157,7 @@ def test_a_fit_keeps_its_coefficients_unless_asked(saved, csv, tmp_path):
         again.params["score"]
     )
     assert "units" in " ".join(evaluate(csv(APRIL.assign(score=APRIL["score"] * 100)), *rule)["notes"])
-    assert "lacks “zone”" in refusal(csv(APRIL.drop(columns="zone")), *rule)
+    assert "no column “zone”" in refusal(csv(APRIL.drop(columns="zone")), *rule)
 
 
 def test_a_fit_s_training_rows_stay_out_when_rows_are_added(saved, csv):
@@ -237,3 +237,40 @@ def test_a_version_2_fit_still_opens():
     train, test = train_test_split(frame, test_size=0.3, random_state=42)
     expected = sk.r2_score(test["Sales"], smf.ols("Sales ~ TV * Radio", train).fit().predict(test))
     assert values(model(FIXTURES / "version-2-fit.sugarcube"))["r2"] == pytest.approx(expected)
+
+
+def with_points(frame):
+    return frame.assign(points=(850 - 500 * frame["score"] ** 0.5 + frame["age"]).round())
+
+
+TWO_MODELS = ("--prediction", "score", "--prediction", "points", "--lower-is-positive-for", "points")
+
+
+@pytest.mark.parametrize("outcome", ["actual", "what happened"])
+def test_outcomes_that_come_later_leave_the_whole_rule_alone(saved, csv, outcome):
+    rule, april = saved(*TWO_MODELS, *BUDGET, "--value", "tp=2", frame=with_points(MARCH)), with_points(APRIL)
+    expected = evaluate(csv(april), *rule)["models"]
+    renamed = april.rename(columns={"actual": outcome})
+    late = ("--outcomes", csv(renamed[["id", outcome]], "late.csv"), "--key", "id", "--actual", outcome)
+    assert evaluate(csv(april.drop(columns="actual")), *rule, *late)["models"] == expected
+    assert evaluate(csv(renamed), *rule, "--actual", outcome)["models"] == expected
+    assert cells(expected[1]) == counts_of(april, april["points"] <= expected[1]["cutoff"])
+
+
+def test_among_two_models_the_ways_out_touch_only_the_one_that_changed(saved, csv):
+    rule, april = saved(*TWO_MODELS, "--cutoff", "0.3", "--cutoff", "600", frame=with_points(MARCH)), with_points(APRIL)
+    expected = [counts_of(april, april["score"] >= 0.3), counts_of(april, april["points"] <= 600)]
+    percents = csv(april.assign(score=(april["score"] * 100).round(2)))
+    assert "--scale-of score=percent" in refusal(percents, *rule)
+    assert list(map(cells, evaluate(percents, *rule, "--scale-of", "score=percent")["models"])) == expected
+    renamed = csv(april.rename(columns={"score": "v2"}))
+    assert list(map(cells, evaluate(renamed, *rule, "--prediction", "v2")["models"])) == expected
+
+
+def test_a_fit_follows_a_predictor_that_was_renamed_or_became_a_percentage(saved, csv):
+    rule = saved("--actual", "amount", "--term", "score", verb="fit")
+    fitted = smf.ols("amount ~ score", train_test_split(MARCH, test_size=0.3, random_state=42)[0]).fit()
+    expected = pytest.approx(sk.r2_score(APRIL["amount"], fitted.predict(APRIL)))
+    assert values(model(csv(APRIL.rename(columns={"score": "v2"})), *rule, "--prediction", "v2"))["r2"] == expected
+    found = evaluate(csv(APRIL.assign(score=APRIL["score"] * 100)), *rule, "--scale-of", "score=percent")
+    assert (values(found["models"][0])["r2"], "units" in " ".join(found["notes"])) == (expected, False)

@@ -386,3 +386,15 @@ def test_a_budget_met_on_some_rows_says_what_it_flags_of_all(march):
     find_within_budget(march, 60)
     flagged = (MARCH["score"] >= best_within_budget(MARCH[MARCH["zone"] == "South"], 60)).sum()
     assert f"Of all 600, it flags {flagged}." in march["goal-verdict"].text()
+
+
+def test_outcomes_added_to_next_month_keep_its_rule(march, csv):
+    march.pick("positive", "no")
+    find_within_budget(march, 60)
+    cutoff = march.session.study.model.cutoff
+    apply_to(march, csv(APRIL.drop(columns="actual")))
+    march.will_choose(csv(APRIL[["id", "actual"]].rename(columns={"actual": "label"}), "late.csv"))
+    march.click("add-outcomes")
+    march.click("confirm")
+    march.tab("Overview")
+    assert (march.counts, "goal" in notices(march)) == (counts_of(APRIL, APRIL["score"] <= cutoff, "no"), True)
