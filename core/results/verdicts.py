@@ -48,6 +48,8 @@ def comparison_verdict(comparison: Comparison, rows: float) -> str:
     model, baseline, on = quoted(comparison.model), quoted(comparison.baseline), difference.metric.label
     if difference.verdict in ("better", "worse", "higher", "lower"):
         return f"By {on}, {model} is {difference.verdict} than {baseline}."
+    if difference.verdict == "not tested" and (reason := getattr(difference.result, "no_interval", None)):
+        return f"By {on}, {model} and {baseline} are not tested: {reason}."
     on_rows = f" on {counted(rows)}" if difference.verdict == "too close to call" else ""
     return f"By {on}, {model} and {baseline} are {difference.verdict}{on_rows}."
 

@@ -180,3 +180,4 @@ def test_what_cannot_be_recalibrated_says_why(write, columns, flag, cause):
 def test_a_recalibration_is_judged_by_its_probabilities(saved):
     _, out, _ = command("evaluate", saved(MARCH), "--recalibrate", "logistic")
     assert "By Brier score, “Logistic recalibration of probability” is better than “probability”." in out
+    assert "are not tested: cross-fitting" in " ".join(out.split())
