@@ -205,7 +205,12 @@ def uncertainty(evaluation: Binary) -> Result:
 
     Brier score = miscalibration − discrimination + uncertainty.
     """
-    share = reliability(evaluation).base_rate
+    # Summed in the file's order, so that every model gets the very same figure.
+    up, down = (
+        factor * evaluation.weights_of(evaluation.truth == outcome).sum()
+        for outcome, factor in zip((1, 0), evaluation.class_factors(), strict=True)
+    )
+    share = float(up / (up + down))
     return Estimate(share * (1 - share), no_interval="it describes the outcomes, not the model")
 
 
