@@ -14,7 +14,7 @@ from core.metrics.counts import balanced_accuracy
 from core.results.note import Note, Remedy
 from core.results.notes import goal_notes
 from core.roles.roles import ModelColumns
-from core.wording import percent, shortened
+from core.wording import percent, shortened, without_flags
 from gui import theme
 from gui.session import Session
 from gui.widgets import STRETCH, Button, Label, column, emptied, holding, literal, row
@@ -36,10 +36,10 @@ class Notice(QWidget):
         self.show_note(note)
 
     def show_note(self, note: Note) -> None:
-        if note.text != self._label.text():
+        if (text := without_flags(note.text)) != self._label.text():
             self._ink = ORANGE if note.urgent else BLUE
-            self._label.setText(note.text)
-            self.setAccessibleName(note.text)
+            self._label.setText(text)
+            self.setAccessibleName(text)
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

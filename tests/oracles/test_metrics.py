@@ -70,7 +70,11 @@ def test_every_metric_is_reached_at_both_sizes_and_keeps_its_interval(runs, smal
         assert (few[key].get("low") is None) == (many[key].get("low") is None), key
         if many[key].get("low") is not None:
             assert many[key]["low"] < many[key]["value"] < many[key]["high"], key
-            assert many[key]["high"] - many[key]["low"] < few[key]["high"] - few[key]["low"], key
+            # The value is a total, which grows with the rows. Its interval narrows as a share of it.
+            widths = [
+                (one["high"] - one["low"]) / (one["value"] if key == "value" else 1) for one in (many[key], few[key])
+            ]
+            assert 0 < widths[0] < widths[1], key
 
 
 def test_the_large_cases_span_two_stretches(runs):
