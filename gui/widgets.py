@@ -153,18 +153,23 @@ class Picker(QComboBox):
         super().showPopup()
 
 
-class _UndoPasser(QObject):
+class _ShortcutPasser(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         editor = self.parent()
-        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(editor, QLineEdit) or editor.isModified():
+        if event.type() != QEvent.Type.ShortcutOverride:
             return False
-        assert isinstance(event, QKeyEvent)
-        return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+        assert isinstance(event, QKeyEvent) and isinstance(editor, QLineEdit)
+        if event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo):
+            return not editor.isModified()
+        return Qt.KeyboardModifier.ControlModifier in event.modifiers() and event.key() in (Qt.Key.Key_E, Qt.Key.Key_K)
 
 
-def pass_undo_on(box: QWidget, editor: QLineEdit) -> None:
-    """A text box takes Undo and Redo for itself. Once its text has been entered, they are the window's."""
-    box.installEventFilter(_UndoPasser(editor))
+def pass_shortcuts_on(box: QWidget, editor: QLineEdit) -> None:
+    """A text box takes Undo and Redo for itself. Once its text has been entered, they are the window's.
+
+    On Linux it also takes Ctrl+E and Ctrl+K, to move and delete as Emacs does.
+    """
+    box.installEventFilter(_ShortcutPasser(editor))
     editor.editingFinished.connect(lambda: editor.setModified(False))
 
 

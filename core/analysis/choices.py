@@ -171,6 +171,15 @@ def _after_scale(before: Analysis, after: Analysis) -> Analysis:
     )
 
 
+def _after_direction(before: Analysis, after: Analysis) -> Analysis:
+    """A model that was turned round loses its search. The others keep theirs, and with them the goal."""
+    was = {model.name: model.lower_is_positive for model in before.roles.models} if before.roles else {}
+    was = dict(before.picks.directions) | was
+    turned = {name for name, lower in after.picks.directions if lower != was.get(name)}
+    after = after.with_decisions(one.without_search() for one in after.decisions if one.model in turned)
+    return after if any(one.search for one in after.decisions) else cleared(after, "goal")
+
+
 def _after_belonging(before: Analysis, after: Analysis) -> Analysis:
     """A promise made for the rows as they were taken to be does not hold for them now."""
     return cleared(after, "goal") if after.goal and after.goal.confidence else after
@@ -328,14 +337,14 @@ _pick(
     "lower-is-positive", forms.Switch(None), "low scores mean the positive class", stales=("picks.directions", "goal")
 )
 DIRECTIONS = _pick(
-    "lower-is-positive-for", forms.Marked("COL"), "the same, for one model", "directions", stales=("goal",)
+    "lower-is-positive-for", forms.Marked("COL"), "the same, for one model", "directions", follow_up=_after_direction
 )
 _pick(
     "higher-is-positive-for",
     forms.Marked("COL", mark=False),
     "high scores of this model mean the positive class",
     "directions",
-    stales=("goal",),
+    follow_up=_after_direction,
 )
 WEIGHT = _pick("weight", _COLUMN, "sampling weights", stales=("picks.count", "goal"))
 COUNT = _pick("count", _COLUMN, "how many rows each row stands for", stales=("picks.weight", "goal"))

@@ -17,7 +17,7 @@ from gui import theme
 from gui.faults import survivable
 from gui.session import Session
 from gui.view import View
-from gui.widgets import Button, Label, configured, pass_undo_on, row, tip
+from gui.widgets import Button, Label, configured, pass_shortcuts_on, row, tip
 
 
 class CutoffSpinner(QDoubleSpinBox):
@@ -35,7 +35,7 @@ class CutoffSpinner(QDoubleSpinBox):
         self.lineEdit().textEdited.connect(self._note_typing)
         self.editingFinished.connect(self._commit)
         self.valueChanged.connect(self._take_value)
-        pass_undo_on(self, self.lineEdit())
+        pass_shortcuts_on(self, self.lineEdit())
 
     def sizeHint(self) -> QSize:
         letters = max(8, 2 * math.ceil(len(self._text) / 2))

@@ -11,7 +11,7 @@ from gui.number_box import NumberBox
 from gui.session import Session
 from gui.theme import TICK_BOX_STYLE
 from gui.view import View
-from gui.widgets import STRETCH, Caption, Label, column, configured, pass_undo_on, row, tip
+from gui.widgets import STRETCH, Caption, Label, column, configured, pass_shortcuts_on, row, tip
 
 COLUMNS_OFFERED = 60
 USUAL_PREVALENCE = 0.05
@@ -32,7 +32,7 @@ class StakesPane(View):
             box.activated.connect(self._set_payoffs)
             if editor := box.lineEdit():
                 editor.setPlaceholderText("0")
-                pass_undo_on(box, editor)
+                pass_shortcuts_on(box, editor)
                 editor.editingFinished.connect(self._set_payoffs)
             grid.addWidget(Label(cell.label), cell, 0)
             grid.addWidget(box, cell, 1)

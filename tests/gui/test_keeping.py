@@ -398,3 +398,14 @@ def test_outcomes_added_to_next_month_keep_its_rule(march, csv):
     march.click("confirm")
     march.tab("Overview")
     assert (march.counts, "goal" in notices(march)) == (counts_of(APRIL, APRIL["score"] <= cutoff, "no"), True)
+
+
+def test_turning_one_model_round_leaves_the_other_s_goal(app, csv):
+    app.open(csv(MARCH.assign(points=(850 - 500 * MARCH["score"] ** 0.5 + MARCH["age"]).round())))
+    find_within_budget(app, 60)
+    verdict = app["goal-verdict"].text()
+    app.tab("Compare")
+    app.tick("models", "points")
+    app.click("Flip the direction")
+    app.tab("Cutoff")
+    assert app["goal-verdict"].text() == verdict != ""
