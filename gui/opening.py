@@ -18,12 +18,11 @@ from core.analysis.source import load
 from core.analysis.version_1 import Version1
 from core.problems import InputError
 from core.reading.files import SUFFIXES, SUFFIXES_BY_KIND, read_table
+from core.reading.keys import their_key
 from core.reading.options import ReadOptions
-from core.reading.table import Table
-from core.wording import listed
 from gui.dialogs.basic import ask_for_folder, ask_to_open, ask_to_open_several, tell
 from gui.dialogs.import_options import ImportOptions
-from gui.dialogs.join import JoinOutcomes
+from gui.dialogs.join import JoinOutcomes, Match
 from gui.pasting import NAME, Pasted
 from gui.remembering import Remembering
 from gui.session import Session
@@ -211,20 +210,19 @@ class Opening(QObject):
         def join(key: str, actual: str) -> None:
             self._session.edit(partial(edits.with_outcomes_file, path=path, key=key, actual=actual))
 
-        def offer(outcomes: Table) -> None:
-            analysis = state.analysis
-            needed = (analysis.key,) if analysis.unmatched else (analysis.key, analysis.picks.actual)
-            if analysis.earlier_outcomes and all(outcomes.find(name or "") for name in needed):
+        def offer(match: Match) -> None:
+            analysis, outcomes = state.analysis, match.outcomes
+            has_key = analysis.key and their_key(match.table, outcomes, analysis.key)
+            has_outcome = analysis.unmatched or outcomes.find(analysis.picks.actual or "")
+            if analysis.earlier_outcomes and has_key and has_outcome:
                 self._session.edit(choices.OUTCOMES.to(path))
-            elif keys := [name for name in outcomes.names if state.source.file.find(name)]:
-                JoinOutcomes(self._window, keys, state.source.file, outcomes, join).open()
             else:
-                tell(
-                    self._window,
-                    f"The two files share no column to match rows on. {path.name} has {listed(outcomes.names)}.",
-                )
+                JoinOutcomes(self._window, match, join).open()
 
-        self._session.jobs.run("joining", lambda: read_table(path, preview=True), offer, f"Opening {path.name}")
+        def read() -> Match:
+            return Match.of(state.source.file, read_table(path, preview=True))
+
+        self._session.jobs.run("joining", read, offer, f"Opening {path.name}")
 
     def clear_recent(self) -> None:
         settings().remove("recent")

@@ -32,6 +32,7 @@ class Workspace(QWidget):
         self._session = session
         self._built: set[int] = set()
         self._fit_was_asked_for = False
+        self._interrupted: int | None = None
         # Connected first, so that views know whether they are in sight by the time they hear of a change.
         session.changed.connect(self._show)
         session.opened.connect(self._start_afresh)
@@ -74,6 +75,12 @@ class Workspace(QWidget):
         assert state
         shown = [bool(page.applies(state)) or (page is FIT and self._fit_was_asked_for) for page in PAGES]
         current = self.tabs.currentIndex()
+        if from_first:
+            self._interrupted = None
+        elif study and self._interrupted is not None:  # Back to the tab that a question came up in.
+            current, self._interrupted = self._interrupted if PAGES[current] is QUESTION else current, None
+        elif not study and PAGES[current] is not QUESTION:
+            self._interrupted = current
         stays = shown[current] and not from_first and (study or (PAGES[current] is FIT and FIT.applies(state)))
         with QSignalBlocker(self.tabs):
             show_tabs(self.tabs, shown)

@@ -11,6 +11,7 @@ from core.problems import Question, Topic
 from core.progress import checkpoint
 from core.reading.options import DAY_FIRST, MONTH_FIRST
 from core.reading.table import Table
+from core.roles.class_names import answer_in
 from core.roles.profile import Profiles
 from core.roles.readings import Proposer
 from core.roles.roles import HIGHER, LOWER, NO_COLUMN, Task
@@ -117,6 +118,8 @@ class Options:
         label, detail = _WORDING.get(answer.topic, {}).get(text, text), ""
         if answer.topic is Topic.MODEL_COLUMN and text:
             label = "Yes, compare them"
+        elif answer.topic is Topic.UNMATCHED and text != UNKNOWN:
+            label = f"{'No event: count' if answer_in(text) is False else 'Count'} them as {quoted(text)}"
         elif answer.topic is Topic.POSITIVE and text and self.actual and self.table.find(self.actual):
             labels = self.table[self.actual].labels
             detail = "" if (code := labels.code_of(text)) is None else counted(int(labels.counts[code]))

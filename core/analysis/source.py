@@ -9,9 +9,10 @@ from core.memo import once
 from core.problems import InputError, Question
 from core.reading.column import Column
 from core.reading.files import read_table
+from core.reading.keys import likely_keys, spelled_key
 from core.reading.options import ReadOptions
 from core.reading.table import Table
-from core.shapes.events import outcome_in
+from core.shapes.events import UNKNOWN, outcome_in
 from core.shapes.finding_long import Hints
 from core.shapes.layout import Layout, Shaped
 from core.shapes.shaping import Inputs, shaped_from
@@ -77,13 +78,17 @@ def _hints(analysis: Analysis) -> Hints:
 
 
 def _check_files(analysis: Analysis) -> None:
-    if analysis.outcomes and not analysis.key:
-        raise InputError("Outcomes from a second file need both --outcomes FILE and --key COL.")
     if analysis.unmatched and not (analysis.outcomes or analysis.earlier_outcomes):
         raise InputError("--unmatched is about the rows that a file of outcomes does not list. Give --outcomes FILE.")
     paths = [path.resolve() for path in (analysis.file, *analysis.more_predictions)]
     if twice := next((path for path in paths if paths.count(path) > 1), None):
         raise InputError(f"{twice.name} is given twice. Each model needs a file of its own.")
+
+
+def _key_needed(file: Table, outcomes: Table) -> InputError:
+    keys = [spelled_key(ours.name, theirs.name) for ours, theirs in likely_keys(file, outcomes)]
+    hint = f" The likeliest key is {quoted(keys[0])}." if keys else ""
+    return InputError(f"Outcomes from a second file need both --outcomes FILE and --key COL.{hint}")
 
 
 def _check_key(analysis: Analysis, file: Table, shaped: Shaped) -> None:
@@ -119,8 +124,11 @@ def load(analysis: Analysis, earlier: Source | None = None) -> Source:
     file = earlier.file if earlier else read_table(analysis.file, analysis.reading)
     outcomes = read(analysis.outcomes) if analysis.outcomes else None
     others = tuple(map(read, analysis.more_predictions))
-    key, actual = str(analysis.key), analysis.picks.actual
-    outcome = outcome_in(outcomes, file, key, actual, analysis.unmatched) if outcomes else None
+    if outcomes and not analysis.key:
+        raise _key_needed(file, outcomes)
+    # An analysis that got its layout without a word on unlisted rows left them out, and goes on doing so.
+    unmatched = analysis.unmatched or (UNKNOWN if analysis.layout else None)
+    outcome = outcome_in(outcomes, file, str(analysis.key), analysis.picks.actual, unmatched) if outcomes else None
     joining = (outcomes, outcome, others, analysis.key, analysis.unmatched)
     # Roles without a layout were settled on the table as it is.
     held = analysis.layout or (Layout() if analysis.roles else None)

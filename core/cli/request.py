@@ -12,6 +12,7 @@ from core.analysis.source import Source, load
 from core.analysis.study import Study
 from core.cli.questions import carried_out
 from core.problems import InputError
+from core.wording import listed, quoted
 
 
 def _from_saved(call: Namespace) -> tuple[Analysis, Study | None]:
@@ -37,7 +38,14 @@ def _evaluated(start: Analysis, flags: Flags, earlier: Study | None = None) -> S
         last = load(analysis, last or known)
         return last
 
-    return carried_out(partial(evaluated, start, earlier=earlier, load=load_again), flags)
+    try:
+        return carried_out(partial(evaluated, start, earlier=earlier, load=load_again), flags)
+    except InputError as error:
+        if last and len(sheets := last.file.sheets) > 1 and not last.reading.sheet:
+            read = last.file.settings.sheet
+            others = listed([name for name in sheets if name != read], joiner="or")
+            error.args = (f"This is about the sheet {quoted(str(read))}. For {others}, give --sheet.\n{error}",)
+        raise
 
 
 def requested(call: Namespace) -> Study:

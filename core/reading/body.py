@@ -14,7 +14,7 @@ from core.reading.cells import unguarded
 from core.reading.header import Header
 from core.reading.options import ReadOptions
 from core.reading.table import Lines, Table, make_table
-from core.reading.totals import ends_in_sums, labelled_totals
+from core.reading.totals import ends_in_sums, footnote_count, labelled_totals
 from core.wording import counted, listed
 
 
@@ -90,13 +90,16 @@ class Body:
             pa.chunked_array([part.columns[place] for part in self._parts], pa.string())
             for place in range(len(self._header.names))
         ]
-        if totals := labelled_totals(cells[0]):
-            notes.append(f"Skipped {counted(len(totals), 'summary row')} at the end: {listed(totals)}.")
-            cells = [column[: -len(totals)] for column in cells]
         empty_runs = [np.empty(0, np.int64)]
         lines = Lines(
             np.concatenate(self._run_rows or empty_runs), np.concatenate(self._run_lines or empty_runs), line_word
         )
+        if footnotes := footnote_count(cells, lambda row: lines.line_of(row) > lines.line_of(row - 1) + 1):
+            notes.append(f"Skipped {counted(footnotes, 'line')} of text under the table.")
+            cells = [column[:-footnotes] for column in cells]
+        if totals := labelled_totals(cells[0]):
+            notes.append(f"Skipped {counted(len(totals), 'summary row')} at the end: {listed(totals)}.")
+            cells = [column[: -len(totals)] for column in cells]
         if not totals and ends_in_sums(cells):
             notes.append(f"Skipped {lines.place_of(len(cells[0]) - 1)}, which holds the sums of the rows above it.")
             cells = [column[:-1] for column in cells]

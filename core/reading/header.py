@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import accumulate
 
 from core.problems import InputError
 from core.reading import limits
@@ -120,6 +121,31 @@ def _guess(rows: list[Row], width: int) -> tuple[Row | None, Row | None]:
     return None, data
 
 
+def _is_over_the_names(upper: Row, below: list[Row], width: int) -> bool:
+    """Whether a row names groups of columns, as merged cells do, and the next one names the columns themselves."""
+    if len(below) < 3 or below[0].first_line != upper.last_line + 1:
+        return False
+    lower, body = below[0], _Body(below, width)
+    gaps = [place for place in range(1, len(lower.cells)) if _cell(upper, place - 1) and not _cell(upper, place)]
+    names = [cell.strip() for cell in lower.cells if cell.strip()]
+    are_names = not any(looks_numeric(name) or is_missing(name) or name.startswith(("(", "[")) for name in names)
+    is_new = not any(body.labels[label_key(name)] for name in names)
+    is_telling = any(_cell(lower, place) for place in (*body.numeric, *body.categorical))
+    return any(_cell(lower, place) for place in gaps) and are_names and is_new and is_telling
+
+
+def _with_groups(upper: Row, lower: Row) -> tuple[str, ...]:
+    """A name that is blank, or that several groups have, takes its group's."""
+    places = range(max(len(upper.cells), len(lower.cells)))
+    above = [_cell(upper, place) for place in places]
+    groups: list[str] = list(accumulate(above, lambda last, group: group or last))
+    uses = Counter(own := [_cell(lower, place) for place in places])
+    return tuple(
+        (f"{group} {name}" if uses[name] > 1 else name) if name else above[place]
+        for place, group, name in zip(places, groups, own, strict=True)
+    )
+
+
 def find_header(rows: list[Row], chosen_line: int | None) -> Header:
     if not rows:
         raise NoRows("it is empty.")
@@ -130,6 +156,8 @@ def find_header(rows: list[Row], chosen_line: int | None) -> Header:
     limits.check_shape(0, max(widths))
 
     header, data = _guess(rows, width)
+    if header and _is_over_the_names(header, rest := rows[rows.index(header) + 1 :], width):
+        header = rest[0]
     if chosen_line == NO_HEADER:
         header, data = None, rows[0]
     elif chosen_line is not None:
@@ -148,6 +176,9 @@ def find_header(rows: list[Row], chosen_line: int | None) -> Header:
     else:
         titles, names, notes = rows.index(header), header.cells, []
         below = rows[titles + 1 :]
+        upper = rows[titles - 1]
+        if titles and sum(map(bool, upper.cells)) > 1 and _is_over_the_names(upper, rows[titles:], width):
+            names = _with_groups(upper, header)
         if below and _is_one_name_short(header, below, width):
             names = ("Row name", *names)
             notes.append("The header is one name short, as R writes it, so the first column is taken as row names.")

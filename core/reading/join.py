@@ -10,6 +10,7 @@ from core.arrays import Ints
 from core.problems import InputError
 from core.reading import limits
 from core.reading.column import NO_ROW, Column
+from core.reading.keys import key_columns, key_in_words, plain_keys
 from core.reading.table import Table, unique_names
 from core.wording import counted, quoted
 
@@ -28,10 +29,7 @@ def key_codes(*columns: Column) -> list[Ints]:
         limits.check_size(sum(column.cells.nbytes for column in columns))
     except InputError as error:
         raise InputError(f"Rows can't be matched on {quoted(columns[0].name)}: {error}") from None
-    keys = [
-        pc.replace_substring_regex(column.filled(column.cells), r"^(-?[0-9]+)\.0+$", r"\1").cast(pa.large_string())
-        for column in columns
-    ]
+    keys = [plain_keys(column, column.cells) for column in columns]
     lowered = [pc.utf8_lower(own) for own in keys]
     keys = keys if any(map(_merges_keys, keys, lowered)) else lowered
     encoded = pc.dictionary_encode(pa.chunked_array([part for own in keys for part in own.chunks], pa.large_string()))
@@ -52,22 +50,33 @@ def refuse_repeats(table: Table, key: Column, codes: Ints) -> None:
 
 def matching_rows(table: Table, other: Table, key: str) -> Ints:
     """For each row of `table`, the row of `other` with its key, or `NO_ROW`. `Column.at` takes these."""
-    ours, theirs = key_codes(table[key], other[key])
-    refuse_repeats(table, table[key], ours)
-    refuse_repeats(other, other[key], theirs)
+    our_key, their_key = key_columns(table, other, key)
+    ours, theirs = key_codes(our_key, their_key)
+    refuse_repeats(table, our_key, ours)
+    refuse_repeats(other, their_key, theirs)
     row_by_code = np.full(len(ours) + len(theirs) + 1, NO_ROW)
     row_by_code[theirs] = np.arange(len(theirs))
     row_by_code[NO_ROW] = NO_ROW
     rows: Ints = row_by_code[ours]
     if (rows == NO_ROW).all():
-        raise InputError(f"No value of {quoted(key)} in {table.path.name} is also in {other.path.name}.")
+        there = f"{quoted(their_key.name)} of " * (their_key.name != our_key.name) + other.path.name
+        raise InputError(f"No value of {quoted(our_key.name)} in {table.path.name} is also in {there}.")
     return rows
+
+
+def unmatched_texts(table: Table, other: Table, matched: int) -> list[str]:
+    return [
+        f"{there.path.name} lacks {here.row_count - matched:,} of the {counted(here.row_count)} of {here.path.name}."
+        for here, there in ((table, other), (other, table))
+        if here.row_count > matched
+    ]
 
 
 def join_outcomes(table: Table, outcomes: Table, key: str) -> Table:
     rows = matching_rows(table, outcomes, key)
     matched = int(np.count_nonzero(rows != NO_ROW))
-    theirs = [column for column in outcomes.columns if column is not outcomes[key]]
+    their_key = key_columns(table, outcomes, key)[1]
+    theirs = [column for column in outcomes.columns if column is not their_key]
     if not theirs:
         raise InputError(f"{outcomes.path.name} has only the key, and no column of outcomes.")
     wanted = [f"{column.name} (outcomes)" if table.find(column.name) else column.name for column in theirs]
@@ -76,9 +85,9 @@ def join_outcomes(table: Table, outcomes: Table, key: str) -> Table:
         for column, name in zip(theirs, unique_names(wanted, table.names), strict=True)
     ]
     note = (
-        f"Outcomes come from {outcomes.path.name}, matched on {quoted(key)}: {counted(matched)} matched, "
-        f"{len(rows) - matched:,} here have no match there, and {outcomes.row_count - matched:,} there have none here."
+        f"Outcomes come from {outcomes.path.name}, matched on {key_in_words(table, key)}: {counted(matched)} matched."
     )
+    note = " ".join([note, *unmatched_texts(table, outcomes, matched)])
     return replace(
         table.with_columns(added),
         notes=(*table.notes, note, *(f"{outcomes.path.name}: {theirs_note}" for theirs_note in outcomes.notes)),

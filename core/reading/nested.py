@@ -47,13 +47,18 @@ def _is_vector(kind: pa.DataType) -> bool:
     if not (pa.types.is_struct(kind) and kind.names == SPARK_VECTOR):
         return False
     size, indices, values = (field.type for field in list(kind)[1:])
-    lists = all(pa.types.is_list(own) or pa.types.is_large_list(own) for own in (indices, values))
-    return bool(lists and pa.types.is_integer(size) and pa.types.is_floating(values.value_type))
+    has_places, has_values = (pa.types.is_list(own) or pa.types.is_large_list(own) for own in (indices, values))
+    # Where every vector is dense, other tools than Spark give the unused fields no type.
+    is_dense = pa.types.is_null(size) or (pa.types.is_null(indices) and pa.types.is_integer(size))
+    fits = is_dense or (has_places and pa.types.is_integer(size))
+    return bool(fits and has_values and pa.types.is_floating(values.value_type))
 
 
 def _vector_text(cells: pa.Array) -> pa.Array:
     """Spark's vector is dense, with only its values, or sparse, with a size and the places of its values."""
     _, size, indices, values = cells.flatten()
+    if pa.types.is_null(size.type) or pa.types.is_null(indices.type):
+        return _list_text(values)
     dense, sizes = _list_text(values), np.asarray(pc.fill_null(size, 0), np.int64)
     if not sizes.any():
         return dense

@@ -34,10 +34,16 @@ class Lines:
     word: str = "row"
     files: tuple[str, ...] = ()
 
+    def _run_of(self, row: int) -> int:
+        return int(np.searchsorted(self.rows, row, side="right")) - 1
+
+    def line_of(self, row: int) -> int:
+        run = self._run_of(row)
+        return int(self.lines[run] + row - self.rows[run])
+
     def place_of(self, row: int) -> str:
-        run = np.searchsorted(self.rows, row, side="right") - 1
-        place = f"{self.word} {self.lines[run] + row - self.rows[run]}"
-        return f"{place} of {self.files[run]}" if self.files else place
+        place = f"{self.word} {self.line_of(row)}"
+        return f"{place} of {self.files[self._run_of(row)]}" if self.files else place
 
 
 class NoRows(InputError):

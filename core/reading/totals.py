@@ -2,6 +2,8 @@
 
 import itertools
 import math
+import re
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +16,24 @@ SUMMARY_LABELS = frozenset({"total", "totals", "grand total", "sum", "mean", "av
 FEWEST_SUMMED = 5
 ROWS_GLANCED_AT = 1_000
 COLUMNS_COMPARED = 40
+MOST_FOOTNOTES = 8
+_FOOTNOTE = re.compile(r"(sources?|notes?)\s*:|[*†]+\s*\w", re.IGNORECASE)
+
+
+def footnote_count(columns: list[pa.ChunkedArray], follows_a_gap: Callable[[int], bool]) -> int:
+    """Closing rows with nothing but words in their first cell, set off by an empty line, a total or their wording."""
+    first, count = columns[0], len(columns[0])
+    start = count
+    while len(columns) > 1 and start > max(2, count - MOST_FOOTNOTES):
+        cell, *others = (cells[start - 1].as_py().strip() for cells in columns)
+        if any(others) or not re.search(r"[^\W\d].*[ :]|^[*†]", cell):
+            break
+        start -= 1
+    for row in range(start, count):
+        text = first[row].as_py()
+        if follows_a_gap(row) or _FOOTNOTE.match(text.strip()) or labelled_totals(first[:row]):
+            return 0 if pc.any(pc.equal(first[:start], text)).as_py() else count - row
+    return 0
 
 
 def labelled_totals(first_column: pa.ChunkedArray) -> list[str]:

@@ -16,6 +16,7 @@ from core.results.cautions import first_cutoff_notes
 from core.results.goals import check_text, goal_check
 from core.results.note import Note, Remedy
 from core.results.presenting import presenter
+from core.results.unpredicted import unpredicted_notes
 from core.wording import counted, listed, quoted, without_flags
 
 
@@ -86,7 +87,7 @@ def _stacked_notes(study: Study) -> list[Note]:
 
 def standing_notes(study: Study) -> list[Note]:
     """Those that no move of a cutoff changes."""
-    notes = _table_notes(study.table)
+    notes = _table_notes(study.table) + unpredicted_notes(study)
     notes += [Note(text, Remedy.ROLES) for text in (*study.source.shaped.notes, *study.roles.notes)]
     notes += _stacked_notes(study)
     if has_targets(study):
@@ -117,7 +118,8 @@ def how_it_was_read(table: Table) -> str:
         parts += [f"{settings.encoding} text", f"{DELIMITERS.get(settings.delimiter, settings.delimiter)}-separated"]
         parts.append(f"header on line {settings.header_row}" if settings.header_row else "no header")
     else:
-        parts.append(f"sheet {quoted(settings.sheet)}" if settings.sheet else table.kind)
+        # One sheet among several has a note of its own.
+        parts.append(f"sheet {quoted(settings.sheet)}" if settings.sheet and len(table.sheets) < 2 else table.kind)
     if settings.decimal == "," or any(vars(column).get("mark") == "," for column in table.columns):
         parts.append("decimal commas")
     if settings.missing:

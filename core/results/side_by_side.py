@@ -51,7 +51,7 @@ def targets_text(targets: Sequence[Sibling]) -> str:
     macro, micro = value_text(classes.f1_macro, overall["f1_macro"]), value_text(counts.f1, overall["f1_micro"])
     whose = " for each label's first model" * any(one.study and len(one.study.models) > 1 for one in targets)
     return (
-        f"Over all {len(targets)} labels, F1{whose} is {macro} with every label counting the same (macro), "
+        f"Across the {len(targets)} labels, F1{whose} is {macro} with every label counting the same (macro), "
         f"and {micro} with every decision counting the same (micro)."
     )
 

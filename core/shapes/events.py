@@ -6,11 +6,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.arrays import Floats, Mask
 from core.problems import InputError, Question, Topic
 from core.reading.cells import spelled
 from core.reading.column import NO_ROW, Column
 from core.reading.dates import holds_dates
 from core.reading.join import join_outcomes, key_codes
+from core.reading.keys import key_columns, their_key
 from core.reading.labels import label_key
 from core.reading.table import Table, unique_names
 from core.roles.class_names import answer_in, opposite_of
@@ -21,6 +23,7 @@ from core.wording import counted, quoted
 
 # In place of a class: the rows that the file does not list have no outcome yet.
 UNKNOWN = "unknown"
+_MOST_RANKED, _CLEAR_Z = 200_000, 2.5
 
 
 def _has_one_class(column: Column) -> bool:
@@ -34,23 +37,54 @@ def _likeliest_outcome(columns: list[Column]) -> Column:
     return named if name_of(named.name).outcome >= Says.LIKELY else next(answers, next(pairs, named))
 
 
-def _has_one_probability(table: Table) -> bool:
-    return sum(name_of(one.name).prediction > 0 and lies_in_unit_range(one) for one in near_the_ends(table)) == 1
+def _scores_in(table: Table) -> list[Column]:
+    """Empty unless every prediction is a number."""
+    named = [one for one in near_the_ends(table) if name_of(one.name).prediction > 0]
+    return named if all(one.is_numeric and one.variety > 2 for one in named) else []
+
+
+def _tracks(scores: Floats, marks: Mask) -> bool:
+    """Whether the marked rows rank apart from the others, by more than chance would have it."""
+    known = np.flatnonzero(~np.isnan(scores))
+    known = known[:: len(known) // _MOST_RANKED + 1]
+    ranks, marks = np.unique(scores[known], return_inverse=True)[1], marks[known]
+    if not (ranks.any() and 0 < marks.sum() < len(marks)):
+        return False
+    return bool(abs(np.corrcoef(ranks, marks)[0, 1]) * np.sqrt(len(marks)) > _CLEAR_Z)
+
+
+def _only_describes(column: Column, outcomes: Table, table: Table, key: str) -> bool:
+    """Whether a column says what kind of event each was, as a reason or an amount does, and not whether it happened."""
+    if not (scores := _scores_in(table)):
+        return False
+    if column.variety > 2:
+        is_one_probability = sum(map(lies_in_unit_range, scores)) == 1
+        return is_one_probability or (not column.is_numeric and len(scores) < column.variety)
+    ours, theirs = key_codes(*key_columns(table, outcomes, key))
+    is_listed = np.isin(ours, theirs) & (ours != NO_ROW)
+    is_first_class = np.isin(ours, theirs[column.labels.codes == 0])
+    if any(_tracks(one.numbers[is_listed], is_first_class[is_listed]) for one in scores):
+        return False
+    # Yes and no may be a poor model's outcomes, unless it is being listed that the model predicts.
+    are_answers = any(answer_in(label) is not None for label in column.labels.names)
+    return not are_answers or any(_tracks(one.numbers, is_listed) for one in scores)
 
 
 def outcome_in(outcomes: Table, table: Table, key: str, actual: str | None, unmatched: str | None) -> Column | None:
     """None if what happened to a case of `table` is that it is listed."""
     if picked := actual and (outcomes.find(actual) or outcomes.find(actual.removesuffix(" (outcomes)"))):
         return picked
-    undated = [one for one in near_the_ends(outcomes) if one is not outcomes.find(key) and not holds_dates(one)]
+    key_column = their_key(table, outcomes, key)
+    undated = [one for one in near_the_ends(outcomes) if one is not key_column and not holds_dates(one)]
     if actual == listed_name(outcomes) or not undated:
         return None
     likely = _likeliest_outcome(undated)
-    if name_of(likely.name).outcome >= Says.LIKELY or likely.variety <= 2 or table.find(likely.name):
+    if name_of(likely.name).outcome >= Says.LIKELY or likely.variety < 2 or table.find(likely.name):
         return likely
-    # A probability is not for an amount or a reason. Beside a few rows, those only describe the events.
+    if unmatched == UNKNOWN or (unmatched and likely.variety == 2 and likely.labels.code_of(unmatched) is not None):
+        return likely
     is_short = outcomes.row_count * 2 < table.row_count or unmatched is not None
-    return None if is_short and unmatched != UNKNOWN and _has_one_probability(table) else likely
+    return None if is_short and _only_describes(likely, outcomes, table, key) else likely
 
 
 def listed_name(outcomes: Table) -> str:
@@ -64,9 +98,9 @@ def _as_events(outcomes: Table, unmatched: str | None) -> Table:
     return outcomes.with_columns([Column(listed_name(outcomes), cells)])
 
 
-def _once_each(outcomes: Table, key: str) -> Table:
+def _once_each(outcomes: Table, key: Column) -> Table:
     """A case may have the same event twice."""
-    (codes,) = key_codes(outcomes[key])
+    (codes,) = key_codes(key)
     rows = np.sort(np.unique(codes, return_index=True)[1])
     if len(rows) == np.count_nonzero(codes != NO_ROW) + (NO_ROW in codes):
         return outcomes
@@ -91,13 +125,14 @@ def with_outcomes(shaped: Shaped, outcomes: Table, key: str, outcome: Column | N
         outcomes = _as_events(outcomes, unmatched)
         outcome = outcomes.columns[-1]
     only_events = _has_one_class(outcome)
-    joined = join_outcomes(table, _once_each(outcomes, key) if only_events else outcomes, key)
+    keys = key_columns(table, outcomes, key)
+    joined = join_outcomes(table, _once_each(outcomes, keys[1]) if only_events else outcomes, key)
     if is_a_list:
         joined = replace(joined, joined=joined.joined[-1:])
     shaped = replace(shaped, table=joined)
     if unmatched == UNKNOWN or not (unmatched or only_events):
         return shaped
-    ours, theirs = key_codes(table[key], outcomes[key])
+    ours, theirs = key_codes(*keys)
     is_unlisted = ~np.isin(ours, theirs) & (ours != NO_ROW)
     if not (count := int(is_unlisted.sum())):
         return shaped

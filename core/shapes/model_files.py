@@ -9,7 +9,8 @@ import numpy as np
 from core.arrays import Ints
 from core.problems import InputError, Question, Topic
 from core.reading.column import NO_ROW, Column
-from core.reading.join import matching_rows
+from core.reading.join import matching_rows, unmatched_texts
+from core.reading.keys import key_in_words, key_names, likely_keys, spelled_key, their_key
 from core.reading.table import Table, unique_names
 from core.roles import evidence
 from core.roles.columns import find_columns
@@ -21,6 +22,8 @@ from core.shapes.cases import cell_of, codes_of, differ, is_shuffled
 from core.shapes.layout import ModelFile, Shaped, for_model, near_the_ends
 from core.shapes.long import main_output, renamed
 from core.wording import counted, listed, quoted
+
+_ROW_NUMBERS = ("Column 1", "Row name")
 
 
 def _stem(table: Table) -> str:
@@ -45,7 +48,7 @@ def _possible_keys(tables: Sequence[Table]) -> list[Column]:
     shared = [one for one in shared if all(table[one.name].is_all_different for table in tables) and one.variety > 1]
     shared = [one for one in shared if not (name_of(one.name).prediction or name_of(one.name).outcome >= Says.LIKELY)]
     # Row numbers that pandas or R wrote say less than a named ID does.
-    shared.sort(key=lambda one: (one.name in ("Column 1", "Row name"), not _is_named_as_key(one)))
+    shared.sort(key=lambda one: (one.name in _ROW_NUMBERS, not _is_named_as_key(one)))
     return [one for one in shared if not _has_fractions(one)]
 
 
@@ -69,7 +72,8 @@ def _roles_in(table: Table, tables: Sequence[Table], key: str | None, picks: Rol
     """One file's outcome and predictions."""
     actual = table.find(picks.actual or "")
     given = tuple(one.name for name in picks.predictions if (one := table.find(name)) and one is not actual)
-    rest = [one for one in table.columns if one is not table.find(key or "")]
+    own_key = key and (table.find(key_names(table, key)[0]) if table is tables[0] else their_key(tables[0], table, key))
+    rest = [one for one in table.columns if one is not own_key]
     if len(rest) == 1:
         namesakes = [one for other in tables if other is not table and (one := other.find(rest[0].name))]
         is_truth = picks.actual != NO_COLUMN and not given and _is_truth(rest[0], table, namesakes)
@@ -97,9 +101,23 @@ def find_files(tables: Sequence[Table], key: str | None, picks: RolePicks) -> tu
     return tuple(files)
 
 
+def _key_of_two_names(tables: Sequence[Table]) -> str | None:
+    """Whole numbers overlap by chance, so both of their columns must be named as IDs."""
+    first, *others = tables
+    usable = _possible_keys([first])
+    for ours, theirs in (pair for other in others for pair in likely_keys(first, other)):
+        key = spelled_key(ours.name, theirs.name)
+        is_telling = not ours.is_numeric or (_is_named_as_key(ours) and _is_named_as_key(theirs))
+        if ours in usable and is_telling and all(their_key(first, other, key) for other in others):
+            return key
+    return None
+
+
 def find_key(tables: Sequence[Table]) -> str | Question | None:
     """None if the files can only be matched row by row."""
     keys = _possible_keys(tables)
+    if all(one.name in _ROW_NUMBERS for one in keys) and (pair := _key_of_two_names(tables)):
+        return pair
     if len(named := list(filter(_is_named_as_key, keys))) == 1 or len(keys) == 1:
         return (named or keys)[0].name
     text = "Which column tells that rows of these files are about the same case?"
@@ -133,7 +151,7 @@ def _rows_in_order(first: Table, other: Table, outcomes: tuple[Column | None, Co
     raise InputError(
         f"The rows of {first.path.name} and {other.path.name} can't be matched: no column that both have tells "
         "them apart, and their outcomes don't show that they are in the same order. Give both files a column "
-        "with each case's ID (--key COL)."
+        "with each case's ID (--key COL, or --key OURS=THEIRS if its names differ)."
     )
 
 
@@ -167,10 +185,11 @@ def with_files(shaped: Shaped, others: Sequence[Table], files: Sequence[ModelFil
         their_outcome, outputs = other.find(file.actual or ""), _outputs(other, file)
         rows = matching_rows(first, other, key) if key else _rows_in_order(first, other, (outcome, their_outcome))
         if outcome and their_outcome and key:
-            _refuse_disagreement((outcome_from, other), outcome, their_outcome, rows, first[key])
+            _refuse_disagreement((outcome_from, other), outcome, their_outcome, rows, first[key_names(first, key)[0]])
         if not (outputs or (their_outcome and not outcome)):
             raise InputError(f"{other.path.name} has no column of predictions. Its columns are {listed(other.names)}.")
-        for column in other.columns:
+        key_column = key and their_key(first, other, key)
+        for column in (one for one in other.columns if one is not key_column):
             taken = [one.name for one in columns]
             if column in outputs:
                 columns.append(renamed(column.at(rows), unique_names([outputs[column]], taken)[0], True))
@@ -180,16 +199,13 @@ def with_files(shaped: Shaped, others: Sequence[Table], files: Sequence[ModelFil
                 columns.append(outcome)
             elif column is not their_outcome and column.name not in taken and not first.find(column.name):
                 columns.append(column.at(rows))
-        matched = int(np.count_nonzero(rows != NO_ROW))
-        if matched < max(first.row_count, other.row_count):
-            notes.append(
-                f"{other.path.name} lacks {len(rows) - matched:,} of the {counted(len(rows))} of {first.path.name}, "
-                f"and {other.row_count - matched:,} of its own have no match there."
-            )
+        notes += unmatched_texts(first, other, int(np.count_nonzero(rows != NO_ROW)))
         notes += (f"{other.path.name}: {note}" for note in other.notes)
     names = ", ".join(
         table.path.name + f" (as {quoted(file.name)})" * (name != file.name)
         for table, name, file in zip([first, *others], _file_names([first, *others]), paired, strict=True)
     )
-    lead = [f"Rows of {names} were matched {f'on {quoted(key)}' if key else 'by their order'}."] * bool(others)
+    lead = [f"Rows of {names} were matched {f'on {key_in_words(first, key)}' if key else 'by their order'}."] * bool(
+        others
+    )
     return shaped.with_columns(columns, parts, *lead, *notes)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from core.problems import Question
 from core.reading.column import Column
+from core.reading.keys import key_names
 from core.reading.table import Table
 from core.roles.profile import Profiles
 from core.roles.readings import Proposer
@@ -37,7 +38,8 @@ def _following(picks: RolePicks, shaped: Shaped) -> RolePicks:
 
 
 def _with_long_guessed(shaped: Shaped, hints: Hints) -> Shaped:
-    found = find_long(shaped.table, replace(hints, picks=_following(hints.picks, shaped)))
+    key = hints.key and key_names(shaped.table, hints.key)[0]
+    found = find_long(shaped.table, replace(hints, key=key, picks=_following(hints.picks, shaped)))
     if isinstance(found, Question):
         return shaped.asking(found)
     if isinstance(found, Long):

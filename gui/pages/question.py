@@ -1,11 +1,13 @@
 """What stands between a file and its figures: questions, or a saved rule that does not fit it."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
+from core.analysis import edits
 from core.analysis.mismatches import Mismatch, ModelFilesNeeded, OutcomesNeeded
 from core.analysis.options import NO_OUTCOMES
 from core.analysis.proposal import Entry
@@ -16,7 +18,33 @@ from core.wording import shortened, without_flags
 from gui.pages.page import Page, on_paper
 from gui.panes.asking import AskingPane, Worked
 from gui.session import Session
-from gui.widgets import STRETCH, Button, Label, column, emptied, holding, literal, row, scrolling
+from gui.widgets import STRETCH, Button, Label, Picker, column, emptied, holding, literal, row, scrolling
+
+
+class SheetLine(QWidget):
+    """A table that makes no sense may be the wrong sheet of its workbook."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._count = session, Label(muted=True)
+        self._sheet = Picker("question-sheet", self._open, 20)
+        self.setLayout(row("Sheet", self._sheet, self._count, STRETCH, spacing=8))
+        session.changed.connect(self._show)
+        session.unchanged.connect(self._show)
+        self._show()
+
+    def _open(self, sheet: str) -> None:
+        self._session.edit(lambda one: edits.with_reading(one, replace(one.reading, sheet=sheet, header_row=None)))
+
+    def _show(self) -> None:
+        table = self._session.state.source.file if self._session.state else None
+        if table and len(table.sheets) > 1:
+            self._sheet.offer_names(table.sheets, table.settings.sheet)
+            self._count.setText(f"one of {len(table.sheets)} in this workbook")
+        if not table or len(table.sheets) < 2:
+            self.hide()
+        elif self.parent():
+            self.show()
 
 
 class Questions(QWidget):
@@ -34,7 +62,7 @@ class Questions(QWidget):
         footer = holding(row(self._continue, self._no_outcomes, STRETCH, self._fit, spacing=10))
         self._pane = AskingPane(session, (), [footer], one_click=True)
         self._pane.worked_out.connect(self._show_footer)
-        self.setLayout(column(self._pane, margin=12))
+        self.setLayout(column(SheetLine(session), (self._pane, 1), margin=12, spacing=8))
         session.changed.connect(self._start)
         self._start()
 
@@ -75,7 +103,7 @@ class WaysOut(QWidget):
         self._text = Label(wrap=True, bold=True, scale=1.3)
         self._text.setObjectName("question")
         self._ways = column(spacing=12)
-        self.setLayout(column(self._text, self._ways, STRETCH, margin=24, spacing=14))
+        self.setLayout(column(self._text, self._ways, SheetLine(session), STRETCH, margin=24, spacing=14))
         session.changed.connect(self._show)
         self._show()
 

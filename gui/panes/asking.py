@@ -31,7 +31,8 @@ class Worked:
 def _work_out(state: State, given: Sequence[Answer]) -> Worked:
     proposal = proposed(state.analysis, state.source, given, state.study)
     notes = assumptions(proposal.result) if isinstance(proposal.result, Study) else state.notes
-    return Worked(proposal, glimpse_of(proposal.result), notes)
+    asked = [entry.answer.topic for entry in proposal.open_entries]
+    return Worked(proposal, glimpse_of(proposal.result, asked), notes)
 
 
 class AskingPane(QWidget):

@@ -1,5 +1,6 @@
 """What the answers on the page of questions would come to: the grid, or its counterpart, and the main figures."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -7,15 +8,16 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis.options import elided
 from core.analysis.study import Study
+from core.charts.breakdowns import segments
 from core.charts.chart import Chart, Live
 from core.charts.confusion import confusion
 from core.charts.regression import actual_predicted
 from core.metrics.metric import Effort
-from core.problems import InputError
+from core.problems import InputError, Topic
 from core.results.figures import value_text
 from core.results.notes import rows_used
 from core.results.presenting import presenter
-from core.wording import without_flags
+from core.wording import counted, listed, quoted, without_flags
 from gui.widgets import STRETCH, Caption, Label, column, configured, row, scrolling
 
 if TYPE_CHECKING:
@@ -32,9 +34,19 @@ class Glimpse:
     live: Live = Live()  # noqa: RUF009
 
 
-def glimpse_of(result: Study | InputError) -> Glimpse:
+def _segments_glimpse(study: Study) -> Glimpse:
+    assert study.segments
+    names, chart = [part.value for part in study.segments.parts], segments.build(study)
+    text = f"{quoted(study.segments.column)} gives {counted(len(names), 'segment')}: {listed(names, 12)}."
+    return Glimpse(text, rows_used(study), chart, chart.live(study, Effort.NONE))
+
+
+def glimpse_of(result: Study | InputError, asked: Collection[Topic] = ()) -> Glimpse:
+    """The order of dates changes the segments, and not the grid."""
     if not isinstance(result, Study):
         return Glimpse(f"These answers don't work together. {without_flags(str(result))}")
+    if set(asked) == {Topic.DATE_ORDER} and segments.applies(result):
+        return _segments_glimpse(result)
     told, model = presenter(result), result.model
     if not result.has_outcomes:
         text = f"{told.decision(model)}.\n\nWithout outcomes, nothing says how good the predictions are."

@@ -42,7 +42,8 @@ class ShapeFields(QWidget):
         names, layout = source.file.names, source.layout
         self._models.offer_names(names, layout.model_column or NO_COLUMN, [("(no column)", NO_COLUMN)])
         guessed = " and ".join(layout.long.keys) if layout.long else layout.file_key
-        self._key.offer_names(names, analysis.key, [] if analysis.outcomes else [(f"({guessed or 'order'})", None)])
+        keys = list(dict.fromkeys([*names, *filter(None, [analysis.key])]))
+        self._key.offer_names(keys, analysis.key, [] if analysis.outcomes else [(f"({guessed or 'order'})", None)])
         self._fields[self._key].setVisible(bool(layout.long or analysis.more_predictions or analysis.outcomes))
         self._fields[self._unmatched].setVisible(source.outcomes is not None)
         if source.outcomes:

@@ -235,7 +235,7 @@ def test_outcomes_join_on_a_key_and_misses_are_counted(write):
     found = evaluate(scores, "--outcomes", write("ID;won\n3.0;no\n1;yes\n9;no\n2;no\n", "won.csv"), "--key", "id")
     assert cells(found["models"][0]) == (1, 1, 0, 1)
     assert found["rows"]["left_out"] == {"no outcome": 1}
-    assert "1 there have none here" in found["notes"][0]
+    assert "table.csv lacks 1 of the 4 rows of won.csv" in found["notes"][0]
     message = refusal(scores, "--outcomes", write("id,won\n1,yes\n7,no\n7,yes\n", "twice.csv"), "--key", "id")
     assert "“id” has the value “7”" in message
 

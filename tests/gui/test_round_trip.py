@@ -136,7 +136,7 @@ def a_list_of_events(app, write):
     app.will_choose(write(MARCH.loc[MARCH["actual"] == "yes", ["id"]].to_csv(index=False), "events.csv"))
     app.click("add-outcomes")
     app.click("confirm")
-    app.click("no")
+    app.click("No event")
 
 
 @journey("predictions-from cutoff")
