@@ -33,14 +33,22 @@ class Question(InputError):
     """Input that could mean several things.
 
     The answer is one of `options`, which come likeliest first. If there are `subjects`, each of them is paired
-    with an option. `guesses` is the likeliest answer: one option, or one for each subject.
+    with an option. `guesses` is the likeliest answer: one option, or one for each subject. If the file
+    favours no option, the question `is_toss_up`, and its first option only stands in until the user answers.
     """
 
     def __init__(
-        self, topic: Topic, text: str, options: Sequence[str], subjects: Sequence[str] = (), guesses: Sequence[str] = ()
+        self,
+        topic: Topic,
+        text: str,
+        options: Sequence[str],
+        subjects: Sequence[str] = (),
+        guesses: Sequence[str] = (),
+        is_toss_up: bool = False,
     ) -> None:
         super().__init__(text)
         self.topic = topic
         self.options = tuple(options)
         self.subjects = tuple(subjects)
         self.guesses = tuple(guesses) or self.options[:1]
+        self.is_toss_up = is_toss_up

@@ -45,7 +45,11 @@ def questions_text(answers: Sequence[Answer], result: Study | InputError | None 
         lines.append(f"If low scores point to the class that you look for, also give {Topic.DIRECTION} COL.")
     if isinstance(result, InputError):
         lines.append(f"The best guess is not enough: {result}")
-    lines.append(f"To go with the best guess, add: {spelled_flags(_with_answers({}, answers))}")
+    flags = spelled_flags(_with_answers({}, answers))
+    if toss_ups := [answer.topic.value for answer in firsts if answer.question.is_toss_up]:
+        lines.append(f"The file gives no hint for {' or '.join(toss_ups)}. For example, add: {flags}")
+    else:
+        lines.append(f"To go with the best guess, add: {flags}")
     return "\n".join(lines)
 
 

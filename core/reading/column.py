@@ -190,6 +190,7 @@ class Column:
             f"In {quoted(self.name)}, {example} could be a decimal or a number in the thousands. "
             "Which decimal mark does this file use?",
             list(DECIMAL_MARKS),
+            is_toss_up=True,
         )
 
     def _has_stray_marks(self) -> bool:

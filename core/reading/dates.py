@@ -98,7 +98,7 @@ def _day_comes_first(dates: list[re.Match[str]], column: Column) -> bool:
     # Those who write dates with points put the day first.
     if unclear := next((text for first, second, text in pairs if first != second and "." not in text), None):
         text = f"In {quoted(column.name)}, {unclear} could be day-month or month-day. Which comes first in this file?"
-        raise Question(Topic.DATE_ORDER, text, DATE_ORDERS)
+        raise Question(Topic.DATE_ORDER, text, DATE_ORDERS, is_toss_up=True)
     return True
 
 

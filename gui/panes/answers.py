@@ -91,7 +91,8 @@ class OneClick(QWidget):
             button.considered.connect(partial(self._consider, option))
             button.passed.connect(self._consider_the_focused)
             self._buttons.append(button)
-            is_guess, detail = option.texts == entry.answer.texts, Caption()
+            is_guess = option.texts == entry.answer.texts and not entry.answer.question.is_toss_up
+            detail = Caption()
             detail.setText(" · ".join(filter(None, ["Best guess" * is_guess, option.detail])))
             button.setDefault(is_guess)
             grid.addWidget(button, place, 0)
@@ -166,9 +167,9 @@ class AnswerForm(QWidget):
     def pickers(self) -> list[AnswerPicker]:
         return [line.picker for line in self._lines.values()]
 
-    def _add_heading(self, text: str, is_guess: bool, is_open: bool) -> None:
+    def _add_heading(self, text: str, remark: str, is_open: bool) -> None:
         label = configured(Label(text, wrap=True, bold=is_open), objectName="question" if is_open else "")
-        heading = holding(row((label, 1), *[Label("Best guess", muted=True)] * is_guess))
+        heading = holding(row((label, 1), *[Label(remark, muted=True)] * bool(remark)))
         heading.setContentsMargins(0, 7 * bool(self._headings), 0, 0)
         self._headings.append(heading)
         self._list.addWidget(heading)
@@ -181,8 +182,9 @@ class AnswerForm(QWidget):
         for heading, group in groupby(entries, lambda entry: entry.heading):
             members = list(group)
             answers = [entry.answer for entry in members]
-            is_guess = any(one.is_open for one in answers) and not any(one.is_said for one in answers)
-            self._add_heading(heading, is_guess, any(one.is_open for one in answers))
+            is_open = any(one.is_open for one in answers)
+            remark = "Please check" if answers[0].question.is_toss_up else "Best guess"
+            self._add_heading(heading, remark * (is_open and not any(one.is_said for one in answers)), is_open)
             for entry in members:
                 key = entry.answer.key
                 line = self._lines[key] = old.pop(key) if key in old else Line(entry, self.picked.emit)

@@ -114,7 +114,9 @@ def test_dates_in_either_order_are_values_if_few_and_otherwise_asked_about(write
     few = write(with_scores(day=["01/02/2026", "01/03/2026"] * 4))
     assert segments(few, "--segment", "day") == {"01/02/2026": 4, "01/03/2026": 4}
     many = write(with_scores(day=[f"{day}/{month}/2026" for day in range(1, 9) for month in (1, 2)]))
-    assert "--date-order" in refusal(many, "--segment", "day")
+    asked = refusal(many, "--segment", "day")
+    assert "--date-order" in asked
+    assert "best guess" not in asked
     assert segments(many, "--segment", "day", "--date-order", "day-first") == {"2026-01": 8, "2026-02": 8}
     assert len(segments(many, "--segment", "day", "--date-order", "month-first")) == 8
 
