@@ -47,6 +47,12 @@ class Meaning(Flag):
     UNIT = auto()
     SOUGHT = auto()
     USUAL = auto()
+    MODEL = auto()
+    RUN = auto()
+    QUALIFIER = auto()
+    REPEAT = auto()
+    OCCASION = auto()
+    BYPRODUCT = auto()
     INSIDE = auto()
     WHOLE = auto()
 
