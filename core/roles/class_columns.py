@@ -16,7 +16,7 @@ from core.roles.matches import Form, Match, are_specific
 from core.roles.names import CLASSES, SCORES, SURELY_PREDICTS, Says, name_of
 from core.roles.profile import Profile, in_file_order, sum_to_one
 from core.roles.tracking import Tracking
-from core.roles.vocabulary import Meaning, meaning_of
+from core.roles.vocabulary import Meaning, meaning_of, words
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,32 @@ def _families(candidates: Sequence[Profile]) -> list[list[Profile]]:
     return found
 
 
+def _class_begun(word: str, classes: Sequence[str]) -> str | None:
+    """The one class that starts most as the word does: "Angry" for "anger"."""
+    shared = {label: len(commonprefix([word, "".join(words(label))])) for label in classes}  # noqa: RUF071
+    closest = [label for label, length in shared.items() if length >= max(3, *shared.values())]
+    return closest[0] if len(closest) == 1 else None
+
+
+def _loosely_named(classes: Sequence[str], candidates: Sequence[Profile]) -> list[Group]:
+    """As many scores as classes, whose names differ in one word that is mostly a class in another form."""
+    by_rest: dict[tuple[tuple[str, ...], ...], list[tuple[str, Profile]]] = defaultdict(list)
+    for column in candidates if 2 < len(classes) <= 50 else ():
+        own = column.name.words
+        for place, word in enumerate(own if column.name.prediction and column.is_numeric else ()):
+            by_rest[own[:place], own[place + 1 :]].append((word, column))
+    groups = []
+    for pairs in by_rest.values():
+        if len(pairs) == len(classes) and not any(column.is_whole for _, column in pairs):
+            spelled, columns = zip(*pairs, strict=True)
+            named = [label for word in spelled if (label := _class_begun(word, classes))]
+            if len(set(named)) == len(classes):
+                groups.append(Group(tuple(named), columns))
+            elif len(set(named)) * 2 >= len(classes):
+                groups.append(Group(spelled, columns, is_matched=False))
+    return groups
+
+
 def class_groups(classes: Sequence[str], candidates: Sequence[Profile]) -> list[Group]:
     """Numeric columns whose names differ only in the class that each is named after."""
     finder = ClassFinder(classes)
@@ -108,6 +134,9 @@ def class_groups(classes: Sequence[str], candidates: Sequence[Profile]) -> list[
             groups.append(Group(tuple(one or own for one, own in zip(labels, spelled, strict=True)), tuple(family)))
         elif len(family) == len(classes):
             groups.append(Group(spelled, tuple(family), is_matched=False))
+    taken = {column for group in groups for column in group.columns}
+    complete = {column for group in named if len(group.columns) >= len(classes) for column in group.columns}
+    groups += _loosely_named(classes, [one for one in loose if one not in taken and one not in complete])
     taken = {column for group in groups for column in group.columns}
     return groups + [group for group in named if taken.isdisjoint(group.columns)]
 

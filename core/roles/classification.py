@@ -148,6 +148,9 @@ class _Classification:
             raise InputError(f"{quoted(positive)} can't be both the positive and the negative class.")
         if len(names) == 2:
             negative = next(name for name in names if name != positive)
+        if len(names) > 2 and not picks.predictions:
+            # A guessed score for some third class says nothing about this one.
+            models = [one for one in models if one.label or one.score_class in (None, positive, negative)] or models
         for model in models:
             if model.is_confidence and (len(names) > 2 or not model.scale.is_probability):
                 raise InputError(f"{quoted(model.name)} can be converted only if it is a probability for two classes.")

@@ -3,19 +3,22 @@
 from dataclasses import dataclass, field
 
 from core.problems import InputError, NothingToJudge, Question, Topic
+from core.progress import checkpoint
 from core.roles import tracking
-from core.roles.matches import Form, Match
+from core.roles.matches import Form, Match, match
 from core.roles.names import CLASSES, Says
 from core.roles.points import CONVINCING, MARGIN, PLAUSIBLE, Reading
 from core.roles.profile import Profile, Profiles, in_file_order
 from core.roles.readings import Proposer
 from core.roles.roles import NO_COLUMN, RolePicks
+from core.roles.selection import ENOUGH_ROWS
 from core.roles.targets import first_to_open, targets_among
 from core.roles.vocabulary import Meaning
 from core.wording import listed, quoted
 
 WHICH_OUTCOME = "Which column says what really happened?"
 MOST_OPTIONS = 200
+_MOST_TRIED = 800
 
 
 @dataclass(frozen=True)
@@ -74,17 +77,18 @@ def _winner(readings: list[Reading]) -> Reading | None:
 
 
 def _ask_for_prediction(proposer: Proposer, profiles: Profiles, reading: Reading | None) -> InputError:
-    matches = {match.first: match for match in reading.matches} if reading else {}
-
-    def likelihood(profile: Profile) -> tuple[float, bool, bool]:
-        match = matches.get(profile)
-        closeness = abs(match.follows.strength) * match.tracks + match.is_good if match else 0
+    def likelihood(profile: Profile) -> tuple[bool, float, bool, bool]:
+        checkpoint()
+        found = match(profile, reading.outcome, profile.name.prediction, 0) if reading else None
+        closeness = abs(found.follows.strength) * (1 if found.tracks else 0.1) + found.is_good if found else 0
+        # The outcome was made from such a column, as "Poor" is from a grade.
+        is_source = bool(found and found.is_exact and not found.says and len(profile.rows) >= ENOUGH_ROWS)
         is_score = profile.is_numeric and profile.variety > 2
-        return closeness + bool(profile.name.prediction), is_score and profile.in_unit_range, is_score
+        return not is_source, closeness + bool(profile.name.prediction), is_score and profile.in_unit_range, is_score
 
     options = [
         profile
-        for profile in proposer.free[:MOST_OPTIONS]
+        for profile in in_file_order(proposer.free[:_MOST_TRIED] + proposer.free[-MOST_OPTIONS:])
         if (profile.is_plain or (profile.name.is_derived and profile.variety > 2))
         and not (reading and profile is reading.outcome)
         if profile.is_numeric or (profile.variety <= 50 and not profile.sample.is_all_different)
@@ -96,7 +100,8 @@ def _ask_for_prediction(proposer: Proposer, profiles: Profiles, reading: Reading
             f"Its columns are {listed(table.names)}."
         )
     options.sort(key=likelihood, reverse=True)
-    return Question(Topic.PREDICTION, "Which column holds the model's predictions?", [one.text for one in options])
+    names = [one.text for one in options[:MOST_OPTIONS]]
+    return Question(Topic.PREDICTION, "Which column holds the model's predictions?", names)
 
 
 def _without_outcome(proposer: Proposer, profiles: Profiles) -> list[Profile]:
@@ -141,7 +146,9 @@ def find_columns(profiles: Profiles, picks: RolePicks) -> Found:
     if picks.actual is None:
         labels = [profiles[picks.score_is_for]] if picks.score_is_for else []
         reading = _chosen(guesser, targets, given, Proposer(profiles, given, reserved + labels))
-        if reading and reading.models and not given and _is_own_label(reading):
+        if not (reading or given or profiles.joined):
+            reading = next((one for one in guesser.readings if one.is_models_answer), None)
+        if reading and reading.models and not given and (reading.is_models_answer or _is_own_label(reading)):
             notes.append(
                 f"{quoted(reading.outcome.text)} seems to be the model's own answer, not what really happened."
             )
@@ -173,9 +180,9 @@ def find_columns(profiles: Profiles, picks: RolePicks) -> Found:
     if not reading.models:
         raise _ask_for_prediction(guesser, profiles, reading)
     passed_over = [
-        match.first.text
-        for match in reading.matches
-        if match.says and match.first.is_numeric and match not in reading.models and match.is_foreign and not names
+        one.first.text
+        for one in reading.matches
+        if one.says and one.first.is_numeric and one not in reading.models and one.is_foreign and not names
     ]
     if passed_over:
         notes.append(f"Not taken as a prediction: {listed(passed_over)}. Pick it if it is one.")

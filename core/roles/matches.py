@@ -54,6 +54,11 @@ class Match:
         return self.follows.is_real and (self.follows.z > 0 or self.form is Form.SCORE)
 
     @property
+    def is_exact(self) -> bool:
+        """Whether it orders or labels the rows without one mistake, as if one column was made from the other."""
+        return self.tracks and abs(self.follows.strength) > 1 - 1e-9
+
+    @property
     def is_good(self) -> bool:
         return self.fits and self.tracks and self.skill > 0
 
@@ -128,12 +133,14 @@ def _as_labels(prediction: Profile, outcome: Profile, says: Says, link: float) -
         if not (is_alike or link):
             return None
         is_named = bool(says and ClassFinder(prediction.classes).loosely(outcome.text))
-        follows = tracking.likeness(prediction, outcome) if says else Tracking()
+        follows = tracking.likeness(prediction, outcome) if says or outcome.name.outcome else Tracking()
         return Match((prediction,), Form.OTHER_LABELS, says, False, follows, link=link, is_specific=is_named)
     follows = tracking.agreement(*_codes(prediction, outcome))
     # 0 and 1 are among the values of many a count, too.
     fits = not prediction.is_numeric or len(outcome.classes) <= 2 * len(prediction.classes) or follows.is_real
-    specific = are_specific(prediction.classes) and are_specific(outcome.classes)
+    # A home and an away team share their labels too, and so do an origin and a destination.
+    is_claimed = bool(says or outcome.name.outcome or prediction.name.says(Meaning.METHOD)) or follows.z > 2
+    specific = is_claimed and are_specific(prediction.classes) and are_specific(outcome.classes)
     return Match((prediction,), Form.LABELS, says, fits, follows, follows.strength, link, specific)
 
 
@@ -173,6 +180,10 @@ def match(prediction: Profile, outcome: Profile, says: Says, link: float) -> Mat
         return None
     if has_two or not outcome.is_numeric:
         return _as_score(prediction, outcome, says, link) if outcome.classes else None
+    is_flag = prediction.is_whole and prediction.variety == 2 and not outcome.name.outcome
+    if is_flag and tracking.gives_labels(outcome, prediction):
+        # It was cut from this column, which is then its score.
+        return None
     is_probability = prediction.name.says(Meaning.PROBABILITY | Meaning.LOGIT | Meaning.CONFIDENCE)
     has_few = 0 < len(outcome.classes) <= MOST_NUMERIC_CLASSES or (outcome.is_whole and outcome.name.outcome)
     off_scale = prediction.in_unit_range and not outcome.in_unit_range and outcome.is_whole and prediction.variety > 2

@@ -10,7 +10,7 @@ from core.reading.column import Column
 from core.reading.labels import NO_LABEL, label_key
 from core.roles import tracking
 from core.roles.class_columns import Group
-from core.roles.class_names import ClassFinder, conventional_positive, same_answers, side_named
+from core.roles.class_names import ClassFinder, conventional_positive, same_answers, side_named, sought_class
 from core.roles.profile import Profile
 from core.roles.roles import Pairs
 from core.wording import listed, quoted
@@ -54,6 +54,8 @@ def _strangers(column: Column, classes: Sequence[str], same_class: Pairs) -> lis
         column.labels.counts[[key not in known | answered for key in meant]].sum() * 10 > column.labels.counts.sum()
     )
     is_new = known <= set(meant) or len(strangers) * 2 < len(meant) or one_scale
+    # Other spellings would be about as many as the classes that they stand for.
+    is_new = is_new or (len(known & set(meant)) >= 5 and len(strangers) > 1.5 * len(known - set(meant)))
     return [] if is_new or (not is_common and len(strangers) > len(classes)) else strangers
 
 
@@ -75,10 +77,13 @@ def evident_pairs(labels: Profile, actual: Profile | None, classes: Sequence[str
     if yes and named and len(names) == 2 and len(_strangers(labels.column, classes, ())) == 2:
         no = next(name for name in classes if name != yes)
         return tuple((name, yes if name == named else no) for name in names)
-    if len(_strangers(labels.column, classes, ())) < len(names) or not (_are_codes(names) or _are_codes(classes)):
+    # −1 is yes from an anomaly detector, and no from other models.
+    are_signs = set(map(label_key, names)) == {"-1", "1"} and bool(yes) and "-1" not in map(label_key, classes)
+    are_strangers = len(_strangers(labels.column, classes, ())) == len(names)
+    if not (are_signs or (are_strangers and (_are_codes(names) or _are_codes(classes)))):
         return ()
     pairs, is_clear = _label_guesses(labels, actual, classes)
-    if not is_clear or list(pairs.values()) != list(classes):
+    if not is_clear or not (are_signs or list(pairs.values()) == list(classes)):
         return ()
     notes.append(f"In {quoted(labels.text)}, {listed(pairs)} were taken to mean {listed(pairs.values())}.")
     return tuple(pairs.items())
@@ -88,7 +93,10 @@ def unmatched(labels: Profile, actual: Profile | None, classes: Sequence[str], s
     """The question to ask if the labels seem to be the classes under other names."""
     if not (strangers := _strangers(labels.column, classes, same_class)):
         return None
-    guesses, _ = _label_guesses(labels, actual, classes)
+    guesses, is_clear = _label_guesses(labels, actual, classes)
+    yes, sought = conventional_positive(classes), sought_class(list(guesses))
+    if yes and sought and not is_clear:
+        guesses = {label: next(name for name in classes if (name == yes) == (label == sought)) for label in guesses}
     return Question(
         Topic.SAME_CLASS,
         f"{quoted(labels.text)} spells its labels differently from the outcome. Which class does each one mean?",

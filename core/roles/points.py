@@ -1,6 +1,6 @@
 """A reading of a table is an outcome with its models. Each gets points for the evidence of names and values."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from core.memo import once
 from core.roles.matches import Form, Match
@@ -25,6 +25,7 @@ class Reading:
     matches: list[Match]
     models: list[Match]
     points: float = 0.0
+    is_models_answer: bool = False
 
     @once
     def columns(self) -> list[Profile]:
@@ -35,7 +36,7 @@ class Reading:
         return any(model.link for model in self.models)
 
 
-def _value_points(model: Match) -> float:
+def value_points(model: Match) -> float:
     """How far the values alone show that this is the model's outcome."""
     points = 1.5 + 2 * abs(model.follows.strength) if model.tracks else 0.0
     if model.form in (Form.LABELS, Form.CLASS_SCORES):
@@ -49,7 +50,7 @@ def _pair_points(model: Match) -> float:
     by_name *= (
         1.0 if model.fits or model.tracks or (model.says is Says.SURELY and model.form is not Form.SCORE) else 0.4
     )
-    return max(by_name, 4.0 * model.is_specific) + _value_points(model)
+    return max(by_name, 4.0 * model.is_specific) + value_points(model)
 
 
 def is_expected(outcome: Profile) -> bool:
@@ -114,65 +115,3 @@ def points_for(outcome: Profile, matches: list[Match], models: list[Match], is_o
         pair = max(pair, PLAUSIBLE)
     is_beside = any(abs(column.place - outcome.place) == 1 for model in models for column in model.columns)
     return points + pair + 0.5 * is_beside + 1.0 * any(model.says is Says.SURELY for model in models) * bool(points)
-
-
-def _with_sole_fit(readings: list[Reading]) -> list[Reading]:
-    """Adds points if only one column has the labels or the scale of the named predictions."""
-    pairs = [
-        (reading, model)
-        for reading in readings
-        for model in reading.models
-        if model.says and not reading.outcome.name.is_derived
-        if not (model.form is Form.AMOUNT and reading.outcome.in_unit_range)
-    ]
-    fitting = [reading for reading, model in pairs if model.is_good] or [
-        reading for reading, model in pairs if model.form is Form.LABELS and model.fits and _is_beside(model, reading)
-    ]
-    fitting = list(dict.fromkeys(fitting))
-    if not fitting or not all(one.outcome.is_relabelled(fitting[0].outcome) for one in fitting[1:]):
-        return readings
-    return [replace(one, points=one.points + 2.0 * (one in fitting)) for one in readings]
-
-
-def _with_scales_compared(readings: list[Reading]) -> list[Reading]:
-    """Amounts that are off one column's scale, and close to another's, are not taken for the first on its name."""
-    close = {
-        model.first: reading
-        for reading in readings
-        for model in reading.models
-        if model.form is Form.AMOUNT and model.says and model.skill >= 0.5
-    }
-
-    def compared(reading: Reading) -> Reading:
-        is_doubtful = reading.outcome.name.has_own_subject and not reading.is_linked
-        is_on_scale = any(one.fits and (one.skill > -1 or not is_doubtful) for one in reading.models)
-        if is_on_scale or not reading.models or any(one.first not in close for one in reading.models):
-            return reading
-        other = close[reading.models[0].first]
-        is_beaten = is_doubtful or other.outcome.name.outcome >= Says.LIKELY
-        return replace(reading, points=min(reading.points, other.points - MARGIN * is_beaten))
-
-    return list(map(compared, readings))
-
-
-def _doubted(reading: Reading) -> Reading:
-    """Predictions also track the features that they were made from, so "sex" is never taken on that alone."""
-    name = reading.outcome.name
-    is_named = name.outcome or any(one.link or one.is_specific for one in reading.models)
-    if not (is_named or name.is_derived or reading.outcome.is_plain or any(one.is_good for one in reading.models)):
-        return replace(reading, points=0.0)
-    return (
-        reading
-        if is_named or not name.says(Meaning.FEATURE)
-        else replace(reading, points=min(reading.points, PLAUSIBLE))
-    )
-
-
-def _is_beside(model: Match, reading: Reading) -> bool:
-    return abs(model.first.place - reading.outcome.place) == 1
-
-
-def ranked(readings: list[Reading]) -> list[Reading]:
-    """The best first, once each has been held against the others."""
-    compared = _with_scales_compared([_doubted(reading) for reading in _with_sole_fit(readings)])
-    return sorted(compared, key=lambda reading: -reading.points)

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from core.memo import once
 from core.progress import checkpoint
 from core.roles.class_columns import class_matches
-from core.roles.matches import Form, Match, match
+from core.roles.cuts import Cuts
+from core.roles.matches import Match, match
 from core.roles.names import CLASSES, EXPORTED, Says
-from core.roles.points import Reading, is_expected, points_for, ranked
+from core.roles.points import Reading, is_expected, points_for
 from core.roles.profile import Profile, Profiles, in_file_order
+from core.roles.ranking import ranked
 from core.roles.selection import selected
 from core.roles.vocabulary import Meaning
 
@@ -93,16 +95,15 @@ class Proposer:
                 owners[prediction] = [one for one, link in links.items() if link >= max(links.values()) - 0.1]
         return owners
 
-    def _is_cut_from(self, score: Match) -> bool:
-        """Beside a clearly named outcome, a column that a score splits without one mistake was made from it."""
-        is_exact = score.form is Form.SCORE and score.tracks and abs(score.follows.strength) > 1 - 1e-9
-        return is_exact and any(one.name.outcome >= Says.LIKELY and one.two_classes for one in self._outcomes)
+    @once
+    def _cuts(self) -> Cuts:
+        return Cuts(self._outcomes, self._linkable)
 
     def _is_credible(self, prediction: Profile, outcome: Profile, link: float) -> bool:
         found = match(prediction, outcome, Says.SURELY, link)
-        if found and self._is_cut_from(found) and outcome.name.outcome < Says.LIKELY:
+        if not found or self._cuts.could_be_cut(outcome, found):
             return False
-        return bool(found and (found.fits or found.tracks or outcome.name.outcome is Says.SURELY))
+        return found.fits or found.tracks or outcome.name.outcome is Says.SURELY
 
     def _is_anothers(self, prediction: Profile, outcome: Profile) -> bool:
         owners = self._owners.get(prediction)
@@ -166,8 +167,8 @@ class Proposer:
             return Reading(outcome, [], [], points_for(outcome, [], [], False))
         matches = self._matches(outcome, thorough)
         models = matches if self._given else selected(matches, outcome)
-        if models and all(map(self._is_cut_from, models)) and outcome.name.outcome < Says.LIKELY:
-            return Reading(outcome, matches, models)
+        if self._cuts.was_cut(outcome, models):
+            return Reading(outcome, matches, models, is_models_answer=True)
         points = points_for(outcome, matches, models, self._is_only_one_left(outcome, models))
         return Reading(outcome, matches, models, points)
 

@@ -87,7 +87,9 @@ def _joins(match: Match, named: list[Match], outcome: Profile) -> bool:
         is_cut = any(tracking.gives_labels(match.first, one.first) for one in labels[:_MOST_COMPARED])
         if is_cut and len(outcome.rows) >= ENOUGH_ROWS and (match.says or match.fits) and match.first.variety > 2:
             return True
-    if not match.says or match.first.name.says(Meaning.CONFIDENCE):
+    # The outcome was made from a score that splits it without one mistake.
+    is_source = match.is_exact and len(outcome.rows) >= ENOUGH_ROWS and match.is_foreign
+    if not match.says or match.first.name.says(Meaning.CONFIDENCE) or is_source:
         return False
     if match.is_foreign:
         # "score_bureau" is a sibling of "score_pd", and "credit_score" is not.
