@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QLabel
 
+from gui.widgets import Caption
 from tests.formats import workbook, written
 from tests.helpers import table
 
@@ -44,7 +44,7 @@ def test_the_order_of_dates_is_asked_once(app, write):
     app.open(write(table(actual=np.arange(16) // 8, score=np.linspace(0.1, 0.9, 16), day=days)))
     app.tab("Segments")
     app.pick("segment", "day")
-    assert not any("Best guess" in label.text() for label in app.window.findChildren(QLabel) if label.isVisible())
+    assert not any("Best guess" in label.text() for label in app.window.findChildren(Caption) if label.isVisible())
     app.click("Day first: 31/12/2026")
     app.tab("Segments")
     assert list(app.sheet("segment-table"))[1:] == ["2026-01", "2026-02"]
