@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate
 
 from core.problems import InputError
 from core.reading import limits
@@ -136,14 +135,12 @@ def _is_over_the_names(upper: Row, below: list[Row], width: int) -> bool:
 
 def _with_groups(upper: Row, lower: Row) -> tuple[str, ...]:
     """A name that is blank, or that several groups have, takes its group's."""
-    places = range(max(len(upper.cells), len(lower.cells)))
-    above = [_cell(upper, place) for place in places]
-    groups: list[str] = list(accumulate(above, lambda last, group: group or last))
-    uses = Counter(own := [_cell(lower, place) for place in places])
-    return tuple(
-        (f"{group} {name}" if uses[name] > 1 else name) if name else above[place]
-        for place, group, name in zip(places, groups, own, strict=True)
-    )
+    own = [_cell(lower, place) for place in range(max(len(upper.cells), len(lower.cells)))]
+    uses, names, group = Counter(own), [], ""
+    for place, name in enumerate(own):
+        group = _cell(upper, place) or group
+        names.append((f"{group} {name}" if uses[name] > 1 else name) if name else _cell(upper, place))
+    return tuple(names)
 
 
 def find_header(rows: list[Row], chosen_line: int | None) -> Header:
