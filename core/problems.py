@@ -16,10 +16,12 @@ class Topic(StrEnum):
     """What a question is about. The value is the flag that answers it."""
 
     DECIMAL = "--decimal"
+    MISSING = "--missing"
     DATE_ORDER = "--date-order"
     MODEL_COLUMN = "--model-column"
     KEY = "--key"
     UNMATCHED = "--unmatched"
+    BLANK_SETS = "--blank-sets"
     ACTUAL = "--actual"
     PREDICTION = "--prediction"
     POSITIVE = "--positive"

@@ -45,7 +45,7 @@ class Analysis:
     `carried_from` names the data that the choices were made on, if that is not `file`. `earlier_outcomes` is then the
     outcomes file that went with that data, until the user says which goes with this. `earlier_predictions` are
     the same for the files of other models. With `awaits_outcome`, the data lacks the outcome that `roles` names, and
-    any column that is picked stands in for it.
+    any column that is picked stands in for it. `not_missing` are values such as -999 that were said to be real.
     """
 
     file: Path
@@ -71,6 +71,8 @@ class Analysis:
     layout: Layout | None = None
     targets: tuple[Target, ...] = ()
     awaits_outcome: bool = False
+    blank_sets: str | None = None
+    not_missing: tuple[str, ...] = ()
 
     @property
     def inputs(self) -> list[Path]:

@@ -10,6 +10,7 @@ from core.analysis import choices, edits
 from core.analysis.analysis import Analysis
 from core.analysis.choice import Choice
 from core.analysis.study import Study
+from core.analysis.suspects import IS_MISSING
 from core.problems import InputError, Question, Topic
 from core.progress import checkpoint
 from core.reading.table import Table
@@ -38,6 +39,11 @@ class Answer:
         return self.topic, self.subject
 
     @property
+    def is_pairing(self) -> bool:
+        """Whether it says what its subject goes with."""
+        return self.subject is not None and self.topic not in (Topic.DIRECTION, Topic.MISSING)
+
+    @property
     def choice(self) -> Choice:
         return next(one for one in choices.CHOICES if f"--{one.flag}" == self.topic.value)
 
@@ -52,6 +58,8 @@ class Answer:
             return self.choice.flag, list(self.texts)
         if self.topic is Topic.DIRECTION:
             return self.choice.flag if self.texts == (LOWER,) else "higher-is-positive-for", [self.subject]
+        if self.topic is Topic.MISSING:
+            return (choices.MISSING if self.texts == (IS_MISSING,) else choices.NOT_MISSING).flag, [self.subject]
         return self.choice.flag, [f"{self.subject}={self.texts[0]}"]
 
 

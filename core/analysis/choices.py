@@ -10,10 +10,12 @@ from core.analysis.carrying import carried, with_stand_in
 from core.analysis.choice import Choice, Group, cleared
 from core.evaluation.groups import GroupBy
 from core.problems import InputError
+from core.reading.numbers import typed_number
 from core.reading.options import DATE_ORDERS, DECIMAL_MARKS, DELIMITERS
 from core.roles.class_names import class_named
 from core.roles.roles import NO_COLUMN, Scale, Task
 from core.shapes.events import UNKNOWN
+from core.shapes.label_sets import BLANK_MEANINGS
 
 CHOICES: list[Choice] = []
 
@@ -207,11 +209,19 @@ _reading(
     "header-row", forms.Count("LINE"), "the line that holds the column names; 0 for none", follow_up=_read_otherwise
 )
 _reading("sheet", forms.Form("NAME"), "the sheet of a workbook", follow_up=_after_sheet)
-_reading(
+MISSING = _reading(
     "missing",
     forms.Names("TEXT"),
     "a marker for a missing value, such as -999; repeatable",
     follow_up=_read_otherwise,
+)
+NOT_MISSING = _choice(
+    "not-missing",
+    Group.READING,
+    "not_missing",
+    forms.Names("NUMBER"),
+    "a number such as -999 that is a real value; repeatable",
+    as_spelled=lambda analysis, texts: tuple(f"{typed_number(text):.15g}" for text in texts),
 )
 _reading(
     "date-order",
@@ -258,6 +268,15 @@ UNMATCHED = _choice(
     stales=("goal",),
     as_spelled=lambda analysis, label: UNKNOWN if label and label.casefold() == UNKNOWN else label,
     follow_up=_after_unmatched,
+)
+BLANK_SETS = _choice(
+    "blank-sets",
+    Group.FILES,
+    "blank_sets",
+    forms.Word("{empty,missing}", words={meaning: meaning for meaning in BLANK_MEANINGS}),
+    "among sets of labels, whether a blank cell has no labels or is missing",
+    stales=("goal",),
+    follow_up=lambda before, after: after if after.carried_from else cleared(after, "roles", "targets"),
 )
 
 ACTUAL = _pick(

@@ -9,6 +9,7 @@ from core.analysis.analysis import Analysis, Looks
 from core.analysis.saved import Saved
 from core.analysis.source import load
 from core.analysis.study import Study, study_of
+from core.analysis.suspects import suspects
 from core.analysis.version_1 import Version1
 from core.decisions.decision import Decision
 from core.evaluation.rule import Cutoff
@@ -65,7 +66,7 @@ def _originals(saved: Saved, vouched: Sequence[Path | None], nearby: Sequence[Pa
 
 def _without_newer_guesses(analysis: Analysis, table: Table) -> Analysis:
     """Version 1 took no direction from the values, looked for no labels beside a named score, and knew only
-    training rows that are marked in English words.
+    training rows that are marked in English words. It took -999 for a number like any other.
     """
     picks, saved = analysis.picks, [decision.model for decision in analysis.decisions]
     if picks.predictions and picks.score_is_for is None and len(picks.predictions) <= len(saved):
@@ -88,7 +89,8 @@ def _without_newer_guesses(analysis: Analysis, table: Table) -> Analysis:
     }
     roles = resolve(table, replace(picks, directions=(*picks.directions, *unturned.items())))
     training = tuple(pair for pair in roles.training if pair[1].lower().startswith(("train", "trn")))
-    return replace(analysis, picks=picks, roles=replace(roles, training=training))
+    real = tuple(dict.fromkeys(one.value for one in suspects(analysis, roles, table)))
+    return replace(analysis, picks=picks, roles=replace(roles, training=training), not_missing=real)
 
 
 def migrated(old: Version1, vouched: Sequence[Path | None] = (), nearby: Sequence[Path] = ()) -> tuple[Saved, Study]:

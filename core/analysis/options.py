@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core.analysis.asking import Answer
+from core.analysis.suspects import IS_MISSING, IS_REAL
 from core.memo import once
 from core.problems import Question, Topic
 from core.progress import checkpoint
@@ -16,6 +17,7 @@ from core.roles.profile import Profiles
 from core.roles.readings import Proposer
 from core.roles.roles import HIGHER, LOWER, NO_COLUMN, Task
 from core.shapes.events import UNKNOWN
+from core.shapes.label_sets import BLANK_MEANINGS
 from core.wording import counted, listed, number, quoted
 
 NO_OUTCOMES = "The file has no outcomes"
@@ -29,6 +31,8 @@ _WORDING = {
     Topic.ACTUAL: {NO_COLUMN: NO_OUTCOMES},
     Topic.MODEL_COLUMN: {NO_COLUMN: "No: judge all the rows together"},
     Topic.UNMATCHED: {UNKNOWN: "Not known: leave them out"},
+    Topic.MISSING: {IS_MISSING: "Yes, it means missing", IS_REAL: "No, it is a real value"},
+    Topic.BLANK_SETS: BLANK_MEANINGS,
     Topic.POSITIVE: {"": "All classes"},
 }
 

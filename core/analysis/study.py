@@ -9,6 +9,7 @@ from core.analysis.mismatches import check_scale, roles_in, without_what_is_gone
 from core.analysis.recalibrating import Recalibrator, with_columns_of, with_models_of
 from core.analysis.reshaping import in_shape
 from core.analysis.source import Source
+from core.analysis.suspects import ask_about_suspects
 from core.analysis.targets import target_named, with_own_picks
 from core.comparison.chosen_again import Ways, ways_of
 from core.comparison.segments import Breakdown, Segments, segments_of
@@ -201,6 +202,7 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     analysis = in_shape(analysis, source.shaped)
     analysis, dropped = (analysis, earlier.dropped) if earlier else without_what_is_gone(analysis, table)
     held, roles = roles_in(analysis, table)
+    ask_about_suspects(analysis, roles, table)
     if analysis.carried_from or not analysis.roles:
         roles = with_belonging(roles, table, analysis.picks, is_other_data=bool(analysis.carried_from))
         held = replace(held, cluster=roles.cluster, cluster_offered=roles.cluster_offered, time=roles.time)

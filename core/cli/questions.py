@@ -27,6 +27,8 @@ def _how_to_answer(answer: Answer) -> str:
     flag, options = question.topic.value, listed(question.options, _MOST_LISTED, "or")
     if question.topic is Topic.DIRECTION:
         return f"Give {flag} COL or --higher-is-positive-for COL{' for each' * (len(question.subjects) > 1)}."
+    if question.topic is Topic.MISSING:
+        return f"Give {flag}={answer.subject} if so, or else --not-missing={answer.subject}."
     if question.subjects:
         subjects = listed(question.subjects, _MOST_LISTED)
         return f"Give {flag} {answer.choice.form.metavar} for each of {subjects}, with {options}."

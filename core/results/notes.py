@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from core.analysis.siblings import has_targets
 from core.analysis.study import Study
+from core.analysis.suspects import suspects
 from core.decisions.decision import How
 from core.derived.fit import Fit
 from core.evaluation.cutoff_text import shown_cutoff
@@ -64,6 +65,17 @@ def _table_notes(table: Table) -> list[Note]:
     return doubts + [Note(text, Remedy.READING) for text in table.notes]
 
 
+def _suspect_notes(study: Study) -> list[Note]:
+    return [
+        Note(
+            f"{one} The figures take it as a real value. It can be marked as missing (--missing={one.value}).",
+            Remedy.READING,
+            urgent=one.value not in study.analysis.not_missing,
+        )
+        for one in suspects(study.analysis, study.roles, study.table)
+    ]
+
+
 def _stacked_notes(study: Study) -> list[Note]:
     stacked, table = study.source.layout.stacked, study.table
     if not (stacked and (column := table.find(stacked.column))):
@@ -87,7 +99,7 @@ def _stacked_notes(study: Study) -> list[Note]:
 
 def standing_notes(study: Study) -> list[Note]:
     """Those that no move of a cutoff changes."""
-    notes = _table_notes(study.table) + unpredicted_notes(study)
+    notes = _table_notes(study.table) + unpredicted_notes(study) + _suspect_notes(study)
     notes += [Note(text, Remedy.ROLES) for text in (*study.source.shaped.notes, *study.roles.notes)]
     notes += _stacked_notes(study)
     if has_targets(study):

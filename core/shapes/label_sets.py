@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.problems import InputError
+from core.arrays import Mask
+from core.problems import InputError, Question, Topic
 from core.reading.cells import spelled
 from core.reading.column import Column
 from core.reading.labels import NO_LABEL, label_key, label_order
@@ -17,9 +18,12 @@ from core.roles.class_names import ClassFinder
 from core.roles.names import Says, name_of
 from core.roles.roles import NO_COLUMN, RolePicks, Task
 from core.shapes.layout import LabelSets, Shaped, near_the_ends
-from core.wording import listed, quoted
+from core.wording import counted, listed, quoted
 
 MOST_LABELS = 200
+NO_LABELS, UNKNOWN_LABELS = "empty", "missing"
+BLANK_MEANINGS = {NO_LABELS: "No labels apply", UNKNOWN_LABELS: "Not known: leave them out"}
+_COMMON_SHARE = 0.05
 _SEPARATORS = "|;,"
 _EMPTY = {"none", "set()", ""}
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
@@ -125,7 +129,25 @@ def columns_by_outcome(sets: LabelSets) -> dict[str, tuple[str, ...]]:
     }
 
 
-def with_labels_spread(shaped: Shaped, sets: LabelSets) -> Shaped:
+def _blanks(column: Column) -> Mask:
+    """A null, such as that of a row with no match in the outcomes file, is missing whatever a blank means."""
+    return np.asarray(pc.fill_null(pc.equal(pc.utf8_trim_whitespace(spelled(column.cells)), ""), False))
+
+
+def question_on_blanks(table: Table, sets: LabelSets) -> Question | None:
+    """Joining no labels gives a blank, so many blanks are in doubt unless their column has a word for no labels."""
+    for column in (table[name] for name in (sets.actual, *sets.predictions)):
+        count = int(_blanks(column).sum())
+        spells_it = not all(_labels_in(cell, sets.separator) for cell in column.labels.names)
+        if count >= _COMMON_SHARE * table.row_count and not spells_it:
+            text = (
+                f"{quoted(column.name)} holds sets of labels, and is blank in {counted(count)}. What does a blank mean?"
+            )
+            return Question(Topic.BLANK_SETS, text, list(BLANK_MEANINGS))
+    return None
+
+
+def with_labels_spread(shaped: Shaped, sets: LabelSets, blank_means: str | None) -> Shaped:
     table, added, strangers = shaped.table, list[Column](), list[str]()
     known = set(map(label_key, sets.labels))
     for name in (sets.actual, *sets.predictions):
@@ -134,14 +156,21 @@ def with_labels_spread(shaped: Shaped, sets: LabelSets) -> Shaped:
         held = [set(map(label_key, _labels_in(cell, sets.separator))) for cell in column.labels.names]
         strangers += (label for label in _all_in(column, sets.separator) if label_key(label) not in known)
         is_missing = column.labels.codes == NO_LABEL
+        is_missing = is_missing & ~_blanks(column) if blank_means == NO_LABELS else is_missing
         for label in sets.labels:
             key = label_key(label)
             marks = column.labels.mapped([key in labels for labels in held], 0, np.int8)
             new = outcome_of(label) if name == sets.actual else _prediction_of(label, sets, name)
             added.append(Column(new, pa.chunked_array([pa.array(marks, mask=is_missing)])))
     notes = [f"{quoted(sets.actual)} holds sets of labels, and each of the {len(sets.labels)} is judged on its own."]
+    if blank_means:
+        notes.append(f"A blank set of labels counts as {'having none' if blank_means == NO_LABELS else 'missing'}.")
     if strangers:
         notes.append(f"Not judged, as this analysis has no model for them: {listed(dict.fromkeys(strangers))}.")
+    has_gaps = table.lines.line_of(table.row_count - 1) - table.lines.line_of(0) >= table.row_count
+    if blank_means == NO_LABELS and has_gaps and set(table.names) <= {sets.actual, *sets.predictions}:
+        doubt = "Wholly blank rows were skipped. If they are cases with no labels, add a column of IDs to keep them."
+        shaped = replace(shaped, table=replace(table, doubts=(*table.doubts, doubt)))
     # An export of these rows has the columns already.
     new_names = {column.name for column in added}
     columns = [*(one for one in table.columns if one.name not in new_names), *added]

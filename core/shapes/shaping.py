@@ -27,6 +27,7 @@ class Inputs:
     outcomes: Table | None = None
     outcome: Column | None = None
     unmatched: str | None = None
+    blank_sets: str | None = None
 
 
 def _with_vectors(table: Table, picks: RolePicks) -> Shaped:
@@ -81,7 +82,9 @@ def shaped_from(inputs: Inputs, hints: Hints, held: Layout | None) -> Shaped:
         assert hints.key
         shaped = events.with_outcomes(shaped, inputs.outcomes, hints.key, inputs.outcome, inputs.unmatched)
     sets = held.label_sets if held else label_sets.find_label_sets(shaped.table, _following(hints.picks, shaped))
-    return label_sets.with_labels_spread(shaped, sets) if sets else shaped
+    if sets and not (held or inputs.blank_sets) and (question := label_sets.question_on_blanks(shaped.table, sets)):
+        return shaped.asking(question)
+    return label_sets.with_labels_spread(shaped, sets, inputs.blank_sets) if sets else shaped
 
 
 def picks_after(shaped: Shaped, picks: RolePicks) -> RolePicks:

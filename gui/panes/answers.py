@@ -114,8 +114,7 @@ class OneClick(QWidget):
         if len(entries) != 1:
             return False
         answer, offered = entries[0].answer, entries[0].options[:MOST_BUTTONS]
-        is_pairing = answer.subject is not None and answer.topic is not Topic.DIRECTION
-        return not is_pairing and any(option.texts == answer.texts for option in offered)
+        return not answer.is_pairing and any(option.texts == answer.texts for option in offered)
 
     def _consider_the_focused(self) -> None:
         place = next((place for place, button in enumerate(self._buttons) if button.hasFocus()), self._guess)
@@ -134,11 +133,11 @@ class Line(QWidget):
         self.picker = AnswerPicker(f"answer-{answer.topic.name.lower()}", lambda texts: picked(self._entry, texts))
         self.picker.setAccessibleName(f"{entry.heading} {answer.subject or ''}")
         self._detail = Caption()
-        if answer.subject is None or answer.topic is Topic.DIRECTION:
+        if not answer.is_pairing:
             self.setLayout(row((self.picker, 1), (self._detail, 1), spacing=10))
         else:
             subject = Caption(muted=False)
-            subject.setText(f"“{elided(answer.subject, 30)}” goes with")
+            subject.setText(f"“{elided(str(answer.subject), 30)}” goes with")
             has_details = any(option.detail for option in entry.options)
             self.setLayout(row((subject, 2), (self.picker, 2), *[(self._detail, 1)] * has_details, spacing=10))
 

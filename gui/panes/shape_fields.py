@@ -6,6 +6,7 @@ from core.analysis import choices
 from core.analysis.choice import Choice
 from core.roles.roles import NO_COLUMN
 from core.shapes.events import UNKNOWN, likely_unmatched
+from core.shapes.label_sets import BLANK_MEANINGS, UNKNOWN_LABELS
 from core.wording import listed
 from gui.session import Session
 from gui.widgets import STRETCH, Button, Label, Picker, holding, row, tip
@@ -22,6 +23,7 @@ class ShapeFields(QWidget):
         self._unmatched = self._picker(
             "Unlisted rows are", choices.UNMATCHED, "The outcome of the rows that the outcomes file does not list."
         )
+        self._blanks = self._picker("A blank set is", choices.BLANK_SETS, "Whether it has no labels, or is not known.")
         self._remove = Button(
             "Remove the other files' models", lambda: session.edit(choices.PREDICTIONS_FROM.to(())), "remove-files"
         )
@@ -50,5 +52,7 @@ class ShapeFields(QWidget):
             likely = likely_unmatched(source.outcome)
             options = dict.fromkeys([UNKNOWN, *likely, analysis.unmatched or UNKNOWN])
             self._unmatched.offer_names(options, analysis.unmatched or UNKNOWN)
+        self._fields[self._blanks].setVisible(layout.label_sets is not None)
+        self._blanks.offer_names(BLANK_MEANINGS, analysis.blank_sets or UNKNOWN_LABELS)
         self._remove.setVisible(bool(analysis.more_predictions))
         self._remove.setToolTip(tip(listed(path.name for path in analysis.more_predictions)))

@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication
 
 from core.analysis.analysis import Analysis
 from core.analysis.choices import CHOICES
+from tests.core.test_doubtful_cells import TAGS, with_outcomes
 from tests.helpers import evaluate
 from tests.months import MARCH
 
@@ -137,6 +138,24 @@ def a_list_of_events(app, write):
     app.click("add-outcomes")
     app.click("confirm")
     app.click("No event")
+
+
+@journey("blank-sets")
+def blank_sets_of_labels(app, write):
+    app.open(write(TAGS))
+    app.click("No labels apply")
+
+
+@journey("missing")
+def a_sentinel(app, write):
+    app.open(write(with_outcomes(-999)))
+    app.click("Yes, it means missing")
+
+
+@journey("not-missing")
+def a_real_extreme(app, write):
+    app.open(write(with_outcomes(9999)))
+    app.click("No, it is a real value")
 
 
 @journey("predictions-from cutoff")

@@ -1,0 +1,43 @@
+"""Values of the columns in use that may stand for a missing one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from core.analysis.analysis import Analysis
+from core.problems import Question, Topic
+from core.reading.sentinels import sentinels_in
+from core.reading.table import Table
+from core.roles.roles import Roles, Task
+from core.wording import counted, quoted
+
+IS_MISSING, IS_REAL = "missing", "real"
+
+
+@dataclass(frozen=True)
+class Suspect:
+    column: str
+    value: str
+    rows: int
+
+    def __str__(self) -> str:
+        return f"{quoted(self.column)} is {self.value} in {counted(self.rows)}, outside the range of its other values."
+
+
+def suspects(analysis: Analysis, roles: Roles, table: Table) -> Iterator[Suspect]:
+    # Reading a large column of classes as numbers takes time, so its classes must first look the part.
+    may_hold_one = roles.task is Task.REGRESSION or any("99" in one or "888" in one for one in roles.classes)
+    names = [roles.actual if may_hold_one else None, *(name for one in roles.models for name in one.score_columns)]
+    names += (one.column_for(name) for one in analysis.fits if one.equation for name in one.equation.design.predictors)
+    for name in dict.fromkeys(names):
+        if name and (column := table.find(name)):
+            yield from (Suspect(column.name, value, rows) for value, rows in sentinels_in(column).items())
+
+
+def ask_about_suspects(analysis: Analysis, roles: Roles, table: Table) -> None:
+    """Only while the roles are being guessed. An analysis that has them, or is from other data, gets a note."""
+    if analysis.roles or analysis.carried_from:
+        return
+    for suspect in suspects(analysis, roles, table):
+        if suspect.value not in analysis.not_missing:
+            text = f"{suspect} Does that mean that the value is missing?"
+            raise Question(Topic.MISSING, text, (IS_MISSING, IS_REAL), [suspect.value])
