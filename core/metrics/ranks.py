@@ -31,6 +31,7 @@ NO_OVERLAP = "the classes don't overlap, so the rows can't show how it varies"
 UNSEEN_ROWS = 0.25
 # By the rule of three, this many rows of a class may be quite unlike the rest, and yet none have turned up.
 UNSEEN_ODD_ROWS = 3
+KOLMOGOROV = 1.358
 _GOOD = Tally(np.array([40.0, 9, 5, 3, 1]), np.array([1.0, 4, 11, 30, 90]))
 
 
@@ -191,12 +192,20 @@ class AreaMetric(RankMetric):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LargestGapMetric(RankMetric):
-    """The largest of many gaps runs high by luck. Resamples show about half of that luck."""
+    """The largest of many gaps runs high by luck. Resamples show about half of that luck.
+
+    A small gap is nearly all luck, so the lower end also lies as far down as Kolmogorov's test would need, by an amount
+    that fades as the gap grows.
+    """
 
     def _with_interval(self, evaluation: Binary, value: float, variance: Variance) -> Estimate:
         found = super()._with_interval(evaluation, value, variance)
         luck = max(0.0, *(float(np.nanmean(draws)) - value for draws, _ in self._draws(evaluation)))
         low = min(found.low or 0, value - variance.reach * variance.error) - 2 * luck
+        counts = evaluation.at(FLAG_NOTHING)
+        balance = 1 + min(counts.positives, counts.negatives) / max(counts.positives, counts.negatives)
+        by_chance = KOLMOGOROV * math.sqrt(balance / _effective_rows(evaluation, variance))
+        low = min(low, value - by_chance * (1 - value**2))
         found = replace(found, low=low, high=max(found.high or 1, value + variance.reach * variance.error))
         return with_odd_rows(found, 0, _effective_rows(evaluation, variance))
 

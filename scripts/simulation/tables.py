@@ -80,7 +80,8 @@ TABLES = {
             "Three distinct scores": Population(levels=3),
             "Area 0.98, 3% odd positives": Population(separation=3.7, odd=0.03),
             "Area 0.95, 8% odd positives †": Population(share=0.5, separation=3.3, odd=0.08),
-            "Area 0.56 †": Population(separation=0.2),
+            "Area 0.56": Population(separation=0.2),
+            "Area 0.61, half positive †": Population(share=0.5, separation=0.4),
         },
     ),
     "clusters": _covering(
