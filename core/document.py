@@ -132,6 +132,7 @@ class Document:
             texts = (
                 comparisons.unalike_text(study, model),
                 verdicts.comparison_verdict(comparison, study.evaluation.size),
+                *comparisons.undefined_texts(comparison),
             )
             yield Section(
                 f"{comparison.model} against {comparison.baseline}", tuple(filter(None, texts)), tuple(tables)

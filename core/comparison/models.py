@@ -8,6 +8,7 @@ import numpy as np
 
 from core.arrays import Mask
 from core.comparison.chosen_again import Ways, chosen_again
+from core.comparison.sameness import are_the_same
 from core.decisions.model import Model
 from core.evaluation.base import UNKNOWN
 from core.inference.estimate import SIGNIFICANCE
@@ -33,17 +34,18 @@ CHANGES = tuple(Change(newly, truth) for newly in (True, False) for truth in (1,
 
 @dataclass(frozen=True)
 class Difference:
-    """Model − baseline."""
+    """Model − baseline. With `is_negligible` it is 0, or too small to show in the figure's digits."""
 
     metric: Metric
     result: Result
-    p_value_holm: float | None = None
+    p_value_holm: float | None
+    is_negligible: bool
 
     @property
     def verdict(self) -> str:
         if isinstance(self.result, Undefined):
             return "undefined"
-        if self.result.value == 0:
+        if self.is_negligible:
             return "the same"
         if self.p_value_holm is None:
             return "not tested"
@@ -108,7 +110,10 @@ def _family(metric: Metric, models: Sequence[Model], effort: Effort, ways: Ways)
         at: one.p_value for at, one in enumerate(results) if isinstance(one, Estimate) and one.p_value is not None
     }
     corrected = holm(tested, len(tested))
-    return [Difference(metric, result, corrected.get(place)) for place, result in enumerate(results)]
+    return [
+        Difference(metric, result, corrected.get(place), are_the_same(metric, models[0], models[place + 1]))
+        for place, result in enumerate(results)
+    ]
 
 
 def compare(models: Sequence[Model], metrics: Sequence[Metric], effort: Effort, ways: Ways) -> list[Comparison]:

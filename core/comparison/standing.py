@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from core.comparison.chosen_again import Ways
 from core.comparison.models import difference_between, holm
+from core.comparison.sameness import are_the_same
 from core.decisions.goal import Goal
 from core.decisions.model import Model
 from core.evaluation.binary import Binary
@@ -25,6 +26,7 @@ class Standing:
 
     metric: Metric
     best: str
+    same: tuple[str, ...]
     close: tuple[str, ...]
     behind: tuple[str, ...]
     untested: tuple[str, ...]
@@ -33,7 +35,8 @@ class Standing:
 def standing(models: Sequence[Model], metrics: Sequence[Metric], ways: Ways) -> Standing | None:
     """By the first metric that has a direction, and that every model has.
 
-    The best was picked by looking, so its tests are corrected as if every pair had been tested.
+    The best was picked by looking, so its tests are corrected as if every pair had been tested. Of models that
+    are the same, the earliest is named.
     """
     if len({model.original for model in models}) == 1:  # Recalibrating changes the probabilities, not the ranking.
         metrics = sorted(metrics, key=lambda metric: metric is not brier)
@@ -44,7 +47,10 @@ def standing(models: Sequence[Model], metrics: Sequence[Metric], ways: Ways) -> 
             break
     else:
         return None
-    best, *others = sorted(models, key=lambda model: -merits[model])
+    ranked = sorted(models, key=lambda model: -merits[model])
+    best = next(model for model in models if are_the_same(metric, model, ranked[0]))
+    same = tuple(model.name for model in ranked if model is not best and are_the_same(metric, best, model))
+    others = [model for model in ranked if model.name not in (best.name, *same)]
     p_values = {}
     for model in others:
         baseline, later = sorted((best, model), key=models.index)
@@ -59,7 +65,7 @@ def standing(models: Sequence[Model], metrics: Sequence[Metric], ways: Ways) -> 
     names = [model.name for model in others]
     close = tuple(name for name in names if corrected.get(name, 0) >= SIGNIFICANCE)
     behind = tuple(name for name in names if corrected.get(name, 1) < SIGNIFICANCE)
-    return Standing(metric, best.name, close, behind, tuple(name for name in names if name not in corrected))
+    return Standing(metric, best.name, same, close, behind, tuple(name for name in names if name not in corrected))
 
 
 def _held_alike(baseline: Model, model: Model, ways: Ways) -> bool:

@@ -105,6 +105,12 @@ class Design:
     def names(self) -> list[str]:
         return [":".join(self._name(*part) for part in self._products[at]) or INTERCEPT for at in self.fitted]
 
+    @property
+    def references(self) -> list[str]:
+        """For each fitted column, the base levels that it is measured from, if it has any."""
+        factors = ([factor for factor, _ in self._products[at] if factor.variable in self.levels] for at in self.fitted)
+        return [", ".join(self._name(one, 0) for one in own if not one.every_level) for own in factors]
+
     def values_in(self, table: Table) -> Values:
         """Each variable's numbers, or its places among the levels, with `NO_LABEL` for one never seen."""
         values: Values = {}

@@ -67,7 +67,8 @@ def _comparison(comparison: Comparison) -> Json:
 
 def _fit(results: Results, fit: Fit) -> Json:
     coefficients = [asdict(coefficient) for coefficient in fit.equation.coefficients]
-    for coefficient in coefficients:
+    for coefficient, reference in zip(coefficients, fit.equation.design.references, strict=True):
+        coefficient |= {"reference": reference} if reference else {}
         step, _ = coefficient.pop("step"), coefficient.pop("per")
         if fit.positive:
             ratios = {"odds_ratio": coefficient["value"], "odds_ratio_per_step": coefficient["value"] * step}
@@ -117,7 +118,7 @@ def _plain(results: Results, more_notes: Sequence[str] = ()) -> Json:
         found["notes"] += unalike_texts(study)
         if best := results.standing(results.asked or comparable_metrics(study)):
             others = {"too_close_to_call": best.close, "worse": best.behind, "not_tested": best.untested}
-            found["best"] = {"metric": best.metric.key, "model": best.best, **others}
+            found["best"] = {"metric": best.metric.key, "model": best.best, "the_same": best.same, **others}
     if study.segments:
         found["segments"] = [
             {

@@ -1,10 +1,10 @@
 """What a comparison of models comes to, in words."""
 
 from core.analysis.study import Study
-from core.comparison.models import Difference
+from core.comparison.models import Comparison, Difference
 from core.comparison.standing import Standing, unalike_shares
 from core.decisions.model import Model
-from core.metrics.metric import Estimate
+from core.metrics.metric import Estimate, Undefined
 from core.wording import counted, listed, p_value, percent, quoted
 
 # What 1,000 resamples can show.
@@ -18,6 +18,12 @@ def standing_verdict(found: Standing | None, study: Study) -> str:
     if all(one.original == first.name for one in others) and not first.binary.has_probabilities:
         return f"Recalibrating turns {quoted(first.name)} into probabilities, and makes it no better at ranking rows."
     on, best, rows = f"By {found.metric.label}", quoted(found.best), counted(study.evaluation.size)
+    if found.same:
+        texts = [f"{on}, {listed((found.best, *found.same))} are the same."]
+        texts += [f"They can't be told from {listed(found.close, joiner='or')} on {rows}."] if found.close else []
+        texts += [f"They are better than {listed(found.behind)}."] if found.behind else []
+        texts += [f"Their lead over {listed(found.untested)} can't be tested."] if found.untested else []
+        return " ".join(texts)
     if not (found.close or found.untested):
         return f"{on}, {best} is better than {listed(found.behind)}."
     if not (found.close or found.behind):
@@ -50,3 +56,12 @@ def p_text(difference: Difference, p: float) -> str:
     if isinstance(difference.result, Estimate) and difference.result.p_value_is_bound:
         return f"< {max(p, SMALLEST_RESAMPLED_P):.3f}"
     return p_value(p)
+
+
+def undefined_texts(comparison: Comparison) -> list[str]:
+    """Why some differences are undefined, with a sentence for each reason."""
+    labels: dict[str, list[str]] = {}
+    for metric, difference in comparison.differences.items():
+        if isinstance(difference.result, Undefined):
+            labels.setdefault(difference.result.reason, []).append(metric.label)
+    return [f"Undefined, because {reason}: {', '.join(own)}." for reason, own in labels.items()]

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from core.comparison.models import Comparison
+from core.comparison.models import Comparison, Difference
 from core.decisions.expectation import Expectation
 from core.decisions.gains import tenths
 from core.decisions.model import Model
@@ -100,22 +100,26 @@ def side_by_side(results: Results, metrics: Sequence[Metric]) -> Sheet:
     return Sheet(("Figure", *(model.name for model in study.models)), tuple(rows), tuple(tips))
 
 
-def differences_sheet(comparison: Comparison, evaluation: Evaluation, corrected: bool) -> Sheet:
-    def with_unit(metric: Metric, value: float) -> str:
-        return difference_text(metric, value) + " points" * (metric.unit is Unit.SHARE)
+def _difference_entries(difference: Difference) -> tuple[Entry, ...]:
+    """The difference, its interval and its p-value. A negligible one gets nothing that reads as proof of a gap."""
+    metric, found = difference.metric, difference.result
+    if not isinstance(found, Estimate):
+        return "", "", ""
+    spell, unit = partial(difference_text, metric), " points" * (metric.unit is Unit.SHARE)
+    if difference.is_negligible and found.value:
+        span = found.interval if found.interval and found.interval[0] <= 0 <= found.interval[1] else None
+        return Number(found.value, lambda _: f"≈ 0{unit}"), Number(None, spell, span), ""
+    return (
+        Number(found.value, lambda value: spell(value) + unit),
+        Number(None, spell, found.interval),
+        Number(difference.p_value_holm, partial(p_text, difference)),
+    )
 
+
+def differences_sheet(comparison: Comparison, evaluation: Evaluation, corrected: bool) -> Sheet:
     rows, tips = list[tuple[Entry, ...]](), []
     for metric, difference in comparison.differences.items():
-        found = difference.result if isinstance(difference.result, Estimate) else None
-        rows.append(
-            (
-                label_of(metric, evaluation),
-                capitalised(difference.verdict),
-                Number(found.value if found else None, partial(with_unit, metric), otherwise="undefined"),
-                Number(None, partial(difference_text, metric), found.interval if found else None),
-                Number(difference.p_value_holm, partial(p_text, difference)),
-            )
-        )
+        rows.append((label_of(metric, evaluation), capitalised(difference.verdict), *_difference_entries(difference)))
         tips.append("\n".join(filter(None, (explanation(metric), caveat(difference.result)))))
     headers = ("Figure", "Verdict", "Difference", INTERVAL, "p (Holm)" if corrected else "p")
     return Sheet(headers, tuple(rows), tuple(tips))
@@ -141,8 +145,8 @@ def coefficients_sheet(fit: Fit) -> Sheet:
     def odds(log_odds: float) -> float:
         return math.exp(log_odds) if log_odds < 700 else math.inf
 
-    rows: list[tuple[Entry, ...]] = []
-    for one in fit.equation.coefficients:
+    rows, references = list[tuple[Entry, ...]](), fit.equation.design.references
+    for one, reference in zip(fit.equation.coefficients, references, strict=True):
         row: tuple[Entry, ...] = (
             one.term,
             Number(one.value, partial(number, digits=6)),
@@ -152,7 +156,7 @@ def coefficients_sheet(fit: Fit) -> Sheet:
         )
         value, low, high = (odds(one.step * end) for end in (one.value, one.low, one.high))
         ratio = (Number(value, partial(number, digits=3), (low, high)), one.per) if rows else ("", "")
-        rows.append((*row, *ratio) if fit.positive else row)
+        rows.append((*row, *(ratio if fit.positive else ()), *[reference] * any(references)))
     headers = (
         "Term",
         "Coefficient",
@@ -160,6 +164,7 @@ def coefficients_sheet(fit: Fit) -> Sheet:
         INTERVAL,
         "p",
         *(["Odds ratio", "Step"] if fit.positive else []),
+        *["Compared with"] * any(references),
     )
     return Sheet(headers, tuple(rows))
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,7 +7,7 @@ from scipy import stats
 from sklearn import metrics as sk
 from statsmodels.stats.multitest import multipletests
 
-from tests.helpers import evaluate, refusal, synthetic, table, values
+from tests.helpers import command, evaluate, refusal, synthetic, table, values
 
 
 def test_paired_tests_against_independent_computations(write):
@@ -122,3 +124,30 @@ def test_a_stated_prevalence_is_that_of_all_the_rows_not_of_each_segment(people)
     expected = sk.precision_score(frame["actual"][ayr], frame["score"][ayr] >= 0.5, sample_weight=weights[ayr])
     found = evaluate(path, "--segment", "town", "--prevalence", "5%")["segments"][0]
     assert values(found["models"][0])["precision"] == pytest.approx(expected)
+
+
+def test_a_gap_from_rounding_alone_is_no_verdict(write):
+    y, _, scores = synthetic(2_000, decimals=9)
+    path = write(table(actual=y, score_old=scores.round(4), score_new=scores))
+    found = evaluate(path, "--metrics", "roc_auc,average_precision", intervals=True)
+    for difference in found["comparisons"][0]["differences"].values():
+        assert difference["value"] != 0
+        assert difference["verdict"] == "the same"
+    assert (found["best"]["model"], found["best"]["the_same"]) == ("score_old", ["score_new"])
+    out = command("evaluate", path)[1]
+    assert "By ROC AUC, “score_old” and “score_new” are the same." in out
+    assert re.search(r"Average precision +The same +≈ 0", out)
+
+
+@pytest.mark.parametrize(("right", "wrong", "mended"), [(800_000, 200_000, 100), (99_970, 20, 10)])
+def test_a_small_gap_counts_on_many_rows_or_near_a_bound(write, right, wrong, mended):
+    rows = table(actual=[1, 0, 0], score_old=[0.9, 0.9, 0.9], score_new=[0.9, 0.9, 0.1], n=[right, wrong, mended])
+    flags = ("--prediction", "score_old", "--prediction", "score_new", "--count", "n", "--positive", "1")
+    found = evaluate(write(rows), *flags, "--metrics", "accuracy", intervals=True)
+    assert found["comparisons"][0]["differences"]["accuracy"]["verdict"] == "better"
+
+
+def test_an_undefined_difference_says_why(write):
+    y, old, new = synthetic()
+    out = command("evaluate", write(table(actual=y, score_old=old, score_new=new * 700 + 200)))[1]
+    assert re.search(r"Undefined, because the predictions are not probabilities: .*Brier score", " ".join(out.split()))

@@ -6,7 +6,7 @@ from sklearn import metrics as sk
 from sklearn.model_selection import train_test_split
 
 from core.derived import equation
-from tests.helpers import SAMPLES, evaluate, read_rows, refusal, table, values
+from tests.helpers import SAMPLES, command, evaluate, read_rows, refusal, table, values
 
 ADVERTISING, CUSTOMERS = SAMPLES / "advertising_raw.csv", SAMPLES / "customers_raw.csv"
 
@@ -211,3 +211,11 @@ def test_later_rows_of_a_training_cluster_are_no_test_rows(write, tmp_path):
     evaluate(longer, "--analysis", tmp_path / "fit.sugarcube", "--rows", tmp_path / "rows.csv")
     sides = pd.read_csv(tmp_path / "rows.csv").groupby("patient_id")["Train or test (fit 1)"]
     assert (sides.nunique().max(), sides.first().value_counts().to_dict()) == (1, {"train": 84, "test": 66})
+
+
+def test_a_category_names_the_level_that_it_is_compared_with(write):
+    path = write(table(y=np.random.default_rng(0).normal(size=90), x=np.arange(90.0), g=["b", "a", "c"] * 30))
+    flags = ("--actual", "y", "--term", "g", "--term", "x:g")
+    found = {one["term"]: one.get("reference") for one in evaluate(path, *flags, verb="fit")["fit"]["coefficients"]}
+    assert {term: base for term, base in found.items() if base} == {"g[b]": "g[a]", "g[c]": "g[a]"}
+    assert "Compared with" in command("fit", path, *flags)[1]

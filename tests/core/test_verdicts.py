@@ -77,7 +77,7 @@ def test_the_best_of_several_models_leads(write):
     areas = {one["name"]: values(one)["roc_auc"] for one in found["models"]}
     best, second = sorted(areas, key=areas.get)[:1:-1]
     expected = {"model": best, "too_close_to_call": [second], "worse": ["score_d", "score_a"], "not_tested": []}
-    assert found["best"] == {"metric": "roc_auc", **expected}
+    assert found["best"] == {"metric": "roc_auc", "the_same": [], **expected}
     assert command("evaluate", path, "--metrics", "roc_auc")[1].split("\n\n")[1].startswith("Which model is best")
 
 
