@@ -80,4 +80,11 @@ def class_recall(study: Study) -> Chart:
         f", for the {len(names)} largest classes" if len(names) < np.count_nonzero(sizes) else ""
     )
     y_axis = Axis.of_names("Actual class", names, downwards=True)
-    return Chart(Axis.of_shares("Recall"), y_axis, tuple(layers), fixed_caption(caption), cells=(0, len(names)))
+    return Chart(
+        Axis.of_shares("Recall"),
+        y_axis,
+        tuple(layers),
+        fixed_caption(caption),
+        cells=(0, len(names)),
+        names_models=True,
+    )

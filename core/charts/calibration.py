@@ -1,39 +1,75 @@
 """The reliability diagram, with the distribution of the scores under it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Floats
-from core.charts.chart import Axis, Boxes, Chart, Dots, Hit, Layer, Line, Strokes, chart, fixed_caption
-from core.charts.inks import BLUE, MUTED
+from core.charts.chart import Axis, Boxes, Chart, Dots, Hit, Layer, Line, Strokes, Text, chart, fixed_caption
+from core.charts.inks import BLUE, MUTED, ORANGE, RED
 from core.charts.trace import BOTH_CLASSES, has_both_classes, prevalence_remark, scored
 from core.evaluation.binary import Binary
+from core.metrics.bins import fine_bins
+from core.metrics.calibration_check import Stretch, Verdict, check_calibration
 from core.metrics.reliability import Band, consistency_band, reliability
+from core.results.calibration import QUESTION, calibration_verdict
 from core.wording import counted, number, percent, shortened
 
 DISTRIBUTION_BINS = 50
 DISTRIBUTION_HEIGHT = 0.16
 BAND_SLICES = 240
 MOST_DOTS = 30
-# The curve's ends rest on a row or two, and would stretch the axis to 0% and 100% in most files.
-FEWEST_IN_VIEW = 10
+# Probabilities are crowded when half of the rows lie within this share of the axis from 0%, or from 100%.
+CROWDED = 0.15
 
 
-def _distribution(evaluation: Binary, span: tuple[float, float], floor: float, height: float) -> Boxes:
-    edges = np.linspace(*span, DISTRIBUTION_BINS + 1)
+def _edges(x: Axis, span: tuple[float, float], count: int) -> Floats:
+    """Evenly spaced as they are drawn."""
+    return np.clip(x.value_at(np.linspace(x.share_at(span[0]), x.share_at(span[1]), count + 1)), *span)
+
+
+def _crowded_end(evaluation: Binary, span: tuple[float, float]) -> float | None:
+    """0 for a rare outcome, and 1 for a nearly certain one."""
+    bins = fine_bins(evaluation)
+    median = bins.predicted[np.searchsorted(np.cumsum(bins.totals), bins.totals.sum() / 2)]
+    return next((end for end in (0.0, 1.0) if abs(median - end) < CROWDED * (span[1] - span[0])), None)
+
+
+def _axis(label: str, span: tuple[float, float], margins: tuple[float, float], origin: float | None) -> Axis:
+    """Of shares, with margins that are parts of its length as drawn."""
+    inner = Axis(label, *span, percent=True, ticks_from=max(span[0] - 1e-9, 0), ticks_to=1, spread_from=origin)
+    return replace(inner, start=inner.value_at(-margins[0]), end=inner.value_at(1 + margins[1]))
+
+
+def _distribution(evaluation: Binary, edges: Floats, y: Axis) -> Boxes:
     cutoffs = evaluation.as_probability(edges[1:-1]) if evaluation.has_probabilities else edges[1:-1]
     flagged = evaluation.in_use(cutoffs)
     is_reversed = evaluation.columns.lower_is_positive and not evaluation.has_probabilities
     below = flagged.tp + flagged.fp if is_reversed else flagged.fn + flagged.tn
     rows = np.diff(below, prepend=0, append=np.max(flagged.total))
-    return Boxes(edges[:-1], edges[1:], floor, floor + height * rows / rows.max(), MUTED, "Where the scores lie", 0.5)
+    tops = y.value_at(0.72 * DISTRIBUTION_HEIGHT * rows / rows.max())
+    return Boxes(edges[:-1], edges[1:], y.start, tops, MUTED, "Where the scores lie", 0.5)
 
 
-def _band_layer(band: Band, span: tuple[float, float], view: tuple[float, float]) -> Boxes:
-    edges = np.linspace(*span, BAND_SLICES + 1)
+def _band_layer(band: Band, edges: Floats, view: tuple[float, float]) -> Boxes:
     middles = (edges[:-1] + edges[1:]) / 2
     low, high = (np.clip(np.interp(middles, band.predicted, end), *view) for end in (band.low, band.high))
     return Boxes(edges[:-1], edges[1:], low, high, BLUE, "95% range if they were right", 0.18)
+
+
+def _stretch_layers(worst: Stretch, is_sure: bool, x: Axis, view: tuple[float, float]) -> list[Layer]:
+    """The stretch that the verdict names, and how far its rows are from the diagonal."""
+    ink, label = (RED, "Clearest miss") if is_sure else (ORANGE, "Possible miss")
+    left, right = (
+        x.value_at(float(x.share_at(end)) + side) for end, side in ((worst.low, -0.004), (worst.high, 0.004))
+    )
+    return [
+        Boxes(left, right, *view, ink, label, 0.11),
+        Strokes(worst.predicted, worst.predicted, worst.predicted, worst.observed, ink, width=2),
+        Dots(worst.predicted, worst.observed, ink),
+        Text(right, view[1], f"{percent(worst.observed)} came true, not {percent(worst.predicted)}", ink, bold=True),
+    ]
 
 
 def _span(values: Floats, are_shares: bool) -> tuple[float, float]:
@@ -48,19 +84,27 @@ def calibration(study: Study) -> Chart:
     corners = np.column_stack((curve.low, curve.high))
     span = _span(corners if are_chances else evaluation.oriented(corners), are_chances)
     corners = np.clip(corners if are_chances else evaluation.oriented(corners), *span)
-    firm = curve.observed[(curve.rows >= FEWEST_IN_VIEW) | (curve.rows >= curve.rows.sum() / 50)]
-    bottom, top = _span(np.append(firm, span if are_chances else 0), are_shares=True)
-    floor = bottom - DISTRIBUTION_HEIGHT * (top - bottom)
-    y = Axis("Share that really were", floor, top + 0.03 * (top - bottom), percent=True, ticks_from=bottom)
+    check = check_calibration(evaluation) if are_chances else None
+    origin = _crowded_end(evaluation, span) if are_chances else None
+    positive = f"“{shortened(evaluation.positive, 24)}”"
+    if are_chances:
+        x = _axis(f"Predicted probability of {positive}", span, (0.015, 0.015), origin)
+    else:
+        x = Axis.spanning(shortened(evaluation.name, 40), span, margin=0.02)
+    heights = np.append(curve.observed, span if are_chances else 0)
+    bottom, top = _span(np.append(heights, check.worst.observed) if check and check.worst else heights, are_shares=True)
+    y = _axis(f"Share that were {positive}", (bottom, top), (DISTRIBUTION_HEIGHT, 0.03), origin)
 
-    layers: list[Layer] = [_distribution(evaluation, span, floor, 0.85 * (bottom - floor))]
+    layers: list[Layer] = [_distribution(evaluation, _edges(x, span, DISTRIBUTION_BINS), y)]
     if band := consistency_band(evaluation):
-        layers.append(_band_layer(band, span, (bottom, y.end)))
+        layers.append(_band_layer(band, _edges(x, span, BAND_SLICES), (bottom, y.end)))
     if are_chances:
         layers.append(Strokes(span[0], span[0], span[1], span[1], label="Perfect", dashed=True))
     layers.append(Line(corners.ravel(), np.repeat(curve.observed, 2), BLUE, "What happened"))
     if len(evaluation.ranking.landmarks) <= MOST_DOTS:
         layers.append(Dots(corners.ravel(), np.repeat(curve.observed, 2), BLUE, size=7))
+    if check and check.worst:
+        layers += _stretch_layers(check.worst, check.verdict is Verdict.OFF, x, (bottom, y.end))
 
     def hit(study: Study, x: float, y: float) -> Hit:
         nearest = np.clip(x, corners.min(axis=1), corners.max(axis=1))
@@ -69,8 +113,7 @@ def calibration(study: Study) -> Chart:
         text = f"{scores}: happened {percent(curve.observed[at])} of the time, in {counted(curve.rows[at])}"
         return Hit(text, (nearest[at], curve.observed[at]))
 
-    positive = f"“{shortened(evaluation.positive, 24)}”"
-    label = f"Predicted probability of {positive}" if are_chances else shortened(evaluation.name, 40)
-    x = Axis.spanning(label, span, are_chances, 0.02)
     caption = f"How often each {'probability' if are_chances else 'score'} came true{prevalence_remark(evaluation)}"
-    return Chart(x, y, tuple(layers), fixed_caption(caption), hit)
+    caption += f". The axes are stretched near {percent(origin)}" if origin is not None else ""
+    finding = f"{QUESTION} {calibration_verdict(evaluation)}" if are_chances else ""
+    return Chart(x, y, tuple(layers), fixed_caption(caption), hit, finding=finding)

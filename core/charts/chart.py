@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,10 +13,15 @@ from core.charts.inks import MUTED, TEXT, Ink
 from core.metrics.metric import Effort
 from core.results.row_sets import RowSet
 
+Share = TypeVar("Share", float, Floats)
+
 
 @dataclass(frozen=True)
 class Axis:
-    """With `names`, the axis has a category at each whole number from 0. It may run from high to low."""
+    """With `names`, the axis has a category at each whole number from 0. It may run from high to low.
+
+    With `spread_from`, places go by the square root of the distance from that value, which spreads out what is near it.
+    """
 
     label: str
     start: float
@@ -24,6 +30,7 @@ class Axis:
     names: tuple[str, ...] = ()
     ticks_from: float = -np.inf
     ticks_to: float = np.inf
+    spread_from: float | None = None
 
     @staticmethod
     def spanning(label: str, values: Amount, percent: bool = False, margin: float = 0.04) -> "Axis":
@@ -42,20 +49,42 @@ class Axis:
         ends = (-0.5, len(names) - 0.5)
         return Axis(label, ends[downwards], ends[not downwards], names=names)
 
+    def _placed(self, values: Amount) -> Amount:
+        if self.spread_from is None:
+            return values
+        return np.sign(values - self.spread_from) * np.sqrt(np.abs(values - self.spread_from))
+
     def share_at(self, values: Amount) -> Amount:
         """From 0 at the axis's start to 1 at its end. What lies far outside is drawn in, to keep it drawable."""
+        if self.spread_from is not None:
+            start, end = self._placed(self.start), self._placed(self.end)
+            return (self._placed(np.asarray(values, float)) - start) / (end - start)
         if isinstance(values, float | int):
             return min(max((float(values) - self.start) / (self.end - self.start), -20.0), 20.0)
         reach = 20 * abs(self.end - self.start)
         near = np.minimum(np.maximum(values, self.start - reach), self.start + reach)
         return (near - self.start) / (self.end - self.start)
 
-    def value_at(self, share: float) -> float:
-        return self.start + share * (self.end - self.start)
+    def value_at(self, share: Share) -> Share:
+        start, end = float(self._placed(self.start)), float(self._placed(self.end))
+        place = start + share * (end - start)
+        return place if self.spread_from is None else self.spread_from + place * abs(place)
+
+    def _spread_ticks(self, origin: float, most: int) -> list[float]:
+        """Round distances from the origin, the roundest first, as long as they keep clear of each other."""
+        distances = (factor * 10.0**-power for factor in (1, 5, 2, 3) for power in range(9))
+        low, high = max(self.start, self.ticks_from), min(self.end, self.ticks_to)
+        places: list[float] = []
+        for at in (origin, *(origin + side * distance for distance in distances for side in (1, -1))):
+            if low <= at <= high and all(abs(self.share_at(at) - self.share_at(one)) > 0.45 / most for one in places):
+                places.append(at)
+        return sorted(places)
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         if self.names:
             return [(place, name) for place, name in enumerate(self.names)]
+        if self.spread_from is not None:
+            return [(at, f"{wording.number(at * 100, 10)}%") for at in self._spread_ticks(self.spread_from, most)]
         low, high = sorted((self.start, self.end))
         power = 10.0 ** np.floor(np.log10((high - low) / most))
         step = next(factor * power for factor in (1, 2, 5, 10) if (high - low) / (factor * power) <= most)
@@ -171,7 +200,11 @@ class Hit:
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """`live` is cheap below full effort. `cells` is the number of columns and rows that each need room of their own."""
+    """`live` is cheap below full effort. `cells` is the number of columns and rows that each need room of their own.
+
+    `finding` is a conclusion that the window shows beside the chart. With `names_models`, its legend names each model.
+    `rows` says which rows it shows, if they are not those that are judged.
+    """
 
     x: Axis
     y: Axis
@@ -179,6 +212,9 @@ class Chart:
     live: Callable[[Study, Effort], Live]
     hit: Callable[[Study, float, float], Hit | None] = lambda study, x, y: None
     cells: tuple[int, int] = (0, 0)
+    finding: str = ""
+    names_models: bool = False
+    rows: str = ""
 
 
 def fixed_caption(caption: str) -> Callable[[Study, Effort], Live]:

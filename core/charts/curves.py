@@ -75,7 +75,7 @@ def _curves(
 
     positive = shortened(scored(study).positive, 24)
     x = Axis.of_shares(f"Recall of “{positive}”" if across is counts.recall else across.label)
-    return Chart(x, y, tuple(layers), live, hit)
+    return Chart(x, y, tuple(layers), live, hit, names_models=True)
 
 
 @chart("precision-recall", "Precision and recall", BOTH_CLASSES, has_both_classes)

@@ -165,7 +165,13 @@ def errors(study: Study) -> Chart:
         layers.append(Line(sizes, shares, series_ink(place), label))
         reach.append(sizes[-5])
     caption = fixed_caption("The higher curve is the better model")
-    return Chart(Axis.spanning("Absolute error", reach), Axis.of_shares("Share of rows"), tuple(layers), caption)
+    return Chart(
+        Axis.spanning("Absolute error", reach),
+        Axis.of_shares("Share of rows"),
+        tuple(layers),
+        caption,
+        names_models=True,
+    )
 
 
 def _has_one_predictor(study: Study) -> bool:
@@ -188,7 +194,7 @@ def fit_line(study: Study) -> Chart:
     )
     order = np.argsort(xs)
     along = order[np.minimum(np.searchsorted(xs[order], np.linspace(xs.min(), xs.max(), 300)), len(xs) - 1)]
-    caption = f"{counted(len(xs), 'training row')}"
+    caption = shown = counted(len(xs), "training row")
     if isinstance(fit.train, Regression) and fit.equation.design.names[1:] == [name]:
         r2, r = (
             value_text(regression.r2, regression.r2.overall(fit.train), True),
@@ -196,4 +202,4 @@ def fit_line(study: Study) -> Chart:
         )
         caption = f"Training R² {r2} = correlation² = ({r:.4f})²"
     line = Line(xs[along], fitted[along], RED, shortened(equation(fit), 70))
-    return Chart(x, y, (_scatter(xs, ys, np.ones(len(xs)), x, y), line), fixed_caption(caption))
+    return Chart(x, y, (_scatter(xs, ys, np.ones(len(xs)), x, y), line), fixed_caption(caption), rows=shown)

@@ -95,6 +95,9 @@ def draw(title: str, context: str, chart: Chart, live: Live, width: float, heigh
     FigureCanvasAgg(figure)
     axes = figure.add_subplot()
     x, layers, across = live.x or chart.x, (*chart.layers, *live.layers), width * 72
+    for axis, set_scale in ((x, axes.set_xscale), (chart.y, axes.set_yscale)):
+        if axis.spread_from is not None:
+            set_scale("function", functions=(axis.share_at, axis.value_at))
     handles = {id(one): _draw_shape(axes, one, 2 + at) for at, one in enumerate(layers) if not isinstance(one, Text)}
 
     inner = across - 4 * font_size - _label_axis(axes.yaxis, chart.y, height * 72 * 0.68, across * 0.22, font_size)
@@ -103,8 +106,9 @@ def draw(title: str, context: str, chart: Chart, live: Live, width: float, heigh
     axes.spines[:].set_visible(False)
 
     figure.suptitle(title, size=font_size * 1.3, weight="bold", color=TEXT.on_light, x=0.02, ha="left")
-    remarks = (wrapped(line, inner, font_size * 0.92, 3) for line in (context, live.caption) if line)
-    axes.set_title("\n".join(remarks), size=font_size * 0.92, color=MUTED.on_light, loc="left")
+    lines = dict.fromkeys((*context.splitlines(), live.caption, chart.finding))
+    remarks = (wrapped(line, inner, font_size * 0.84, 3) for line in lines if line)
+    axes.set_title("\n".join(remarks), size=font_size * 0.84, color=MUTED.on_light, loc="left")
     if entries := legend_of(*layers):
         _add_legend(
             figure, [handles[id(one)] for one in entries], [one.label for one in entries], across, font_size * 0.9

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from core.analysis.study import Study
-from core.charts.chart import ChartKind
+from core.charts.chart import Chart, ChartKind
+from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME
 from core.metrics.metric import Effort
 from core.problems import InputError
 from core.results.verdicts import positive_in_words
-from core.wording import quoted, shortened
+from core.wording import amount, counted, quoted, shortened
 
 FORMATS = ("png", "svg", "pdf")
 MOST_PIXELS = 100_000_000
@@ -56,12 +57,30 @@ def _settings() -> dict[Any, Any]:
     }
 
 
-def _context(study: Study) -> str:
-    """What the window says around a chart, and an image must say itself."""
-    parts = [f"only {shortened(name, 24)}: {shortened(value, 24)}" for name, value in study.analysis.scenario.where]
+def _rows_text(study: Study) -> str:
+    left_out = {
+        why: rows for why, rows in study.prepared.scope.left_out.items() if study.has_outcomes or why != NO_OUTCOME
+    }
+    total = study.table.row_count
+    used, size = total - sum(left_out.values()), study.evaluation.size
+    text = f"{used:,} of {counted(total)}" if left_out else counted(total)
+    text += f", which stand for {amount(size)}" if size and size != used else ""
+    filters = [f"only {shortened(name, 24)}: {shortened(value, 24)}" for name, value in study.analysis.scenario.where]
+    text = ", ".join((f"{'Judged on ' * study.has_outcomes}{text}", *filters))
+    reasons = ", ".join(f"{why} ({rows:,})" for why, rows in left_out.items() if why != FILTERED_OUT)
+    return f"{text}. Left out: {reasons}" if reasons else text
+
+
+def _context(study: Study, chart: Chart) -> str:
+    """What the window says around a chart, and an image must say itself: the model, the classes and the rows."""
+    parts = []
+    if not (chart.names_models and len(study.models) > 1):
+        parts.append(f"Model {quoted(study.model.name)}")
+    elif study.scored:
+        parts.append(f"The cutoff is that of {quoted(study.model.name)}")
     if study.binary:
-        parts.insert(0, f"{positive_in_words(study.roles)} against {quoted(shortened(study.binary.negative, 28))}")
-    return ", ".join(parts)
+        parts.append(f"{positive_in_words(study.roles)} against {quoted(shortened(study.binary.negative, 28))}")
+    return f"{', for '.join(parts)}\n{chart.rows or _rows_text(study)}"
 
 
 def render(
@@ -88,6 +107,6 @@ def render(
     }
     image = io.BytesIO()
     with _DRAWING, matplotlib.rc_context(_settings()), warnings.catch_warnings(action="ignore", category=UserWarning):
-        figure = draw(kind.title, _context(study), chart, live, width, height)
+        figure = draw(kind.title, _context(study, chart), chart, live, width, height)
         figure.savefig(image, format=image_format, dpi=size.dpi, facecolor="white", metadata=metadata[image_format])
     return image.getvalue()

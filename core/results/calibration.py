@@ -9,7 +9,7 @@ from core.results.note import Note, Remedy
 from core.results.plain import Json
 from core.wording import counted, number, percent, quoted
 
-QUESTION = "Does 30% mean 30%?"
+QUESTION = "Do the probabilities hold?"
 # Past this many times the rows at hand, the number needed says nothing useful.
 LARGEST_SHORTFALL = 1_000
 

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +8,7 @@ import statsmodels.api as sm
 from scipy.special import logit
 from scipy.stats import binom
 
+from core.charts.calibration import calibration
 from core.metrics.reliability import consistency_band
 from tests.helpers import command, evaluate, model, study, table
 
@@ -74,7 +78,9 @@ def test_the_terminal_and_the_report_give_the_verdict(write, tmp_path):
     said = chances(2_000)
     path = write(table(actual=drawn(said, said**2), probability=said))
     _, out, _ = command("evaluate", path, "--report", tmp_path / "report.html")
-    assert all("Does 30% mean 30%? No: " in text for text in (out, (tmp_path / "report.html").read_text("utf-8")))
+    assert all(
+        "Do the probabilities hold? No: " in text for text in (out, (tmp_path / "report.html").read_text("utf-8"))
+    )
 
 
 def test_plain_scores_get_no_verdict(write):
@@ -100,3 +106,30 @@ def test_few_clusters_do_not_make_a_miss_look_good(write):
     actual = drawn(said, np.where(said == 0.04, 0.15, said))
     found = verdict(write, actual, said, "--cluster", "site", site=np.arange(9_000) % 4)
     assert (found["verdict"], found["worst_stretch"]["high"]) == ("unsure", 0.04)
+
+
+def rare_with_a_bad_stretch(turned=False):
+    risk = 1 / (1 + np.exp(-np.random.default_rng(1).normal(-3.7, 1.2, 8_000)))
+    actual, said = drawn(risk), np.where((risk > 0.03) & (risk < 0.07), risk * 0.35, risk).round(5)
+    return {"actual": 1 - actual, "probability": 1 - said} if turned else {"actual": actual, "probability": said}
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_miss_among_crowded_probabilities_is_marked_and_has_room(write, turned):
+    chart = calibration.build(study(write(table(**rare_with_a_bad_stretch(turned))), "--positive", "1"))
+    layers = {getattr(layer, "label", ""): layer for layer in chart.layers}
+    miss, curve = layers["Clearest miss"], layers["What happened"]
+    assert miss.left < abs(turned - 0.017) < miss.right
+    assert 0.03 < chart.x.share_at(miss.right) - chart.x.share_at(miss.left) < 0.25
+    assert chart.y.start < curve.y.min() < curve.y.max() < chart.y.end
+
+
+def test_an_exported_chart_names_its_model_its_rows_and_the_verdict(write, tmp_path):
+    columns = rare_with_a_bad_stretch()
+    path = write(table(**columns, other=columns["probability"] ** 0.5, part=["dev", "new", "new", "new"] * 2_000))
+    flags = ("--prediction", "probability", "--prediction", "other", "--tune-on", "part=dev", "--maximize", "f1")
+    charts = [f"--chart={name}={tmp_path / name}.svg" for name in ("calibration", "confusion", "roc")]
+    assert command("evaluate", path, *flags, *charts, "--no-intervals")[0] == 0
+    texts = [" ".join(re.findall(r">([^<]+)</text>", Path(one.split("=")[-1]).read_text("utf-8"))) for one in charts]
+    assert all("“probability”" in text and "6,000 of 8,000 rows" in text and "set aside" in text for text in texts)
+    assert "hold? No: predictions from" in texts[0]

@@ -138,6 +138,14 @@ def test_shapes_and_axes_are_drawn_where_the_chart_says(render, moving):
         assert list(ticks.values()) == pytest.approx(picture.at(values, values, x, y)[:, side], abs=4)
 
 
+def test_a_stretched_axis_goes_by_square_roots(render):
+    axis, even = Axis("", 0, 1, percent=True, spread_from=0), Axis("", 0, 1)
+    picture = render(Chart(axis, axis, (Dots(np.array([0.01, 0.25]), np.array([0.04, 0.81]), RED),), None), Live())
+    assert_alike(picture.inked(RED), picture.at([0.1, 0.5], [0.2, 0.9], even, even), 7)
+    for side, ticks in enumerate(picture.ticks):
+        assert ticks["10%"] == pytest.approx(picture.at([0.1**0.5], [0.1**0.5], even, even)[0, side], abs=4)
+
+
 def test_a_thinned_roc_curve_comes_out_as_scikit_learn_s(render, runs):
     run = runs["large"]
     chart = KINDS["roc"].build(run.study)

@@ -206,12 +206,23 @@ def calibration(drawn, case):
     rows = case.rows
     are_chances = rows.scale == "probability"
     scores = rows.p if are_chances else rows.predicted
-    drawn.axes(f"Predicted probability of “{POSITIVE}”" if are_chances else rows.name, "really were")
+    drawn.axes(f"Predicted probability of “{POSITIVE}”" if are_chances else rows.name, f"that were “{POSITIVE}”")
     assert drawn.x.end - drawn.x.start < 1.1 * np.ptp(scores)
     line = drawn.one(Line, "What happened")
     order = np.argsort(line.x, kind="stable")
     same(np.interp(scores, line.x[order], line.y[order]), isotonic(rows))
-    drawn.in_view(scores, rows.mean(rows.y))
+    drawn.in_view(scores, line.y)
+    for stretch in drawn.all(Boxes, "miss"):
+        gap, mark, dot = drawn.one(Strokes), drawn.one(Text), drawn.all(Dots)[-1]
+        # The shading is a little wider than the stretch, so that a single probability shows.
+        ends = (
+            drawn.x.value_at(float(drawn.x.share_at(end)) + nudge)
+            for end, nudge in ((stretch.left, 0.004 - 1e-12), (stretch.right, 1e-12 - 0.004))
+        )
+        inside = pd.Series(scores).between(*ends).to_numpy()
+        said, seen = (np.average(values[inside], weights=rows.w[inside]) for values in (scores, rows.y))
+        same((gap.x0, gap.y0, gap.x1, gap.y1, dot.x, dot.y), (said, said, said, seen, said, seen), within=1e-6)
+        says(mark.text, seen, said)
     for dots in drawn.all(Dots):
         same((dots.x, dots.y), (line.x, line.y))
     if are_chances:
@@ -225,5 +236,5 @@ def calibration(drawn, case):
     # A score on the edge between two bars may fall in either.
     edges = [-np.inf, *spread.left[1:], np.inf]
     below = [np.cumsum(np.histogram(scores + nudge, edges, weights=rows.w)[0]) for nudge in (1e-9, -1e-9)]
-    heights = np.cumsum(spread.top - spread.bottom)
+    heights = np.cumsum(drawn.y.share_at(spread.top) - drawn.y.share_at(spread.bottom))
     assert np.all(np.abs(heights / heights[-1] * rows.w.sum() - np.mean(below, 0)) <= np.ptp(below, axis=0) / 2 + 1e-6)
