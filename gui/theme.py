@@ -82,6 +82,15 @@ def use_theme(name: str) -> None:
         QApplication.setPalette(QPalette(QColor("#efefef")))
 
 
+def outline_fields() -> None:
+    """Fusion edges a field in a darker shade of its window colour, so in a dark theme fields get a light one."""
+    palette = QApplication.palette()
+    if is_dark():
+        palette.setColor(Role.Window, QColor("#a3aab3"))
+    for kind in ("QAbstractSpinBox", "QLineEdit", "QComboBox"):
+        QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
+
+
 def repaint_styled(window: QWidget) -> None:
     """A widget with a style sheet keeps the colours that it was made with, until the sheet is set again."""
     for widget in window.findChildren(QWidget):

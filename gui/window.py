@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QGraphicsView, QMainWindow, QMessageBox, QStackedWidget
 
 from core.export.drafts import discard_drafts
 from gui import theme
@@ -33,6 +33,8 @@ class MainWindow(QMainWindow):
         self.session.failed.connect(self._tell)
         self.session.leaving.connect(self._close_dialogs)
         self.workspace = Workspace(self.session)
+        self.session.leaving.connect(self._scroll_back)
+        theme.outline_fields()
         self._stack = QStackedWidget()
         self._stack.addWidget(scrolling(Welcome(self.session)))
         self._stack.addWidget(self.workspace)
@@ -56,6 +58,13 @@ class MainWindow(QMainWindow):
         self._stack.setCurrentWidget(self.workspace)
         self.setWindowTitle(f"{self.session.state.analysis.file.name} – Sugarcube")
 
+    def _scroll_back(self) -> None:
+        """Another file starts at the top of every pane."""
+        for area in self.workspace.findChildren(QAbstractScrollArea):
+            if not isinstance(area, QGraphicsView):
+                area.verticalScrollBar().setValue(0)
+                area.horizontalScrollBar().setValue(0)
+
     def _tell(self, text: str) -> None:
         self._closes_when_written = False
         tell(self, text)
@@ -69,6 +78,7 @@ class MainWindow(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange:
+            QTimer.singleShot(0, self, theme.outline_fields)
             QTimer.singleShot(0, self, partial(theme.repaint_styled, self))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

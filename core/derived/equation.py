@@ -33,6 +33,10 @@ class Coefficient:
     per: str = ""
 
 
+class Computed(Column):
+    """Numbers that Sugarcube worked out. They are exported in full, and shown to fewer digits."""
+
+
 @dataclass(frozen=True, eq=False)
 class Predictions:
     """NaN for a row with a missing predictor, or with a level that the fit never saw."""
@@ -41,7 +45,7 @@ class Predictions:
     notes: tuple[str, ...]
 
     def as_column(self, name: str) -> Column:
-        return Column(name, pa.chunked_array([pa.array(self.values, mask=np.isnan(self.values))]))
+        return Computed(name, pa.chunked_array([pa.array(self.values, mask=np.isnan(self.values))]))
 
 
 def blocks(rows: Ints, width: int) -> Iterator[Ints]:

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Amount, Ints
+from core.derived.equation import Computed
 from core.reading.column import Column, as_text
 from core.reading.labels import label_order
 from core.reading.table import unique_names
@@ -41,7 +42,18 @@ class Added:
         """As they are shown."""
         if self.labels:
             return ["" if code == BLANK else self.labels[code] for code in self.values(rows).tolist()]
-        return [number(value, 6) if np.isfinite(value) else "" for value in self.values(rows).tolist()]
+        return _rounded(self.values(rows))
+
+
+def _rounded(values: Amount) -> list[str]:
+    return [number(value, 6) if np.isfinite(value) else "" for value in np.asarray(values).tolist()]
+
+
+def shown_cells(column: Column | Added, rows: Ints) -> list[str]:
+    """The file's own cells are shown as they were written."""
+    if isinstance(column, Added):
+        return column.texts(rows)
+    return _rounded(column.numbers[rows]) if isinstance(column, Computed) else list(column.text(rows).to_pylist())
 
 
 def with_unique_names(columns: Sequence[Added], taken: Sequence[str]) -> list[Added]:

@@ -1,4 +1,4 @@
-"""Does 30% mean 30%?"""
+"""Do the probabilities hold?"""
 
 from functools import partial
 
@@ -22,7 +22,7 @@ from gui.panes.chart_pane import ChartPane
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View
-from gui.widgets import STRETCH, Button, Label, Picker, column, holding, row, scrolling, tip
+from gui.widgets import STRETCH, Button, Label, Picker, column, holding, row, scrolling
 
 METRICS = (brier, *BRIER_PARTS, calibration_slope, calibration_intercept)
 METHODS = {"Smoothly (logistic)": Method.LOGISTIC, "In steps (isotonic)": Method.ISOTONIC}
@@ -44,7 +44,8 @@ def _about_recalibration(study: Study) -> str:
     original = next(model for model in study.models if model.columns == made.original)
     before = getattr(original.figure(brier, Effort.NONE), "value", None)
     was = f", whose Brier score is {fixed(before)}" if before is not None else ""
-    return f"This recalibrates {quoted(original.name)}{was}. {recalibration_text(made)}"
+    about = f"This recalibrates {quoted(original.name)}{was}. {recalibration_text(made)}"
+    return f"{about}\n{recalibration_formula(made)}".strip()
 
 
 class Answer(View):
@@ -121,8 +122,6 @@ class Evidence(View):
             self._about.setVisible(bool(result[0]))
             self._figures.show_sheet(result[1])
 
-        made = study.model.recalibrated
-        self._about.setToolTip(tip(recalibration_formula(made)) if made else "")
         self.prepare(study, work, done)
 
 

@@ -20,7 +20,7 @@ def _build(session: Session) -> QWidget:
     }
     charts: dict[str, View] = {title: ChartPane(session, kind, f"compare-{kind.name}") for title, kind in kinds.items()}
     tabs = ViewTabs(session, "compare-charts", charts)
-    return Panes(session, "compare", (ModelsPane(session), 22), (tabs, 32), (DifferencesPane(session), 46))
+    return Panes(session, "compare", (ModelsPane(session), 21), (tabs, 30), (DifferencesPane(session), 49))
 
 
 COMPARE = Page("Compare", lambda state: state.study and state.study.has_outcomes, _build)

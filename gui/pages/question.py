@@ -62,7 +62,7 @@ class Questions(QWidget):
         footer = holding(row(self._continue, self._no_outcomes, STRETCH, self._fit, spacing=10))
         self._pane = AskingPane(session, (), [footer], one_click=True)
         self._pane.worked_out.connect(self._show_footer)
-        self.setLayout(column(SheetLine(session), (self._pane, 1), margin=12, spacing=8))
+        self.setLayout(column(SheetLine(session), (self._pane, 1), margin=8, spacing=8))
         session.changed.connect(self._start)
         self._start()
 

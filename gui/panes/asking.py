@@ -60,7 +60,7 @@ class AskingPane(QWidget):
         self._single, self._form, self._preview = column(), AnswerForm(), Preview()
         self._form.picked.connect(self.change)
         self._lead, self._unlisted = Label(wrap=True, muted=True), Label(wrap=True, muted=True)
-        questions = holding(column(self._single, self._lead, self._form, self._unlisted, *below, STRETCH, spacing=8))
+        questions = holding(column(self._single, self._lead, self._form, self._unlisted, *below, STRETCH, spacing=4))
         questions.setContentsMargins(0, 0, 8, 0)
         self._after = [*below, *footer]
         self.setLayout(row((column((scrolling(questions), 1), *footer), 11), (self._preview, 9), spacing=16))

@@ -52,6 +52,7 @@ class DifferencesPane(View):
         self.setLayout(
             column(self._verdict, self._choice, self._caution, (self._tabs, 100), STRETCH, margin=8, spacing=4)
         )
+        self.clear()
 
     def applies(self, study: Study) -> object:
         return study.has_outcomes

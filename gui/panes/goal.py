@@ -122,6 +122,7 @@ class GoalPane(View):
             )
         )
         self._show_goal(FIRST_GOAL)
+        self.clear()
 
     def applies(self, study: Study) -> object:
         return has_both_classes(study)

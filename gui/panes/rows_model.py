@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from core.arrays import Ints
 from core.charts.inks import CELL_INKS, Ink
 from core.reading.column import Column
-from core.results.rows import Added
+from core.results.rows import Added, shown_cells
 from gui import theme
 from gui.faults import survivable
 from gui.widgets import tip
@@ -101,8 +101,7 @@ class RowsModel(QAbstractTableModel):
         if (place, page) not in self._pages:
             if len(self._pages) > MOST_PAGES:
                 self._pages.clear()
-            column, rows = self.columns[place], self._page_rows(page)
-            cells = column.texts(rows) if isinstance(column, Added) else column.text(rows).to_pylist()
+            cells = shown_cells(self.columns[place], self._page_rows(page))
             self._pages[place, page] = [cell[:LONGEST_CELL] for cell in cells] + [""] * (PAGE_ROWS - len(cells))
         return self._pages[place, page][offset]
 

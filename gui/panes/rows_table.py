@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from core.analysis import edits
 from core.arrays import Ints
+from core.derived.equation import Computed
 from core.evaluation.groups import MISSING
 from core.export.rows import clipboard_text
 from core.reading.column import Column
 from core.results.presenting import added_columns
-from core.results.rows import Added, same_order, shown_order, sorted_order
+from core.results.rows import Added, same_order, shown_cells, shown_order, sorted_order
 from core.wording import counted, quoted, shortened
 from gui import theme
 from gui.panes.rows_delegate import RowsDelegate
@@ -119,9 +120,7 @@ class RowsTable(QTableView):
             if place < first or COLUMNS_MEASURED <= place < len(columns) - COLUMNS_MEASURED:
                 continue
             cells = (
-                column.labels[:50] or ("-0,000.000",)
-                if isinstance(column, Added)
-                else column.text(first_rows).to_pylist()
+                column.labels[:50] or ("-0,000.000",) if isinstance(column, Added) else shown_cells(column, first_rows)
             )
             widest = max(advance(column.name) + 22, *(advance(cell[:60]) + 10 for cell in cells))
             self.setColumnWidth(place, min(widest, 290))
@@ -247,7 +246,7 @@ class RowsTable(QTableView):
         menu.addActions(self.actions())
         for text, order in (("ascending", Qt.SortOrder.AscendingOrder), ("descending", Qt.SortOrder.DescendingOrder)):
             menu.addAction(f"Sort {text}", partial(self.horizontalHeader().setSortIndicator, place, order))
-        if isinstance(column := self.rows.columns[place], Column):
+        if isinstance(column := self.rows.columns[place], Column) and not isinstance(column, Computed):
             value = self.rows.text(index.row(), place).strip() or MISSING
             text = literal(
                 f"Use only rows where {quoted(shortened(column.name, 30))} is {quoted(shortened(value, 30))}"

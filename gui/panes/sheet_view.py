@@ -1,5 +1,9 @@
 """A small table of text, which can change on every frame and can be copied."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
@@ -24,6 +28,7 @@ from gui.widgets import configured, tip
 
 PADDING = 7
 WIDEST_COLUMN = 260
+MOST_LINES = 3
 
 
 class SheetView(QAbstractScrollArea):
@@ -41,6 +46,9 @@ class SheetView(QAbstractScrollArea):
         self.marked: tuple[int, ...] = ()
         self._fitted, self._pickable, self._current = fitted, pickable, 0
         self._widths: list[int] = []
+        self.name_lines: list[list[str]] = []
+        self._tops = [0]
+        self._laid_out: tuple[list[str], int | None] = ([], None)
         self._line = self.fontMetrics().height() + 7
         self.viewport().setBackgroundRole(QPalette.ColorRole.Base)
         self.viewport().setAutoFillBackground(True)
@@ -68,53 +76,87 @@ class SheetView(QAbstractScrollArea):
         return QSize(200, self._line * 4)
 
     def _column_widths(self) -> list[int]:
-        """Spare room is shared out. Where room is short, the first column gives some up."""
+        """Spare room is shared out. Where room is short, the first column gives some up, and its names wrap."""
         spare = self.viewport().width() - sum(self._widths)
         if spare < 0 and self._widths:
             return [max(self._widths[0] + spare, min(self._widths[0], 110)), *self._widths[1:]]
         return [width + min(spare // len(self._widths), 40) for width in self._widths]
 
+    def _wrapped(self, name: str, width: int) -> list[str]:
+        """Broken between words. Only a name that is too long even so gets cut."""
+        metrics, lines = self.fontMetrics(), list[str]()
+        for word in name.split(" "):
+            if lines and (len(lines) == MOST_LINES or metrics.horizontalAdvance(f"{lines[-1]} {word}") < width):
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
+        return [metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, width) for line in lines]
+
+    def _is_squeezed(self, place: int, width: int) -> bool:
+        return width < self._widths[place] or self._widths[place] == WIDEST_COLUMN
+
+    def _lay_out_rows(self) -> None:
+        names, width = [row[0] for row in self.sheet.rows], next(iter(self._column_widths()), 0)
+        room = width - 2 * PADDING if names and self._is_squeezed(0, width) else None
+        if (names, room) != self._laid_out:
+            self._laid_out = names, room
+            self.name_lines = [self._wrapped(name, room) if room else [name] for name in names]
+            heights = (self._line + (len(lines) - 1) * self.fontMetrics().height() for lines in self.name_lines)
+            self._tops = [0, *accumulate(heights)]
+
     def _update_ranges(self) -> None:
+        self._lay_out_rows()
         overflow = max(0, sum(self._column_widths()) - self.viewport().width())
         self.horizontalScrollBar().setRange(0, overflow)
         self.horizontalScrollBar().setPageStep(self.viewport().width())
         if self._fitted:
             bar = self.horizontalScrollBar().sizeHint().height() if overflow else 0
-            self.setFixedHeight(self._line * (len(self.sheet.rows) + bool(self.sheet.headers)) + bar)
-        room = max(1, self.viewport().height() // self._line - 1)
-        self.verticalScrollBar().setRange(0, 0 if self._fitted else max(0, len(self.sheet.rows) - room))
-        self.verticalScrollBar().setPageStep(room)
+            self.setFixedHeight(self._tops[-1] + self._line * bool(self.sheet.headers) + bar)
+        last_page = min(self._first_to_show(len(self.sheet.rows) - 1), max(0, len(self.sheet.rows) - 1))
+        self.verticalScrollBar().setRange(0, 0 if self._fitted else last_page)
+        self.verticalScrollBar().setPageStep(max(1, len(self.sheet.rows) - last_page))
+
+    def _first_to_show(self, row: int) -> int:
+        """The earliest row that can be at the top with this one wholly in view."""
+        return bisect_left(self._tops, self._tops[row + 1] + self._line - self.viewport().height())
 
     def row_rect(self, row: int) -> QRect:
-        return QRect(0, (row - self.verticalScrollBar().value() + 1) * self._line, self.viewport().width(), self._line)
+        top = self._line + self._tops[row] - self._tops[self.verticalScrollBar().value()]
+        return QRect(0, top, self.viewport().width(), self._tops[row + 1] - self._tops[row])
 
     def _row_at(self, y: float) -> int | None:
-        row = int(y // self._line) - 1 + self.verticalScrollBar().value()
+        row = bisect_right(self._tops, y - self._line + self._tops[self.verticalScrollBar().value()]) - 1
         return row if y >= self._line and row < len(self.sheet.rows) else None
+
+    def _paint_row(self, painter: QPainter, box: QRect, cells: Sequence[str], name: Sequence[str]) -> None:
+        metrics, left = self.fontMetrics(), PADDING - self.horizontalScrollBar().value()
+        painter.fillRect(0, box.bottom(), box.width(), 1, theme.colour(FAINT))
+        for place, (cell, width) in enumerate(zip(cells, self._column_widths(), strict=True)):
+            if self._is_squeezed(place, width):
+                cell = metrics.elidedText(cell, Qt.TextElideMode.ElideMiddle, width - 2 * PADDING)
+            for line, text in enumerate(name if name and not place else (cell,)):
+                painter.drawText(left, box.top() + metrics.ascent() + 3 + line * metrics.height(), text)
+            left += width
 
     @survivable
     def paintEvent(self, event: QPaintEvent) -> None:
-        first, widths, elided = self.verticalScrollBar().value(), self._column_widths(), self.fontMetrics().elidedText
-        rows = self.sheet.rows[first : first + self.viewport().height() // self._line]
-        text, rule, baseline = theme.colour(TEXT), theme.colour(FAINT), self.fontMetrics().ascent() + 3
+        shown = range(self.verticalScrollBar().value(), len(self.sheet.rows))
         with QPainter(self.viewport()) as painter:
             for row in self.marked:
-                if row >= first:
+                if row in shown:
                     painter.fillRect(self.row_rect(row), theme.colour(BLUE, 0.18))
-            if self.hasFocus() and rows and self._current >= first:
+            if self.hasFocus() and self._current in shown:
                 painter.setPen(theme.colour(BLUE))
                 painter.drawRect(self.row_rect(self._current).adjusted(0, 0, -1, -2))
-            for line, cells in enumerate((self.sheet.headers, *rows) if widths else ()):
-                left, top = PADDING - self.horizontalScrollBar().value(), line * self._line
-                if not event.rect().top() - self._line < top <= event.rect().bottom():
-                    continue
-                painter.fillRect(0, top + self._line - 1, self.viewport().width(), 1, rule)
-                painter.setPen(text if line else theme.colour(MUTED))
-                for place, (cell, width) in enumerate(zip(cells, widths, strict=True)):
-                    if width < self._widths[place] or self._widths[place] == WIDEST_COLUMN:
-                        cell = elided(cell, Qt.TextElideMode.ElideMiddle, width - 2 * PADDING)
-                    painter.drawText(left, top + baseline, cell)
-                    left += width
+            if self.sheet.headers:
+                painter.setPen(theme.colour(MUTED))
+                self._paint_row(painter, QRect(0, 0, self.viewport().width(), self._line), self.sheet.headers, ())
+            painter.setPen(theme.colour(TEXT))
+            for row in shown:
+                if (box := self.row_rect(row)).top() > event.rect().bottom():
+                    break
+                if box.intersects(event.rect()):
+                    self._paint_row(painter, box, self.sheet.rows[row], self.name_lines[row])
 
     @survivable
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -162,7 +204,7 @@ class SheetView(QAbstractScrollArea):
             self._copy()
         elif step:
             self._current, bar = max(0, min(self._current + step, len(self.sheet.rows) - 1)), self.verticalScrollBar()
-            bar.setValue(min(max(bar.value(), self._current - bar.pageStep() + 1), self._current))
+            bar.setValue(min(max(bar.value(), self._first_to_show(self._current)), self._current))
             self.viewport().update()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             if self._pickable:

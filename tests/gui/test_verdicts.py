@@ -66,3 +66,11 @@ def test_unalike_cutoffs_offer_a_match(app, write):
     app.click("match-unalike")
     assert not app.all("unalike-cutoffs")
     assert app.sheet("differences")["Precision"][0] == "Better"
+
+
+def test_no_remedy_is_offered_before_its_caution(app):
+    app.click("Sugar cubes")
+    app.tab("Cutoff")
+    assert not app.all("make-it-hold")
+    app.tab("Compare")
+    assert not app.all("match-unalike")
