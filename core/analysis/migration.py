@@ -1,13 +1,14 @@
 """Brings a version 1 analysis up to date, by carrying it out once more on the data that it was saved with."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from core.analysis import deciding
 from core.analysis.analysis import Analysis, Looks
 from core.analysis.saved import Saved
-from core.analysis.source import load
+from core.analysis.source import Source, load
 from core.analysis.study import Study, study_of
 from core.analysis.suspects import suspects
 from core.analysis.version_1 import Version1
@@ -93,12 +94,27 @@ def _without_newer_guesses(analysis: Analysis, table: Table) -> Analysis:
     return replace(analysis, picks=picks, roles=replace(roles, training=training), not_missing=real)
 
 
+def _with_its_header(analysis: Analysis) -> tuple[Analysis, Source]:
+    """Of a header of two rows, version 1 read only one, and named its columns by that."""
+    source, picks = load(analysis), analysis.picks
+    named = [picks.actual, *picks.predictions, analysis.segment, *(one.model for one in analysis.decisions)]
+    line = source.file.settings.header_row or 0
+    if analysis.reading.header_row is not None or line < 2 or all(map(source.table.find, filter(None, named))):
+        return analysis, source
+    for header_row in (line, line - 1):
+        other = replace(analysis, reading=replace(analysis.reading, header_row=header_row))
+        with suppress(InputError):
+            if all(map((found := load(other)).table.find, filter(None, named))):
+                return other, found
+    return analysis, source
+
+
 def migrated(old: Version1, vouched: Sequence[Path | None] = (), nearby: Sequence[Path] = ()) -> tuple[Saved, Study]:
     """`vouched` are the inputs that the user says to consult. Any of `nearby` will do too, if its checksum is right."""
     analysis = _analysis_of(old)
     file, *others = _originals(Saved(analysis, old.checksums), vouched, nearby)
     analysis = replace(analysis, file=file, outcomes=next(iter(others), None))
-    source = load(analysis)
+    analysis, source = _with_its_header(analysis)
     study = study_of(_without_newer_guesses(analysis, source.table), source)
     if goal := old.analysis.goal:
         found = deciding.searched(study, goal, or_nearest=True)

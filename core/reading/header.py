@@ -174,7 +174,8 @@ def find_header(rows: list[Row], chosen_line: int | None) -> Header:
         titles, names, notes = rows.index(header), header.cells, []
         below = rows[titles + 1 :]
         upper = rows[titles - 1]
-        if titles and sum(map(bool, upper.cells)) > 1 and _is_over_the_names(upper, rows[titles:], width):
+        has_groups = titles and chosen_line is None and sum(map(bool, upper.cells)) > 1
+        if has_groups and _is_over_the_names(upper, rows[titles:], width):
             names = _with_groups(upper, header)
         if below and _is_one_name_short(header, below, width):
             names = ("Row name", *names)

@@ -1,14 +1,17 @@
 """Headers of two rows, footnotes, untyped vectors and rows without a prediction, on synthetic data."""
 
+import json
+
 import numpy as np
 import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from sklearn.metrics import roc_auc_score
 
-from core.reading.files import read_table
+from core.reading.files import checksum, read_table
 from core.results.notes import assumptions, notes_of
-from tests.helpers import refusal, study, table
+from tests.helpers import model, refusal, study, table, values
 
 ROWS = [(number, ("north", "south")[number % 2], number / 40, ("yes", "no")[number % 3 > 0]) for number in range(30)]
 BODY = "".join(",".join(map(str, row)) + "\n" for row in ROWS)
@@ -84,3 +87,12 @@ def test_rows_without_a_prediction_are_named_at_the_top(write, classes, unanswer
         "If they count as wrong, accuracy is 60%, not 75%."
     )
     assert [note.text for note in notes_of(found) if note.urgent] == [said] * is_said
+
+
+def test_a_version_1_analysis_keeps_the_header_that_it_was_made_with(write):
+    path = write("Customer,,Model,Outcome\nid,zone,score,actual\n" + BODY)
+    picks = {"actual": "Outcome", "predictions": ["Model"], "positive": "yes"}
+    saved = {"format": "sugarcube analysis", "version": 1, "checksums": [checksum(path)]}
+    saved["analysis"] = {"file": path.name, "roles": picks}
+    area = roc_auc_score([row[3] == "yes" for row in ROWS], [row[2] for row in ROWS])
+    assert values(model(write(json.dumps(saved), "old.sugarcube")))["roc_auc"] == pytest.approx(area)
