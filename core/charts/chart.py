@@ -70,21 +70,23 @@ class Axis:
         place = start + share * (end - start)
         return place if self.spread_from is None else self.spread_from + place * abs(place)
 
-    def _spread_ticks(self, origin: float, most: int) -> list[float]:
-        """Round distances from the origin, the roundest first, as long as they keep clear of each other."""
-        distances = (factor * 10.0**-power for factor in (1, 5, 2, 3) for power in range(9))
+    def _spread_ticks(self, origin: float, most: int) -> list[tuple[float, str]]:
+        """Round distances from the origin, the roundest first, as long as their texts keep clear of each other."""
+        distances = (factor * 10.0**-power for factor in (1, 5, 2, 3) for power in range(12))
         low, high = max(self.start, self.ticks_from), min(self.end, self.ticks_to)
-        places: list[float] = []
+        found: dict[float, str] = {}
         for at in (origin, *(origin + side * distance for distance in distances for side in (1, -1))):
-            if low <= at <= high and all(abs(self.share_at(at) - self.share_at(one)) > 0.45 / most for one in places):
-                places.append(at)
-        return sorted(places)
+            text = f"{wording.number(at * 100, 13)}%"
+            gaps = (abs(self.share_at(at) - self.share_at(one)) / max(len(text), len(found[one]), 3) for one in found)
+            if low <= at <= high and all(gap > 0.15 / most for gap in gaps):
+                found[at] = text
+        return sorted(found.items())
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         if self.names:
             return [(place, name) for place, name in enumerate(self.names)]
         if self.spread_from is not None:
-            return [(at, f"{wording.number(at * 100, 10)}%") for at in self._spread_ticks(self.spread_from, most)]
+            return self._spread_ticks(self.spread_from, most)
         low, high = sorted((self.start, self.end))
         power = 10.0 ** np.floor(np.log10((high - low) / most))
         step = next(factor * power for factor in (1, 2, 5, 10) if (high - low) / (factor * power) <= most)

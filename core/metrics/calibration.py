@@ -1,4 +1,4 @@
-"""Does 30% mean 30%? A logistic recalibration (Cox, 1958) and the parts of the Brier score."""
+"""Do the probabilities hold? A logistic recalibration (Cox, 1958) and the parts of the Brier score."""
 
 from dataclasses import dataclass
 from typing import ClassVar
