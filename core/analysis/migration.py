@@ -14,12 +14,12 @@ from core.analysis.suspects import suspects
 from core.analysis.version_1 import Version1
 from core.decisions.decision import Decision
 from core.evaluation.rule import Cutoff
-from core.problems import InputError
+from core.problems import InputError, Question, Topic
 from core.reading.files import checksum_as_read
 from core.reading.table import Table
 from core.roles.class_names import customary_positive
 from core.roles.resolve import resolve, with_every_model
-from core.roles.roles import NO_COLUMN
+from core.roles.roles import NO_COLUMN, ModelColumns, RolePicks, Roles
 from core.shapes.layout import Layout
 
 
@@ -65,11 +65,34 @@ def _originals(saved: Saved, vouched: Sequence[Path | None], nearby: Sequence[Pa
     return found
 
 
+def _with_what_was_implied(picks: RolePicks, table: Table, saved: Sequence[str]) -> RolePicks:
+    """Version 1 wrote down the outcome if there was one, and took a lone other column as the prediction unasked."""
+    if not picks.actual:
+        # "Positive" stood in for a class that nothing had named.
+        picks = replace(picks, actual=NO_COLUMN, positive=None if picks.positive == "Positive" else picks.positive)
+    try:
+        with_every_model(table, replace(picks, lower_is_positive=bool(picks.lower_is_positive)))
+    except Question as question:
+        if question.topic is Topic.PREDICTION:
+            return replace(picks, predictions=tuple(filter(table.find, saved)) or question.guesses)
+    return picks
+
+
+def _with_raw_logits(roles: Roles, saved: Sequence[str]) -> Roles:
+    """A cutoff that was saved for a logit means nothing on the probability made from it."""
+    models = []
+    for model in roles.models:
+        raw = [ModelColumns(name, score=name) for name in saved if name in model.score_columns] if model.softmax else []
+        models += raw or [model]
+    return replace(roles, models=tuple(models))
+
+
 def _without_newer_guesses(analysis: Analysis, table: Table) -> Analysis:
     """Version 1 took no direction from the values, looked for no labels beside a named score, and knew only
     training rows that are marked in English words. It took -999 for a number like any other.
     """
-    picks, saved = analysis.picks, [decision.model for decision in analysis.decisions]
+    saved = [decision.model for decision in analysis.decisions]
+    picks = _with_what_was_implied(analysis.picks, table, saved)
     if picks.predictions and picks.score_is_for is None and len(picks.predictions) <= len(saved):
         picks = replace(picks, score_is_for=NO_COLUMN)
     higher = replace(picks, lower_is_positive=bool(picks.lower_is_positive))
@@ -88,7 +111,7 @@ def _without_newer_guesses(analysis: Analysis, table: Table) -> Analysis:
         if model.score and (model.score_class or customary) in (None, roles.positive)
         if picks.direction_of(model.name) is None
     }
-    roles = resolve(table, replace(picks, directions=(*picks.directions, *unturned.items())))
+    roles = _with_raw_logits(resolve(table, replace(picks, directions=(*picks.directions, *unturned.items()))), saved)
     training = tuple(pair for pair in roles.training if pair[1].lower().startswith(("train", "trn")))
     real = tuple(dict.fromkeys(one.value for one in suspects(analysis, roles, table)))
     return replace(analysis, picks=picks, roles=replace(roles, training=training), not_missing=real)

@@ -130,7 +130,11 @@ def test_a_version_1_analysis_keeps_its_rows_models_and_direction(write, tmp_pat
     is_late = np.arange(len(Y)) % 4 == 0
     late = np.where(is_late, "", CHANCE.astype(str))
     path = write(table(actual=np.where(Y, "ill", "well"), score_a=-CHANCE, score_b=late, is_test=is_late))
-    analysis = {"file": str(path), "roles": {"positive": "ill"}, "cutoffs": [["score_a", -0.5], ["score_b", 0.5]]}
+    analysis = {
+        "file": str(path),
+        "roles": {"actual": "actual", "positive": "ill"},
+        "cutoffs": [["score_a", -0.5], ["score_b", 0.5]],
+    }
     saved = tmp_path / "old.sugarcube"
     saved.write_text(
         json.dumps({"format": "sugarcube analysis", "version": 1, "checksums": [None], "analysis": analysis})
