@@ -6,6 +6,7 @@ from dataclasses import replace
 from core.analysis import choices
 from core.analysis.analysis import Analysis
 from core.analysis.choice import cleared
+from core.analysis.follow_ups import STAKES
 from core.analysis.recalibrating import name_for
 from core.analysis.source import Source, load
 from core.analysis.study import Study
@@ -40,7 +41,7 @@ def showing_fit(analysis: Analysis, fit: Fit, source: Source) -> Analysis:
     analysis = _without_columns_of(analysis, [other for other in source.fits if other is not fit])
     picks = RolePicks(fit.recipe.actual, (name,), task=fit.task, positive=fit.positive)
     picks = replace(picks, cluster=fit.recipe.cluster or analysis.picks.cluster, time=analysis.picks.time)
-    return replace(cleared(analysis, "roles", "looks", *choices.STAKES), picks=picks)
+    return replace(cleared(analysis, "roles", "looks", *STAKES), picks=picks)
 
 
 def _cluster_for(analysis: Analysis, recipe: Recipe, table: Table) -> str | None:
@@ -79,7 +80,7 @@ def without_fit(analysis: Analysis, fit: Fit, source: Source) -> Analysis:
     )
     if staying:
         return choices.FOCUS.set(choices.PREDICTIONS.set(analysis, staying), None)
-    analysis = cleared(analysis, "picks", "roles", "looks", *choices.STAKES)
+    analysis = cleared(analysis, "picks", "roles", "looks", *STAKES)
     return showing_fit(analysis, others[-1], source) if others else analysis
 
 
