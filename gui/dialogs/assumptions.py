@@ -9,6 +9,7 @@ from core.analysis.study import Study
 from core.problems import Question
 from core.results.note import Note, Remedy
 from core.results.notes import goal_notes
+from core.wording import without_flags
 from gui.dialogs.basic import Dialog
 from gui.panes.asking import AskingPane, Worked
 from gui.session import Session
@@ -66,7 +67,7 @@ class Assumptions(Dialog):
         # The questions above change most roles. One button leads to the others, such as the scale and the weights.
         last_role = next((note for note in reversed(notes) if note.remedy is Remedy.ROLES and note.routine), None)
         for place, note in enumerate(notes, start=1):
-            grid.addWidget(Label(note.text, wrap=True), place, 0)
+            grid.addWidget(Label(without_flags(note.text), wrap=True), place, 0)
             if note.remedy in REQUESTS and (note is last_role or not (note.remedy is Remedy.ROLES and note.routine)):
                 change = partial(self._change, REQUESTS[note.remedy])
                 grid.addWidget(Button("Change…", change, "change-assumption"), place, 1)

@@ -55,7 +55,7 @@ def glimpse_of(result: Study | InputError, asked: Collection[Topic] = ()) -> Gli
         f"{metric.label} {value_text(metric, figure)}. {told.meaning(metric, figure, model)}"
         for metric, figure in model.figures(told.headlines[:2], Effort.NONE).items()
     ]
-    text = "\n".join([*lines, *(note.text for note in told.notes(model) if note.urgent)])
+    text = "\n".join([*lines, *(without_flags(note.text) for note in told.notes(model) if note.urgent)])
     chart = next((kind.build(result) for kind in (confusion, actual_predicted) if kind.applies(result)), None)
     live = chart.live(result, Effort.NONE) if chart else Live()
     if result.scored:
