@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from core.problems import InputError
 from core.reading.labels import label_key
-from core.roles.names import FIT_SUFFIX, ROLE_WORDS, name_of
+from core.roles.names import FIT_SUFFIX, ROLE_WORDS, SAVED_BY_SPSS, name_of
 from core.roles.vocabulary import ANSWERS, Meaning, meaning_of, words
 from core.wording import listed, quoted
 
@@ -122,6 +122,8 @@ class ClassFinder:
 
     def exactly(self, name: str) -> tuple[str, tuple[str, ...]] | None:
         """The class that the name ends with, but for words such as "probability", and the name's other words."""
+        if SAVED_BY_SPSS.fullmatch(name):
+            return None
         text, fit = FIT_SUFFIX.sub("", name), tuple(FIT_SUFFIX.findall(name))
         for edge in _EDGES.finditer(text):
             before, label = text[: edge.start()], self._class_spelled(text[edge.start() :])

@@ -13,6 +13,7 @@ from core.roles.readings import Proposer
 from core.roles.roles import NO_COLUMN, RolePicks
 from core.roles.selection import ENOUGH_ROWS
 from core.roles.targets import first_to_open, targets_among
+from core.roles.verdicts import verdict_in
 from core.roles.vocabulary import Meaning
 from core.wording import listed, quoted
 
@@ -125,7 +126,21 @@ def _is_own_label(reading: Reading) -> bool:
 
 
 def _labels_of(models: list[Match]) -> list[Profile]:
-    return [model.first for model in models if model.form is Form.LABELS]
+    return [model.first for model in models if model.form in (Form.LABELS, Form.OTHER_LABELS)]
+
+
+def _outcome_of_raw_table(guesser: Proposer) -> Reading | None:
+    """Where nothing is a model: the one column of two classes that is named as an outcome, or that markers track."""
+    if guesser.named or any(one.models for one in guesser.readings if one.points >= PLAUSIBLE):
+        return None
+    classes = [one for one in guesser.readings if one.outcome.two_classes]
+    likely = [one for one in guesser.readings if one.outcome.name.outcome >= Says.LIKELY] or [
+        one
+        for one in classes
+        if not one.outcome.name.says(Meaning.FEATURE)
+        and any(found.form is Form.SCORE and found.tracks for found in one.matches)
+    ]
+    return likely[0] if len(likely) == 1 and likely[0] in classes else None
 
 
 def _chosen(guesser: Proposer, targets: list[Reading], given: list[Profile], picked: Proposer) -> Reading | None:
@@ -133,6 +148,15 @@ def _chosen(guesser: Proposer, targets: list[Reading], given: list[Profile], pic
         return first_to_open(owners)
     if not given:
         return _winner(guesser.readings)
+    if not any(one.name.prediction for one in given) and (raw := _outcome_of_raw_table(guesser)):
+        # A feature that is tried as a marker follows other features more closely than it follows the outcome.
+        reading = picked.reading_of(raw.outcome)
+        if (
+            raw.outcome.name.outcome
+            and raw.outcome not in given
+            and any(model.form is Form.SCORE and model.tracks for model in reading.models)
+        ):
+            return reading
     return _winner(picked.readings)
 
 
@@ -169,11 +193,20 @@ def find_columns(profiles: Profiles, picks: RolePicks) -> Found:
         if predictions := given or [one for one in _without_outcome(guesser, profiles) if one is not actual]:
             return Found(None, predictions, notes=notes)
         likely = [one for one in guesser.readings[:1] if one.points > 1 and picks.actual is None and not actual]
-        raise _ask_for_prediction(guesser, profiles, likely[0] if likely else None)
+        raise _ask_for_prediction(guesser, profiles, likely[0] if likely else _outcome_of_raw_table(guesser))
 
     reading = next((target for target in targets if target.outcome is actual), None)
     names = tuple(target.outcome.text for target in targets) if reading else ()
     reading = reading or guesser.reading_of(actual)
+    if verdict := verdict_in(actual, guesser.named):
+        if given and verdict.labels not in given:
+            return Found(actual, given, [], names, notes)
+        meaning = f"{quoted(actual.text)} seems to say whether {quoted(verdict.labels.text)} was right"
+        if verdict.confidences and not given:
+            notes.append(f"{meaning}. So the figures judge the model's confidence, and not its labels.")
+            return Found(actual, verdict.confidences, [], names, notes)
+        if picks.actual is None:
+            raise Question(Topic.ACTUAL, f"{meaning}, which is not the outcome. {WHICH_OUTCOME}", [actual.text])
     if given:
         companions = [labels for labels in _labels_of(reading.models) if labels not in given]
         return Found(actual, given, companions, names, notes)

@@ -24,6 +24,9 @@ ROLE_WORDS = SURELY_PREDICTS | MAY_PREDICT | SCORES | CLASSES | _HAPPENED | Mean
 EXPORTED = re.compile(r"(?i)(model prediction|prediction accuracy|accuracy type|absolute error|residual)\b")
 FIT_SUFFIX = re.compile(r" \(fit [0-9]+\)$")
 _ONE_LABEL = re.compile(r"(.+) \((actual|predicted)\)")
+# SPSS numbers the columns that it saves by run, so the 1 of "PRE_1" is no class.
+SAVED_BY_SPSS = re.compile(r"(PRE|PGR|RES|ZRE|SRE|LRE|DEV|COO|LEV)_[0-9]+")
+_SPSS_MEANINGS = {"PRE": "predicted", "PGR": "predicted class"}
 _QUANTILE = re.compile(r"(?i)(?<![a-z])(?:p|q|quantile)[ _]?(0[.][0-9]+|[0-9]{2})(?![0-9])")
 _UNIT_PLACES = re.compile(r"[(\[][^()\[\]]*[)\]]|[^\W_]+(?:/[^\W_]+)+|(?<=[ _])[^\W\d_]{2,}$")
 
@@ -137,6 +140,10 @@ class Name:
         return self.says(Meaning.HELD_OUT) and self.says_only(Meaning.HELD_OUT | Meaning.RESULT)
 
     @property
+    def is_a_quantile(self) -> bool:
+        return bool(_QUANTILE.search(self.text))
+
+    @property
     def is_an_end(self) -> bool:
         """Among amounts: "Theta-lo-80", or a quantile such as "p90" other than the median."""
         if quantile := _QUANTILE.search(self.text):
@@ -174,6 +181,15 @@ def paired_names(texts: Sequence[str]) -> set[str]:
         if not name.says(Meaning.PREDICTED) and (name.says(Meaning.TRUTH) or len(name.subject) > 1)
     }
     return {name.text for name in doubtful if name.subject in predicted & happened}
+
+
+def spelled_out(texts: Sequence[str]) -> dict[str, str]:
+    """What the names of SPSS's saved columns stand for. Beside "POST_1", "PRE_1" is a measurement."""
+    saved = {text: found[1] for text in texts if (found := SAVED_BY_SPSS.fullmatch(text))}
+    has_post = any(text.upper().startswith("POST") for text in texts)
+    if "PGR" not in saved.values() and (has_post or "PRE" not in saved.values()):
+        return {}
+    return {text: _SPSS_MEANINGS.get(kind, "residual") for text, kind in saved.items()}
 
 
 def _same_stem(first: str, second: str) -> bool:

@@ -60,7 +60,9 @@ def is_expected(outcome: Profile) -> bool:
 
 def _is_models_label(label: Profile, outcome: Profile, matches: list[Match]) -> bool:
     """Whether a bare "label" comes after the outcome, as a tool's columns do, and goes with the score beside it."""
-    if label.name.outcome is not Says.LIKELY or label.name.says(Meaning.TARGET) or label.place < outcome.place:
+    if label.name.outcome is not Says.LIKELY or label.name.says(Meaning.TARGET):
+        return False
+    if label.place < outcome.place and outcome.name.outcome is not Says.SURELY:
         return False
     as_labels = Match((label,), Form.LABELS, Says.NOTHING, True)
     beside = [one for one in matches if one.says and abs(one.first.place - label.place) == 1]
@@ -70,8 +72,9 @@ def _is_models_label(label: Profile, outcome: Profile, matches: list[Match]) -> 
 def _name_points(outcome: Profile, matches: list[Match]) -> float:
     name = outcome.name
     labels = [one for one in matches if one.form is Form.LABELS and one.fits]
+    respelled = [one for one in matches if one.form is Form.OTHER_LABELS and one.first.name.outcome]
     if not any(one.says for one in labels) and any(
-        one.tracks and _is_models_label(outcome, one.first, matches) for one in labels
+        one.tracks and _is_models_label(outcome, one.first, matches) for one in labels + respelled
     ):
         return -CONVINCING
     points = _NAME_POINTS[name.outcome]

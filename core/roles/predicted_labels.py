@@ -106,7 +106,7 @@ class OwnLabels:
             is_named = bool(picks.predictions) and column in labels
             if model and (is_needed or not is_named):
                 # Labels beside scores that can do without them are not worth a question.
-                if question and is_needed and model.score and column in labels:
+                if question and is_needed and model.score and (column in labels or is_confidence):
                     raise question
                 is_sole = len(models) == 1 and (column in labels or not model.score or len(self.classes) == 2)
                 if not question and (column in labels or model.class_scores or len(self.classes) == 2):

@@ -13,7 +13,7 @@ from core.reading.labels import NO_LABEL, Labels
 from core.reading.table import Table
 from core.roles import evidence
 from core.roles.class_names import is_number
-from core.roles.names import EXPORTED, SETS_ASIDE, Name, Says, name_of, paired_names
+from core.roles.names import EXPORTED, SETS_ASIDE, Name, Says, name_of, paired_names, spelled_out
 from core.roles.sample import sample_of, telling_rows
 from core.roles.scores import are_probabilities, holds_scores, scores_in, span_of
 from core.roles.vocabulary import Meaning
@@ -31,6 +31,7 @@ class Profile:
     place: int
     among: int
     is_paired: bool = False
+    stands_for: str | None = None
 
     @property
     def text(self) -> str:
@@ -38,7 +39,7 @@ class Profile:
 
     @once
     def name(self) -> Name:
-        name = name_of(self.column.origin or self.column.name)
+        name = name_of(self.stands_for or self.column.origin or self.column.name)
         return replace(name, meaning=name.meaning & ~SETS_ASIDE) if self.is_paired else name
 
     @once
@@ -178,7 +179,11 @@ class Profiles:
     @staticmethod
     def of(table: Table) -> "Profiles":
         rows, among, paired = telling_rows(table), len(table.columns), paired_names(table.names)
-        profiles = (Profile(one, rows, place, among, one.name in paired) for place, one in enumerate(table.columns))
+        meant = spelled_out(table.names)
+        profiles = (
+            Profile(one, rows, place, among, one.name in paired, meant.get(one.name))
+            for place, one in enumerate(table.columns)
+        )
         return Profiles(table, {profile.column: profile for profile in profiles})
 
     def __getitem__(self, name: str) -> Profile:

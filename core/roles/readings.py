@@ -158,6 +158,8 @@ class Proposer:
     def _is_only_one_left(self, outcome: Profile, models: list[Match]) -> bool:
         used = {outcome, *(column for model in models for column in model.columns)}
         left = [one for one in self._profiles.joined or self._ends if one not in used and one.is_plain]
+        if not outcome.name.is_a_quantile and any(model.first.name.is_a_quantile for model in models):
+            left = [one for one in left if not one.name.is_a_quantile]
         return all(one.is_relabelled(outcome) or one.name.prediction is Says.SURELY for one in left)
 
     def reading_of(self, outcome: Profile, thorough: bool = True) -> Reading:

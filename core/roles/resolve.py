@@ -11,6 +11,7 @@ from core.reading.table import Table
 from core.roles import evidence
 from core.roles.classification import classification, require_numbers
 from core.roles.columns import Found, find_columns
+from core.roles.logarithms import logarithm_notes
 from core.roles.names import name_of
 from core.roles.profile import Profiles
 from core.roles.roles import ModelColumns, RolePicks, Roles, Task
@@ -25,6 +26,7 @@ def _regression(found: Found, guessed: bool) -> Roles:
     if found.actual is None:
         raise InputError("Regression needs a column of actual values. Pick the outcome (--actual).")
     require_numbers([found.actual, *predictions], "used for regression")
+    found.notes.extend(note for column in predictions for note in logarithm_notes(found.actual, column))
     models = tuple(ModelColumns(column.text, score=column.text) for column in predictions)
     return Roles(Task.REGRESSION, found.actual.text, models)
 

@@ -7,7 +7,7 @@ import numpy as np
 from core.roles import tracking
 from core.roles.evidence import agree
 from core.roles.matches import Form, Match
-from core.roles.names import SCORES, Says
+from core.roles.names import CLASSES, SCORES, Says
 from core.roles.profile import Profile
 from core.roles.vocabulary import Meaning
 
@@ -68,10 +68,23 @@ def _clearly_named(matches: list[Match]) -> list[Match]:
     return pool
 
 
+def _explains_a_confidence(labels: Match, named: list[Match], outcome: Profile) -> bool:
+    """A confidence means nothing without its labels, however they are spelled, as in "LABEL_0"."""
+    name, class_count = labels.first.name, len(outcome.two_classes or outcome.classes)
+    if _of(Form.LABELS, named) or _of(Form.OTHER_LABELS, named) or name.outcome is Says.SURELY:
+        return False
+    return any(
+        (name.says_only(CLASSES) and abs(score.first.place - labels.first.place) == 1)
+        or (labels.tracks and not name.says(Meaning.FEATURE) and labels.follows.z > abs(score.follows.z))
+        for score in _of(Form.SCORE, named)[:_MOST_COMPARED]
+        if not score.is_specific and tracking.is_confidence_in(score.first, labels.first, class_count)
+    )
+
+
 def _joins(match: Match, named: list[Match], outcome: Profile) -> bool:
     """Whether a column with a vaguer name is taken beside the clearly named ones."""
     if match.form is Form.OTHER_LABELS:
-        return False
+        return _explains_a_confidence(match, named, outcome)
     scores = _of(Form.SCORE, named) + _of(Form.CLASS_SCORES, named)
     if match.form is Form.LABELS:
         is_own = any(belong_together(score, match, outcome) for score in scores[:_MOST_COMPARED])
@@ -121,7 +134,7 @@ def _unnamed(matches: list[Match], outcome: Profile, named: list[Match]) -> list
     expects_models = outcome.name.outcome is Says.SURELY or bool(named) or any(match in good for match in known)
     if not expects_models:
         is_skilful = bool(good) and np.median([match.skill for match in good]) >= 0.25
-        if len(good) >= 0.75 * len(rest) and is_skilful and (outcome.name.outcome or len(rest) == 1):
+        if not others and len(good) >= 0.75 * len(rest) and is_skilful and (outcome.name.outcome or len(rest) == 1):
             return sharing
         return [match for match in sharing if match.is_good and (match.says or match.is_specific)] or known[
             : not others

@@ -8,7 +8,7 @@ import numpy as np
 from core.problems import InputError, Question, Topic
 from core.reading.labels import NO_LABEL, label_order
 from core.reading.limits import MAX_CLASSES
-from core.roles import matches
+from core.roles import matches, tracking
 from core.roles.class_columns import class_groups
 from core.roles.class_names import opposite_of
 from core.roles.evidence import MOST_NUMERIC_CLASSES
@@ -73,7 +73,10 @@ def classes_of(actual: Profile, predictions: Sequence[Profile], picks: RolePicks
         # A class that a model of labels never predicts is still a class, unless it is a word among numbers.
         are_words = len(actual.two_classes) == 2 and all(one.is_numeric for one in label_columns)
         are_words = are_words and all(label_order(name)[0] for name in strays)
-        if not is_wanted and (not label_columns or are_words):
+        # Labels that a cutoff made come from a model of two classes, which knows no third.
+        scores = [one for one in predictions if one not in label_columns]
+        are_cut = all(any(tracking.gives_labels(score, one) for score in scores) for one in label_columns)
+        if not is_wanted and (are_cut or are_words):
             kept = fewer
     strays = set(labels.names) - {labels.names[code] for code in kept}
     names = tuple(labels.names[code] for code in kept)

@@ -1,0 +1,125 @@
+"""Synthetic tables in the shapes that tools write, where a plausible reading gives wrong figures."""
+
+import numpy as np
+import pytest
+
+from core.problems import Topic
+from tests.core.test_roles_readings import (
+    AGE,
+    AREA,
+    BIRDS,
+    CALLED,
+    CHANCE,
+    COIN,
+    CONFIDENCE,
+    GOOD,
+    KIND,
+    OTHER_CHANCE,
+    PRICE,
+    SEEN,
+    SHARES,
+    SICK,
+    SIGNAL,
+    names_of,
+    question_of,
+    roles_of,
+)
+
+CODED = np.array(["LABEL_0", "LABEL_1", "LABEL_2"])
+MAIL = np.array(["ham", "spam"])
+
+
+@pytest.mark.parametrize("picks", [{}, {"predictions": ("score",)}])
+@pytest.mark.parametrize("is_last", [False, True])
+@pytest.mark.parametrize(("truth", "positive"), [(SICK, "1"), (MAIL[SICK], "spam")])
+def test_a_score_beside_coded_labels_is_the_confidence_in_them(truth, positive, is_last, picks):
+    output, outcome = {"label": CODED[CALLED], "score": CONFIDENCE}, {"true_label": truth}
+    roles = roles_of(output | outcome if is_last else outcome | output, **picks)
+    (model,) = roles.models
+    assert (roles.actual, roles.positive, model.label, model.is_confidence) == ("true_label", positive, "label", True)
+    assert dict(roles.same_class)["LABEL_1"] == positive
+
+
+def test_coded_labels_of_several_classes_are_the_model():
+    roles = roles_of({"true_label": BIRDS[KIND], "label": CODED[SEEN], "score": SHARES.max(0)})
+    assert (roles.actual, names_of(roles)) == ("true_label", ["label"])
+
+
+def test_a_probability_beside_coded_labels_is_no_confidence():
+    assert not roles_of({"true_label": SICK, "label": CODED[CALLED], "score": CHANCE}).models[0].is_confidence
+
+
+def test_columns_saved_by_spss():
+    roles = roles_of({"readm": SICK + 1, "age": AGE, "PRE_1": CHANCE, "PGR_1": CALLED + 1, "RES_1": SICK - CHANCE})
+    assert (roles.actual, names_of(roles), roles.positive) == ("readm", ["PRE_1"], "2")
+    assert not roles.models[0].lower_is_positive
+    assert question_of({"age": AGE, "PRE_1": GOOD, "POST_1": PRICE}).topic is Topic.PREDICTION
+
+
+def test_what_happened_is_the_outcome():
+    roles = roles_of({"Risk %": CHANCE, "Flag": CALLED, "What happened": SICK})
+    assert (roles.actual, names_of(roles)) == ("What happened", ["Risk %"])
+
+
+def test_a_few_open_cases_do_not_make_the_flag_the_model():
+    answers = np.array(["No", "Yes"])
+    left = np.where(np.arange(len(SICK)) < 8, "tbc", answers[SICK])
+    roles = roles_of({"Risk %": CHANCE, "Flag": np.array(["N", "Y"])[CALLED], "Left?": left})
+    assert (roles.actual, names_of(roles), roles.strays) == ("Left?", ["Risk %"], ("tbc",))
+
+
+@pytest.mark.parametrize(
+    ("columns", "picks"),
+    [
+        ({"pred": CALLED, "correct": (SICK == CALLED).astype(int), "conf": CONFIDENCE}, {}),
+        ({"pred": BIRDS[SEEN], "correct": KIND == SEEN, "conf": SHARES.max(0)}, {"actual": "correct"}),
+    ],
+)
+def test_only_the_confidence_is_held_against_a_verdict(columns, picks):
+    roles = roles_of(columns, **picks)
+    (model,) = roles.models
+    assert (roles.actual, model.score, model.label, model.is_confidence) == ("correct", "conf", None, False)
+    assert "whether “pred” was right" in roles.notes[0]
+    assert roles_of(columns, actual="correct", predictions=("conf",)).models == roles.models
+
+
+def test_correct_may_hold_the_right_labels():
+    assert roles_of({"pred": CALLED, "correct": SICK, "conf": CONFIDENCE}).models[0].is_confidence
+    assert question_of({"pred": CALLED, "correct": SICK == CALLED}).topic is Topic.ACTUAL
+
+
+@pytest.mark.parametrize(
+    ("columns", "logarithm"),
+    [
+        ({"price": PRICE, "pred_log_price": np.log(np.abs(GOOD))}, "pred_log_price"),
+        ({"actual": PRICE, "predicted": np.log10(np.abs(GOOD))}, "predicted"),
+        ({"actual": np.log(PRICE), "predicted": GOOD}, "actual"),
+        ({"log_price": np.log(PRICE), "pred_log_price": np.log(np.abs(GOOD))}, None),
+        ({"actual": PRICE, "predicted": GOOD / 1000}, None),
+    ],
+)
+def test_a_logarithm_beside_an_amount_gets_a_note(columns, logarithm):
+    noted = [note.split(" seems")[0] for note in roles_of(columns).notes if "log scale" in note]
+    assert noted == ([f"“{logarithm}”"] if logarithm else [])
+
+
+def test_features_from_0_to_1_among_others_are_no_models():
+    columns = {"radius": AREA, "smooth": CHANCE, "concave": OTHER_CHANCE, "even": CHANCE**2, "target": SICK}
+    assert question_of(columns).topic is Topic.PREDICTION
+
+
+def test_a_marker_in_a_raw_table_is_held_against_its_classes():
+    columns = {"Age": AGE, "AMH (ng/mL)": SIGNAL + 9, "Ovarian response": np.array(["Normal", "Poor"])[SICK]}
+    assert question_of(columns).options[0] == "AMH (ng/mL)"
+    columns = {"mean size": SIGNAL + 20, "worst size": SIGNAL + 21 + COIN / 9, "area": AREA, "target": SICK}
+    assert roles_of(columns, predictions=("worst size",)).actual == "target"
+
+
+def test_the_median_of_quantiles_predicts_the_other_column():
+    roles = roles_of({"demand": PRICE, "p10": GOOD - 10, "p50": GOOD, "p90": GOOD + 10})
+    assert (roles.actual, names_of(roles)) == ("demand", ["p50"])
+
+
+@pytest.mark.parametrize(("no", "yes"), [("nej", "ja"), ("ei", "kyllä"), ("ne", "ano")])
+def test_yes_is_positive_in_more_languages(no, yes):
+    assert roles_of({"utfall": np.array([no, yes])[SICK], "sannolikhet": CHANCE}).positive == yes
