@@ -176,6 +176,9 @@ def _restates(copy: Match, original: Match) -> bool:
         return is_labels and ours.is_relabelled(theirs) and (differs or ours.classes != theirs.classes)
     if copy.form is not Form.SCORE or original.form not in (Form.SCORE, Form.CLASS_SCORES):
         return False
+    if ours.name.is_negated > theirs.name.is_negated and set(theirs.name.words) < set(ours.name.words):
+        # The two need not add up, as when each class has a sigmoid of its own.
+        return tracking.correlation(ours.ranks, theirs.ranks).z < -tracking.BEYOND_CHANCE
     shares = [one.probabilities for one in original.columns[:_MOST_COMPARED] if one.probabilities is not None]
     if not shares:
         return False
@@ -217,6 +220,8 @@ def _without_contradictions(matches: list[Match], outcome: Profile) -> list[Matc
             return False
         if score.first.name.says(Meaning.METHOD) or (len(_of(Form.SCORE, matches)) > 1 and score.says is Says.SURELY):
             return False
+        if not score.fits and score.says < labels[0].says is Says.SURELY and labels[0].is_good:
+            return True  # An exam's "final_score" is a feature, however well it tracks the outcome.
         is_unrelated = abs(tracking.separation(is_second, score.first.ranks).strength) < 0.8
         return is_unrelated and abs(score.follows.strength) < labels[0].follows.strength
 

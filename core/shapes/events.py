@@ -60,6 +60,10 @@ def _only_describes(column: Column, outcomes: Table, table: Table, key: str) -> 
     if column.variety > 2:
         is_one_probability = sum(map(lies_in_unit_range, scores)) == 1
         return is_one_probability or (not column.is_numeric and len(scores) < column.variety)
+    # "Returned" beside "Didn't" says whether it happened, and "not received" is a reason.
+    classes = map(name_of, column.labels.names)
+    if any((one.is_negated and len(one.words) == 1) or one.words == name_of(column.name).words for one in classes):
+        return False
     ours, theirs = key_codes(*key_columns(table, outcomes, key))
     is_listed = np.isin(ours, theirs) & (ours != NO_ROW)
     is_first_class = np.isin(ours, theirs[column.labels.codes == 0])

@@ -98,11 +98,13 @@ class _Search:
         if self.hints.model_column:
             return {self.table[self.hints.model_column]: Kind.MODELS}
         found, taken = {}, self._among([self.hints.picks.actual, self.hints.key, *self.hints.picks.predictions])
+        clearest = max(Says.MAYBE, *(name_of(one.name).outcome for one in near_the_ends(self.table)))
         for column in near_the_ends(self.table):
             if column in taken or _is_output(column) or not 2 <= column.variety <= MOST_MODELS:
                 continue
             kind = words.kind_of(column.name, column.sample.labels.names or [""])
-            is_possible = kind is not Kind.UNKNOWN or (not name_of(column.name).outcome and _is_even(column))
+            # Beside "gold", a column called "tag" is no outcome.
+            is_possible = kind is not Kind.UNKNOWN or (name_of(column.name).outcome < clearest and _is_even(column))
             if kind is not Kind.REPEATS and is_possible and not holds_dates(column):
                 found[column] = kind
         order = sorted(found, key=lambda one: (found[one].value, not words.names_models(one.name), one.is_numeric))

@@ -159,3 +159,16 @@ def test_the_likeliest_column_of_a_wide_table_is_the_one_that_tracks_the_outcome
 )
 def test_what_tells_rows_apart_is_known_in_other_languages(name, values, kind):
     assert kind_of(name, values) is kind
+
+
+def test_a_feature_called_a_score_does_not_displace_the_predicted_labels():
+    marks = (60 + 10 * SIGNAL + RANDOM.normal(0, 4, ROWS)).round()
+    called = np.where(RANDOM.uniform(size=ROWS) < 0.2, ~SICK, SICK).astype(int)
+    assert names_of(roles_of({"Final_Score": marks, "Actual": SICK.astype(int), "Predicted": called})) == ["Predicted"]
+
+
+def test_a_score_for_not_the_class_is_no_second_model_though_the_two_do_not_add_up():
+    against = ((1 - CHANCE) * RANDOM.uniform(0.6, 1, ROWS)).round(4)
+    roles = roles_of({"not_whale": against, "whale": CHANCE, "pred": (against < CHANCE) * 1, "target": SICK * 1})
+    assert names_of(roles)[0] == "whale"
+    assert "not_whale" not in names_of(roles)

@@ -52,6 +52,10 @@ def test_a_long_table_gives_paired_models(saved, column, names, called):
     assert "800 rows" in found["notes"][0]
 
 
+def test_a_tag_names_the_models_beside_a_clearer_outcome(saved):
+    assert aucs(evaluate(saved(long("tag", ("plain", "tuned"))))) == both("plain", "tuned")
+
+
 def test_a_long_table_equals_its_wide_form(saved):
     wide = pd.DataFrame({"y_true": ACTUAL, "boost": FIRST, "forest": SECOND})
     expected = evaluate(saved(wide, "wide.csv"), "--prediction", "boost", "--prediction", "forest", intervals=True)
@@ -284,6 +288,12 @@ def test_a_list_of_events_asks_about_the_other_rows(saved, events, other):
     words = (saved(one_model(FIRST).drop(columns="y_true")), "--outcomes", saved(pd.DataFrame(events), "e.csv"))
     assert f"--unmatched {other}" in refusal(*words, "--key", "id")
     assert cells(evaluate(*words, "--key", "id", "--unmatched", other)["models"][0]) == COUNTS
+
+
+def test_a_few_outcomes_that_say_whether_it_happened_are_no_list_of_events(saved):
+    outcomes = saved(pd.DataFrame({"id": IDS[:6], "Returned": ["Returned", "Didn’t"] * 3}), "some.csv")
+    found = evaluate(saved(one_model(FIRST).drop(columns="y_true")), "--outcomes", outcomes, "--key", "id")
+    assert (found["roles"]["actual"], found["rows"]["used"]) == ("Returned", 6)
 
 
 def test_outcomes_that_are_still_to_come_stay_unknown(saved):
