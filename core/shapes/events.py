@@ -61,7 +61,7 @@ def _only_describes(column: Column, outcomes: Table, table: Table, key: str) -> 
         is_one_probability = sum(map(lies_in_unit_range, scores)) == 1
         return is_one_probability or (not column.is_numeric and len(scores) < column.variety)
     # "Returned" beside "Didn't" says whether it happened, and "not received" is a reason.
-    classes = map(name_of, column.labels.names)
+    classes = [name_of(label) for label in column.labels.names if answer_in(label) is None]
     if any((one.is_negated and len(one.words) == 1) or one.words == name_of(column.name).words for one in classes):
         return False
     ours, theirs = key_codes(*key_columns(table, outcomes, key))

@@ -168,7 +168,6 @@ def test_a_feature_called_a_score_does_not_displace_the_predicted_labels():
 
 
 def test_a_score_for_not_the_class_is_no_second_model_though_the_two_do_not_add_up():
-    against = ((1 - CHANCE) * RANDOM.uniform(0.6, 1, ROWS)).round(4)
+    against = ((1 - CHANCE) ** 2).round(6)
     roles = roles_of({"not_whale": against, "whale": CHANCE, "pred": (against < CHANCE) * 1, "target": SICK * 1})
-    assert names_of(roles)[0] == "whale"
-    assert "not_whale" not in names_of(roles)
+    assert names_of(roles) == ["whale"]
