@@ -74,6 +74,11 @@ def window(scenario):
     return run("-m", "tests.benchmarks.window", scenario)
 
 
+def guessing():
+    seconds = median(run("-m", "tests.benchmarks.compute", "guessing")[2]["seconds"] for _ in range(RUNS))
+    report("Guessing the roles, ten million rows", f"{seconds:.2f} s", "under 0.5 s", seconds < 0.5)
+
+
 def live():
     large = window("ten_million")[2]
     report_worst("A cutoff move on every tab, ten million rows", large["moves"], FRAME_MS)
@@ -100,7 +105,7 @@ def parquet():
 
 
 def compute():
-    found = run("-m", "tests.benchmarks.compute")[2]
+    found = run("-m", "tests.benchmarks.compute", "plain")[2]
     report("A search, a million rows", f"{found['search']:.2f} s", "under 1 s", found["search"] < 1)
     report("All intervals, a million rows", f"{found['intervals']:.2f} s", "under 3 s", found["intervals"] < 3)
     figure = f"{found['fit']:.2f} s against {found['statsmodels']:.2f} s"
@@ -118,7 +123,7 @@ def endurance():
     report("Opening 200 files in a row", figure, "flat (within 10%)", found["late"] <= 1.1 * found["early"])
 
 
-PARTS = {part.__name__: part for part in (speed, live, launch, parquet, compute, clusters, endurance)}
+PARTS = {part.__name__: part for part in (speed, guessing, live, launch, parquet, compute, clusters, endurance)}
 
 if __name__ == "__main__":
     # In a process of its own, since a child's peak memory starts from its parent's.

@@ -1,4 +1,4 @@
-"""Times a fit beside statsmodels, a search and the intervals, at a million rows. Prints JSON."""
+"""Times a fit beside statsmodels, a search, the intervals and the guessing of roles. Prints JSON."""
 
 import json
 import sys
@@ -19,7 +19,11 @@ from core.derived.fit import Recipe, fit_model
 from core.metrics.catalog import measure, metrics_for
 from core.metrics.metric import Effort
 from core.reading.column import Column
+from core.reading.files import read_table
+from core.reading.options import ReadOptions
 from core.reading.table import Table
+from core.roles.resolve import resolve
+from core.roles.roles import RolePicks
 from tests.benchmarks.data import MILLION, patients, predictions
 
 
@@ -61,5 +65,18 @@ def cutoffs(path, cluster):
     return {"search": searching, "intervals": intervals + expecting}
 
 
+def guessing():
+    table = read_table(predictions(10), ReadOptions())
+    seconds, roles = timed(lambda: resolve(table, RolePicks()))
+    assert (roles.actual, [model.name for model in roles.models]) == ("outcome", ["score"])
+    return {"seconds": seconds}
+
+
+PARTS = {
+    "plain": lambda: cutoffs(predictions(1), None) | fits(),
+    "clustered": lambda: cutoffs(patients(), "patient_id"),
+    "guessing": guessing,
+}
+
 if __name__ == "__main__":
-    print(json.dumps(cutoffs(patients(), "patient_id") if sys.argv[1:] else cutoffs(predictions(1), None) | fits()))
+    print(json.dumps(PARTS[sys.argv[1]]()))
