@@ -141,6 +141,9 @@ def limits_in(cells: pa.Array, mark: str, all_percent: bool = False) -> tuple[Fl
 
 def typed_number(text: str, all_percent: bool = False, mark: str = ".") -> float:
     """A number that a person typed, read exactly as the same cell in a file would be."""
+    # Arrow loads pandas to take in a Python string, and the first window's boxes must not wait for that.
+    if mark == "." and not all_percent and re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", text):
+        return float(text)
     value = float(parse(pa.array([text.encode(errors="replace").decode()]), mark, all_percent)[0])
     if np.isnan(value):
         raise InputError(f"“{text}” is not a number.")
