@@ -13,7 +13,7 @@ from core.problems import InputError
 from gui.state import Moment
 from gui.widgets import settings
 
-# A drag makes a choice on every frame, so they are gathered for this long.
+# A drag makes a choice on every frame, so nothing is written until it has rested for this long.
 DELAY_MS = 100
 MOST_FILES = 500
 
@@ -37,8 +37,7 @@ class Remembering(QObject):
 
     def note(self, moment: Moment) -> None:
         self._waiting[moment.saved.analysis.file] = moment
-        if not self._timer.isActive():
-            self._timer.start()
+        self._timer.start()
 
     def write(self) -> None:
         waiting, self._waiting = self._waiting, {}
