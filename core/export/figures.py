@@ -31,6 +31,8 @@ COMPARISON_COLUMNS = ("baseline", "p_value", "p_value_holm", "verdict")
 def _model(results: Results, model: Model) -> Json:
     with_outcomes = results.study.roles.actual is not None
     keys = {"name": model.name} | presenter(results.study).plain(model, with_outcomes, results.effort)
+    if with_outcomes and not results.asked:
+        keys |= presenter(results.study).plain_verdicts(model)
     return keys | {"metrics": plain_figures(results.figures(model))} if with_outcomes else keys
 
 

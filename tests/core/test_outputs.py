@@ -174,3 +174,9 @@ def test_a_version_1_file_still_opens():
 )
 def test_a_bad_saved_analysis_gets_a_clear_message(write, content, cause):
     assert cause in refusal(write(content, "a.sugarcube"))
+
+
+def test_naming_metrics_leaves_the_calibration_check_undone(write):
+    path = write("actual,probability\n1,0.9\n0,0.2\n1,0.6\n0,0.4\n")
+    assert "calibration" in evaluate(path)["models"][0]
+    assert "calibration" not in evaluate(path, "--metrics", "recall")["models"][0]

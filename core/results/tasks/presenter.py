@@ -77,6 +77,10 @@ class Presenter(ABC):
     @abstractmethod
     def further_row_sets(self, study: Study) -> list[RowSet]: ...
 
+    def plain_verdicts(self, model: Model) -> Json:
+        """For a model with outcomes, when the figures are not narrowed to some metrics."""
+        return {}
+
     @abstractmethod
     def plain(self, model: Model, with_outcomes: bool, effort: Effort) -> Json:
         """A model's keys in the JSON, besides its name and its metrics."""

@@ -115,6 +115,9 @@ class TwoClasses(Presenter):
     def further_row_sets(self, study: Study) -> list[RowSet]:
         return [Flagged(True), Flagged(False)]
 
+    def plain_verdicts(self, model: Model) -> Json:
+        return {"calibration": plain_calibration(model.binary)}
+
     def plain(self, model: Model, with_outcomes: bool, effort: Effort) -> Json:
         found = model.counts
         keys: Json = {
@@ -123,7 +126,6 @@ class TwoClasses(Presenter):
         }
         if with_outcomes:
             keys["confusion"] = {cell.key: plain_number(found.cells[cell]) for cell in Cell}
-            keys["calibration"] = plain_calibration(model.binary)
         if model.recalibrated:
             keys["recalibration"] = plain_recalibration(model.recalibrated)
         return keys
