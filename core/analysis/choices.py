@@ -242,12 +242,14 @@ PREDICTORS = _choice(
     "predictors", Group.COLUMNS, "scenario.predictors", forms.Count("P"), "the number of predictors, for adjusted R²"
 )
 
-WHERE = _choice("where", Group.ROWS, "scenario.where", forms.PairList("COL=VALUE"), "use only these rows")
+WHERE = _choice(
+    "where", Group.ROWS, "scenario.where", forms.Filters("COL=VALUE"), "use only these rows; COL!=VALUE leaves them out"
+)
 TUNE_ON = _choice(
     "tune-on",
     Group.ROWS,
     "scenario.tune_on",
-    forms.Pair("COL=VALUE"),
+    forms.Filter("COL=VALUE"),
     "choose the cutoff on these rows, and report on the others",
 )
 SEGMENT = _choice(

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from core.derived.recalibration import Method, Recalibration
+from core.evaluation.scope import IS_NOT, spelled_filter
 from core.problems import InputError
 from core.reading.numbers import typed_number
 from core.reading.table import Table
@@ -136,31 +137,53 @@ class Names(Form):
         return list(value)
 
 
-@dataclass(frozen=True)
-class Pair(Form):
-    fits: Fits = lambda left, right, table: table.find(left)
-
-    def parse(self, given: Given) -> Any:
-        return next(reversed(given.pairs(self.fits)), None)
-
-    def spell(self, value: Any) -> list[str]:
-        return ["=".join(value)] if value else []
-
-
-@dataclass(frozen=True)
-class PairList(Pair):
+def _in_place_of_their_like(new: Sequence[tuple[str, Any]], given: Given) -> tuple[tuple[str, Any], ...]:
     """New pairs take the place of those with the same left side, and the others stay."""
+    named = {left.casefold() for left, _ in new}
+    kept = [pair for pair in given.current if pair[0].casefold() not in named] if all(given.texts) else []
+    return (*kept, *new)
 
+
+@dataclass(frozen=True)
+class PairList(Form):
+    fits: Fits = lambda left, right, table: table.find(left)
     right: Form = Form(None)
 
     def parse(self, given: Given) -> Any:
         new = [(left, self.right.read(right, given.flag)) for left, right in given.pairs(self.fits)]
-        named = {left.casefold() for left, _ in new}
-        kept = [pair for pair in given.current if pair[0].casefold() not in named] if all(given.texts) else []
-        return (*kept, *new)
+        return _in_place_of_their_like(new, given)
 
     def spell(self, value: Any) -> list[str]:
         return [f"{left}={right}" for left, right in value]
+
+
+def _as_filters(given: Given) -> list[tuple[str, str]]:
+    """COL=VALUE or COL!=VALUE. A column whose own name ends in an exclamation mark comes first."""
+    table = given.table
+    return [
+        (left[:-1].rstrip(), IS_NOT + right)
+        if left.endswith("!") and not (table and table.find(left))
+        else (left, right)
+        for left, right in given.pairs(
+            lambda left, right, table: table.find(left) or table.find(left.removesuffix("!"))
+        )
+    ]
+
+
+class Filter(Form):
+    def parse(self, given: Given) -> Any:
+        return next(reversed(_as_filters(given)), None)
+
+    def spell(self, value: Any) -> list[str]:
+        return [spelled_filter(value)] if value else []
+
+
+class Filters(Form):
+    def parse(self, given: Given) -> Any:
+        return _in_place_of_their_like(_as_filters(given), given)
+
+    def spell(self, value: Any) -> list[str]:
+        return list(map(spelled_filter, value))
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,9 @@ from core.analysis.carrying import with_stand_in
 from core.decisions.decision import Decision
 from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.cutoff_text import spelled
+from core.evaluation.groups import NoSuchRows
 from core.evaluation.predictions import places_in
-from core.evaluation.scope import matching
+from core.evaluation.scope import filter_text, is_negated, matching, spelled_filter
 from core.evaluation.spread import Spread
 from core.problems import InputError
 from core.reading.table import Table
@@ -183,9 +184,23 @@ def without_what_is_gone(analysis: Analysis, table: Table) -> tuple[Analysis, tu
         except InputError:
             applies = False
         if not applies:
-            notes.append(f"No rows of {file} are set aside for finding a cutoff, as {quoted('='.join(pair))} were.")
+            notes.append(
+                f"No rows of {file} are set aside for finding a cutoff, as {quoted(spelled_filter(pair))} were."
+            )
             analysis = choices.TUNE_ON.set(analysis, None)
+    for pair in analysis.scenario.where if analysis.carried_from else ():
+        if is_negated(pair[1]) and table.find(pair[0]) and _leaves_out_nothing(table, pair):
+            notes.append(f"In every row of {file}, {filter_text(pair)}, so that filter is not needed.")
+            analysis = choices.WHERE.set(analysis, tuple(one for one in analysis.scenario.where if one != pair))
     return analysis, tuple(notes)
+
+
+def _leaves_out_nothing(table: Table, pair: tuple[str, str]) -> bool:
+    try:
+        matching(table, (pair,))
+    except NoSuchRows:
+        return True
+    return False
 
 
 def _range_of(arrays: Sequence[np.ndarray]) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """Splits rows by a column's values. Every group's name also works as a filter for its rows."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
@@ -8,32 +9,40 @@ from itertools import pairwise
 import numpy as np
 import pyarrow.compute as pc
 
-from core.arrays import Ints, Mask
+from core.arrays import Floats, Ints, Mask
+from core.evaluation.calendar import in_period, period_names, period_numbers
 from core.problems import InputError
 from core.reading.column import SAMPLE_ROWS, Column, as_text
-from core.reading.dates import days_of, holds_dates, order_is_unclear
+from core.reading.dates import Days, days_of, holds_dates, order_is_unclear
 from core.reading.labels import NO_LABEL
 from core.reading.numbers import looks_numeric, typed_number
 from core.wording import listed, quoted
 
 OTHER = "Other"
 MISSING = "(missing)"
-ALWAYS_KEPT = 12
+FEW_VALUES = 12
+# The longest rating scales have about this many grades. A rare grade is still a grade.
+MOST_GRADES = 30
 MOST_GROUPS = 50
 FEWEST_ROWS = 10
 QUANTILE_BINS = 5
 
 
+class NoSuchRows(InputError):
+    """A filter names a value that the column does not have."""
+
+
 class GroupBy(StrEnum):
     VALUES = "values"
     QUANTILES = "quantiles"
+    DAY = "day"
+    WEEK = "week"
     MONTH = "month"
     QUARTER = "quarter"
     YEAR = "year"
 
 
-PERIODS = (GroupBy.MONTH, GroupBy.QUARTER, GroupBy.YEAR)
-_PERIOD_NAMES = {GroupBy.MONTH: r"\d{4}-\d\d", GroupBy.QUARTER: r"\d{4}-Q\d", GroupBy.YEAR: r"\d{4}"}
+PERIODS = (GroupBy.DAY, GroupBy.WEEK, GroupBy.MONTH, GroupBy.QUARTER, GroupBy.YEAR)
 _RANGE = re.compile(r"under (?P<below>\S+)|(?P<least>\S+) or more|(?P<low>\S+) to (?P<open>under )?(?P<high>\S+)")
 
 
@@ -46,14 +55,23 @@ class Groups:
     codes: Ints
 
 
+def _holds_grades(column: Column) -> bool:
+    """A short run of whole numbers with few gaps."""
+    numbers = np.unique(column.sample.numbers[np.isfinite(column.sample.numbers)])
+    is_whole = 0 < len(numbers) <= MOST_GRADES and (numbers == np.floor(numbers)).all()
+    return bool(is_whole and np.median(np.diff(numbers, prepend=numbers[0] - 1)) == 1)
+
+
 def ways_to_group(column: Column) -> tuple[GroupBy, ...]:
-    """The usual way comes first."""
-    is_few = column.variety <= ALWAYS_KEPT
+    """Unless it is a period, the first is the usual way."""
+    is_few = column.variety <= FEW_VALUES
     if holds_dates(column):
         # A few dates need no question about their order, and a few numbers such as 202601 may be codes.
         as_they_are = is_few and (column.is_numeric or order_is_unclear(column))
         return (GroupBy.VALUES, *PERIODS) if as_they_are else PERIODS
-    return (GroupBy.QUANTILES, GroupBy.VALUES) if column.is_numeric and not is_few else (GroupBy.VALUES,)
+    if is_few or not column.is_numeric:
+        return (GroupBy.VALUES,)
+    return (GroupBy.VALUES, GroupBy.QUANTILES) if _holds_grades(column) else (GroupBy.QUANTILES, GroupBy.VALUES)
 
 
 def _is_nearly_unique(column: Column) -> bool:
@@ -64,8 +82,8 @@ def _by_value(column: Column) -> tuple[list[str], Ints]:
     if _is_nearly_unique(column):
         raise InputError(f"Nearly every row has its own value of {quoted(column.name)}, so it forms no groups.")
     labels = column.labels
-    kept = list(range(len(labels.names)))
-    if len(kept) <= ALWAYS_KEPT:
+    may_be_grades = len(labels.names) <= MOST_GRADES and (column.is_numeric or np.median(labels.counts) >= FEWEST_ROWS)
+    if len(labels.names) <= FEW_VALUES or may_be_grades:
         return list(labels.names), labels.codes
     commonest = np.argsort(-labels.counts, kind="stable")[:MOST_GROUPS]
     kept = sorted(code for code in commonest.tolist() if labels.counts[code] >= FEWEST_ROWS)
@@ -75,54 +93,81 @@ def _by_value(column: Column) -> tuple[list[str], Ints]:
     return [*(labels.names[code] for code in kept), other], codes
 
 
-def _by_quantile(column: Column) -> tuple[list[str], Ints]:
-    values = column.numbers
-    finite = values[np.isfinite(values)]
-    if not len(finite):
-        return _by_value(column)
-    exact = np.unique(np.quantile(finite, np.arange(1, QUANTILE_BINS) / QUANTILE_BINS, method="higher"))
-    exact = exact[exact > finite.min()]
+def edge_text(edge: float, column: Column) -> str:
+    return f"{edge * 100:.12g}%" if column.is_percent else repr(edge + 0.0).removesuffix(".0")
+
+
+def quantile_edges(values: Floats, bins: int = QUANTILE_BINS) -> list[float]:
+    """Round numbers that cut finite values into about equal parts. There are none if all are the same."""
+    lowest = values.min()
+    exact = np.unique(np.quantile(values, np.arange(1, bins) / bins, method="higher"))
+    exact = exact[exact > lowest]
     if not len(exact):  # Most rows share the lowest value.
-        exact = np.array([np.min(finite[finite > finite.min()], initial=np.inf)])
-    gap = np.min(np.diff(exact, prepend=finite.min()))
+        exact = np.sort(values[values > lowest])[:1]
+    gap = np.min(np.diff(exact, prepend=lowest), initial=np.inf)
     digits = 1 - int(np.floor(np.log10(gap))) if np.isfinite(gap) else 0
-    edges = [round(float(edge), digits) for edge in exact]
-    texts = [repr(edge).removesuffix(".0") for edge in edges]
-    if column.is_percent:
-        texts = [f"{edge * 100:.12g}%" for edge in edges]
-    middle = [f"{low} to under {high}" for low, high in pairwise(texts)]
-    codes = np.searchsorted([typed_number(text) for text in texts], values, side="right")
-    return [f"under {texts[0]}", *middle, f"{texts[-1]} or more"], np.where(np.isnan(values), NO_LABEL, codes)
+    return [round(float(edge), digits) for edge in exact]
 
 
-def _by_period(column: Column, by: GroupBy) -> tuple[list[str], Ints]:
+def band_name(low: str | None, high: str | None) -> str:
+    return f"{low} to under {high}" if low and high else f"{low} or more" if low else f"under {high}"
+
+
+def _by_band(column: Column, edges: Sequence[float]) -> tuple[list[str], Ints]:
+    """A value on an edge goes up."""
+    texts = [edge_text(edge, column) for edge in edges]
+    codes = np.searchsorted([typed_number(text) for text in texts], column.numbers, side="right")
+    names = [band_name(low, high) for low, high in pairwise([None, *texts, None])]
+    return names, np.where(np.isnan(column.numbers), NO_LABEL, codes)
+
+
+def _by_quantile(column: Column) -> tuple[list[str], Ints]:
+    finite = column.numbers[np.isfinite(column.numbers)]
+    return _by_band(column, edges) if len(finite) and (edges := quantile_edges(finite)) else _by_value(column)
+
+
+def _usual_period(days: Days) -> GroupBy:
+    """Months, unless there would be too many of them, or only one."""
+
+    def count(period: GroupBy) -> int:
+        return len(np.unique(period_numbers(days, period)))
+
+    days = np.unique(days)
+    if count(GroupBy.MONTH) == 1 and len(days) > 1:
+        return GroupBy.WEEK if count(GroupBy.WEEK) > 2 else GroupBy.DAY
+    return next((one for one in (GroupBy.MONTH, GroupBy.QUARTER) if count(one) <= MOST_GROUPS), GroupBy.YEAR)
+
+
+def _by_period(column: Column, by: GroupBy | None) -> Groups:
     days = days_of(column)
     dated = ~np.isnat(days)
-    span = {GroupBy.MONTH: 1, GroupBy.QUARTER: 3, GroupBy.YEAR: 12}[by]
-    periods = days[dated].astype("datetime64[M]").astype(np.int64) // span
+    by = by or _usual_period(days[dated])
+    periods = period_numbers(days[dated], by)
     distinct = np.unique(periods)
     codes = np.full(len(days), NO_LABEL, np.int32)
     codes[dated] = np.searchsorted(distinct, periods)
-    names = []
-    for year, month in (divmod(period * span, 12) for period in distinct.tolist()):
-        within = {GroupBy.MONTH: f"-{month + 1:02}", GroupBy.QUARTER: f"-Q{month // 3 + 1}", GroupBy.YEAR: ""}
-        names.append(f"{1970 + year}{within[by]}")
-    return names, codes
+    return _with_missing(by, period_names(distinct, by), codes)
 
 
-def groups_of(column: Column, by: GroupBy | None = None) -> Groups:
-    """Made from the whole column, so that a filter or a new cutoff never moves the bins."""
+def _with_missing(by: GroupBy, names: list[str], codes: Ints) -> Groups:
+    return Groups(by, (*names, MISSING), np.where(codes == NO_LABEL, len(names), codes.astype(np.int32)))
+
+
+def groups_of(column: Column, by: GroupBy | None = None, edges: Sequence[float] = ()) -> Groups:
+    """Made from the whole column, so that a filter or a new cutoff never moves the bins.
+
+    Typed `edges` take the place of quantiles.
+    """
+    if edges:
+        if not column.is_numeric:
+            raise InputError(f"{quoted(column.name)} does not hold numbers, so it can't be cut into bands (--edges).")
+        return _with_missing(GroupBy.QUANTILES, *_by_band(column, sorted(set(edges))))
     ways = ways_to_group(column)
     if by and by not in (*ways, GroupBy.VALUES) and not (by is GroupBy.QUANTILES and column.is_numeric):
         raise InputError(f"{quoted(column.name)} can't be grouped by {by.value}. Try {listed(ways, joiner='or')}.")
-    for way in (by,) if by else ways:
-        if way in PERIODS:
-            names, codes = _by_period(column, way)
-        else:
-            names, codes = _by_quantile(column) if way is GroupBy.QUANTILES else _by_value(column)
-        if way not in PERIODS or len(names) <= MOST_GROUPS:
-            break
-    return Groups(way, (*names, MISSING), np.where(codes == NO_LABEL, len(names), codes).astype(np.int32))
+    if (way := by or ways[0]) in PERIODS:
+        return _by_period(column, by)
+    return _with_missing(way, *(_by_quantile(column) if way is GroupBy.QUANTILES else _by_value(column)))
 
 
 def _in_range(column: Column, value: str) -> Mask | None:
@@ -143,29 +188,27 @@ def _in_group(groups: Groups, value: str) -> Mask | None:
     return groups.codes == groups.names.index(value) if value in groups.names else None
 
 
+def _with_value(column: Column, value: str) -> Mask | None:
+    if value == MISSING or column.missing.covers(value):
+        return np.isnan(column.numbers) if column.is_numeric else np.asarray(column.filled(column.cells).is_null())
+    if _is_nearly_unique(column):
+        return np.asarray(pc.equal(pc.utf8_lower(pc.utf8_trim_whitespace(as_text(column.cells))), value.lower()))
+    code = column.labels.code_of(value)
+    return None if code is None else column.labels.codes == code
+
+
+def _in_other(column: Column, value: str) -> Mask | None:
+    return _in_group(groups_of(column, GroupBy.VALUES), value) if value.startswith(OTHER) else None
+
+
 def rows_with(column: Column, value: str) -> Mask:
     """The rows that have this value, or that are in the range, the period or the group that it names."""
     value = value.strip()
-    rows: Mask | None = None
-    if value == MISSING or column.missing.covers(value):
-        rows = np.isnan(column.numbers) if column.is_numeric else np.asarray(column.filled(column.cells).is_null())
-    elif _is_nearly_unique(column):
-        rows = np.asarray(pc.equal(pc.utf8_lower(pc.utf8_trim_whitespace(as_text(column.cells))), value.lower()))
-    elif (code := column.labels.code_of(value)) is not None:
-        rows = column.labels.codes == code
-    if rows is not None and rows.any():
-        return rows
-    period = next((by for by, pattern in _PERIOD_NAMES.items() if re.fullmatch(pattern, value)), None)
-    if value.startswith(OTHER):
-        rows = _in_group(groups_of(column, GroupBy.VALUES), value)
-    elif period and holds_dates(column):
-        rows = _in_group(groups_of(column, period), value)
-    elif column.is_numeric:
-        rows = _in_range(column, value)
-    if rows is None or not rows.any():
-        examples = listed(column.sample.labels.names)
-        raise InputError(f"No row has {quoted(value)} in {quoted(column.name)}. Its values include {examples}.")
-    return rows
+    for find in (in_period, _with_value, _in_other, *[_in_range] * column.is_numeric):
+        if (rows := find(column, value)) is not None and rows.any():
+            return rows
+    examples = listed(column.sample.labels.names)
+    raise NoSuchRows(f"No row has {quoted(value)} in {quoted(column.name)}. Its values include {examples}.")
 
 
 def suggested_values(column: Column) -> list[str]:

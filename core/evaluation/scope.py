@@ -1,6 +1,7 @@
 """Which rows count, and the reason for each one that does not."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
 
@@ -10,10 +11,13 @@ from core.memo import once
 from core.reading.column import Column
 from core.reading.table import Table
 from core.roles.roles import Pairs
+from core.wording import quoted
 
 USED = 0
 FILTERED_OUT = "filtered out"
 NO_OUTCOME = "no outcome"
+# A filter pairs a column with a value. With this before the value, it keeps the other rows.
+IS_NOT = "≠ "
 
 
 class Scope:
@@ -54,12 +58,30 @@ class Scope:
         return len(self.status) - sum(self.left_out.values())
 
 
+def is_negated(value: str) -> bool:
+    return value.startswith(IS_NOT)
+
+
+def filter_text(pair: tuple[str, str], spell: Callable[[str], str] = quoted) -> str:
+    name, value = pair
+    return f"{spell(name)} is {'not ' * is_negated(value)}{spell(value.removeprefix(IS_NOT))}"
+
+
+def spelled_filter(pair: tuple[str, str]) -> str:
+    """As a flag takes it."""
+    name, value = pair
+    return f"{name}{'!' * is_negated(value)}={value.removeprefix(IS_NOT)}"
+
+
 def matching(table: Table, filters: Pairs) -> Mask:
-    """Filters on one column are alternatives, and filters on different columns must all hold."""
+    """Values of one column are alternatives. Filters on different columns must all hold, and so must every "is not"."""
     values: dict[Column, list[str]] = defaultdict(list)
-    for name, value in filters:
-        values[table[name]].append(value)
     rows = np.ones(table.row_count, bool)
+    for name, value in filters:
+        if is_negated(value):
+            rows &= ~rows_with(table[name], value.removeprefix(IS_NOT))
+        else:
+            values[table[name]].append(value)
     for column, wanted in values.items():
         rows &= np.logical_or.reduce([rows_with(column, value) for value in wanted])
     return rows

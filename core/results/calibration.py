@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from core.derived.recalibration import Method, Recalibrated
 from core.evaluation.binary import Binary
+from core.evaluation.scope import filter_text
 from core.metrics.calibration_check import Stretch, Verdict, check_calibration
 from core.results.note import Note, Remedy
 from core.results.plain import Json
@@ -68,9 +69,7 @@ def recalibration_text(made: Recalibrated) -> str:
     assert origin
     if not made.has_own_rows:
         return f"It keeps the curve that it got on {origin.file}."
-    where = " and ".join(f"{quoted(name)} is {quoted(value)}" for name, value in origin.scenario.where)
-    if tune_on := origin.scenario.tune_on:
-        where = " and ".join(filter(None, (where, f"{quoted(tune_on[0])} is {quoted(tune_on[1])}")))
+    where = " and ".join(map(filter_text, (*origin.scenario.where, *filter(None, [origin.scenario.tune_on]))))
     rows = f"the rows where {where}" if where else "all the rows"
     if origin.scenario.prevalence:
         rows += f", at {percent(origin.scenario.prevalence, 4)} prevalence"

@@ -8,7 +8,7 @@ from core.analysis.suspects import suspects
 from core.decisions.decision import How
 from core.derived.fit import Fit
 from core.evaluation.cutoff_text import shown_cutoff
-from core.evaluation.scope import NO_OUTCOME
+from core.evaluation.scope import NO_OUTCOME, filter_text, is_negated
 from core.reading.options import DELIMITERS
 from core.reading.table import Table
 from core.results.belonging import belonging_notes
@@ -82,7 +82,7 @@ def _stacked_notes(study: Study) -> list[Note]:
         return []
     name, shown = (
         quoted(column.name),
-        [value for on, value in study.analysis.scenario.where if table.find(on) is column],
+        [value for on, value in study.analysis.scenario.where if table.find(on) is column and not is_negated(value)],
     )
     if len(shown) == 1:
         text = f"The models in {name} can't be paired case by case, so these figures are for {quoted(shown[0])} alone."
@@ -153,12 +153,9 @@ def assumptions(study: Study) -> list[Note]:
         meaning = "how many rows each row stands for" if roles.weights_are_counts else "each row's sampling weight"
         texts.append(f"{quoted(roles.weight)} is {meaning}.")
     scenario = study.analysis.scenario
-    narrowing = [
-        Note(f"Only rows where {quoted(name)} is {quoted(value)}.", routine=True) for name, value in scenario.where
-    ]
+    narrowing = [Note(f"Only rows where {filter_text(pair)}.", routine=True) for pair in scenario.where]
     if scenario.tune_on:
-        name, value = scenario.tune_on
-        narrowing.append(Note(f"Rows where {quoted(name)} is {quoted(value)} are set aside for finding a cutoff."))
+        narrowing.append(Note(f"Rows where {filter_text(scenario.tune_on)} are set aside for finding a cutoff."))
     notes = [replace(note, text=without_flags(note.text)) for note in standing_notes(study)]
     reading = reading_notes(study.table)[0]
     return [reading, *(Note(text, Remedy.ROLES, routine=True) for text in texts), *narrowing, *notes]

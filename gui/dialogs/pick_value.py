@@ -5,13 +5,17 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from core.evaluation.groups import suggested_values
+from core.evaluation.scope import IS_NOT
 from core.reading.table import Table
 from gui.dialogs.basic import Dialog
 from gui.jobs import Jobs
 from gui.widgets import Label, Picker, configured, row
 
 SUGGESTING = "suggesting values"
-HINT = "Pick a value or type one. Numbers also take a range, such as “20 to 29”, “under 20” or “30 or more”."
+HINT = (
+    "Pick a value or type one. Numbers also take a range, such as “20 to 29”, “under 20” or “30 or more”. "
+    "So do dates: “2026-03-05 to 2026-03-20”, “before 2026-Q2” or “2026-03 or later”."
+)
 
 
 class PickValue(Dialog):
@@ -23,6 +27,8 @@ class PickValue(Dialog):
         self._column = Picker("column", self._suggest, 16)
         self._column.setPlaceholderText("Pick a column…")
         self._column.offer_names(table.names)
+        self._relation = Picker("relation", letters=5)
+        self._relation.offer([("is", ""), ("is not", IS_NOT)], "")
         self._value = configured(
             QComboBox(), objectName="value", accessibleName="Value", editable=True, minimumWidth=200
         )
@@ -30,7 +36,7 @@ class PickValue(Dialog):
         self._value.editTextChanged.connect(self._check)
         self.lay_out(
             Label(lead),
-            row((self._column, 1), "is", (self._value, 1)),
+            row((self._column, 1), self._relation, (self._value, 1)),
             Label(HINT, muted=True, wrap=True),
             confirm="Apply",
         )
@@ -38,7 +44,9 @@ class PickValue(Dialog):
         if editor := self._value.lineEdit():
             editor.returnPressed.connect(self.confirm.click)
         self._check()
-        self.accepted.connect(lambda: chosen(self._column.value, self._value.currentText().strip()))
+        self.accepted.connect(
+            lambda: chosen(self._column.value, self._relation.value + self._value.currentText().strip())
+        )
         self.finished.connect(lambda: jobs.cancel(SUGGESTING))
 
     def _check(self) -> None:

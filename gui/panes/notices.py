@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from core.analysis import choices, deciding, edits, fitting
 from core.charts.inks import BLUE, ORANGE
 from core.decisions.goal import Goal
+from core.evaluation.scope import IS_NOT, is_negated
 from core.metrics.counts import balanced_accuracy
 from core.results.note import Note, Remedy
 from core.results.notes import goal_notes
@@ -86,7 +87,12 @@ class Notices(QWidget):
             chips[-1].setMinimumWidth(60)
 
         for pair in scenario.where:
-            add(f"Only {pair[0]}: {pair[1]}", partial(edit, partial(edits.without_filter, pair=pair)))
+            text = (
+                f"Without {pair[0]}: {pair[1].removeprefix(IS_NOT)}"
+                if is_negated(pair[1])
+                else "Only {}: {}".format(*pair)
+            )
+            add(text, partial(edit, partial(edits.without_filter, pair=pair)))
         if scenario.tune_on:
             add(
                 "Set aside to find the cutoff: {} {}".format(*scenario.tune_on),
