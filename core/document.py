@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from core.analysis.siblings import run_column
 from core.charts.catalog import kinds_for
 from core.charts.chart import ChartKind
+from core.citing import Method
 from core.decisions.model import Model
 from core.memo import once
 from core.metrics.metric import Effort
@@ -19,12 +20,13 @@ from core.results.sheet import Sheet
 
 @dataclass(frozen=True)
 class Section:
-    """With `concludes`, its first paragraph also belongs in the summary."""
+    """With `concludes`, its first paragraph also belongs in the findings. `methods` are those behind its paragraphs."""
 
     title: str
     paragraphs: tuple[str, ...] = ()
     sheets: tuple[Sheet, ...] = ()
     concludes: bool = False
+    methods: tuple[Method, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ from core.decisions.resampled import Sweep, at_places, candidates_near
 from core.decisions.search import matched_figure
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
+from core.inference import methods
 from core.inference.dealing import Deal, deals_of
 from core.inference.resampling import PAIRED_DRAWS, bootstrap_test
 from core.inference.sampling import sampling_of
@@ -100,5 +101,5 @@ def chosen_again(
             draws = after - before
             if one.widening > 1:
                 draws = difference + (draws - difference) * one.widening
-        tests.append(bootstrap_test(difference, draws))
+        tests.append(bootstrap_test(difference, draws, methods.CHOSEN_AGAIN))
     return max(tests, key=lambda test: 2 if test.p_value is None else test.p_value)

@@ -1,11 +1,12 @@
 """A figure with its interval, or the reason why there is none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import NormalDist
 
 import numpy as np
 
 from core.arrays import Amount
+from core.citing import Method
 
 Z = NormalDist().inv_cdf(0.975)
 SIGNIFICANCE = 0.05
@@ -21,6 +22,7 @@ class Estimate:
     """`no_interval` says why a figure that usually has an interval has none here.
 
     With `p_value_is_bound`, no resample fell on the other side of 0, so the true p-value is smaller still.
+    `method` made the interval or the test. A plain share of rows has its two counts in `fraction`.
     """
 
     value: float
@@ -30,6 +32,8 @@ class Estimate:
     p_value: float | None = None
     no_interval: str | None = None
     p_value_is_bound: bool | None = None
+    method: Method | None = field(default=None, compare=False)
+    fraction: tuple[float, float] | None = field(default=None, compare=False)
 
     @property
     def interval(self) -> tuple[float, float] | None:

@@ -9,6 +9,7 @@ import numpy as np
 from core.arrays import Floats
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
+from core.inference import methods
 from core.inference.estimate import Estimate
 from core.inference.resampling import PAIRED_DRAWS, bootstrap_test, halves
 from core.inference.sampling import Grouping, Sampling, Variance, sampling_of
@@ -136,7 +137,7 @@ class Means:
             ends = [value - lengths[-1], value + lengths[1]]
             if np.isfinite(shape.bounds).all():
                 ends += self._along_the_slope(formula, influence, reach * error)
-        return Estimate(value, min(ends), max(ends), error)
+        return Estimate(value, min(ends), max(ends), error, method=methods.SKEWED_T)
 
     def _along_the_slope(self, formula: Formula, influence: Floats, length: float) -> list[float]:
         """The figure when the means move that far. A square near 0 has no slope, but still moves."""
@@ -184,7 +185,7 @@ class Means:
         if flipped.interval is None:
             return found
         warier = max(found, flipped, key=lambda one: one.p_value or 0)
-        ends = (*found.interval, *flipped.interval)
+        ends, warier = (*found.interval, *flipped.interval), replace(warier, method=methods.T_OR_SIGN_FLIP)
         return replace(warier, low=min(ends), high=max(ends), standard_error=found.standard_error)
 
     def against(self, baseline: "Means") -> "Means":

@@ -6,6 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from core.arrays import Amount, Floats, Ints
+from core.citing import Method
+from core.inference import methods
 from core.inference.estimate import Estimate, Z
 from core.inference.sampling import seeded
 
@@ -50,7 +52,7 @@ def percentile_interval(value: float, draws: Floats) -> Estimate:
     if len(draws) < 100:
         return Estimate(value, no_interval="it is undefined in most resamples")
     low, high = np.quantile(draws, (0.025, 0.975), method="nearest")
-    return Estimate(value, float(low), float(high))
+    return Estimate(value, float(low), float(high), method=methods.BOOTSTRAP)
 
 
 def wilson(share: Amount, rows: Amount) -> tuple[Amount, Amount]:
@@ -73,6 +75,11 @@ def share_interval(hits: Amount, misses: Amount, squares: tuple[Amount, Amount] 
         return wilson(share, rows)
 
 
+def share_method(squares: object) -> Method:
+    """What `share_interval` amounts to, given these `squares`."""
+    return methods.WILSON if squares is None else methods.WILSON_EFFECTIVE
+
+
 def ratio_interval(above: tuple[Amount, ...], below: tuple[Amount, ...]) -> tuple[Amount, Amount]:
     """For a ratio of two shares, each given as its value and the ends of its score interval (Donner and Zou, 2012)."""
     (first, first_low, first_high), (second, second_low, second_high) = above, below
@@ -89,10 +96,10 @@ def ratio_interval(above: tuple[Amount, ...], below: tuple[Amount, ...]) -> tupl
 def logit_interval(value: float, standard_error: float, reach: float = Z) -> Estimate:
     centre, half = math.log(value / (1 - value)), min(reach * standard_error / (value * (1 - value)), 50)
     low, high = (1 / (1 + math.exp(-end)) for end in (centre - half, centre + half))
-    return Estimate(value, low, high, standard_error)
+    return Estimate(value, low, high, standard_error, method=methods.LINEARISED)
 
 
-def bootstrap_test(difference: float, draws: Floats) -> Estimate:
+def bootstrap_test(difference: float, draws: Floats, method: Method = methods.PAIRED_BOOTSTRAP) -> Estimate:
     """The p-value is below 0.05 just when the percentile interval leaves out 0."""
     found = percentile_interval(difference, draws)
     if found.interval is None or not np.isfinite(found.interval).all():
@@ -100,10 +107,8 @@ def bootstrap_test(difference: float, draws: Floats) -> Estimate:
     draws = draws[~np.isnan(draws)]
     beyond = int(min(np.sum(draws <= 0), np.sum(draws >= 0)))
     p_value = min(1.0, 2 * (beyond + 1) / (len(draws) + 1))
-    low, high = found.interval
-    return Estimate(
-        difference, min(low, difference), max(high, difference), p_value=p_value, p_value_is_bound=not beyond or None
-    )
+    low, high = min(found.interval[0], difference), max(found.interval[1], difference)
+    return Estimate(difference, low, high, p_value=p_value, p_value_is_bound=not beyond or None, method=method)
 
 
 def mcnemar(gained: float, lost: float) -> float:

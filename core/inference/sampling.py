@@ -13,7 +13,9 @@ from functools import partial
 import numpy as np
 
 from core.arrays import Amount, Floats, Ints
+from core.citing import Method
 from core.evaluation.base import Evaluation
+from core.inference import methods
 from core.inference.estimate import Estimate, Z, student
 from core.inference.streaks import renumbered, streak_blocks
 from core.memo import once
@@ -83,9 +85,10 @@ class Variance:
     def around(self, value: float) -> Estimate:
         if self.lack:
             return Estimate(value, no_interval=self.lack)
-        return Estimate(value, value - self.reach * self.error, value + self.reach * self.error, self.error)
+        margin = self.reach * self.error
+        return Estimate(value, value - margin, value + margin, self.error, method=methods.PLAIN_ERROR)
 
-    def test(self, difference: float) -> Estimate:
+    def test(self, difference: float, method: Method = methods.PAIRED_T) -> Estimate:
         """The interval, with the p-value against a difference of 0."""
         if not (self.lack or math.isfinite(self.value)):
             return Estimate(difference, no_interval="the values are too large to square")
@@ -98,7 +101,7 @@ class Variance:
         from scipy.special import stdtr
 
         p_value = 2 * float(stdtr(self.freedom, -abs(difference) / self.error))
-        return Estimate(difference, found.low, found.high, self.error, p_value)
+        return Estimate(difference, found.low, found.high, self.error, p_value, method=method)
 
 
 def between_groups(pulls: Floats, stakes: Floats) -> tuple[Amount, Amount]:

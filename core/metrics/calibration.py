@@ -8,6 +8,7 @@ import numpy as np
 from core.arrays import Amount, Floats
 from core.evaluation.binary import Binary
 from core.evaluation.ranking import SCORES_AT_ONCE
+from core.inference import methods
 from core.inference.estimate import Z, student
 from core.inference.ranking import FEWEST_IN_CLASS, TOO_FEW, smaller_class
 from core.inference.sampling import Variance, is_grouped, sampling_of
@@ -142,7 +143,7 @@ def _recalibrate(evaluation: Binary, free: int) -> Result:
         if grouped.lack:
             return Estimate(value, no_interval=grouped.lack)
         error, reach = max(error, grouped.error), max(reach, grouped.reach)
-    return Estimate(value, value - reach * error, value + reach * error, error)
+    return Estimate(value, value - reach * error, value + reach * error, error, method=methods.SANDWICH)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

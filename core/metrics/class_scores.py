@@ -10,6 +10,7 @@ from core.evaluation.base import Evaluation
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.ranking import Ranking, Side
 from core.evaluation.rule import Rule
+from core.inference import methods
 from core.inference.ranking import area_influence, lacks_rows
 from core.inference.resampling import logit_interval
 from core.inference.sampling import sampling_of
@@ -78,7 +79,11 @@ class MacroAreaMetric(Metric):
         if lack := lacks_rows(model, baseline):
             return Estimate(difference, no_interval=lack)
         change = self.compute(model, True)[1] - self.compute(baseline, True)[1]
-        return sampling_of(model, baseline).variance(change, model.truth[model.judged]).test(difference)
+        return (
+            sampling_of(model, baseline)
+            .variance(change, model.truth[model.judged])
+            .test(difference, methods.PAIRED_DELONG)
+        )
 
 
 @ClassLossMetric.define(

@@ -11,6 +11,7 @@ from core.arrays import Amount, Floats
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Cell, Confusion
 from core.evaluation.rule import Rule
+from core.inference import methods
 from core.inference.cells import GroupedCells
 from core.inference.means import Means
 from core.inference.ranking import lacks_rows
@@ -21,6 +22,7 @@ from core.inference.resampling import (
     percentile_interval,
     ratio_interval,
     share_interval,
+    share_method,
 )
 from core.inference.sampling import Variance, is_grouped, sampling_of
 from core.metrics.metric import NO_ROWS, Effort, Estimate, Metric, Result, Undefined
@@ -129,7 +131,8 @@ class CountMetric(Metric):
                 return Estimate(value, no_interval=variance.lack)
             counts = replace(counts, squares=tuple(cells.squares * variance.inflation))
         if interval := self.quick_interval(counts, prevalence):
-            return self.checked(Estimate(value, *interval))
+            method = methods.RATIO_OF_SHARES if self.ratio_of else share_method(counts.squares)
+            return self.checked(Estimate(value, *interval, method=method))
         if effort is Effort.QUICK:
             return Estimate(value)
         draws = replace(Confusion(*_resampled(counts.cells, counts.squares)), threshold=counts.threshold)
@@ -150,7 +153,15 @@ class CountMetric(Metric):
         value = float(self.of(counts.at_prevalence(prevalence)))
         if effort is Effort.NONE or not np.isfinite(value):
             return self.checked(Estimate(value))
-        return self._bounded(value, evaluation, rule, counts, effort)
+        found = self._bounded(value, evaluation, rule, counts, effort)
+        return self.with_fraction(found, counts) if evaluation.counted and prevalence is None else found
+
+    def with_fraction(self, found: Result, counts: Confusion) -> Result:
+        """For counts of rows. Weights and a stated prevalence give a share that is not that of two counts."""
+        if not (self.is_proportion and isinstance(found, Estimate)):
+            return found
+        hits, misses = self.compute(counts)
+        return replace(found, fraction=(float(hits), float(hits + misses)))
 
     def _bounded(self, value: float, evaluation: Binary, rule: Rule, counts: Confusion, effort: Effort) -> Result:
         grouped = is_grouped(evaluation)
@@ -182,7 +193,7 @@ class CountMetric(Metric):
         )
         if self.key == "accuracy" and squares is None and model.prevalence is None:
             p_value = mcnemar(totals[0b010] + totals[0b101], totals[0b001] + totals[0b110])
-            return replace(found, p_value=p_value, p_value_is_bound=None)
+            return replace(found, p_value=p_value, p_value_is_bound=None, method=methods.MCNEMAR)
         return found
 
 

@@ -8,9 +8,17 @@ import numpy as np
 from core.arrays import Amount, Floats, Ints
 from core.evaluation.multiclass import Matrix, Multiclass
 from core.evaluation.rule import Rule
+from core.inference import methods
 from core.inference.cells import GroupedCells
 from core.inference.ranking import lacks_rows
-from core.inference.resampling import bootstrap_test, draw_totals, mcnemar, percentile_interval, share_interval
+from core.inference.resampling import (
+    bootstrap_test,
+    draw_totals,
+    mcnemar,
+    percentile_interval,
+    share_interval,
+    share_method,
+)
 from core.inference.sampling import is_grouped, sampling_of
 from core.inference.slopes import slopes_of
 from core.metrics import counts
@@ -141,7 +149,7 @@ class MatrixMetric(Metric):
             return Estimate(value, no_interval=variance.lack)
         if self.is_proportion:
             (hits, misses), (first, second) = wrong.totals, wrong.squares * variance.inflation
-            return Estimate(value, *share_interval(hits, misses, (first, second)))
+            return Estimate(value, *share_interval(hits, misses, (first, second)), method=methods.WILSON_EFFECTIVE)
         inflation = max(variance.inflation, sampling.variance(self._influence(evaluation)).inflation)
         return percentile_interval(value, self.of(_resampled(evaluation.matrix, inflation)))
 
@@ -156,9 +164,10 @@ class MatrixMetric(Metric):
         if is_grouped(evaluation):
             return self._of_grouped_rows(evaluation, value)
         if self.is_proportion:
-            right, squares = np.trace(matrix.counts), matrix.squares
+            right, total, squares = np.trace(matrix.counts), matrix.counts.sum(), matrix.squares
             split = None if squares is None else (np.trace(squares), squares.sum() - np.trace(squares))
-            return Estimate(value, *share_interval(right, matrix.counts.sum() - right, split))
+            interval, fraction = share_interval(right, total - right, split), None if split else (right, total)
+            return Estimate(value, *interval, method=share_method(split), fraction=fraction)
         return percentile_interval(value, self.of(resampled_margins(evaluation)))
 
     def paired(self, baseline: Multiclass, model: Multiclass, rules: tuple[Rule, Rule], difference: float) -> Estimate:
@@ -173,4 +182,4 @@ class MatrixMetric(Metric):
             )
         found = bootstrap_test(difference, self.of(after) - self.of(before))
         is_exact = self.is_proportion and p_value is not None
-        return replace(found, p_value=p_value, p_value_is_bound=None) if is_exact else found
+        return replace(found, p_value=p_value, p_value_is_bound=None, method=methods.MCNEMAR) if is_exact else found

@@ -1,13 +1,13 @@
 """Results as the plain values that JSON holds."""
 
 import math
-from dataclasses import asdict
 from typing import Any
 
 from core.metrics.catalog import Figures
 from core.metrics.metric import Result, Undefined
 
 Json = dict[str, Any]
+_FOR_DOCUMENTS = ("method", "fraction")
 
 
 def plain_number(value: float) -> float | str | None:
@@ -20,7 +20,7 @@ def plain_number(value: float) -> float | str | None:
 def plain_result(result: Result) -> Json:
     if isinstance(result, Undefined):
         return {"value": None, "reason": result.reason}
-    found = {key: value for key, value in asdict(result).items() if value is not None}
+    found = {key: value for key, value in vars(result).items() if value is not None and key not in _FOR_DOCUMENTS}
     if reason := found.pop("no_interval", None):
         found |= {"low": None, "high": None, "reason": reason}
     return found

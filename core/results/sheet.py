@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from core.citing import Method
 from core.memo import once
 from core.metrics.metric import Metric, Result
 from core.results.figures import caveat, full_text, interval_text, short_interval_text, value_text
@@ -62,11 +63,16 @@ Entry = str | Number | Figure
 
 @dataclass(frozen=True)
 class Sheet:
-    """`tips` has an explanation for each row, or none at all."""
+    """`tips` has an explanation for each row, or none at all. `title` is its caption in a report.
+
+    `methods` are those behind it that its figures don't carry themselves.
+    """
 
     headers: tuple[str, ...]
     entries: tuple[tuple[Entry, ...], ...]
     tips: tuple[str, ...] = ()
+    title: str = ""
+    methods: tuple[Method, ...] = ()
 
     @once
     def rows(self) -> tuple[tuple[str, ...], ...]:

@@ -1,0 +1,95 @@
+"""The ways in which intervals and tests are made, as a paper names them."""
+
+from core.citing import Method, Reference
+
+_WILSON = Reference(
+    "Wilson, 1927",
+    "Wilson EB (1927). Probable inference, the law of succession, and statistical inference. "
+    "Journal of the American Statistical Association 22(158), 209–212.",
+)
+_DONNER = Reference(
+    "Donner and Zou, 2012",
+    "Donner A, Zou GY (2012). Closed-form confidence intervals for functions of the normal mean and standard "
+    "deviation. Statistical Methods in Medical Research 21(4), 347–359.",
+)
+_DELONG = Reference(
+    "DeLong et al., 1988",
+    "DeLong ER, DeLong DM, Clarke-Pearson DL (1988). Comparing the areas under two or more correlated receiver "
+    "operating characteristic curves: a nonparametric approach. Biometrics 44(3), 837–845.",
+)
+_EFRON = Reference(
+    "Efron and Tibshirani, 1993",
+    "Efron B, Tibshirani RJ (1993). An Introduction to the Bootstrap. New York: Chapman & Hall.",
+)
+_HALL = Reference(
+    "Hall, 1992",
+    "Hall P (1992). On the removal of skewness by transformation. "
+    "Journal of the Royal Statistical Society, Series B 54(1), 221–228.",
+)
+_MACKINNON = Reference(
+    "MacKinnon and White, 1985",
+    "MacKinnon JG, White H (1985). Some heteroskedasticity-consistent covariance matrix estimators with improved "
+    "finite sample properties. Journal of Econometrics 29(3), 305–325.",
+)
+_MCNEMAR = Reference(
+    "McNemar, 1947",
+    "McNemar Q (1947). Note on the sampling error of the difference between correlated proportions or percentages. "
+    "Psychometrika 12(2), 153–157.",
+)
+_HARTIGAN = Reference(
+    "Hartigan, 1969",
+    "Hartigan JA (1969). Using subsample values as typical values. "
+    "Journal of the American Statistical Association 64(328), 1303–1317.",
+)
+_OBUCHOWSKI = Reference(
+    "Obuchowski, 1997",
+    "Obuchowski NA (1997). Nonparametric analysis of clustered ROC curve data. Biometrics 53(2), 567–578.",
+)
+_BELL = Reference(
+    "Bell and McCaffrey, 2002",
+    "Bell RM, McCaffrey DF (2002). Bias reduction in standard errors for linear regression with multi-stage samples. "
+    "Survey Methodology 28(2), 169–181.",
+)
+_KORN = Reference(
+    "Korn and Graubard, 1998",
+    "Korn EL, Graubard BI (1998). Confidence intervals for proportions with small expected number of positive counts "
+    "estimated from survey data. Survey Methodology 24(2), 193–201.",
+)
+_HOLM = Reference(
+    "Holm, 1979",
+    "Holm S (1979). A simple sequentially rejective multiple test procedure. "
+    "Scandinavian Journal of Statistics 6(2), 65–70.",
+)
+_OPTIMISM = Reference(
+    "Efron, 1983",
+    "Efron B (1983). Estimating the error rate of a prediction rule: improvement on cross-validation. "
+    "Journal of the American Statistical Association 78(382), 316–331.",
+)
+
+_WARY = "widened where a few unseen cases could change the figure"
+
+WILSON = Method("Wilson's score method", (_WILSON,))
+WILSON_EFFECTIVE = Method("Wilson's score method at the effective sample size", (_WILSON, _KORN))
+RATIO_OF_SHARES = Method("variance recovery from two Wilson intervals", (_WILSON, _DONNER))
+BOOTSTRAP = Method("the percentile bootstrap", (_EFRON,))
+RESAMPLED_ERROR = Method(f"a resampled standard error on the logit scale, {_WARY}", (_EFRON,))
+DELONG = Method(f"DeLong's standard error on the logit scale, {_WARY}", (_DELONG,))
+LINEARISED = Method(f"a linearised standard error on the logit scale, {_WARY}")
+SKEWED_T = Method("Student's t, lengthened for skewness and heavy tails", (_HALL,))
+PLAIN_ERROR = Method("a linearised standard error")
+SANDWICH = Method("HC3 sandwich standard errors", (_MACKINNON,))
+
+PAIRED_T = Method("a paired test on the linearised standard error")
+PAIRED_DELONG = Method("DeLong's paired test", (_DELONG,))
+PAIRED_BOOTSTRAP = Method("a paired bootstrap", (_EFRON,))
+CHOSEN_AGAIN = Method("a paired bootstrap that chose the cutoffs again in each resample", (_EFRON,))
+MCNEMAR = Method("McNemar's exact test, with a bootstrap interval", (_MCNEMAR,))
+T_OR_SIGN_FLIP = Method("the more conservative of a paired t-test and a sign-flip test", (_HARTIGAN,))
+
+HOLM = Method("P-values of several comparisons were adjusted by Holm's method", (_HOLM,))
+OPTIMISM = Method(
+    "Figures expected on new data were corrected for the optimism of choosing the cutoff, by choosing it again in "
+    "bootstrap resamples and applying the 0.632 rule",
+    (_OPTIMISM,),
+)
+BY_CLUSTER = (_OBUCHOWSKI, _BELL)
