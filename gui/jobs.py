@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -63,10 +64,13 @@ class Jobs(QObject):
         label: str = "",
         refused: Callable[[InputError], object] | None = None,
     ) -> None:
-        """`work` runs on another thread and must not touch Qt. `done` and `refused` run on this one."""
+        """`work` runs on another thread and must not touch Qt. It has the words in use now.
+
+        `done` and `refused` run on this one.
+        """
         self.cancel(channel)
         job = self._running[channel] = Job(channel, done, refused, label)
-        thread = threading.Thread(target=self._work, args=(job, work), daemon=True)
+        thread = threading.Thread(target=copy_context().run, args=(self._work, job, work), daemon=True)
         self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
         thread.start()
         if label:

@@ -1,17 +1,18 @@
 """The parts of a chart, and the list of charts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from enum import Flag, auto
 from typing import TypeVar
 
 import numpy as np
 
-from core import wording
 from core.analysis.study import Study
 from core.arrays import Amount, Floats
 from core.charts.inks import MUTED, TEXT, Ink
 from core.metrics.metric import Effort
 from core.results.row_sets import RowSet
+from core.words import worded
 
 Share = TypeVar("Share", float, Floats)
 
@@ -21,6 +22,7 @@ class Axis:
     """With `names`, the axis has a category at each whole number from 0. It may run from high to low.
 
     With `spread_from`, places go by the square root of the distance from that value, which spreads out what is near it.
+    With `whole`, only whole numbers get a tick.
     """
 
     label: str
@@ -31,6 +33,7 @@ class Axis:
     ticks_from: float = -np.inf
     ticks_to: float = np.inf
     spread_from: float | None = None
+    whole: bool = False
 
     @staticmethod
     def spanning(label: str, values: Amount, percent: bool = False, margin: float = 0.04) -> "Axis":
@@ -70,37 +73,25 @@ class Axis:
         place = start + share * (end - start)
         return place if self.spread_from is None else self.spread_from + place * abs(place)
 
-    def _spread_ticks(self, origin: float, most: int) -> list[tuple[float, str]]:
-        """Round distances from the origin, the roundest first, as long as their texts keep clear of each other."""
-        distances = (factor * 10.0**-power for factor in (1, 5, 2, 3) for power in range(12))
-        low, high = max(self.start, self.ticks_from), min(self.end, self.ticks_to)
-        found: dict[float, str] = {}
-        for at in (origin, *(origin + side * distance for distance in distances for side in (1, -1))):
-            text = f"{wording.number(at * 100, 13)}%"
-            gaps = (abs(self.share_at(at) - self.share_at(one)) / max(len(text), len(found[one]), 3) for one in found)
-            if low <= at <= high and all(gap > 0.15 / most for gap in gaps):
-                found[at] = text
-        return sorted(found.items())
 
-    def ticks(self, most: int) -> list[tuple[float, str]]:
-        if self.names:
-            return [(place, name) for place, name in enumerate(self.names)]
-        if self.spread_from is not None:
-            return self._spread_ticks(self.spread_from, most)
-        low, high = sorted((self.start, self.end))
-        power = 10.0 ** np.floor(np.log10((high - low) / most))
-        step = next(factor * power for factor in (1, 2, 5, 10) if (high - low) / (factor * power) <= most)
-        places = (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step).tolist()
-        digits = int(np.clip(np.ceil(np.log10(max(abs(low), abs(high)) / step)) + 2, 4, 15))
-        places = [at for at in places if self.ticks_from <= at <= self.ticks_to]
-        return [
-            (at, f"{wording.number(at * 100, digits)}%" if self.percent else wording.number(at, digits))
-            for at in places
-        ]
+class Part(Flag):
+    """What a layer is for. An exported chart may be asked to leave out the cutoff, or the intervals."""
+
+    DATA = auto()
+    CUTOFF = auto()
+    INTERVAL = auto()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Layer:
+    """Where a label goes on with a figure, `name` is its start, which the user may rename."""
+
+    part: Part = Part.DATA
+    name: str = ""
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class Line(_Layer):
     x: Floats
     y: Floats
     ink: Ink
@@ -117,7 +108,7 @@ class Line:
 
 
 @dataclass(frozen=True, eq=False)
-class Dots:
+class Dots(_Layer):
     x: Amount
     y: Amount
     ink: Ink
@@ -127,7 +118,7 @@ class Dots:
 
 
 @dataclass(frozen=True, eq=False)
-class Boxes:
+class Boxes(_Layer):
     """Rectangles. `opacity` is one number, or one for each."""
 
     left: Amount
@@ -140,7 +131,7 @@ class Boxes:
 
 
 @dataclass(frozen=True, eq=False)
-class Strokes:
+class Strokes(_Layer):
     """Straight pieces, such as intervals and rules."""
 
     x0: Amount
@@ -154,7 +145,7 @@ class Strokes:
 
 
 @dataclass(frozen=True)
-class Text:
+class Text(_Layer):
     """Centred on its point, and shrunk or dropped to fit `room`, a width and height on the axes.
 
     Without `room`, it stands beside its point, on whichever side keeps it in the chart.
@@ -205,7 +196,8 @@ class Chart:
     """`live` is cheap below full effort. `cells` is the number of columns and rows that each need room of their own.
 
     `finding` is a conclusion that the window shows beside the chart. With `names_models`, its legend names each model.
-    `rows` says which rows it shows, if they are not those that are judged.
+    `rows` says which rows it shows, if they are not those that are judged. A `square` chart is exported as tall as it
+    is wide, and `intervals` gives what an exported legend adds to an entry, by its label.
     """
 
     x: Axis
@@ -217,6 +209,8 @@ class Chart:
     finding: str = ""
     names_models: bool = False
     rows: str = ""
+    square: bool = False
+    intervals: Callable[[Effort], Mapping[str, str]] = lambda effort: {}
 
 
 def fixed_caption(caption: str) -> Callable[[Study, Effort], Live]:
@@ -235,11 +229,15 @@ class ChartKind:
     """
 
     name: str
-    title: str
+    title_template: str
     needs: str
     applies: Callable[[Study], object]
     build: Callable[[Study], Chart]
     quick: Callable[[Study], object]
+
+    @property
+    def title(self) -> str:
+        return worded(self.title_template)
 
 
 KINDS: dict[str, ChartKind] = {}

@@ -13,6 +13,7 @@ from matplotlib.patches import Patch
 
 from core.charts.chart import Axis, Boxes, Chart, Dots, Line, Live, Strokes, Text, columns, legend_of
 from core.charts.inks import FAINT, MUTED, TEXT
+from core.charts.ticks import ticks_of
 from core.export.wrapping import LETTER_WIDTH, width_of, wrapped
 
 POINTS_PER_PIXEL = 0.8
@@ -66,7 +67,7 @@ def _draw_text(axes: Axes, layer: Text, font_size: float) -> None:
 def _label_axis(own: Scale, axis: Axis, length: float, breadth: float, font_size: float) -> float:
     """`length` is the axis's own, and `breadth` the room for names beside it, in points. Returns the room used."""
     across, size = breadth == 0, font_size * 0.95
-    ticks = axis.ticks(most=int(np.clip(length / font_size / (4.5 if across else 2.5), 3, 8)))
+    ticks = ticks_of(axis, length / size, lambda text: width_of(text) * LETTER_WIDTH + 1 if across else 2)
     texts = [text for _, text in ticks]
     if axis.names:
         each = length / len(ticks)

@@ -79,19 +79,19 @@ def accuracy(m: Margins) -> Amount:
     return m.right.sum(-1) / m.total
 
 
-@_share("Balanced accuracy", "mean recall of the classes that occur")
+@_share("Balanced accuracy", "mean {recall} of the classes that occur")
 def balanced_accuracy(m: Margins) -> Amount:
     """Accuracy if every class were equally common."""
     return np.nan_to_num(m.recall).sum(-1) / np.count_nonzero(m.actual, axis=-1)
 
 
-@_share("Precision, macro", "mean of the classes' precision")
+@_share("{Precision}, macro", "mean of the classes' {precision}")
 def precision_macro(m: Margins) -> Amount:
     """How often a predicted class is right, with every class counting the same."""
     return m.macro(m.precision)
 
 
-@_share("Recall, macro", "mean of the classes' recall")
+@_share("{Recall}, macro", "mean of the classes' {recall}")
 def recall_macro(m: Margins) -> Amount:
     """How much of a class is found, with every class counting the same."""
     return m.macro(m.recall)
@@ -99,17 +99,17 @@ def recall_macro(m: Margins) -> Amount:
 
 @MatrixMetric.define(label="F1, macro", formula="mean of the classes' F1")
 def f1_macro(m: Margins) -> Amount:
-    """Precision and recall in one figure, with every class counting the same."""
+    """{Precision} and {recall} in one figure, with every class counting the same."""
     return m.macro(m.f1)
 
 
-@_share("Precision, weighted", "Σ class share × its precision")
+@_share("{Precision}, weighted", "Σ class share × its {precision}")
 def precision_weighted(m: Margins) -> Amount:
     """How often a predicted class is right, with larger classes counting more."""
     return m.weighted(m.precision)
 
 
-@_share("Recall, weighted", "Σ class share × its recall", is_proportion=True)
+@_share("{Recall}, weighted", "Σ class share × its {recall}", is_proportion=True)
 def recall_weighted(m: Margins) -> Amount:
     """How much of a class is found, with larger classes counting more. It equals accuracy."""
     return m.weighted(m.recall)
@@ -117,7 +117,7 @@ def recall_weighted(m: Margins) -> Amount:
 
 @MatrixMetric.define(label="F1, weighted", formula="Σ class share × its F1")
 def f1_weighted(m: Margins) -> Amount:
-    """Precision and recall in one figure, with larger classes counting more."""
+    """{Precision} and {recall} in one figure, with larger classes counting more."""
     return m.weighted(m.f1)
 
 

@@ -24,15 +24,15 @@ def _proportion(
     return CountMetric.define(**description)
 
 
-@_proportion(label="Precision", formula="TP / (TP + FP)", undefined="no row is predicted positive")
+@_proportion(label="{Precision}", formula="TP / (TP + FP)", undefined="no row is predicted positive")
 def precision(c: Confusion) -> tuple[Amount, Amount]:
-    """Of the rows predicted positive, the share that really are. Also called positive predictive value."""
+    """Of the rows predicted positive, the share that really are. Also called {other name of precision}."""
     return c.tp, c.fp
 
 
-@_proportion(label="Recall", formula="TP / (TP + FN)", undefined=NO_POSITIVES, within_class=True)
+@_proportion(label="{Recall}", formula="TP / (TP + FN)", undefined=NO_POSITIVES, within_class=True)
 def recall(c: Confusion) -> tuple[Amount, Amount]:
-    """Of the rows that really are positive, the share that the model catches. Also called sensitivity."""
+    """Of the rows that really are positive, the share that the model catches. Also called {other name of recall}."""
     return c.tp, c.fn
 
 
@@ -74,7 +74,7 @@ def flagged_share(c: Confusion) -> tuple[Amount, Amount]:
 
 @CountMetric.define(
     label="Balanced accuracy",
-    formula="(recall + specificity) / 2",
+    formula="({recall} + specificity) / 2",
     unit=Unit.SHARE,
     undefined=ONE_CLASS,
     within_class=True,
@@ -93,25 +93,25 @@ _NO_F = "no row is actually positive or predicted positive"
 
 @CountMetric.define(label="F1", formula="2·TP / (2·TP + FP + FN)", undefined=_NO_F)
 def f1(c: Confusion) -> Amount:
-    """Precision and recall in one figure, from 0 to 1. It is high only when both are."""
+    """{Precision} and {recall} in one figure, from 0 to 1. It is high only when both are."""
     return _f_score(c, 1)
 
 
 @CountMetric.define(label="F2", formula="5·TP / (5·TP + FP + 4·FN)", undefined=_NO_F)
 def f2(c: Confusion) -> Amount:
-    """Like F1, but recall matters more than precision."""
+    """Like F1, but {recall} matters more than {precision}."""
     return _f_score(c, 2)
 
 
 @CountMetric.define(label="F0.5", formula="5·TP / (5·TP + 4·FP + FN)", undefined=_NO_F)
 def f05(c: Confusion) -> Amount:
-    """Like F1, but precision matters more than recall."""
+    """Like F1, but {precision} matters more than {recall}."""
     return _f_score(c, 0.5)
 
 
 @CountMetric.define(
     label="Positive likelihood ratio",
-    formula="recall / (1 − specificity)",
+    formula="{recall} / (1 − specificity)",
     bounds=(0, np.inf),
     within_class=True,
     ratio_of=(recall.compute, false_positive_rate.compute),
@@ -124,7 +124,7 @@ def positive_likelihood_ratio(c: Confusion) -> Amount:
 
 @CountMetric.define(
     label="Negative likelihood ratio",
-    formula="(1 − recall) / specificity",
+    formula="(1 − {recall}) / specificity",
     bounds=(0, np.inf),
     better=Better.LOWER,
     within_class=True,

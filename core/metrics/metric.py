@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, IntEnum
-from typing import Any, ClassVar, Generic, Required, TypedDict, TypeVar, Unpack
+from typing import Any, ClassVar, Generic, NamedTuple, Required, TypedDict, TypeVar, Unpack
 
 from core import wording
 from core.arrays import Amount, Floats
@@ -15,6 +15,7 @@ from core.inference.estimate import Result as Result
 from core.inference.estimate import Undefined as Undefined
 from core.inference.means import Shape
 from core.roles.roles import Task
+from core.words import worded
 
 
 class Better(IntEnum):
@@ -40,6 +41,8 @@ class Unit(Enum):
 class Description(TypedDict, total=False):
     """What is said of a metric where it is defined. Only `label` and `formula` have no default.
 
+    In those two and in the docstring, {recall} and {precision} follow the words in use.
+
     `bounds` are the lowest and highest value that it can take. `undefined` is the reason to give for NaN.
     `within_class` says that a stated prevalence can't change it. `requires` gives the reason why it can't be measured
     on an evaluation, if there is one. The rest belong to single families, which refuse each other's.
@@ -58,6 +61,14 @@ class Description(TypedDict, total=False):
     is_proportion: bool
     combine: Callable[[Floats], Amount]
     stretch: float
+
+
+class Templates(NamedTuple):
+    """A metric's texts before they are `worded`."""
+
+    label: str
+    formula: str
+    meaning: str
 
 
 class DefinitionError(Exception):
@@ -82,15 +93,25 @@ class Metric:
     follows_cutoff: ClassVar[bool] = False
 
     key: str
-    label: str
-    meaning: str
-    formula: str
+    templates: Templates
     compute: Callable[..., Any]
     better: Better = Better.HIGHER
     unit: Unit = Unit.INDEX
     bounds: tuple[float, float] = (0, 1)
     undefined: str = "it can't be computed on these rows"
     within_class: bool = False
+
+    @property
+    def label(self) -> str:
+        return worded(self.templates.label)
+
+    @property
+    def formula(self) -> str:
+        return worded(self.templates.formula)
+
+    @property
+    def meaning(self) -> str:
+        return worded(self.templates.meaning)
 
     def _on_examples(self) -> tuple[float, float] | None:
         """The values for a good and for a poor model, if they are cheap enough to work out on import."""
@@ -167,7 +188,8 @@ class _Definer(Generic[Family]):
     def __call__(self, compute: Callable[..., Any]) -> Family:
         meaning = " ".join((inspect.getdoc(compute) or "").split())
         described: dict[str, Any] = dict(self.description)
-        metric = self.family(key=compute.__name__, meaning=meaning, compute=compute, **described)
+        templates = Templates(described.pop("label"), described.pop("formula"), meaning)
+        metric = self.family(key=compute.__name__, templates=templates, compute=compute, **described)
         metric.check_definition()
         if any((other.task, other.key) == (metric.task, metric.key) for other in _REGISTRY):
             raise DefinitionError(f"There already is a {metric.task.value} metric {metric.key}.")

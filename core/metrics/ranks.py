@@ -211,10 +211,10 @@ class LargestGapMetric(RankMetric):
 
 
 @PrecisionMetric.define(
-    label="Average precision", formula="Σ (step in recall × precision)", undefined=NO_POSITIVES, combine=np.sum
+    label="Average {precision}", formula="Σ (step in {recall} × {precision})", undefined=NO_POSITIVES, combine=np.sum
 )
 def average_precision(t: Tally) -> Amount:
-    """The area under the precision-recall curve. A model with no skill gets the share of positives."""
+    """The area under the curve of {precision} against {recall}. A model with no skill gets the share of positives."""
     precision = t.tp + t.fp
     np.divide(t.tp, precision, out=precision, where=precision > 0)
     return (np.sum(t.positives * precision, axis=-1, keepdims=True) / t.totals[0])[..., 0]
@@ -242,7 +242,7 @@ def gini(t: Tally) -> Amount:
 
 @LargestGapMetric.define(
     label="KS statistic",
-    formula="max |recall − false positive rate|",
+    formula="max |{recall} − false positive rate|",
     undefined=ONE_CLASS,
     within_class=True,
     combine=np.max,

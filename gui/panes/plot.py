@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from core.charts.chart import Axis, Chart, Dots, Layer, Line, Live, Strokes
 from core.charts.inks import FAINT, MUTED, TEXT
+from core.charts.ticks import ticks_of
 from gui import theme
 from gui.faults import survivable
 from gui.panes.chart_items import LayersItem, pen_for
@@ -128,13 +129,12 @@ class Plot(QWidget):
         metrics, x, y = self.fontMetrics(), self._x, self.chart.y
         line, elide = metrics.height(), Qt.TextElideMode.ElideMiddle
         room = min(LONGEST_NAME_PIXELS, self.width() // 4)
-        y_ticks = [
-            (at, metrics.elidedText(text, elide, room)) for at, text in y.ticks(max(2, min(7, self.height() // 44)))
-        ]
+        y_ticks = ticks_of(y, self.height() - 2 * line, lambda text: 1.8 * line)
+        if y.names:
+            y_ticks = [(at, metrics.elidedText(text, elide, room)) for at, text in y_ticks]
         left = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0) + line + 14
         width = max(self.width() - left - 16, 40)
-        longest = max((metrics.horizontalAdvance(text) for _, text in x.ticks(5)), default=0)
-        x_ticks = x.ticks(max(2, min(7, width // (longest + 16))))
+        x_ticks = ticks_of(x, width, lambda text: metrics.horizontalAdvance(text) + 12)
         if x.names:
             x_ticks = [(at, metrics.elidedText(text, elide, width // len(x.names))) for at, text in x_ticks]
         for side, axis, ticks, length in (

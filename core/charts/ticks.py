@@ -1,0 +1,91 @@
+"""Chooses and writes an axis's ticks, for the screen and for export alike."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from core import wording
+from core.charts.chart import Axis
+
+Tick = tuple[float, str]
+
+MOST_TICKS = 8
+_LARGE = {6: "M", 9: "B", 12: "T"}
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def _in_units_of(power: int, values: Sequence[float], last_digit: int) -> list[str]:
+    unit = _LARGE.get(power) or (f"×10{str(power).translate(_RAISED)}" if power else "")
+    decimals = max(0, power - last_digit)
+    return [f"{value / 10.0**power:,.{decimals}f}{unit}".replace("-", "−") if value else "0" for value in values]
+
+
+def written(values: Sequence[float], last_digit: int) -> list[str]:
+    """In one notation, down to the power of ten of the `last_digit`. Long numbers share a unit, as in 5M and 10M."""
+    largest = max(map(abs, values), default=0)
+    plain = _in_units_of(0, values, last_digit)
+    if not largest or 1e-4 <= largest < 1e6:
+        return plain
+    power = math.floor(math.log10(largest) + 1e-9)
+    short = _in_units_of(power - power % 3 if 6 <= power < 15 else power, values, last_digit)
+    return min(plain, short, key=lambda texts: max(map(len, texts)))
+
+
+def _even_ticks(axis: Axis, most: int) -> list[Tick]:
+    """Multiples of 1, 2 or 5 times a power of ten."""
+    low, high = sorted((axis.start, axis.end))
+    # Doubles hold about 15 digits, so finer steps would only write their rounding.
+    least = max((high - low) / most, 1e-14 * max(-low, high), float(axis.whole), 1e-300)
+    first = math.floor(math.log10(least))
+    factor, power = next((f, p) for p in (first, first + 1) for f in (1, 2, 5) if f * 10.0**p >= least * (1 - 1e-9))
+    step = factor * 10.0**power
+    multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    places = [at for one in multiples if axis.ticks_from <= (at := float(f"{one * factor}e{power}")) <= axis.ticks_to]
+    if axis.percent:
+        return [
+            (at, f"{text}%") for at, text in zip(places, written([at * 100 for at in places], power + 2), strict=True)
+        ]
+    return list(zip(places, written(places, power), strict=True))
+
+
+def _spread_ticks(axis: Axis, origin: float, most: int) -> list[Tick]:
+    """Round distances from the origin, the roundest first, as long as their texts keep clear of each other."""
+    distances = (factor * 10.0**-power for factor in (1, 5, 2, 3) for power in range(12))
+    low, high = max(axis.start, axis.ticks_from), min(axis.end, axis.ticks_to)
+    found: dict[float, str] = {}
+    for at in (origin, *(origin + side * distance for distance in distances for side in (1, -1))):
+        text = f"{wording.number(at * 100, 13)}%"
+        gaps = (abs(axis.share_at(at) - axis.share_at(one)) / max(len(text), len(found[one]), 3) for one in found)
+        if low <= at <= high and all(gap > 0.15 / most for gap in gaps):
+            found[at] = text
+    return sorted(found.items())
+
+
+def _proposed(axis: Axis, most: int) -> list[Tick]:
+    """About `most` ticks, or fewer. Each kind of scale has its line here."""
+    if axis.spread_from is not None:
+        return _spread_ticks(axis, axis.spread_from, most)
+    return _even_ticks(axis, most)
+
+
+def ticks_of(axis: Axis, length: float, room_for: Callable[[str], float]) -> list[Tick]:
+    """The most ticks whose texts keep clear of each other. Names all get a tick, and are shortened by who draws them.
+
+    `room_for` says how much of the axis's `length` a text takes, with the space that it wants around it.
+    """
+    if axis.names:
+        return list(enumerate(axis.names))
+
+    def are_clear(ticks: list[Tick]) -> bool:
+        spans = [(float(axis.share_at(at)) * length, room_for(text) / 2) for at, text in ticks]
+        return all(abs(second - first) >= one + other for (first, one), (second, other) in pairwise(spans))
+
+    ticks: list[Tick] = []
+    for most in range(MOST_TICKS, 1, -1):
+        fewer = _proposed(axis, most)
+        if ticks and len(fewer) < 2:
+            break
+        if are_clear(ticks := fewer):
+            return ticks
+    # No round step is long enough, so only some of the ticks are kept.
+    return next((some for skip in range(2, len(ticks)) if are_clear(some := ticks[::skip])), ticks[:1])
