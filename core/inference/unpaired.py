@@ -1,0 +1,51 @@
+"""Tests of a difference between two separate sets of rows, from each side's own estimate and interval.
+
+The intervals already allow for weights, clusters and skew, so whatever has one can be tested.
+"""
+
+import math
+
+import numpy as np
+
+from core.inference.estimate import Estimate, Z, student
+
+
+def _rows_behind(share: Estimate) -> float:
+    """The number of independent rows that gives a share this Wilson interval."""
+    assert share.interval
+    end = max(share.interval, key=lambda end: abs(end - share.value))
+    return Z * Z * end * (1 - end) / (end - share.value) ** 2
+
+
+def _fisher(first: Estimate, second: Estimate) -> float:
+    """Twice the smaller tail of Fisher's exact test, at each side's effective number of rows."""
+    from scipy.stats import hypergeom
+
+    sizes = [max(round(_rows_behind(one)), 1) for one in (first, second)]
+    hits = [round(one.value * size) for one, size in zip((first, second), sizes, strict=True)]
+    drawn = (sum(sizes), sum(hits), sizes[0])
+    return min(1.0, 2 * float(min(hypergeom.cdf(hits[0], *drawn), hypergeom.sf(hits[0] - 1, *drawn))))
+
+
+def unpaired_test(first: Estimate, second: Estimate, freedom: float, are_shares: bool) -> Estimate:
+    """Second − first. Each end of the interval adds up the two sides' reach that way (Zou and Donner, 2008).
+
+    The p-value is 0.05 where an end touches 0, and falls from there as slowly as Student's t with this `freedom`.
+    Shares with Wilson intervals also take Fisher's exact test, and the larger p-value counts.
+    """
+    from scipy.special import ndtri, stdtr
+
+    difference = second.value - first.value
+    if not (first.interval and second.interval):
+        reason = first.no_interval or second.no_interval or "no test is offered for this figure"
+        return Estimate(difference, no_interval=reason)
+    down = math.hypot(second.value - second.interval[0], first.interval[1] - first.value)
+    up = math.hypot(second.interval[1] - second.value, first.value - first.interval[0])
+    reach = down if difference > 0 else up
+    if not reach > 1e-12 * max(abs(first.value), abs(second.value)):
+        return Estimate(difference, no_interval="it does not vary with the rows")
+    distance = abs(difference) / reach
+    if are_shares:
+        distance = min(distance, -ndtri(_fisher(first, second) / 2) / Z)
+    p_value = 2 * float(stdtr(freedom, -np.abs(distance) * student(freedom)))
+    return Estimate(difference, difference - down, difference + up, p_value=p_value)
