@@ -25,3 +25,14 @@ class Method:
     def __str__(self) -> str:
         cited = "; ".join(one.short for one in self.references)
         return f"{self.text} ({cited})" if cited else self.text
+
+
+@dataclass(frozen=True)
+class Comparing(Method):
+    """The phrase for a test between models, with the label of the `figure` that it compared."""
+
+    figure: str = ""
+
+    @staticmethod
+    def by(test: Method, figure: str) -> "Comparing":
+        return Comparing(test.text, test.references, figure)

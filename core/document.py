@@ -123,7 +123,7 @@ class Document:
         if found := self.results.standing(self.results.asked or comparable_metrics(study)):
             unalike = comparisons.unalike_texts(study) if found.metric.follows_cutoff else []
             verdict = " ".join((*unalike, comparisons.standing_verdict(found, study)))
-            yield Section("Which model is best", (verdict,), concludes=True)
+            yield Section("Which model is best", (verdict,), concludes=True, methods=found.methods)
 
     def _comparisons(self) -> Iterator[Section]:
         study = self.results.study

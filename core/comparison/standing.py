@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from core.citing import Comparing, Method
 from core.comparison.chosen_again import Ways
 from core.comparison.models import difference_between, holm
 from core.comparison.sameness import are_the_same
@@ -11,6 +12,7 @@ from core.decisions.goal import Goal
 from core.decisions.model import Model
 from core.evaluation.binary import Binary
 from core.inference.estimate import SIGNIFICANCE
+from core.inference.methods import HOLM
 from core.metrics import counts
 from core.metrics.metric import Better, Effort, Estimate, Metric
 from core.metrics.probability import brier
@@ -30,6 +32,7 @@ class Standing:
     close: tuple[str, ...]
     behind: tuple[str, ...]
     untested: tuple[str, ...]
+    methods: tuple[Method, ...] = ()
 
 
 def standing(models: Sequence[Model], metrics: Sequence[Metric], ways: Ways) -> Standing | None:
@@ -51,12 +54,13 @@ def standing(models: Sequence[Model], metrics: Sequence[Metric], ways: Ways) -> 
     best = next(model for model in models if are_the_same(metric, model, ranked[0]))
     same = tuple(model.name for model in ranked if model is not best and are_the_same(metric, best, model))
     others = [model for model in ranked if model.name not in (best.name, *same)]
-    p_values = {}
+    p_values, used = {}, list[Method]()
     for model in others:
         baseline, later = sorted((best, model), key=models.index)
         found = difference_between(metric, baseline, later, Effort.FULL, models, ways)
         if isinstance(found, Estimate) and found.p_value is not None:
             p_values[model.name] = found.p_value
+            used += [Comparing.by(found.method, metric.label)] if found.method else []
             if found.p_value_is_bound and found.standard_error:
                 # Among many models, the smallest p-value that resampling can give would never pass.
                 by_error = math.erfc(abs(found.value) / found.standard_error / math.sqrt(2))
@@ -65,7 +69,9 @@ def standing(models: Sequence[Model], metrics: Sequence[Metric], ways: Ways) -> 
     names = [model.name for model in others]
     close = tuple(name for name in names if corrected.get(name, 0) >= SIGNIFICANCE)
     behind = tuple(name for name in names if corrected.get(name, 1) < SIGNIFICANCE)
-    return Standing(metric, best.name, same, close, behind, tuple(name for name in names if name not in corrected))
+    untested = tuple(name for name in names if name not in corrected)
+    used += [HOLM] * bool(corrected and len(models) > 2)
+    return Standing(metric, best.name, same, close, behind, untested, tuple(used))
 
 
 def _held_alike(baseline: Model, model: Model, ways: Ways) -> bool:

@@ -8,7 +8,7 @@ from core.arrays import Amount, Floats
 from core.evaluation.confusion import Confusion
 from core.evaluation.multiclass import Multiclass
 from core.inference.cells import GroupedCells
-from core.inference.resampling import percentile_interval
+from core.inference.resampling import percentile_interval, share_method
 from core.inference.sampling import is_grouped, sampling_of
 from core.metrics import counts
 from core.metrics.matrix_family import Margins, MatrixMetric, resampled_margins
@@ -61,9 +61,12 @@ def class_figures(evaluation: Multiclass, effort: Effort) -> list[dict[str, Resu
         with np.errstate(all="ignore"):
             draws = resampled_margins(evaluation).f1 if metric is counts.f1 and effort is Effort.FULL else None
         for place, value in enumerate(metric.of(rest).tolist()):
-            found = Estimate(value, interval[0][place], interval[1][place]) if interval else Estimate(value)
+            low, high = (interval[0][place], interval[1][place]) if interval else (None, None)
+            found = Estimate(value, low, high, method=share_method(rest.squares))
             found = found if draws is None else percentile_interval(value, draws[:, place])
-            figures[place][metric.key] = Undefined(f"it is never {lack}") if np.isnan(value) else metric.checked(found)
+            result = Undefined(f"it is never {lack}") if np.isnan(value) else metric.checked(found)
+            own = Confusion(*(cells[place] for cells in (rest.tp, rest.fp, rest.fn, rest.tn)))
+            figures[place][metric.key] = metric.with_fraction(result, own) if evaluation.counted else result
     return figures
 
 

@@ -172,7 +172,7 @@ class Metric:
         if not (math.isfinite(low) and math.isfinite(high)):
             return Estimate(result.value, no_interval="there are too few rows to bound it")
         low, high = max(min(low, result.value), self.bounds[0]), min(max(high, result.value), self.bounds[1])
-        return Estimate(result.value, float(low), float(high), result.standard_error)
+        return Estimate(result.value, float(low), float(high), result.standard_error, method=result.method)
 
     def spell(self, value: float, precise: bool = False) -> str:
         if self.unit is Unit.SHARE:

@@ -8,9 +8,11 @@ from typing import ClassVar
 import numpy as np
 
 from core.arrays import Amount, Floats
+from core.citing import Method
 from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.ranking import Ranking, Tally
 from core.evaluation.rule import Rule
+from core.inference import methods
 from core.inference.estimate import Z
 from core.inference.ranking import (
     LEVELS_RESAMPLED,
@@ -44,6 +46,8 @@ class RankMetric(Metric):
     """
 
     task: ClassVar[Task] = Task.BINARY
+    interval_method: ClassVar[Method] = methods.RESAMPLED_ERROR
+    test_method: ClassVar[Method] = methods.PAIRED_BOOTSTRAP
 
     combine: Callable[[Floats], Amount] | None = None
 
@@ -86,7 +90,7 @@ class RankMetric(Metric):
             return Estimate(value, no_interval=reason)
         if not (variance := self._variance(evaluation)).error > 1e-12:
             return Estimate(value, no_interval="every score is the same")
-        return self._with_interval(evaluation, value, variance)
+        return replace(self._with_interval(evaluation, value, variance), method=self.interval_method)
 
     def _with_interval(self, evaluation: Binary, value: float, variance: Variance) -> Estimate:
         low, high = self.bounds
@@ -99,7 +103,8 @@ class RankMetric(Metric):
     def paired(self, baseline: Binary, model: Binary, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         if lack := lacks_rows(model, baseline):
             return Estimate(difference, no_interval=lack)
-        return model.remembered((self, baseline.name), lambda: self._paired_variance(baseline, model).test(difference))
+        variance = model.remembered((self, baseline.name), lambda: self._paired_variance(baseline, model))
+        return variance.test(difference, self.test_method)
 
     def _paired_variance(self, baseline: Binary, model: Binary) -> Variance:
         return variance_of_draws(
@@ -172,6 +177,9 @@ class PrecisionMetric(RankMetric):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class AreaMetric(RankMetric):
     """The area under the ROC curve, times `stretch`, with its top kept at 1."""
+
+    interval_method: ClassVar[Method] = methods.DELONG
+    test_method: ClassVar[Method] = methods.PAIRED_DELONG
 
     within_class: bool = True
     stretch: float = 1

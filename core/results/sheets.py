@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from core.citing import Comparing, Method
 from core.comparison.models import Comparison, Difference
 from core.decisions.expectation import Expectation
 from core.decisions.gains import tenths
@@ -15,6 +16,7 @@ from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import shown_cutoff
 from core.evaluation.multiclass import Multiclass
+from core.inference.methods import HOLM, OPTIMISM
 from core.metrics import classes, counts
 from core.metrics.catalog import Figures, metric_named
 from core.metrics.metric import Effort, Estimate, Metric, Unit
@@ -24,7 +26,7 @@ from core.results.figures import caveat, difference_text, explanation, label_of
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Number, Part, Sheet
 from core.results.verdicts import change_text
-from core.wording import capitalised, number, p_value, percent, shortened
+from core.wording import capitalised, number, p_value, percent, quoted, shortened
 
 INTERVAL = "95% interval"
 _LINEAR_KEYS = ("r2", "adjusted_r2", "mae", "mse", "rmse")
@@ -43,12 +45,13 @@ def figures_sheet(evaluation: Evaluation, figures: Figures, with_reasons: bool =
         )
         for metric, result in figures.items()
     )
-    return Sheet(("Figure", "Value", INTERVAL), tuple(rows), tuple(explanation(*pair) for pair in figures.items()))
+    tips = tuple(explanation(*pair) for pair in figures.items())
+    return Sheet(("Figure", "Value", INTERVAL), tuple(rows), tips, f"Figures for {quoted(evaluation.name)}")
 
 
 def confusion_sheet(labels: Sequence[str], cells: Sequence[Sequence[float]]) -> Sheet:
     rows = tuple(_row(label, *map(Number, row)) for label, row in zip(labels, cells, strict=True))
-    return Sheet(("Actual ↓  Predicted →", *labels), rows)
+    return Sheet(("Actual ↓  Predicted →", *labels), rows, title="Actual against predicted")
 
 
 def classes_sheet(evaluation: Multiclass, effort: Effort) -> Sheet:
@@ -59,7 +62,9 @@ def classes_sheet(evaluation: Multiclass, effort: Effort) -> Sheet:
     ):
         rows.append(_row(label, Number(size), *(Figure(metric, figures[metric.key]) for metric in shown)))
         tips.append("\n".join(f"{m.label}. {text}" for m in shown if (text := caveat(figures[m.key]))))
-    return Sheet(("Class", "Rows", *(metric.label for metric in shown)), tuple(rows), tuple(tips))
+    return Sheet(
+        ("Class", "Rows", *(metric.label for metric in shown)), tuple(rows), tuple(tips), "Figures for each class"
+    )
 
 
 def tenths_sheet(evaluation: Binary) -> Sheet:
@@ -72,7 +77,7 @@ def tenths_sheet(evaluation: Binary) -> Sheet:
         [Number(value, "{:.2f}×".format) for value in found.lift],
     )
     headers = ("Top rows", "Cutoff", "Positive in this tenth", "Caught so far", "Lift so far")
-    return Sheet(headers, tuple(zip(*columns, strict=True)))
+    return Sheet(headers, tuple(zip(*columns, strict=True)), title="The rows in tenths, from the most likely down")
 
 
 def expectation_sheet(expected: Expectation, model: Model, is_held_out: bool) -> Sheet:
@@ -89,7 +94,7 @@ def expectation_sheet(expected: Expectation, model: Model, is_held_out: bool) ->
         "the luck that choosing again on 500 resamples shows. The brackets hold its 95% interval."
     )
     headers = ("Held-out rows", "Was expected") if is_held_out else ("These rows", "Expected on new data")
-    return Sheet(("Figure", *headers), rows, (tip,) * len(rows))
+    return Sheet(("Figure", *headers), rows, (tip,) * len(rows), "What to expect on new data", (OPTIMISM,))
 
 
 def side_by_side(results: Results, metrics: Sequence[Metric]) -> Sheet:
@@ -97,7 +102,9 @@ def side_by_side(results: Results, metrics: Sequence[Metric]) -> Sheet:
     figures = [results.figures(model, metrics) for model in study.models]
     rows = (_row(label_of(m, study.evaluation), *(Figure(m, own[m]) for own in figures)) for m in metrics)
     tips = ("\n".join(filter(None, (explanation(m), *{caveat(own[m]) for own in figures}))) for m in metrics)
-    return Sheet(("Figure", *(model.name for model in study.models)), tuple(rows), tuple(tips))
+    return Sheet(
+        ("Figure", *(model.name for model in study.models)), tuple(rows), tuple(tips), "The models side by side"
+    )
 
 
 def _difference_entries(difference: Difference) -> tuple[Entry, ...]:
@@ -117,17 +124,21 @@ def _difference_entries(difference: Difference) -> tuple[Entry, ...]:
 
 
 def differences_sheet(comparison: Comparison, evaluation: Evaluation, corrected: bool) -> Sheet:
-    rows, tips = list[tuple[Entry, ...]](), []
+    rows, tips, used = list[tuple[Entry, ...]](), [], list[Method]()
     for metric, difference in comparison.differences.items():
+        if isinstance(found := difference.result, Estimate) and found.method:
+            used += [Comparing.by(found.method, metric.label), *[HOLM] * corrected]
         rows.append((label_of(metric, evaluation), capitalised(difference.verdict), *_difference_entries(difference)))
         tips.append("\n".join(filter(None, (explanation(metric), caveat(difference.result)))))
     headers = ("Figure", "Verdict", "Difference", INTERVAL, "p (Holm)" if corrected else "p")
-    return Sheet(headers, tuple(rows), tuple(tips))
+    title = f"Differences: {quoted(comparison.model)} minus {quoted(comparison.baseline)}"
+    return Sheet(headers, tuple(rows), tuple(tips), title, tuple(used))
 
 
 def changes_sheet(comparison: Comparison, evaluation: Binary) -> Sheet:
     rows = ((capitalised(change_text(change, evaluation)), Number(size)) for change, size in comparison.changes.items())
-    return Sheet(("Who changes", "Rows"), tuple(rows))
+    title = f"Who changes from {quoted(comparison.baseline)} to {quoted(comparison.model)}"
+    return Sheet(("Who changes", "Rows"), tuple(rows), title=title)
 
 
 def segments_sheet(results: Results, metric: Metric) -> Sheet:
@@ -166,7 +177,7 @@ def coefficients_sheet(fit: Fit) -> Sheet:
         *(["Odds ratio", "Step"] if fit.positive else []),
         *["Compared with"] * any(references),
     )
-    return Sheet(headers, tuple(rows))
+    return Sheet(headers, tuple(rows), title=f"Coefficients of {fit.title}")
 
 
 def fits_sheet(results: Results, fits: Sequence[Fit]) -> Sheet:
@@ -188,7 +199,12 @@ def fits_sheet(results: Results, fits: Sequence[Fit]) -> Sheet:
             rows.append(_row(fit.title, judged_on, Number(part.rows), *(entry(m, part.figures, fit) for m in metrics)))
             reasons = (f"{m.label}. {text}" for m, result in part.figures.items() if (text := caveat(result)))
             tips.append("\n".join((f"{fit.recipe.actual} on {', '.join(fit.recipe.terms)}", *reasons)))
-    return Sheet(("Fit", "Judged on", "Rows", *(metric.label for metric in metrics)), tuple(rows), tuple(tips))
+    return Sheet(
+        ("Fit", "Judged on", "Rows", *(metric.label for metric in metrics)),
+        tuple(rows),
+        tuple(tips),
+        "How well each fit predicts",
+    )
 
 
 def preview_sheet(table: Table, most_rows: int = 50, most_columns: int = 60) -> Sheet:
