@@ -46,6 +46,8 @@ class Analysis:
     outcomes file that went with that data, until the user says which goes with this. `earlier_predictions` are
     the same for the files of other models. With `awaits_outcome`, the data lacks the outcome that `roles` names, and
     any column that is picked stands in for it. `not_missing` are values such as -999 that were said to be real.
+
+    With `top`, every model flags so many rows, in all or `per` period, whatever its cutoff.
     """
 
     file: Path
@@ -59,6 +61,8 @@ class Analysis:
     scenario: Scenario = field(default_factory=Scenario)
     decisions: tuple[Decision, ...] = ()
     goal: Goal | None = None
+    top: int | None = None
+    per: GroupBy | None = None
     segment: str | None = None
     segment_by: GroupBy | None = None
     looks: Looks = field(default_factory=Looks)

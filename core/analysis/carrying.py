@@ -32,7 +32,8 @@ def picks_for(roles: Roles, picks: RolePicks) -> RolePicks:
 
 def _stamped(decision: Decision, origin: str) -> Decision:
     search = decision.search and replace(decision.search, file=decision.search.file or origin)
-    return replace(decision, search=search, set_on=decision.set_on or origin)
+    review = decision.review and replace(decision.review, file=decision.review.file or origin)
+    return replace(decision, search=search, review=review, set_on=decision.set_on or origin)
 
 
 def _settled(target: Target) -> Target:

@@ -44,6 +44,12 @@ def _class_named(analysis: Analysis, label: str | None) -> str | None:
     return label
 
 
+def _some_places(analysis: Analysis, top: int | None) -> int | None:
+    if top is not None and top < 1:
+        raise InputError("The number of top rows to flag must be at least 1 (--top).")
+    return top
+
+
 _reading("encoding", forms.Form("NAME"), "such as utf-8, cp1252 or shift_jis", follow_up=follow_ups.read_otherwise)
 _reading(
     "delimiter",
@@ -279,6 +285,23 @@ PREVALENCE = _choice(
     "scenario.prevalence",
     forms.Number("X"),
     "the share of positives where the model will be used",
+)
+TOP = _choice(
+    "top",
+    Group.CUTOFF,
+    "top",
+    forms.Count("N"),
+    "flag the top N rows, in place of a cutoff",
+    stales=("goal",),
+    as_spelled=_some_places,
+    follow_up=lambda before, after: after if after.top else cleared(after, "per"),
+)
+PER = _choice(
+    "per",
+    Group.CUTOFF,
+    "per",
+    forms.one_of((GroupBy.DAY, GroupBy.WEEK, GroupBy.MONTH)),
+    "so many for each period of the --time column",
 )
 
 FOCUS = _choice("focus", Group.LOOKS, "looks.focus", forms.Form("MODEL"), "the model to show, among several")

@@ -16,6 +16,7 @@ from core.analysis.flags import Flags, evaluated, fitted
 from core.analysis.study import Study
 from core.analysis.targets import open_target
 from core.evaluation.cutoff_text import is_percent, spelled
+from core.evaluation.rule import Zones
 from core.problems import InputError
 from core.roles.roles import NO_COLUMN
 
@@ -74,6 +75,8 @@ def _choice_flags(analysis: Analysis, only: Group | None = None) -> dict[str, li
 
 def _cutoff_flags(study: Study, may_search: bool) -> Flags:
     goal, models = study.analysis.goal, study.scored_models
+    if study.analysis.top:
+        return {}
     matches = [one.decision.match for one in models if one.decision and study.ways.get(one.name) == study.model.name]
     searched = [one for one in models if study.ways.get(one.name) == goal]
     if may_search and goal and searched and len(searched) + len(matches) == len(models):
@@ -82,7 +85,15 @@ def _cutoff_flags(study: Study, may_search: bool) -> Flags:
     else:
         flags = {"cutoff": [spelled(model.cutoff, is_percent(model.binary)) for model in models]}
     flags["match"] = ["recall" if match.on_recall else "flagged" for match in matches[:1] if match and may_search]
-    return {flag: texts for flag, texts in flags.items() if texts}
+    return {flag: texts for flag, texts in (flags | _review_flags(study, may_search)).items() if texts}
+
+
+def _review_flags(study: Study, may_search: bool) -> dict[str, list[str]]:
+    found = {one and (one.floor, one.confidence) for one in map(study.review_found_here, study.scored_models)}
+    if may_search and len(found) == 1 and (asked := found.pop()):
+        return {"review-until": [str(asked[0])]} | ({"confidence": [repr(asked[1])]} if asked[1] else {})
+    zoned = [(one.rule, one.binary) for one in study.scored_models if isinstance(one.rule, Zones)]
+    return {"review-from": [spelled(rule.review_from, is_percent(evaluation)) for rule, evaluation in zoned]}
 
 
 def _model_column(study: Study) -> str | None:
@@ -123,7 +134,7 @@ def _candidates(study: Study) -> Iterator[Command]:
         actual=roles.actual or (picks.actual and ""),
         positive=(roles.actual and roles.positive) or picks.positive,
         cluster=roles.cluster or (picks.cluster and None),
-        time=roles.time or (picks.time and None),
+        time=picks.time if analysis.per else roles.time or (picks.time and None),
         scales=tuple(pair for pair in picks.scales if pair[0] in in_use),
         directions=tuple(pair for pair in picks.directions if pair[0] in in_use),
     )

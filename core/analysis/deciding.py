@@ -1,48 +1,117 @@
-"""The only ways in which a cutoff moves: by hand, by Match, and by a search for a goal."""
+"""The only ways in which a rule changes: by hand, by Match, and by a search for a goal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from math import isnan
+from typing import assert_never
 
 from core.analysis.study import Study
-from core.decisions.decision import How, Match
-from core.decisions.goal import Goal
+from core.decisions.decision import Decision, How, Match, Review
+from core.decisions.goal import Condition, Goal
+from core.decisions.model import Model
+from core.decisions.review import first_review, review_until
 from core.decisions.search import matching_cutoff, search
 from core.evaluation.binary import Binary
-from core.evaluation.cutoff_text import parse_cutoff
-from core.evaluation.rule import Cutoff
+from core.evaluation.cutoff_text import parse_cutoff, shown_cutoff
+from core.evaluation.rule import Cutoff, Handle
 from core.problems import InputError
+from core.wording import quoted
 
 
-def moved(study: Study, cutoffs: Mapping[str, float]) -> Study:
-    """Passes over a cutoff whose model or scale has gone since it was set."""
-    decisions = [
-        model.decision.moved(Cutoff(cutoff), How.HAND)
+def moved(study: Study, cutoffs: Mapping[str, float], handle: Handle = Handle.CUTOFF) -> Study:
+    """Passes over a value whose model, scale or kind of rule has gone since it was set. It takes no pass over rows."""
+    wanted = [
+        (model.decision, value)
         for model in study.models
-        if model.decision and (cutoff := cutoffs.get(model.name)) is not None
-        if not (model.columns.scale.is_probability and (cutoff < 0 or cutoff > 1))
+        if model.decision and (value := cutoffs.get(model.name)) is not None and handle in model.rule.handles
+        if handle is Handle.TOP or not (model.columns.scale.is_probability and (value < 0 or value > 1))
     ]
+    match handle:
+        case Handle.CUTOFF:
+            return _with_decisions(study, (one.moved(Cutoff(value), How.HAND) for one, value in wanted))
+        case Handle.REVIEW:
+            return _with_decisions(study, (replace(one, review=Review(value)) for one, value in wanted))
+        case Handle.TOP:
+            top = next((max(1, int(value)) for _, value in wanted), study.analysis.top)
+            return replace(study, analysis=replace(study.analysis, top=top))
+        case _:
+            assert_never(handle)
+
+
+def _with_decisions(study: Study, decisions: Iterable[Decision]) -> Study:
     return replace(study, analysis=study.analysis.with_decisions(decisions))
 
 
-def typed(study: Study, texts: Sequence[str]) -> Study:
-    """One cutoff for all the models, or one for each."""
+def check_scores(study: Study, flag: str) -> None:
     if study.binary is None:
         hint = " Pick one class against the rest with --positive." if study.roles.classes else ""
-        raise InputError(f"--cutoff needs two classes, and this is {study.roles.task.value}.{hint}")
-    models = study.models if len(texts) == len(study.models) else study.scored_models or study.models
+        raise InputError(f"{flag} needs two classes, and this is {study.roles.task.value}.{hint}")
+    if not study.scored_models:
+        raise InputError(f"{quoted(study.model.name)} holds predicted labels, not scores, so it has no cutoff.")
+
+
+def _for_each_model(study: Study, texts: Sequence[str], flag: str) -> dict[str, float]:
+    """One cutoff for all the models, or one for each."""
+    check_scores(study, flag)
+    models = study.models if len(texts) == len(study.models) else study.scored_models
     if len(texts) not in (1, len(models)):
-        raise InputError(
-            f"Give --cutoff once, or once for each of the {len(models)} models."
-            if len(models) > 1
-            else "Give --cutoff once."
-        )
+        each = f", or once for each of the {len(models)} models" if len(models) > 1 else ""
+        raise InputError(f"Give {flag} once{each}.")
     texts = list(texts) * len(models) if len(texts) == 1 else texts
-    return moved(study, {one.name: parse_cutoff(text, one.binary) for one, text in zip(models, texts, strict=True)})
+    return {one.name: parse_cutoff(text, one.binary) for one, text in zip(models, texts, strict=True)}
+
+
+def typed(study: Study, texts: Sequence[str]) -> Study:
+    return moved(study, _for_each_model(study, texts, "--cutoff"))
+
+
+def _with_reviews(study: Study, review_of: Callable[[Model], Review | None]) -> Study:
+    return _with_decisions(
+        study, (replace(model.decision, review=review_of(model)) for model in study.models if model.decision)
+    )
+
+
+def check_review(model: Model, start: float) -> None:
+    evaluation = model.binary
+    if evaluation.oriented(start) > evaluation.oriented(model.cutoff) or (isnan(start) and not isnan(model.cutoff)):
+        side = "above" if evaluation.columns.lower_is_positive else "below"
+        raise InputError(
+            f"The review zone can't start at {shown_cutoff(start, evaluation)} (--review-from). It lies on the "
+            f"unflagged side, so it must start {side} the cutoff of {shown_cutoff(model.cutoff, evaluation)}."
+        )
+
+
+def reviewed_from(study: Study, texts: Sequence[str]) -> Study:
+    """With no texts, there is no review zone."""
+    if not texts:
+        return _with_reviews(study, lambda model: None)
+    starts = _for_each_model(study, texts, "--review-from")
+    for model in study.scored_models:
+        check_review(model, starts[model.name])
+    return _with_reviews(study, lambda model: Review(starts[model.name]))
+
+
+def with_first_review(study: Study) -> Study:
+    """A zone to start from, for each model that has none."""
+    return _with_reviews(
+        study, lambda model: (model.decision and model.decision.review) or first_review(model.binary, model.cutoff)
+    )
+
+
+def reviewed_until(study: Study, floor: Condition, confidence: float | None) -> Study:
+    def found(model: Model) -> Review:
+        assert isinstance(model.tuning, Binary)
+        return replace(review_until(floor, confidence, model.tuning, model.cutoff), scenario=study.analysis.scenario)
+
+    check_scores(study, "--review-until")
+    return _with_reviews(study, found)
 
 
 def matched(study: Study, on_recall: bool) -> Study:
     """The other models get the recall, or the number flagged, of the one in focus."""
     anchor = study.model
+    if study.analysis.top:
+        raise InputError("Each model flags its top rows, so none has a cutoff to match.")
     if not any(model is not anchor for model in study.scored_models):
         raise InputError("Matching moves the cutoffs of the models that are not in focus, and none of those has one.")
     if on_recall and not anchor.counts.positives:
@@ -53,7 +122,7 @@ def matched(study: Study, on_recall: bool) -> Study:
         for model in study.models
         if model.decision and model is not anchor
     ]
-    return replace(study, analysis=study.analysis.with_decisions(decisions))
+    return _with_decisions(study, decisions)
 
 
 def searched(study: Study, goal: Goal, or_nearest: bool) -> Study:
@@ -64,7 +133,7 @@ def searched(study: Study, goal: Goal, or_nearest: bool) -> Study:
             raise InputError("Choosing a cutoff needs two classes. Pick a positive class (--positive).")
         found = replace(search(goal, model.tuning), scenario=study.analysis.scenario)
         assert model.decision
-        decisions.append(replace(model.decision.without_search(), search=found))
+        decisions.append(replace(model.decision.without_search(), search=found, review=model.decision.review))
         met = met and found.met
     forgotten = tuple(one.without_search() for one in study.analysis.decisions)
     study = replace(study, analysis=replace(study.analysis, goal=goal, decisions=forgotten).with_decisions(decisions))
@@ -78,4 +147,4 @@ def at_found(study: Study) -> Study:
         for model in study.models
         if model.decision and (found := model.decision.search)
     ]
-    return replace(study, analysis=study.analysis.with_decisions(decisions))
+    return _with_decisions(study, decisions)

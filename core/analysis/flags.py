@@ -21,22 +21,37 @@ from core.wording import listed, quoted
 
 # Each flag's name without its dashes, and what was typed after it each time. A switch has an empty text.
 Flags = Mapping[str, Sequence[str]]
+_CUTOFF_FLAGS = ("cutoff", "maximize", "match", "review-from", "review-until")
 
 
 def _last(flags: Flags, name: str) -> str | None:
     return flags[name][-1] if name in flags else None
 
 
+def _confidence(flags: Flags) -> float | None:
+    return typed_number(text) if (text := _last(flags, "confidence")) else None
+
+
+def _sets_a_cutoff(flags: Flags) -> str | None:
+    return next((name for name in _CUTOFF_FLAGS if _last(flags, name)), None)
+
+
 def goal_in(flags: Flags) -> Goal | None:
-    maximize, confidence = _last(flags, "maximize"), _last(flags, "confidence")
+    """Also refuses flags that ask for two rules at once."""
+    maximize, reviews = _last(flags, "maximize"), _last(flags, "review-until")
+    if _last(flags, "top") and (other := _sets_a_cutoff(flags)):
+        raise InputError(f"--top takes the place of a cutoff, so it can't go with --{other}. Give one of them.")
+    if reviews and _last(flags, "review-from"):
+        raise InputError("--review-from and --review-until both set the review zone. Give one of them.")
     if maximize is None:
-        if "require" in flags or confidence:
+        if "require" in flags or (_last(flags, "confidence") and not reviews):
             raise InputError("--require and --confidence need --maximize, to say what to make the best of.")
         return None
     if "cutoff" in flags:
         raise InputError("--cutoff and --maximize both set the cutoff. Give one of them.")
     conditions = tuple(map(Condition.parse, flags.get("require", ())))
-    return Goal(maximize.lower(), conditions, typed_number(confidence) if confidence else None)
+    is_for_review = reviews and not any(condition.can_be_promised for condition in conditions)
+    return Goal(maximize.lower(), conditions, None if is_for_review else _confidence(flags))
 
 
 def _with_choices(analysis: Analysis, flags: Flags, table: Table | None) -> Analysis:
@@ -85,6 +100,10 @@ def _check_used(study: Study, flags: Flags) -> None:
     asked = {choices.SEGMENT: study.analysis.segment, choices.TUNE_ON: study.analysis.scenario.tune_on}
     if any(_last(flags, choice.flag) and not value for choice, value in asked.items()):
         raise InputError(" ".join(study.dropped))
+    if _last(flags, choices.PER.flag) and not study.analysis.top:
+        raise InputError("--per needs --top, to say how many rows to flag in each period.")
+    if _last(flags, choices.TOP.flag):
+        deciding.check_scores(study, "--top")
     names = [model.name for model in study.models]
     if (focus := _last(flags, choices.FOCUS.flag)) and focus not in names:
         raise InputError(f"There is no model {quoted(focus)} to focus on. The models are {listed(names)}.")
@@ -99,6 +118,10 @@ def _decided(study: Study, flags: Flags) -> Study:
         study = deciding.typed(study, flags["cutoff"])
     if figure := _last(flags, "match"):
         study = deciding.matched(study, Word(None, words={"recall": True, "flagged": False}).read(figure, "--match"))
+    if floor := _last(flags, "review-until"):
+        return deciding.reviewed_until(study, Condition.parse(floor), _confidence(flags))
+    if "review-from" in flags:
+        return deciding.reviewed_from(study, [text for text in flags["review-from"] if text])
     return study
 
 
@@ -110,6 +133,7 @@ def evaluated(
 ) -> Study:
     if _last(flags, "weight") and _last(flags, "count"):
         raise InputError("Rows can have a weight or a count, but not both.")
+    start = choices.TOP.set(start, None) if _sets_a_cutoff(flags) else start
     analysis = _with_choices(fitting.refitted(start) if "refit" in flags else start, flags, None)
     source = load(_foreseen(analysis, flags), earlier.source if earlier else None)
     if source.shaped.questions:

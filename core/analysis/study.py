@@ -6,6 +6,7 @@ from functools import partial
 from core.analysis import choices
 from core.analysis.analysis import Analysis, Target
 from core.analysis.mismatches import check_scale, roles_in, without_what_is_gone
+from core.analysis.queueing import lining_of, queued, with_time_settled
 from core.analysis.recalibrating import Recalibrator, with_columns_of, with_models_of
 from core.analysis.reshaping import in_shape
 from core.analysis.source import Source
@@ -13,7 +14,7 @@ from core.analysis.suspects import ask_about_suspects
 from core.analysis.targets import target_named, with_own_picks
 from core.comparison.chosen_again import Ways, ways_of
 from core.comparison.segments import Breakdown, Segments, segments_of
-from core.decisions.decision import Decision, How, Search
+from core.decisions.decision import Decision, How, Review, Search
 from core.decisions.model import Model
 from core.derived.recalibration import Recalibrated
 from core.evaluation.base import Evaluation
@@ -21,14 +22,14 @@ from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import spelled
 from core.evaluation.prepare import Prepared, Scenario, prepare
 from core.evaluation.regression import Regression
-from core.evaluation.rule import Cutoff
+from core.evaluation.rule import Cutoff, Top
 from core.evaluation.spread import Spread
 from core.inference.sampling import is_grouped
 from core.memo import once
 from core.problems import InputError
 from core.reading.table import Table
 from core.roles.belonging import with_belonging
-from core.roles.roles import RolePicks, Roles
+from core.roles.roles import Pairs, RolePicks, Roles
 from core.shapes.shaping import roles_for, tables_by_target
 from core.wording import quoted
 
@@ -54,6 +55,8 @@ class Study:
     def models(self) -> tuple[Model, ...]:
         decisions = {one.model: one for one in self.analysis.decisions}
         made = {one.model.name: one for one in self.recalibrated}
+        top, per = self.analysis.top, self.analysis.per
+        capacity = Top(top, per, per and self.analysis.picks.time) if top else None
         return tuple(
             Model(
                 own,
@@ -61,6 +64,7 @@ class Study:
                 decisions[own.name] if _needs_rule(own) else None,
                 self.source.fit_of(own.name),
                 made.get(own.name),
+                capacity if _needs_rule(own) else None,
             )
             for own, tuning in self.prepared.pairs
         )
@@ -101,6 +105,8 @@ class Study:
     def ways(self) -> Ways:
         """How the cutoffs were chosen, for those that the rows in use chose."""
         goal = self.analysis.goal
+        if self.analysis.top:
+            return {}
         return ways_of(
             self.models, {one.name: goal for one in self.models if goal and one.follows_goal and self.search_here(one)}
         )
@@ -110,6 +116,12 @@ class Study:
         search = model.decision and model.decision.search
         here = (None, self.analysis.scenario, model.tuning.size)
         return search if search and (search.file, search.scenario, search.rows) == here else None
+
+    def review_found_here(self, model: Model) -> Review | None:
+        """The same for a review zone that a search set."""
+        review = None if model.capacity else model.decision and model.decision.review
+        here = (None, self.analysis.scenario, model.tuning.size)
+        return review if review and review.floor and (review.file, review.scenario, review.rows) == here else None
 
 
 def _needs_rule(evaluation: Evaluation) -> bool:
@@ -124,12 +136,15 @@ def _with_fit_facts(evaluation: Evaluation, source: Source) -> Evaluation:
     return replace(evaluation, predictors=len(fit.equation.coefficients) - 1, held_out=unseen)
 
 
-def _prepare(source: Source, table: Table, roles: Roles, scenario: Scenario) -> Prepared:
+def _training_marks(source: Source, roles: Roles) -> Pairs:
     fits = [fit for model in roles.models if (fit := source.fit_of(model.name))]
     own = [fit for fit in fits if fit.train]
     marks = tuple((fit.columns[1].name, "train") for fit in own if fit.test)
-    marks = marks if own else tuple(mark for mark in roles.training if source.joined.find(mark[0]))
-    prepared = prepare(table, replace(roles, training=marks), scenario)
+    return marks if own else tuple(mark for mark in roles.training if source.joined.find(mark[0]))
+
+
+def _prepare(source: Source, table: Table, roles: Roles, scenario: Scenario) -> Prepared:
+    prepared = prepare(table, replace(roles, training=_training_marks(source, roles)), scenario)
     return replace(prepared, pairs=tuple((_with_fit_facts(one, source), tuning) for one, tuning in prepared.pairs))
 
 
@@ -153,12 +168,12 @@ def _decisions(analysis: Analysis, source: Source, table: Table, roles: Roles, p
 
 
 def check_cutoff(decision: Decision) -> None:
-    cutoff = decision.rule.cutoff
-    if decision.scale and decision.scale.is_probability and (cutoff < 0 or cutoff > 1):
-        raise InputError(
-            f"The saved cutoff of {quoted(decision.model)} is {spelled(cutoff, False)}, which its scale can't hold: "
-            "a probability is from 0 to 1."
-        )
+    for cutoff in (decision.rule.cutoff, *([decision.review.start] if decision.review else [])):
+        if decision.scale and decision.scale.is_probability and (cutoff < 0 or cutoff > 1):
+            raise InputError(
+                f"The saved cutoff of {quoted(decision.model)} is {spelled(cutoff, False)}, which its scale can't "
+                "hold: a probability is from 0 to 1."
+            )
 
 
 def _guessed_target(analysis: Analysis, source: Source, actual: str, table: Table) -> tuple[Target, list[Decision]]:
@@ -203,6 +218,7 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     analysis, dropped = (analysis, earlier.dropped) if earlier else without_what_is_gone(analysis, table)
     held, roles = roles_in(analysis, table)
     ask_about_suspects(analysis, roles, table)
+    analysis = with_time_settled(analysis, roles, table)
     if analysis.carried_from or not analysis.roles:
         roles = with_belonging(roles, table, analysis.picks, is_other_data=bool(analysis.carried_from))
         held = replace(held, cluster=roles.cluster, cluster_offered=roles.cluster_offered, time=roles.time)
@@ -212,10 +228,12 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     own_models, roles = roles.models, with_models_of(recalibrated, roles)
     earlier = earlier if recalibrated == known else None
     table = earlier.table if earlier else with_columns_of(recalibrated, table)
+    earlier = earlier if earlier and lining_of(earlier.analysis) == lining_of(analysis) else None
     if earlier and _same_but_for_notes(earlier.roles, roles) and earlier.analysis.scenario == analysis.scenario:
         prepared = earlier.prepared
     else:
         earlier, prepared = None, _prepare(source, table, roles, analysis.scenario)
+        prepared = queued(prepared, analysis, table, _training_marks(source, roles), source.layout)
     evaluations = [evaluation for evaluation, _ in prepared.pairs]
     for evaluation in evaluations:
         if analysis.carried_from and evaluation.columns in own_models and not source.fit_of(evaluation.name):

@@ -44,6 +44,7 @@ def _add_group(parser: argparse.ArgumentParser, heading: Group) -> Any:
 
 def _add_cutoff(group: Any) -> None:
     _add(group, "cutoff", "X", "0.3 or 30%; once, or once for each model")
+    _add(group, "review-from", "X", "send the rows from this score to the cutoff for review")
 
 
 def _add_outputs(parser: argparse.ArgumentParser) -> None:
@@ -71,6 +72,7 @@ def _add_evaluate(parser: argparse.ArgumentParser) -> None:
     _add(cutoff, "maximize", "KEY", "choose the cutoff that is best for this metric")
     _add(cutoff, "require", "'KEY>=X'", "a condition on that choice; also 'flagged<=N'")
     _add(cutoff, "match", "{recall,flagged}", "then move the other models' cutoffs to match the one in focus")
+    _add(cutoff, "review-until", "'KEY>=X'", "the smallest review zone with which this holds, such as 'recall>=0.95'")
     _add(cutoff, "confidence", "C", "floors on recall and specificity must hold with this confidence")
 
 
@@ -111,7 +113,7 @@ def joined_negatives(arguments: list[str]) -> list[str]:
     """argparse takes -1e-3 and -inf for flags, unless they are joined to theirs."""
     joined: list[str] = []
     for argument in arguments:
-        if joined[-1:] in (["--cutoff"], ["--missing"]) and not argument.startswith("--"):
+        if joined[-1:] in (["--cutoff"], ["--review-from"], ["--missing"]) and not argument.startswith("--"):
             joined[-1] += f"={argument}"
         else:
             joined.append(argument)

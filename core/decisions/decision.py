@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from core.decisions.goal import Condition
 from core.evaluation.prepare import Scenario
 from core.evaluation.rule import Cutoff
 from core.evaluation.spread import Spread
@@ -45,6 +46,22 @@ class Match:
 
 
 @dataclass(frozen=True)
+class Review:
+    """A review zone from the score `start` to the cutoff.
+
+    `floor` is what flagged and reviewed rows had to meet together, if a search set the start. `rows`, `scenario` and
+    `file` then say what was searched, as they do for a `Search`.
+    """
+
+    start: float
+    floor: Condition | None = None
+    confidence: float | None = None
+    rows: float = 0
+    scenario: Scenario = Scenario()  # noqa: RUF009 (it is frozen)
+    file: str | None = None
+
+
+@dataclass(frozen=True)
 class Decision:
     """`scale` and `spread` describe the scores that the rule is meant for. `set_on` names other data that set it."""
 
@@ -56,9 +73,11 @@ class Decision:
     search: Search | None = None
     set_on: str | None = None
     match: Match | None = None
+    review: Review | None = None
 
     def moved(self, rule: Cutoff, how: How, match: Match | None = None) -> "Decision":
         return replace(self, rule=rule, how=how, set_on=None, match=match)
 
     def without_search(self) -> "Decision":
-        return replace(self, search=None, how=How.HAND if self.how is How.GOAL else self.how)
+        how, review = How.HAND if self.how is How.GOAL else self.how, self.review and Review(self.review.start)
+        return replace(self, search=None, how=how, review=review)

@@ -9,7 +9,7 @@ from core.derived.recalibration import Recalibrated
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
-from core.evaluation.rule import AS_PREDICTED, Cutoff, Rule
+from core.evaluation.rule import AS_PREDICTED, Cutoff, Rule, Top, Zones
 from core.memo import once
 from core.metrics.catalog import Figures, measure
 from core.metrics.metric import Effort, Metric, Result
@@ -21,6 +21,7 @@ class Model:
     """`tuning` holds the rows that a search uses, which are those of `evaluation` unless some are set aside.
 
     Only scores for two classes need a `decision`. A model that Sugarcube made has its `fit`, or is `recalibrated`.
+    A `capacity` takes the place of the decision's cutoff, which waits for when it is lifted.
     """
 
     evaluation: Evaluation
@@ -28,6 +29,7 @@ class Model:
     decision: Decision | None = None
     fit: Fit | None = None
     recalibrated: Recalibrated | None = None
+    capacity: Top | None = None
 
     @property
     def name(self) -> str:
@@ -42,13 +44,19 @@ class Model:
     def columns(self) -> ModelColumns:
         return self.evaluation.columns
 
-    @property
+    @once
     def rule(self) -> Rule:
-        return self.decision.rule if self.decision else AS_PREDICTED
+        if self.decision is None:
+            return AS_PREDICTED
+        if self.capacity or not self.decision.review:
+            return self.capacity or self.decision.rule
+        # A cutoff that has moved past the zone's start leaves the zone empty.
+        cutoff, start = self.decision.rule.cutoff, self.decision.review.start
+        return Zones(cutoff, cutoff if self.binary.oriented(start) > self.binary.oriented(cutoff) else start)
 
     @property
     def cutoff(self) -> float:
-        """For what draws or types a cutoff. All else applies the `rule`."""
+        """For what draws or types a cutoff, unless there is a `capacity`. All else applies the `rule`."""
         assert self.decision
         return self.decision.rule.cutoff
 
@@ -59,7 +67,7 @@ class Model:
 
     @property
     def follows_goal(self) -> bool:
-        return bool(self.decision and self.decision.how is How.GOAL)
+        return bool(self.decision and self.decision.how is How.GOAL and not self.capacity)
 
     @property
     def binary(self) -> Binary:

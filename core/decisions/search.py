@@ -32,18 +32,18 @@ from core.wording import amount, percent, quoted
 CUTOFFS_AT_ONCE = 250_000
 
 
-def _candidates(evaluation: Binary) -> Floats:
+def candidates(evaluation: Binary) -> Floats:
     return np.append(FLAG_NOTHING, evaluation.oriented(evaluation.ranking.distinct_scores()))
 
 
-def _sweep(evaluation: Binary, cutoffs: Floats) -> Iterator[Confusion]:
+def sweep(evaluation: Binary, cutoffs: Floats) -> Iterator[Confusion]:
     for start in range(0, len(cutoffs), CUTOFFS_AT_ONCE):
         checkpoint(start / len(cutoffs))
         yield evaluation.at(cutoffs[start : start + CUTOFFS_AT_ONCE])
 
 
-def _why_not(goal: Goal, evaluation: Binary, nearest: float) -> str:
-    found = evaluation.at(nearest)
+def too_few_to_promise(goal: Goal, evaluation: Binary) -> str | None:
+    found = evaluation.at(FLAG_NOTHING)
     for floor in floors(goal):
         rows, name = (
             (found.positives, evaluation.positive) if floor.key == "recall" else (found.negatives, evaluation.negative)
@@ -56,7 +56,13 @@ def _why_not(goal: Goal, evaluation: Binary, nearest: float) -> str:
                 f"Promising {floor.key} of {percent(floor.bound, 4)} with this confidence {takes}, "
                 f"and there are {amount(rows)}{worth * (inflation > 1)}."
             )
-    reached = []
+    return None
+
+
+def _why_not(goal: Goal, evaluation: Binary, nearest: float) -> str:
+    if reason := too_few_to_promise(goal, evaluation):
+        return reason
+    found, reached = evaluation.at(nearest), []
     for key in dict.fromkeys((*(condition.key for condition in goal.conditions), goal.maximize)):
         if key == FLAGGED:
             reached.append(f"{amount(found.flagged)} flagged")
@@ -71,9 +77,9 @@ def _why_not(goal: Goal, evaluation: Binary, nearest: float) -> str:
 
 def search(goal: Goal, evaluation: Binary) -> Search:
     def choose() -> Search:
-        cutoffs, prevalence = _candidates(evaluation), evaluation.prevalence
+        cutoffs, prevalence = candidates(evaluation), evaluation.prevalence
         parts = [
-            (merit(goal, part, prevalence), shortfall(goal, part, evaluation)) for part in _sweep(evaluation, cutoffs)
+            (merit(goal, part, prevalence), shortfall(goal, part, evaluation)) for part in sweep(evaluation, cutoffs)
         ]
         merits, shortfalls = map(np.concatenate, zip(*parts, strict=True))
         place = best_place(merits, shortfalls)
@@ -91,6 +97,6 @@ def matched_figure(found: Confusion, on_recall: bool) -> Amount:
 
 def matching_cutoff(evaluation: Binary, target: Confusion, on_recall: bool) -> float:
     """The cutoff whose recall, or else number flagged, comes closest to that of other counts."""
-    cutoffs, wanted = _candidates(evaluation), matched_figure(target, on_recall)
-    gaps = np.concatenate([np.abs(matched_figure(part, on_recall) - wanted) for part in _sweep(evaluation, cutoffs)])
+    cutoffs, wanted = candidates(evaluation), matched_figure(target, on_recall)
+    gaps = np.concatenate([np.abs(matched_figure(part, on_recall) - wanted) for part in sweep(evaluation, cutoffs)])
     return float(cutoffs[np.argmin(np.nan_to_num(gaps, nan=np.inf))])

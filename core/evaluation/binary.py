@@ -1,7 +1,7 @@
 """A model that scores two classes."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -9,11 +9,12 @@ import numpy as np
 from core.arrays import Amount, Floats, Mask
 from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.confusion import Cell, Confusion
+from core.evaluation.places import Queue
 from core.evaluation.ranking import Payoff, Ranking, Side
 from core.memo import once
 from core.parallel import in_parallel
 from core.reading.numbers import complement
-from core.roles.roles import Task
+from core.roles.roles import Scale, Task
 
 # No score is at least NaN, or at most NaN, so this cutoff flags nothing even among infinite scores.
 FLAG_NOTHING = math.nan
@@ -31,7 +32,10 @@ def _picked(values: Floats, rows: Mask) -> Floats:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Binary(Evaluation):
-    """`truth` is 1 or 0. A model with labels only has scores of 1 and 0. `payoffs` follows `Cell`."""
+    """`truth` is 1 or 0. A model with labels only has scores of 1 and 0. `payoffs` follows `Cell`.
+
+    Under a capacity, `places` has these rows' places in the whole file's `queue`.
+    """
 
     task: ClassVar[Task] = Task.BINARY
 
@@ -40,6 +44,8 @@ class Binary(Evaluation):
     negative: str
     prevalence: float | None = None
     payoffs: tuple[Payoff, ...] | None = None
+    places: Floats | None = None
+    queue: Queue | None = None
 
     @property
     def has_scores(self) -> bool:
@@ -59,6 +65,15 @@ class Binary(Evaluation):
     def warm_up(self) -> None:
         super().warm_up()
         self.at(FLAG_NOTHING)
+        if self.places is not None:
+            self.by_place.at(FLAG_NOTHING)
+
+    @once
+    def by_place(self) -> "Binary":
+        """The same rows with their places for scores, so that any capacity is a cutoff."""
+        assert self.places is not None
+        columns = replace(self.columns, scale=Scale.SCORE, lower_is_positive=True)
+        return replace(self, columns=columns, scores=self.places, places=None)
 
     def oriented(self, scores: Amount) -> Amount:
         """From the file's direction to the ranking's, or back."""

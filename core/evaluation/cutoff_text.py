@@ -8,6 +8,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.evaluation.binary import FLAG_NOTHING, Binary
+from core.evaluation.rule import Cutoff, Rule, Top
 from core.problems import InputError
 from core.reading.numbers import looks_numeric, typed_number
 from core.roles.roles import Scale
@@ -69,6 +70,25 @@ def cutoff_rule(cutoff: float, evaluation: Binary) -> str:
     if math.isnan(cutoff):
         return "no row is flagged"
     return f"score {'≤' if evaluation.columns.lower_is_positive else '≥'} {shown_cutoff(cutoff, evaluation)}"
+
+
+def top_in_words(rule: Top) -> str:
+    """Such as "top 50 a day"."""
+    return f"top {rule.top:,}" + (f" a {rule.per}" if rule.per else "")
+
+
+def rule_text(rule: Rule, evaluation: Binary) -> str:
+    """Which rows are flagged, to follow "when": such as "score ≥ 30%" or "in the top 50 a day"."""
+    if isinstance(rule, Top):
+        return f"in the {top_in_words(rule)}"
+    return cutoff_rule(rule.cutoff, evaluation) if isinstance(rule, Cutoff) else "the model says so"
+
+
+def shown_rule(rule: Rule, evaluation: Binary) -> str:
+    """A label for a mark or a table's cell, such as "0.3" or "top 50 a day". Predicted labels have none."""
+    if isinstance(rule, Top):
+        return top_in_words(rule)
+    return shown_cutoff(rule.cutoff, evaluation) if isinstance(rule, Cutoff) else ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,20 +2,44 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from enum import Enum, IntEnum, auto
 
 import numpy as np
 
 from core.arrays import Ints, Mask
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
+from core.evaluation.groups import GroupBy
 
 NO_CELL = -1
 Rows = Ints | Mask | slice
 EVERY_ROW = slice(None)
 
 
+class Zone(IntEnum):
+    NEGATIVE = 0
+    POSITIVE = 1
+    REVIEW = 2
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+
+class Handle(Enum):
+    """A number of a rule that can be typed and dragged."""
+
+    CUTOFF = auto()
+    REVIEW = auto()
+    TOP = auto()
+
+
 class Rule(ABC):
     """Whatever counts, lists or exports flagged rows asks the rule, so a new kind needs only these methods."""
+
+    @property
+    def handles(self) -> dict[Handle, float]:
+        return {}
 
     @abstractmethod
     def counts(self, evaluation: Binary) -> Confusion:
@@ -28,6 +52,10 @@ class Rule(ABC):
     @abstractmethod
     def flagged_rows(self, evaluation: Binary) -> list[int]:
         """How many rows of each side of the ranking are flagged, whatever their weights."""
+
+    def zones(self, evaluation: Binary, rows: Rows = EVERY_ROW) -> Ints:
+        """Each row's `Zone`, which is its prediction."""
+        return self.flags(evaluation, rows).view(np.int8)
 
     def cells(self, evaluation: Binary, rows: Rows = EVERY_ROW) -> Ints:
         """Each row's `Cell`, or `NO_CELL`."""
@@ -54,6 +82,10 @@ class Cutoff(Rule):
         """Unlike the number, this equals itself for NaN."""
         return repr(float(self.cutoff) + 0.0)
 
+    @property
+    def handles(self) -> dict[Handle, float]:
+        return {Handle.CUTOFF: self.cutoff}
+
     def counts(self, evaluation: Binary) -> Confusion:
         return evaluation.at(self.cutoff)
 
@@ -63,6 +95,60 @@ class Cutoff(Rule):
 
     def flagged_rows(self, evaluation: Binary) -> list[int]:
         return [len(side) - int(side.rank_of(evaluation.oriented(self.cutoff))) for side in evaluation.ranking.sides]
+
+
+@dataclass(frozen=True, eq=False)
+class Zones(Cutoff):
+    """A cutoff with a review zone on its unflagged side, which starts at `review_from` and includes it.
+
+    Rows under review are not flagged, so the counts are those of the cutoff alone.
+    """
+
+    review_from: float
+
+    @property
+    def _text(self) -> str:
+        return f"{super()._text} {self.with_review._text}"
+
+    @property
+    def handles(self) -> dict[Handle, float]:
+        return {Handle.CUTOFF: self.cutoff, Handle.REVIEW: self.review_from}
+
+    @property
+    def with_review(self) -> Cutoff:
+        """Flags the rows under review as well."""
+        return Cutoff(self.review_from)
+
+    def zones(self, evaluation: Binary, rows: Rows = EVERY_ROW) -> Ints:
+        flagged = self.flags(evaluation, rows)
+        zones: Ints = flagged + (self.with_review.flags(evaluation, rows) & ~flagged) * np.int8(Zone.REVIEW)
+        return zones
+
+
+@dataclass(frozen=True)
+class Top(Rule):
+    """Flags at most `top` rows of the file, or of each period of the column `time`. Ties go in or stay out together.
+
+    It is a cutoff on each row's place in line, so any part of the file gets the flags that it has in the whole.
+    """
+
+    top: int
+    per: GroupBy | None = None
+    time: str | None = None
+
+    @property
+    def handles(self) -> dict[Handle, float]:
+        return {Handle.TOP: self.top}
+
+    def counts(self, evaluation: Binary) -> Confusion:
+        return evaluation.by_place.at(float(self.top))
+
+    def flags(self, evaluation: Binary, rows: Rows = EVERY_ROW) -> Mask:
+        assert evaluation.places is not None
+        return evaluation.places[rows] <= self.top
+
+    def flagged_rows(self, evaluation: Binary) -> list[int]:
+        return Cutoff(self.top).flagged_rows(evaluation.by_place)
 
 
 class AsPredicted(Rule):
