@@ -22,7 +22,8 @@ class Axis:
     """With `names`, the axis has a category at each whole number from 0. It may run from high to low.
 
     With `spread_from`, places go by the square root of the distance from that value, which spreads out what is near it.
-    With `whole`, only whole numbers get a tick.
+    With `whole`, only whole numbers get a tick. With `dates`, values are days since 1970. `stops` name the whole
+    numbers from 0 too, but follow each other as periods do, so that only some need a tick.
     """
 
     label: str
@@ -34,6 +35,8 @@ class Axis:
     ticks_to: float = np.inf
     spread_from: float | None = None
     whole: bool = False
+    dates: bool = False
+    stops: tuple[str, ...] = ()
 
     @staticmethod
     def spanning(label: str, values: Amount, percent: bool = False, margin: float = 0.04) -> "Axis":
@@ -131,6 +134,26 @@ class Boxes(_Layer):
 
 
 @dataclass(frozen=True, eq=False)
+class Band(_Layer):
+    """The area between two lines. It breaks off where either is undefined."""
+
+    x: Floats
+    low: Floats
+    high: Floats
+    ink: Ink
+    label: str = ""
+    opacity: float = 0.2
+
+    def outlines(self) -> list[tuple[Floats, Floats]]:
+        """The corners of each unbroken stretch."""
+        known = np.isfinite(self.x) & np.isfinite(self.low) & np.isfinite(self.high)
+        ends = np.flatnonzero(np.diff(known, prepend=False, append=False)).reshape(-1, 2)
+        return [
+            (np.append(self.x[a:b], self.x[a:b][::-1]), np.append(self.low[a:b], self.high[a:b][::-1])) for a, b in ends
+        ]
+
+
+@dataclass(frozen=True, eq=False)
 class Strokes(_Layer):
     """Straight pieces, such as intervals and rules."""
 
@@ -161,7 +184,7 @@ class Text(_Layer):
     below: bool = False
 
 
-Layer = Line | Dots | Boxes | Strokes | Text
+Layer = Line | Dots | Boxes | Band | Strokes | Text
 
 
 def columns(*values: Amount) -> list[Floats]:
@@ -178,6 +201,7 @@ class Live:
     caption: str = ""
     description: str = ""
     x: Axis | None = None
+    y: Axis | None = None
 
 
 @dataclass(frozen=True)
@@ -217,7 +241,7 @@ def fixed_caption(caption: str) -> Callable[[Study, Effort], Live]:
     return lambda study, effort: Live(caption=caption)
 
 
-def legend_of(*layers: Layer) -> list[Line | Dots | Boxes | Strokes]:
+def legend_of(*layers: Layer) -> list[Line | Dots | Boxes | Band | Strokes]:
     return [layer for layer in layers if not isinstance(layer, Text) and layer.label]
 
 

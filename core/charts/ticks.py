@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from core import wording
 from core.charts.chart import Axis
+from core.charts.date_ticks import date_ticks
 
 Tick = tuple[float, str]
 
@@ -65,6 +66,11 @@ def _proposed(axis: Axis, most: int) -> list[Tick]:
     """About `most` ticks, or fewer. Each kind of scale has its line here."""
     if axis.spread_from is not None:
         return _spread_ticks(axis, axis.spread_from, most)
+    if axis.dates:
+        return date_ticks(axis.start, axis.end, most)
+    if axis.stops:
+        shown = [(at, text) for at, text in enumerate(axis.stops) if axis.start <= at <= axis.end]
+        return list(shown[:: len(shown) // (most + 1) + 1])
     return _even_ticks(axis, most)
 
 

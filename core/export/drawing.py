@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from core.charts.chart import Axis, Boxes, Chart, Dots, Line, Live, Strokes, Text, columns, legend_of
+from core.charts.chart import Axis, Band, Boxes, Chart, Dots, Line, Live, Strokes, Text, columns, legend_of
 from core.charts.inks import FAINT, MUTED, TEXT
 from core.charts.ticks import ticks_of
 from core.export.wrapping import LETTER_WIDTH, width_of, wrapped
@@ -20,7 +20,7 @@ POINTS_PER_PIXEL = 0.8
 SMALLEST_FONT = 4
 
 
-def _draw_shape(axes: Axes, layer: Line | Dots | Boxes | Strokes, order: int) -> Artist:
+def _draw_shape(axes: Axes, layer: Line | Dots | Boxes | Band | Strokes, order: int) -> Artist:
     """Returns what stands for the layer in the legend."""
     colour = layer.ink.on_light
     if isinstance(layer, Dots):
@@ -35,6 +35,10 @@ def _draw_shape(axes: Axes, layer: Line | Dots | Boxes | Strokes, order: int) ->
         faces = to_rgba_array([colour] * len(opacity), opacity) if len(opacity) else "none"
         axes.add_collection(PolyCollection(list(corners), facecolors=faces, edgecolors="none", zorder=order))
         return Patch(facecolor=colour, alpha=float(opacity.max(initial=0.15)))
+    if isinstance(layer, Band):
+        outlines = [np.column_stack(corners) for corners in layer.outlines()]
+        axes.add_collection(PolyCollection(outlines, facecolors=colour, alpha=layer.opacity, lw=0, zorder=order))
+        return Patch(facecolor=colour, alpha=layer.opacity)
     width = layer.width * POINTS_PER_PIXEL
     style = (0, (4.0, 3.0)) if layer.dashed else "solid"
     if isinstance(layer, Line):
@@ -95,15 +99,15 @@ def draw(title: str, context: str, chart: Chart, live: Live, width: float, heigh
     figure = Figure((width, height), layout="constrained", facecolor="white")
     FigureCanvasAgg(figure)
     axes = figure.add_subplot()
-    x, layers, across = live.x or chart.x, (*chart.layers, *live.layers), width * 72
-    for axis, set_scale in ((x, axes.set_xscale), (chart.y, axes.set_yscale)):
+    x, y, layers, across = live.x or chart.x, live.y or chart.y, (*chart.layers, *live.layers), width * 72
+    for axis, set_scale in ((x, axes.set_xscale), (y, axes.set_yscale)):
         if axis.spread_from is not None:
             set_scale("function", functions=(axis.share_at, axis.value_at))
     handles = {id(one): _draw_shape(axes, one, 2 + at) for at, one in enumerate(layers) if not isinstance(one, Text)}
 
-    inner = across - 4 * font_size - _label_axis(axes.yaxis, chart.y, height * 72 * 0.68, across * 0.22, font_size)
+    inner = across - 4 * font_size - _label_axis(axes.yaxis, y, height * 72 * 0.68, across * 0.22, font_size)
     _label_axis(axes.xaxis, x, inner, 0, font_size)
-    axes.set(xlim=(x.start, x.end), ylim=(chart.y.start, chart.y.end), axisbelow=True)
+    axes.set(xlim=(x.start, x.end), ylim=(y.start, y.end), axisbelow=True)
     axes.spines[:].set_visible(False)
 
     figure.suptitle(title, size=font_size * 1.3, weight="bold", color=TEXT.on_light, x=0.02, ha="left")

@@ -12,7 +12,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsObject, QStyleOptionGraphicsItem, QWidget
 
 from core.arrays import Amount
-from core.charts.chart import Axis, Boxes, Dots, Layer, Line, Strokes, Text, columns
+from core.charts.chart import Axis, Band, Boxes, Dots, Layer, Line, Strokes, Text, columns
 from gui import theme
 from gui.faults import survivable
 
@@ -71,6 +71,12 @@ class _Canvas:
             self._painter.setBrush(theme.colour(layer.ink, shade / 50))
             self._painter.drawRects(rectangles)
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def band(self, layer: Band) -> None:
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(theme.colour(layer.ink, layer.opacity))
+        for x, y in layer.outlines():
+            self._painter.drawPolygon(pg.functions.arrayToQPolygonF(self._across(x), self._up(y)))
 
     def strokes(self, layer: Strokes) -> None:
         if ends := self._corners(layer.x0, layer.y0, layer.x1, layer.y1):
@@ -141,6 +147,8 @@ class LayersItem(QGraphicsObject):
             match layer:
                 case Boxes():
                     canvas.boxes(layer)
+                case Band():
+                    canvas.band(layer)
                 case Strokes():
                     canvas.strokes(layer)
                 case Dots():

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QMenu, QToolButton, QWidget
 
 from core.analysis import edits
 from core.analysis.study import Study
-from core.charts.chart import Boxes, ChartKind, Dots, Live, legend_of
+from core.charts.chart import Band, Boxes, ChartKind, Dots, Live, legend_of
 from core.metrics.metric import Effort
 from gui import theme
 from gui.session import Session
@@ -100,7 +100,7 @@ class ChartPane(View):
     def _show_legend(self) -> None:
         entries = []
         for layer in legend_of(*self.plot.layers):
-            solid = isinstance(layer, Boxes) or getattr(layer, "width", 0) > 5
+            solid = isinstance(layer, Boxes | Band) or getattr(layer, "width", 0) > 5
             mark = "■" if solid else "●" if isinstance(layer, Dots) else "╍" if getattr(layer, "dashed", False) else "━"
             label = f'<span style="white-space:pre">{html.escape(layer.label)}</span>'
             entries.append(f'<span style="color:{theme.colour(layer.ink).name()}">{mark}</span>&nbsp;{label}')

@@ -62,6 +62,11 @@ class Plot(QWidget):
         assert self.chart
         return self._live.x or self.chart.x
 
+    @property
+    def _y(self) -> Axis:
+        assert self.chart
+        return self._live.y or self.chart.y
+
     def show_chart(self, chart: Chart | None) -> None:
         self.chart, self._live, self._pointer = chart, Live(), ()
         columns, rows = chart.cells if chart else (0, 0)
@@ -71,8 +76,8 @@ class Plot(QWidget):
         self._restyle()
 
     def show_live(self, live: Live) -> None:
-        before, self._live = self._live.x, live
-        if live.x != before:
+        before, self._live = (self._live.x, self._live.y), live
+        if (live.x, live.y) != before:
             self._lay_out()
         self._paint_moving()
 
@@ -84,12 +89,12 @@ class Plot(QWidget):
     def position_of(self, x: float, y: float) -> tuple[QWidget, QPoint]:
         """The widget that takes the mouse, and where a point of the chart is in it."""
         assert self.chart
-        point = QPointF(float(self._x.share_at(x)), float(self.chart.y.share_at(y)))
+        point = QPointF(float(self._x.share_at(x)), float(self._y.share_at(y)))
         return self._view.viewport(), self._view.mapFromScene(self._item.vb.mapViewToScene(point))
 
     def _paint_moving(self) -> None:
         if self.chart:
-            self._moving.show_layers((*self._live.layers, *self._pointer), self._x, self.chart.y)
+            self._moving.show_layers((*self._live.layers, *self._pointer), self._x, self._y)
 
     def _restyle(self) -> None:
         self._view.setBackground(theme.paper())
@@ -126,7 +131,7 @@ class Plot(QWidget):
 
     def _lay_out(self) -> None:
         assert self.chart
-        metrics, x, y = self.fontMetrics(), self._x, self.chart.y
+        metrics, x, y = self.fontMetrics(), self._x, self._y
         line, elide = metrics.height(), Qt.TextElideMode.ElideMiddle
         room = min(LONGEST_NAME_PIXELS, self.width() // 4)
         y_ticks = ticks_of(y, self.height() - 2 * line, lambda text: 1.8 * line)
@@ -198,7 +203,7 @@ class Plot(QWidget):
         held = bool(event.buttons() & Qt.MouseButton.LeftButton)
         pressed = held and event.type() != QEvent.Type.MouseMove
         if (held and not pressed) or (-0.02 <= point.x() <= 1.02 and -0.02 <= point.y() <= 1.02):
-            self.pointed.emit(self._x.value_at(point.x()), self.chart.y.value_at(point.y()), pressed, held)
+            self.pointed.emit(self._x.value_at(point.x()), self._y.value_at(point.y()), pressed, held)
         else:
             self.left.emit()
         return True

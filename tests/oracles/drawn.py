@@ -52,7 +52,7 @@ class Drawn:
 
     def __init__(self, chart, live, study):
         self.under_pointer = lambda x, y: chart.hit(study, x, y)
-        self.x, self.y, self.caption = live.x or chart.x, chart.y, live.caption
+        self.x, self.y, self.caption = live.x or chart.x, live.y or chart.y, live.caption
         self.left = [*chart.layers, *live.layers]
 
     def axes(self, across, up):

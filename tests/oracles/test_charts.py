@@ -22,7 +22,7 @@ def test_a_chart_draws_what_its_oracle_says(runs, name):
         try:
             CHARTS[name](drawn, run.case)
             assert not drawn.left, "The oracle must check every layer"
-            moving = (*live.layers, *(chart.layers if live.x else ()))
+            moving = (*live.layers, *(chart.layers if live.x or live.y else ()))
             assert not any(isinstance(layer, Line) for layer in moving), "The window draws a line once, on fixed axes"
         except Exception as error:
             error.add_note(f"In the case “{title}”")

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy.spatial import KDTree
 
-from core.charts.chart import KINDS, Axis, Boxes, Chart, Dots, Layer, Line, Live, Strokes, Text
-from core.charts.inks import BLUE, GREEN, ORANGE, PURPLE, RED
+from core.charts.chart import KINDS, Axis, Band, Boxes, Chart, Dots, Layer, Line, Live, Strokes, Text
+from core.charts.inks import BLUE, GREEN, ORANGE, PURPLE, RED, Ink
 
 
 @dataclass
@@ -111,6 +111,13 @@ SHAPES = [
         np.reshape(np.meshgrid(np.linspace(17, 19, 80), np.linspace(-0.3, 0.1, 40)), (2, -1)),
         3,
     ),
+    (
+        Band(
+            np.array([14, 15, 15.5, 16]), np.array([-0.4, -0.2, np.nan, 0]), np.full(4, 0.2), Ink("#5b4bb7", ""), "", 1
+        ),
+        np.hstack([along((14, -0.4 + 0.6 * up), (15, -0.2 + 0.4 * up)) for up in np.linspace(0, 1, 40)]),
+        3,
+    ),
     (Text(12, 2.1, "8", PURPLE, scale=2, bold=True, room=(2, 0.6)), np.array([[12], [2.1]]), 16),
 ]
 
@@ -126,7 +133,7 @@ def test_shapes_and_axes_are_drawn_where_the_chart_says(render, moving):
     shapes = [shape for shape in SHAPES if not (moving and isinstance(shape[0], Line))]
     layers = tuple(layer for layer, *_ in shapes)
     if moving:
-        picture = render(Chart(Axis("Stale", 0, 1), y, (), None), Live(layers, x=x))
+        picture = render(Chart(Axis("Stale", 0, 1), Axis("Stale", 0, 1), (), None), Live(layers, x=x, y=y))
     else:
         picture = render(Chart(x, y, layers, None), Live())
     assert picture.labels == ("Across", "Up")
@@ -136,6 +143,14 @@ def test_shapes_and_axes_are_drawn_where_the_chart_says(render, moving):
         assert len(ticks) >= 3
         values = [float(text.replace("−", "-")) for text in ticks]
         assert list(ticks.values()) == pytest.approx(picture.at(values, values, x, y)[:, side], abs=4)
+
+
+def test_an_axis_of_dates_has_ticks_where_years_begin(render):
+    x, y = Axis("", 18_200, 19_800, dates=True), Axis("", 0, 1)
+    picture = render(Chart(x, y, (), None), Live())
+    assert list(picture.ticks[0]) == ["2020", "2021", "2022", "2023", "2024"]
+    days = np.array(list(picture.ticks[0]), "datetime64[D]").astype(float)
+    assert list(picture.ticks[0].values()) == pytest.approx(picture.at(days, days, x, y)[:, 0], abs=4)
 
 
 def test_a_stretched_axis_goes_by_square_roots(render):
