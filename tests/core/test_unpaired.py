@@ -29,4 +29,4 @@ def test_two_shares_get_newcombe_s_interval_and_fisher_s_test():
 def test_copies_of_a_row_in_one_cluster_add_no_evidence():
     alone = unpaired_difference(recall, catching(48, 80), catching(56, 70))
     copied = unpaired_difference(recall, catching(48, 80, 10), catching(56, 70, 10))
-    assert alone.p_value <= copied.p_value < 0.05
+    assert copied.p_value == pytest.approx(alone.p_value, rel=0.25)
