@@ -36,13 +36,17 @@ def _bits(cells: pa.Array, depth: int) -> NDArray[np.uint64]:
     if cells.type != pa.string() or cells.null_count:
         cells = as_text(cells)
     ends = _ends(cells)
-    lengths, own = np.diff(ends), np.frombuffer(cells.buffers()[2] or b"", np.uint8)[ends[0] : ends[-1]]
-    if not depth and len(own) == len(cells) and lengths.all():
-        return own.astype(np.uint64) << np.uint64(56)
-    text = np.concatenate([np.zeros(depth + 8, np.uint8), own])
+    lengths, text = np.diff(ends), np.frombuffer(cells.buffers()[2] or b"", np.uint8)[ends[0] : ends[-1]]
+    if not depth and len(text) == len(cells) and lengths.all():
+        return text.astype(np.uint64) << np.uint64(56)
+    # A short cell's eight bytes start before it does, so the first one needs some to stand before it.
+    padding = 0 if lengths[0] >= depth + 8 else depth + 8
+    text = np.concatenate([np.zeros(padding, np.uint8), text]) if padding else text
     eights = np.ndarray(len(text) - 7, np.dtype("S8"), text, strides=(1,))
-    bits: NDArray[np.uint64] = eights[ends[1:] - np.intp(ends[0])].view(np.uint64)
-    return bits if lengths.min() >= depth + 8 else bits & _LAST_BYTES.take(lengths - depth, mode="clip")
+    bits: NDArray[np.uint64] = eights[ends[1:] - np.intp(ends[0] + depth + 8 - padding)].view(np.uint64)
+    short = np.flatnonzero(lengths < depth + 8)
+    bits[short] &= _LAST_BYTES.take(lengths[short] - depth, mode="clip")
+    return bits
 
 
 def _mix_in(hashes: Hashes, column: Column, depth: int) -> None:
