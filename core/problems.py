@@ -22,6 +22,7 @@ class Topic(StrEnum):
     KEY = "--key"
     UNMATCHED = "--unmatched"
     BLANK_SETS = "--blank-sets"
+    LOGARITHM = "--logarithm"
     ACTUAL = "--actual"
     PREDICTION = "--prediction"
     POSITIVE = "--positive"

@@ -12,6 +12,7 @@ from core.derived.recalibration import Recalibration
 from core.evaluation.groups import GroupBy
 from core.evaluation.prepare import Scenario
 from core.reading.options import ReadOptions
+from core.roles.logarithms import Logarithm
 from core.roles.roles import RolePicks, Roles
 from core.shapes.layout import Layout
 
@@ -77,6 +78,7 @@ class Analysis:
     awaits_outcome: bool = False
     blank_sets: str | None = None
     not_missing: tuple[str, ...] = ()
+    logarithms: tuple[tuple[str, Logarithm], ...] = ()
 
     @property
     def inputs(self) -> list[Path]:

@@ -41,7 +41,7 @@ class Answer:
     @property
     def is_pairing(self) -> bool:
         """Whether it says what its subject goes with."""
-        return self.subject is not None and self.topic not in (Topic.DIRECTION, Topic.MISSING)
+        return self.subject is not None and self.topic not in (Topic.DIRECTION, Topic.MISSING, Topic.LOGARITHM)
 
     @property
     def choice(self) -> Choice:

@@ -12,6 +12,7 @@ from core.problems import InputError
 from core.reading.numbers import typed_number
 from core.reading.options import DATE_ORDERS, DECIMAL_MARKS, DELIMITERS
 from core.roles.class_names import class_named
+from core.roles.logarithms import Logarithm
 from core.roles.roles import NO_COLUMN, Scale, Task
 from core.shapes.events import UNKNOWN
 from core.shapes.label_sets import BLANK_MEANINGS
@@ -137,6 +138,14 @@ BLANK_SETS = _choice(
     forms.Word("{empty,missing}", words={meaning: meaning for meaning in BLANK_MEANINGS}),
     "among sets of labels, whether a blank cell has no labels or is missing",
     stales=("goal",),
+    follow_up=lambda before, after: after if after.carried_from else cleared(after, "roles", "targets"),
+)
+LOGARITHMS = _choice(
+    "logarithm",
+    Group.FILES,
+    "logarithms",
+    forms.PairList("COL=KIND", fits=lambda left, right, table: "=" not in right, right=forms.one_of(Logarithm)),
+    "a column of logarithms to turn back into amounts: ln, log1p, log10, log2 or none",
     follow_up=lambda before, after: after if after.carried_from else cleared(after, "roles", "targets"),
 )
 

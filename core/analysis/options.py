@@ -1,5 +1,6 @@
 """What a question can be answered with, in plain words: the likeliest first, and columns with a few of their values."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -13,6 +14,7 @@ from core.progress import checkpoint
 from core.reading.options import DAY_FIRST, MONTH_FIRST
 from core.reading.table import Table
 from core.roles.class_names import answer_in
+from core.roles.logarithms import Logarithm
 from core.roles.profile import Profiles
 from core.roles.readings import Proposer
 from core.roles.roles import HIGHER, LOWER, NO_COLUMN, Task
@@ -24,7 +26,7 @@ NO_OUTCOMES = "The file has no outcomes"
 DATE_ORDER_WORDING = {DAY_FIRST: "Day first: 31/12/2026", MONTH_FIRST: "Month first: 12/31/2026"}
 MOST_DESCRIBED = 300
 _VALUES_SHOWN, _ROWS_GLANCED_AT, _LONGEST_VALUE = 4, 200, 20
-_WORDING = {
+_WORDING: dict[Topic, Mapping[str, str]] = {
     Topic.DECIMAL: {".": "A point: 1,250.75", ",": "A comma: 1.250,75"},
     Topic.DATE_ORDER: DATE_ORDER_WORDING,
     Topic.TASK: {Task.MULTICLASS.value: "Classes", Task.REGRESSION.value: "Amounts"},
@@ -33,6 +35,13 @@ _WORDING = {
     Topic.UNMATCHED: {UNKNOWN: "Not known: leave them out"},
     Topic.MISSING: {IS_MISSING: "Yes, it means missing", IS_REAL: "No, it is a real value"},
     Topic.BLANK_SETS: BLANK_MEANINGS,
+    Topic.LOGARITHM: {
+        Logarithm.NATURAL: "Yes, natural logarithms",
+        Logarithm.NATURAL_OF_ONE_MORE: "Yes, natural logarithms of 1 more",
+        Logarithm.BASE_10: "Yes, to base 10",
+        Logarithm.BASE_2: "Yes, to base 2",
+        Logarithm.NONE: "No, compare them as they are",
+    },
     Topic.POSITIVE: {"": "All classes"},
 }
 

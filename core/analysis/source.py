@@ -129,16 +129,15 @@ def load(analysis: Analysis, earlier: Source | None = None) -> Source:
     # An analysis that got its layout without a word on unlisted rows left them out, and goes on doing so.
     unmatched = analysis.unmatched or (UNKNOWN if analysis.layout and not analysis.picks.actual else None)
     outcome = outcome_in(outcomes, file, str(analysis.key), analysis.picks.actual, unmatched) if outcomes else None
-    joining = (outcomes, outcome, others, analysis.key, analysis.unmatched, analysis.blank_sets)
+    joining = (outcomes, outcome, others, analysis.key, analysis.unmatched, analysis.blank_sets, analysis.logarithms)
     # Roles without a layout were settled on the table as it is.
     held = analysis.layout or (Layout() if analysis.roles else None)
     before = earlier.shaped if earlier and earlier.joining == joining and not earlier.shaped.questions else None
     if before and before.layout == held:
         shaped = before
     else:
-        shaped = _shaped(
-            analysis, Inputs(file, others, outcomes, outcome, analysis.unmatched, analysis.blank_sets), held
-        )
+        inputs = Inputs(file, others, outcomes, outcome, analysis.unmatched, analysis.blank_sets, analysis.logarithms)
+        shaped = _shaped(analysis, inputs, held)
         shaped = before if before and before.layout == shaped.layout and not shaped.questions else shaped
     known = earlier.fits if earlier and earlier.shaped is shaped else ()
     if earlier and earlier.shaped is shaped and tuple(fit.recipe for fit in known) == analysis.fits:

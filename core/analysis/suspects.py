@@ -1,4 +1,4 @@
-"""Values of the columns in use that may stand for a missing one."""
+"""Values of the columns in use that may not be what they seem: markers of a missing value, and logarithms."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,6 +7,8 @@ from core.analysis.analysis import Analysis
 from core.problems import Question, Topic
 from core.reading.sentinels import sentinels_in
 from core.reading.table import Table
+from core.roles.logarithms import Logarithm, logged_among
+from core.roles.profile import Profiles
 from core.roles.roles import Roles, Task
 from core.wording import counted, quoted
 
@@ -41,3 +43,10 @@ def ask_about_suspects(analysis: Analysis, roles: Roles, table: Table) -> None:
         if suspect.value not in analysis.not_missing:
             text = f"{suspect} Does that mean that the value is missing?"
             raise Question(Topic.MISSING, text, (IS_MISSING, IS_REAL), [suspect.value])
+    if roles.task is Task.REGRESSION and roles.actual:
+        profiles, answered = Profiles.of(table), [table.find(name) for name, _ in analysis.logarithms]
+        for logged in logged_among(profiles[roles.actual], [profiles[str(one.score)] for one in roles.models]):
+            if table[logged.column] not in answered:
+                first, *others = logged.kinds
+                text = f"{logged} Does it hold logarithms, to be turned back into amounts?"
+                raise Question(Topic.LOGARITHM, text, (first, others[0], Logarithm.NONE, *others[1:]), [logged.column])

@@ -1,29 +1,70 @@
 """Notices amounts that are compared with the logarithms of such amounts."""
 
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
 import numpy as np
 
+from core.arrays import Floats
 from core.roles import tracking
 from core.roles.profile import Profile
 from core.wording import quoted
 
 
-def _is_logarithm(column: Profile, other: Profile) -> bool:
-    """Whether it is off the other's scale, and comes onto it when a logarithm is undone."""
-    if tracking.shares_scale(other.values, column.values) and tracking.explained(other.values, column.values) > 0:
-        return False
-    with np.errstate(over="ignore"):
-        undone = [base**column.values for base in (np.e, 10.0, 2.0)]
-    if {"log", "ln"} & set(column.name.words) and not {"log", "ln"} & set(other.name.words):
-        return any(tracking.shares_scale(other.values, values) for values in undone)
-    return not tracking.shares_scale(other.values, column.values) and any(
-        tracking.explained(other.values, values) > 0.1 for values in undone
-    )
+class Logarithm(StrEnum):
+    NATURAL = "ln"
+    NATURAL_OF_ONE_MORE = "log1p"
+    BASE_10 = "log10"
+    BASE_2 = "log2"
+    NONE = "none"
+
+    def undone(self, values: Floats) -> Floats:
+        ways: dict[str, Callable[[Floats], Floats]] = {
+            self.NATURAL: np.exp,
+            self.NATURAL_OF_ONE_MORE: np.expm1,
+            self.BASE_10: lambda powers: 10**powers,
+            self.BASE_2: np.exp2,
+            self.NONE: np.asarray,
+        }
+        with np.errstate(over="ignore"):
+            return ways[self](values)
 
 
-def logarithm_notes(actual: Profile, prediction: Profile) -> list[str]:
-    return [
-        f"{quoted(column.text)} seems to be on a log scale, and {quoted(other.text)} does not. They were compared "
-        "as they are, so the errors mislead. Put both on one scale in the file."
-        for column, other in ((prediction, actual), (actual, prediction))
-        if _is_logarithm(column, other)
-    ][:1]
+@dataclass(frozen=True)
+class Logged:
+    """`column` seems to hold logarithms, and `other` the amounts themselves. The likeliest of `kinds` is first."""
+
+    column: str
+    other: str
+    kinds: tuple[Logarithm, ...]
+
+    def __str__(self) -> str:
+        return f"{quoted(self.column)} seems to be on a log scale, and {quoted(self.other)} does not."
+
+
+def _likely_kinds(column: Profile, other: Profile) -> list[Logarithm]:
+    """None, unless it is off the other's scale and comes onto it when a logarithm is undone."""
+    is_on_scale = tracking.shares_scale(other.values, column.values)
+    is_named = bool({"log", "ln"} & set(column.name.words)) and not {"log", "ln"} & set(other.name.words)
+    if is_on_scale and (not is_named or tracking.explained(other.values, column.values) > 0):
+        return []
+    undone: dict[Logarithm, Floats] = {
+        kind: kind.undone(column.values) for kind in Logarithm if kind is not Logarithm.NONE
+    }
+    skill = {kind: tracking.explained(other.values, values) for kind, values in undone.items()}
+    sharing = [kind for kind, values in undone.items() if tracking.shares_scale(other.values, values)]
+    if not (sharing if is_named else max(skill.values()) > 0.1):
+        return []
+    # Large amounts can't tell ln(x) from ln(1 + x), so the plainer one leads unless the other is clearly better.
+    return sorted(undone, key=lambda kind: (kind not in sharing, -round(skill[kind], 2)))
+
+
+def logged_among(actual: Profile, predictions: list[Profile]) -> Iterator[Logged]:
+    seen = set()
+    for prediction in predictions:
+        for column, other in ((prediction, actual), (actual, prediction)):
+            if column not in seen and (kinds := _likely_kinds(column, other)):
+                seen.add(column)
+                yield Logged(column.text, other.text, tuple(kinds))
+                break

@@ -11,7 +11,7 @@ from core.reading.table import Table
 from core.roles import evidence
 from core.roles.classification import classification, require_numbers
 from core.roles.columns import Found, find_columns
-from core.roles.logarithms import logarithm_notes
+from core.roles.logarithms import logged_among
 from core.roles.names import name_of
 from core.roles.profile import Profiles
 from core.roles.roles import ModelColumns, RolePicks, Roles, Task
@@ -26,7 +26,7 @@ def _regression(found: Found, guessed: bool) -> Roles:
     if found.actual is None:
         raise InputError("Regression needs a column of actual values. Pick the outcome (--actual).")
     require_numbers([found.actual, *predictions], "used for regression")
-    found.notes.extend(note for column in predictions for note in logarithm_notes(found.actual, column))
+    found.notes.extend(f"{one} They are compared as they are." for one in logged_among(found.actual, predictions))
     models = tuple(ModelColumns(column.text, score=column.text) for column in predictions)
     return Roles(Task.REGRESSION, found.actual.text, models)
 

@@ -10,12 +10,13 @@ from core.reading.table import Table
 from core.roles.profile import Profiles
 from core.roles.readings import Proposer
 from core.roles.resolve import resolve, with_every_model
-from core.roles.roles import NO_COLUMN, RolePicks, Roles, Task
+from core.roles.roles import NO_COLUMN, Pairs, RolePicks, Roles, Task
 from core.roles.targets import targets_among
 from core.shapes import events, label_sets, model_files, vectors
 from core.shapes.finding_long import Hints, find_long
 from core.shapes.layout import Layout, Long, Parts, Shaped, Stacked
 from core.shapes.long import Unpaired, main_output, widened
+from core.shapes.unlogging import with_logarithms_undone
 
 _FEW_TARGETS = 4
 
@@ -28,6 +29,7 @@ class Inputs:
     outcome: Column | None = None
     unmatched: str | None = None
     blank_sets: str | None = None
+    logarithms: Pairs = ()
 
 
 def _with_vectors(table: Table, picks: RolePicks) -> Shaped:
@@ -81,6 +83,7 @@ def shaped_from(inputs: Inputs, hints: Hints, held: Layout | None) -> Shaped:
     if inputs.outcomes:
         assert hints.key
         shaped = events.with_outcomes(shaped, inputs.outcomes, hints.key, inputs.outcome, inputs.unmatched)
+    shaped = with_logarithms_undone(shaped, inputs.logarithms)
     sets = held.label_sets if held else label_sets.find_label_sets(shaped.table, _following(hints.picks, shaped))
     if sets and not (held or inputs.blank_sets) and (question := label_sets.question_on_blanks(shaped.table, sets)):
         return shaped.asking(question)

@@ -24,6 +24,7 @@ from tests.core.test_roles_readings import (
     question_of,
     roles_of,
 )
+from tests.helpers import model, refusal, table, values
 
 CODED = np.array(["LABEL_0", "LABEL_1", "LABEL_2"])
 MAIL = np.array(["ham", "spam"])
@@ -101,6 +102,19 @@ def test_correct_may_hold_the_right_labels():
 def test_a_logarithm_beside_an_amount_gets_a_note(columns, logarithm):
     noted = [note.split(" seems")[0] for note in roles_of(columns).notes if "log scale" in note]
     assert noted == ([f"“{logarithm}”"] if logarithm else [])
+
+
+@pytest.mark.parametrize(
+    ("kind", "logarithm"), [("ln", np.log), ("log1p", np.log1p), ("log10", np.log10), ("log2", np.log2)]
+)
+def test_logarithms_are_asked_about_and_then_undone(write, kind, logarithm):
+    amounts = np.abs(GOOD)
+    path = write(table(actual=PRICE, pred_log=logarithm(amounts)))
+    assert "--logarithm" in refusal(path)
+    undone = model(path, "--logarithm", f"pred_log={kind}")
+    assert values(undone)["mae"] == pytest.approx(np.mean(np.abs(PRICE - amounts)))
+    plain = model(path, "--logarithm", "pred_log=none")
+    assert values(plain)["mae"] == pytest.approx(np.mean(np.abs(PRICE - logarithm(amounts))))
 
 
 def test_features_from_0_to_1_among_others_are_no_models():

@@ -146,6 +146,13 @@ def blank_sets_of_labels(app, write):
     app.click("No labels apply")
 
 
+@journey("logarithm")
+def predictions_on_a_log_scale(app, write):
+    logs = pd.DataFrame({"actual": MARCH["age"] * 1000, "predicted": np.log(MARCH["age"] * 1000) + MARCH["score"] / 9})
+    app.open(write(logs.to_csv(index=False)))
+    app.click("Yes, natural logarithms")
+
+
 @journey("missing")
 def a_sentinel(app, write):
     app.open(write(with_outcomes(-999)))

@@ -1,0 +1,23 @@
+"""Logarithms become the amounts that they stand for."""
+
+import pyarrow as pa
+
+from core.reading.column import Column
+from core.roles.logarithms import Logarithm
+from core.roles.roles import Pairs
+from core.shapes.layout import Shaped
+from core.wording import quoted
+
+
+def with_logarithms_undone(shaped: Shaped, logarithms: Pairs) -> Shaped:
+    """A column that the table lacks is passed over, as next month's outcome may be."""
+    for name, kind in logarithms:
+        if kind != Logarithm.NONE and (column := shaped.table.find(name)):
+            amounts = pa.array(Logarithm(kind).undone(column.numbers), from_pandas=True)
+            undone = Column(column.name, pa.chunked_array([amounts]), origin=column.origin)
+            shaped = shaped.with_columns(
+                (undone if one is column else one for one in shaped.table.columns),
+                {},
+                f"{quoted(column.name)} held logarithms ({kind}), which were turned back into amounts.",
+            )
+    return shaped
