@@ -206,16 +206,20 @@ def find_columns(profiles: Profiles, picks: RolePicks) -> Found:
             notes.append(f"{meaning}. So the figures judge the model's confidence, and not its labels.")
             return Found(actual, verdict.confidences, [], names, notes)
         if picks.actual is None:
-            raise Question(Topic.ACTUAL, f"{meaning}, which is not the outcome. {WHICH_OUTCOME}", [actual.text])
+            raise Question(
+                Topic.ACTUAL, f"{meaning}, which is not the outcome. {WHICH_OUTCOME}", [NO_COLUMN, actual.text]
+            )
     if given:
         companions = [labels for labels in _labels_of(reading.models) if labels not in given]
         return Found(actual, given, companions, names, notes)
     if not reading.models:
         raise _ask_for_prediction(guesser, profiles, reading)
+    lacks_scores = all(model.form is Form.LABELS for model in reading.models)
     passed_over = [
         one.first.text
         for one in reading.matches
-        if one.says and one.first.is_numeric and one not in reading.models and one.is_foreign and not names
+        if one.says and one.first.is_numeric and one not in reading.models and not names
+        if one.is_foreign or (one.form is Form.SCORE and one.tracks and lacks_scores)
     ]
     if passed_over:
         notes.append(f"Not taken as a prediction: {listed(passed_over)}. Pick it if it is one.")

@@ -42,7 +42,7 @@ def _is_too_good(outcome: Profile, model: Match) -> bool:
     name = outcome.name
     if name.outcome is Says.SURELY or name.says(Meaning.TARGET | Meaning.FEATURE) or name.words == ("y",):
         return False
-    if not (model.says and model.is_exact):
+    if not model.is_exact or not (model.says or model.form is Form.SCORE):
         return False
     if model.form is Form.CLASS_SCORES:
         return _has_close_calls(model.columns)

@@ -55,7 +55,8 @@ def _pair_points(model: Match) -> float:
 
 def is_expected(outcome: Profile) -> bool:
     """In a test report, the "expected" label is the true one, and the "actual" one is the model's."""
-    return outcome.name.words == ("expected",) and not outcome.is_numeric
+    first, *rest = outcome.name.words or ("",)
+    return first == "expected" and (rest in (["answer"], ["label"], ["class"]) or not (rest or outcome.is_numeric))
 
 
 def _is_models_label(label: Profile, outcome: Profile, matches: list[Match]) -> bool:
@@ -81,7 +82,8 @@ def _name_points(outcome: Profile, matches: list[Match]) -> float:
     if name.outcome >= Says.LIKELY:
         # A "result" or an "answer" may as well be the model's.
         is_plain = name.says(CLASSES | Meaning.TARGET) and not name.says(Meaning.OUTPUT)
-        is_vague = name.outcome is Says.LIKELY and not is_plain and name.words not in (("y",), ("expected",))
+        is_plain = is_plain or is_expected(outcome) or name.words in (("y",), ("expected",))
+        is_vague = name.outcome is Says.LIKELY and not is_plain
         points += name.says(Meaning.TARGET) - MARGIN * is_vague
         if name.has_own_subject and not any(one.link for one in matches):
             # As in "real estate" and "target audience".
@@ -112,6 +114,9 @@ def points_for(outcome: Profile, matches: list[Match], models: list[Match], is_o
     if is_only_one_left and (is_named or (best.form is Form.SCORE and outcome.two_classes)):
         is_lone_amount = best.form is Form.AMOUNT and not best.fits and not best.tracks
         is_unlikely = outcome.name.says(Meaning.FEATURE) and best.form is not Form.AMOUNT
+        # On this many rows, a flag that only a useless model would be scored against is as likely a feature.
+        is_unnamed = not (outcome.name.outcome or outcome.name.is_derived or best.link or best.is_specific)
+        is_unlikely |= is_unnamed and best.form is Form.SCORE and best.follows.z**2 < 4 and len(outcome.rows) >= 200
         points += PLAUSIBLE if is_lone_amount or is_unlikely else CONVINCING + 2.5 * outcome.name.is_derived
     if best.form is Form.AMOUNT and best.fits and best.says is Says.SURELY and not outcome.in_unit_range:
         # A poor model tracks nothing, but its outcome is still worth a question.

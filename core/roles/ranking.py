@@ -6,6 +6,7 @@ from core.roles.cuts import splits_exactly
 from core.roles.matches import Form, Match
 from core.roles.names import SCORES, Says
 from core.roles.points import MARGIN, PLAUSIBLE, Reading, value_points
+from core.roles.profile import Profile
 from core.roles.vocabulary import Meaning
 
 
@@ -99,6 +100,28 @@ def _with_perfection_doubted(readings: list[Reading]) -> list[Reading]:
     return list(map(doubted, readings))
 
 
+def _with_goals_doubted(readings: list[Reading]) -> list[Reading]:
+    """A "target" may be a goal. It does not beat, on its name, an amount that the prediction is far closer to."""
+
+    def unexplained(reading: Reading) -> dict[Profile, float]:
+        return {one.first: 1 - one.skill for one in reading.models if one.form is Form.AMOUNT and one.says}
+
+    def doubted(reading: Reading) -> Reading:
+        if "target" not in reading.outcome.name.words or reading.outcome.name.outcome is Says.SURELY:
+            return reading
+        own = unexplained(reading)
+        rivals = [
+            other.points
+            for other in readings
+            if other.outcome.name.says(Meaning.AMOUNT) and other.outcome not in reading.columns
+            if not (other.outcome.name.says(Meaning.FEATURE | Meaning.TIME) or other.outcome.name.prediction)
+            if any(share < min(0.5, own.get(model, 0) / 2) for model, share in unexplained(other).items())
+        ]
+        return replace(reading, points=min(reading.points, max(rivals) - 0.1)) if rivals else reading
+
+    return list(map(doubted, readings))
+
+
 def _doubted(reading: Reading) -> Reading:
     """Predictions also track the features that they were made from, so "sex" is never taken on that alone."""
     name = reading.outcome.name
@@ -119,5 +142,5 @@ def _is_beside(model: Match, reading: Reading) -> bool:
 def ranked(readings: list[Reading]) -> list[Reading]:
     """The best first, once each has been held against the others."""
     compared = _with_scales_compared([_doubted(reading) for reading in _with_sole_fit(readings)])
-    compared = _with_perfection_doubted(_with_kinds_compared(compared))
+    compared = _with_goals_doubted(_with_perfection_doubted(_with_kinds_compared(compared)))
     return sorted(compared, key=lambda one: (-one.points, -max(map(value_points, one.models), default=0)))

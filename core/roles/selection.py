@@ -71,7 +71,9 @@ def _clearly_named(matches: list[Match]) -> list[Match]:
 def _explains_a_confidence(labels: Match, named: list[Match], outcome: Profile) -> bool:
     """A confidence means nothing without its labels, however they are spelled, as in "LABEL_0"."""
     name, class_count = labels.first.name, len(outcome.two_classes or outcome.classes)
-    if _of(Form.LABELS, named) or _of(Form.OTHER_LABELS, named) or name.outcome is Says.SURELY:
+    if _of(Form.LABELS, named) or _of(Form.OTHER_LABELS, named):
+        return False
+    if name.outcome is Says.SURELY or name.says(Meaning.CONFIDENCE):
         return False
     return any(
         (name.says_only(CLASSES) and abs(score.first.place - labels.first.place) == 1)
@@ -220,10 +222,12 @@ def _without_contradictions(matches: list[Match], outcome: Profile) -> list[Matc
             return False
         if score.first.name.says(Meaning.METHOD) or (len(_of(Form.SCORE, matches)) > 1 and score.says is Says.SURELY):
             return False
+        with_labels = abs(tracking.separation(is_second, score.first.ranks).strength)
+        with_outcome = abs(score.follows.strength)
         if not score.fits and score.says < labels[0].says is Says.SURELY and labels[0].is_good:
-            return True  # An exam's "final_score" is a feature, however well it tracks the outcome.
-        is_unrelated = abs(tracking.separation(is_second, score.first.ranks).strength) < 0.8
-        return is_unrelated and abs(score.follows.strength) < labels[0].follows.strength
+            # A model's score goes with its labels. An exam's "final_score" goes with the outcome, and is a feature.
+            return with_labels < max(0.8, with_outcome)
+        return with_labels < 0.8 and with_outcome < labels[0].follows.strength
 
     return [match for match in matches if not yields(match)]
 

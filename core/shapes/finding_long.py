@@ -232,7 +232,9 @@ class _Search:
         assert trial
         if not self.hints.model_column and not any(cases.varies(trial[name]) for name in long.outputs):
             return None
-        if any(cases.varies(trial[one.name]) for one in self.spoken_for):
+        # Under a column that merely has many values, each case has only a few of them.
+        is_sparse = kind is Kind.UNKNOWN and cases.runs_by_case.mean() < column.variety / 2
+        if is_sparse or any(cases.varies(trial[one.name]) for one in self.spoken_for):
             return None
         if kind is Kind.MODELS or not self._is_in_doubt(column, cases, long):
             return long
