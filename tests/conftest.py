@@ -21,6 +21,11 @@ def write(tmp_path):
 
 
 @pytest.fixture
+def csv(write):
+    return lambda frame, name="april.csv": write(frame.to_csv(index=False), name)
+
+
+@pytest.fixture
 def app(qtbot, tmp_path):
     from PySide6.QtCore import QSettings, Qt
     from PySide6.QtWidgets import QApplication

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from tests.core.test_shapes import ACTUAL, AUCS, FIRST, IDS, SECOND, aucs, both
 from tests.helpers import evaluate, model, refusal, table, values
+from tests.shapes import ACTUAL, AUCS, FIRST, IDS, SECOND, aucs, both
 
 KEYS = np.array([f"T{number}" for number in IDS])
 SCORES = table(txn_id=KEYS, fraud_score=FIRST)

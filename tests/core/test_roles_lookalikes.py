@@ -12,6 +12,7 @@ from tests.core.test_roles_readings import (
     CALLED,
     CHANCE,
     COIN,
+    GOOD,
     KIND,
     NOISE,
     OTHER_CALLED,
@@ -171,3 +172,35 @@ def test_a_score_for_not_the_class_is_no_second_model_though_the_two_do_not_add_
     against = ((1 - CHANCE) ** 2).round(6)
     roles = roles_of({"not_whale": against, "whale": CHANCE, "pred": (against < CHANCE) * 1, "target": SICK * 1})
     assert names_of(roles) == ["whale"]
+
+
+def test_a_score_that_goes_with_the_labels_is_kept_and_one_that_goes_with_the_outcome_is_offered():
+    risk = (50 + 10 * (np.log(CHANCE / (1 - CHANCE + 1e-4)) + RANDOM.normal(0, 0.5, ROWS))).round(1)
+    assert names_of(roles_of({"y_true": SICK, "y_pred": CALLED, "risk_score": risk})) == ["risk_score"]
+    exam = roles_of({"final_score": 60 + 15 * SICK + RANDOM.normal(0, 6, ROWS), "y_true": SICK, "y_pred": CALLED})
+    assert names_of(exam) == ["y_pred"]
+    assert any("“final_score”" in note for note in exam.notes)
+
+
+def test_a_target_may_be_a_goal():
+    goal = (PRICE * RANDOM.normal(1.1, 0.25, ROWS)).round()
+    assert question_of({"target": goal, "sales": PRICE, "forecast": GOOD}).options == ("sales", "target")
+    assert roles_of({"target": PRICE, "sales": goal, "forecast": GOOD}).actual == "target"
+
+
+def test_a_lone_flag_that_the_score_does_not_track_is_asked_about():
+    assert question_of({"premium": COIN, "probability": CHANCE}).topic is Topic.ACTUAL
+    assert roles_of({"actual": COIN, "probability": CHANCE}).actual == "actual"
+    assert roles_of({"kept": SICK, "probability": CHANCE}).actual == "kept"
+
+
+@pytest.mark.parametrize(("name", "scores"), [("value", CHANCE), ("m1", CHANCE.round(2)), ("anomaly", SIGNAL)])
+def test_labels_cut_from_an_unnamed_score_are_no_outcome(name, scores):
+    labels = (SIGNAL > 0).astype(int) if name == "anomaly" else CALLED
+    assert roles_of({"id": np.arange(ROWS), name: scores, "label": labels}).actual is None
+
+
+def test_a_confidence_in_words_is_not_the_models_answer():
+    sure = np.where(SHARES.max(0) > 0.8, "high", "low")
+    columns = {"sighting": BIRDS[SEEN], "confidence_label": sure, "confidence_numeric": SHARES.max(0)}
+    assert names_of(roles_of(columns | {"true_label": BIRDS[KIND]})) == ["sighting"]

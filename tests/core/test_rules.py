@@ -17,11 +17,6 @@ FIXTURES = ROOT / "tests" / "fixtures"
 
 
 @pytest.fixture
-def csv(write):
-    return lambda frame, name="april.csv": write(frame.to_csv(index=False), name)
-
-
-@pytest.fixture
 def saved(csv, tmp_path):
     def saved(*flags, frame=MARCH, verb="evaluate"):
         evaluate(csv(frame, "march.csv"), *flags, "--save", tmp_path / "rule.sugarcube", verb=verb)

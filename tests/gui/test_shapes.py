@@ -4,8 +4,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from sklearn.metrics import f1_score
 
-from tests.core.test_shapes import ACTUAL, FIRST, SECOND, long, one_model
 from tests.core.test_targets import SCORES, TRUTH, WIDE
+from tests.shapes import ACTUAL, FIRST, SECOND, long, one_model
 
 
 def counts(actual, flags):

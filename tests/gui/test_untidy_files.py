@@ -1,10 +1,10 @@
 """Files that need a word from the user before they give figures, in the window, on synthetic data."""
 
 from tests.core.test_joining import SCORES, events
-from tests.core.test_shapes import ACTUAL, FIRST
 from tests.core.test_untidy_tables import workbook
 from tests.gui.test_shapes import counts
 from tests.helpers import table
+from tests.shapes import ACTUAL, FIRST
 
 
 def test_a_list_with_reasons_and_another_name_for_its_key(app, write):

@@ -2,11 +2,8 @@
 
 import numpy as np
 
+from tests.gui.steps import notices
 from tests.helpers import synthetic, table
-
-
-def notices(app):
-    return " ".join(notice.accessibleName() for notice in app.all("notice"))
 
 
 def width(app):

@@ -1,0 +1,17 @@
+"""Steps in the window that several files of tests take."""
+
+
+def find_within_budget(app, budget):
+    app.tab("Cutoff")
+    app.pick("goal-preset", "Flag at most so many rows")
+    app.type("condition-1-bound", str(budget))
+    app.click("find")
+
+
+def apply_to(app, path):
+    app.will_choose(path)
+    app.menu("Apply the analysis to another file…")
+
+
+def notices(app):
+    return " ".join(notice.accessibleName() for notice in app.all("notice"))
