@@ -8,6 +8,7 @@ from core.analysis.command import spelled_flags
 from core.analysis.flags import Flags
 from core.analysis.study import Study
 from core.problems import InputError, Question, Topic
+from core.roles.roles import NO_COLUMN
 from core.wording import listed
 
 _MOST_LISTED = 12
@@ -24,7 +25,7 @@ def _with_answers(flags: Flags, answers: Sequence[Answer]) -> Flags:
 
 def _how_to_answer(answer: Answer) -> str:
     question = answer.question
-    flag, options = question.topic.value, listed(question.options, _MOST_LISTED, "or")
+    flag, options = question.topic.value, listed(filter(None, question.options), _MOST_LISTED, "or")
     if question.topic is Topic.DIRECTION:
         return f"Give {flag} COL or --higher-is-positive-for COL{' for each' * (len(question.subjects) > 1)}."
     if question.topic is Topic.MISSING:
@@ -32,7 +33,8 @@ def _how_to_answer(answer: Answer) -> str:
     if question.subjects:
         subjects = listed(question.subjects, _MOST_LISTED)
         return f"Give {flag} {answer.choice.form.metavar} for each of {subjects}, with {options}."
-    return f"Give {flag} with {options}."
+    or_none = f", or {flag}= for none" * (NO_COLUMN in question.options)
+    return f"Give {flag} with {options}{or_none}."
 
 
 def questions_text(answers: Sequence[Answer], result: Study | InputError | None = None) -> str:

@@ -151,6 +151,13 @@ def _as_score(prediction: Profile, outcome: Profile, says: Says, link: float) ->
     if named or outcome.two_classes:
         is_class = outcome.is_class(named or classes[1])
         follows = tracking.separation(is_class, prediction.ranks)
+        if (
+            abs(follows.strength) > 0.999
+            and len(classes) == 2
+            and not tracking.misfits(outcome.labels.codes, prediction.values)
+        ):
+            # Only rounding ties a few rows across the cutoff.
+            follows = Tracking(round(follows.strength), follows.z)
         if shares is not None:
             # Under yes and no, a probability is for yes.
             sides = [is_class] if named or answer_in(classes[1]) else [is_class, 1 - is_class]
@@ -180,7 +187,7 @@ def match(prediction: Profile, outcome: Profile, says: Says, link: float) -> Mat
         return None
     if has_two or not outcome.is_numeric:
         return _as_score(prediction, outcome, says, link) if outcome.classes else None
-    is_flag = prediction.is_whole and prediction.variety == 2 and not outcome.name.outcome
+    is_flag = prediction.is_whole and prediction.variety == 2 and outcome.name.outcome < Says.LIKELY
     if is_flag and tracking.gives_labels(outcome, prediction):
         # It was cut from this column, which is then its score.
         return None

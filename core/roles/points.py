@@ -116,7 +116,9 @@ def points_for(outcome: Profile, matches: list[Match], models: list[Match], is_o
         is_unlikely = outcome.name.says(Meaning.FEATURE) and best.form is not Form.AMOUNT
         # On this many rows, a flag that only a useless model would be scored against is as likely a feature.
         is_unnamed = not (outcome.name.outcome or outcome.name.is_derived or best.link or best.is_specific)
-        is_unlikely |= is_unnamed and best.form is Form.SCORE and best.follows.z**2 < 4 and len(outcome.rows) >= 200
+        is_unlikely |= (
+            is_unnamed and best.form is Form.SCORE and abs(best.follows.z) < 2 and outcome.labels.counts.sum() >= 200
+        )
         points += PLAUSIBLE if is_lone_amount or is_unlikely else CONVINCING + 2.5 * outcome.name.is_derived
     if best.form is Form.AMOUNT and best.fits and best.says is Says.SURELY and not outcome.in_unit_range:
         # A poor model tracks nothing, but its outcome is still worth a question.
