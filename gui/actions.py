@@ -10,9 +10,10 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from core import VERSION
-from core.analysis import choices, edits
+from core.analysis import choices, edits, style_choices
 from core.analysis.samples import SAMPLES, Sample
 from core.problems import InputError
+from core.words import Words
 from gui import theme
 from gui.desktop_entry import install_desktop_entry
 from gui.dialogs.assumptions import Assumptions
@@ -27,6 +28,10 @@ from gui.widgets import literal, settings
 from gui.workspace import TITLES, Workspace
 
 Keys = QKeySequence.StandardKey
+WORDS_OFFERED = {
+    Words.PLAIN: "&Plain: recall, precision",
+    Words.CLINICAL: "&Clinical: sensitivity, predictive value",
+}
 ABOUT = f"""<h3>Sugarcube {VERSION}</h3>
 <p>See how good a model's predictions are, and where to put the cutoff.</p>
 <p>It works offline, and your data never leaves this computer.</p>
@@ -146,11 +151,24 @@ class Actions(QObject):
         self._add(menu, "The &rows", self._workspace.table.setFocus, "Ctrl+0", self._has_file)
         menu.addSeparator()
         self._add(menu, "What was &assumed…", self._assumptions, "Ctrl+I", self._has_file)
+        self._words_menu(menu.addMenu("&Words"))
         themes, group = menu.addMenu("&Theme"), QActionGroup(self)
         for name in theme.THEMES:
             action = group.addAction(self._add(themes, name, partial(self._use_theme, name)))
             action.setCheckable(True)
             action.setChecked(name == settings().value("theme", "System"))
+
+    def _words_menu(self, menu: QMenu) -> None:
+        def tick() -> None:
+            if state := self._session.state:
+                actions[state.analysis.looks.words].setChecked(True)
+
+        group, actions = QActionGroup(self), {}
+        for words, text in WORDS_OFFERED.items():
+            choose = partial(self._session.edit, style_choices.WORDS.to(words))
+            actions[words] = group.addAction(self._add(menu, text, choose, when=self._has_file))
+            actions[words].setCheckable(True)
+        self._session.changed.connect(tick)
 
     def _help_menu(self) -> None:
         menu = self._window.menuBar().addMenu("&Help")

@@ -15,6 +15,7 @@ from core.reading.table import Table
 from core.results.note import Note
 from core.results.notes import assumptions, reading_notes
 from core.results.presenting import presenter
+from core.words import speaking
 
 # Up to this size, a file that was only copied or saved again is known by its checksum to be the same.
 LARGEST_CHECKSUMMED = 32 << 20
@@ -93,8 +94,9 @@ def state_of(analysis: Analysis, source: Source, earlier: Study | None = None, l
             with source.table.explaining_faults():
                 raise
         return State(analysis, source, tuple(reading_notes(source.table)), obstacle=error.with_traceback(None))
-    study.model.figures(presenter(study).headlines, Effort.NONE)
-    return State(study.analysis, source, tuple(assumptions(study)), study)
+    with speaking(analysis.looks.words):
+        study.model.figures(presenter(study).headlines, Effort.NONE)
+        return State(study.analysis, source, tuple(assumptions(study)), study)
 
 
 def opened(analysis: Analysis, **standing: bool) -> State:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from core.analysis.style import Style
 from core.decisions.decision import Decision, How
 from core.decisions.goal import Goal
 from core.derived.fit import Recipe
@@ -15,6 +16,7 @@ from core.reading.options import ReadOptions
 from core.roles.logarithms import Logarithm
 from core.roles.roles import RolePicks, Roles
 from core.shapes.layout import Layout
+from core.words import Words
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,13 @@ class Looks:
     """What is shown. No figure depends on it, so changing it computes nothing.
 
     `focus` names the model that single views show, and `segment_metric` the figure that segments are drawn by.
+    `words` name the figures, and `style` is that of exported charts.
     """
 
     focus: str | None = None
     segment_metric: str | None = None
+    words: Words = Words.PLAIN
+    style: Style = field(default_factory=Style)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from core.analysis.forms import Form
 
 
 class Group(Enum):
-    """The headings of `--help`. The first two are needed before there is a table."""
+    """The headings of `--help`. Those that need no table are applied before there is one."""
 
     READING = "reading the file"
     FILES = "other files, and long tables"
@@ -20,10 +20,11 @@ class Group(Enum):
     PROBABILITIES = "mending probabilities"
     CUTOFF = "choosing a cutoff"
     LOOKS = "what charts, rows and the report show"
+    STYLE = "words, and the style of exported charts"
 
     @property
     def needs_table(self) -> bool:
-        return self not in (Group.READING, Group.FILES)
+        return self not in (Group.READING, Group.FILES, Group.STYLE)
 
 
 def value_at(analysis: Analysis, place: str) -> Any:

@@ -7,6 +7,7 @@ from core.analysis import follow_ups, forms, reshaping
 from core.analysis.analysis import Analysis
 from core.analysis.choice import Choice, Group, cleared
 from core.analysis.follow_ups import CLASSES, STAKES
+from core.analysis.style_choices import STYLE_CHOICES
 from core.evaluation.groups import GroupBy
 from core.problems import InputError
 from core.reading.numbers import typed_number
@@ -317,3 +318,5 @@ FOCUS = _choice("focus", Group.LOOKS, "looks.focus", forms.Form("MODEL"), "the m
 SEGMENT_METRIC = _choice(
     "segment-metric", Group.LOOKS, "looks.segment_metric", forms.Form("KEY"), "the figure to draw the segments by"
 )
+
+CHOICES += STYLE_CHOICES

@@ -3,7 +3,7 @@
 import os
 import shlex
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -68,8 +68,10 @@ class Command:
         return _for_the_shell(self.words(names_only))
 
 
-def _choice_flags(analysis: Analysis, only: Group | None = None) -> dict[str, list[str]]:
-    spellings = {one.flag: one.form.spell(one.value(analysis)) for one in CHOICES if only in (None, one.group)}
+def _choice_flags(analysis: Analysis, groups: Collection[Group] = tuple(Group)) -> dict[str, list[str]]:
+    blank = Analysis(analysis.file)
+    made = (one for one in CHOICES if one.group in groups and one.value(analysis) != one.value(blank))
+    spellings = {one.flag: one.form.spell(one.value(analysis)) for one in made}
     return {flag: texts for flag, texts in spellings.items() if texts}
 
 
@@ -124,7 +126,9 @@ def _candidates(study: Study) -> Iterator[Command]:
         flags |= {one.flag: texts for one in (CLUSTER, TIME) if (texts := one.form.spell(one.value(analysis)))}
         if fit.train and recipe.number == 1:
             yield Command(
-                "fit", analysis.file, _choice_flags(analysis, Group.READING) | flags | {**_cutoff_flags(study, False)}
+                "fit",
+                analysis.file,
+                _choice_flags(analysis, (Group.READING, Group.STYLE)) | flags | {**_cutoff_flags(study, False)},
             )
         return
     # A guess that other rows could change is spelled out, so that the command means the same next month.
@@ -160,6 +164,7 @@ def _shown(study: Study) -> tuple[object, ...]:
     check = analysis.carried_from and analysis.goal and not study.search_here(study.model)
     outcome = (roles.task, roles.actual, roles.positive, roles.negative, roles.weight, roles.weights_are_counts)
     rows += (study.table.row_count, _other_targets(study))
+    rows += (analysis.looks.words, analysis.looks.style)
     tests = (roles.cluster, roles.time, len(models) > 1 and study.ways)
     curves = [(one.recipe.curve, one.has_own_rows) for one in study.recalibrated]
     return outcome, models, curves, scores, rows, tests, study.model.name, analysis.looks.segment_metric, bool(check)

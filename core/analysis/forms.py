@@ -115,8 +115,8 @@ class Word(Form):
         return super().spell(next((word for word, own in self.words.items() if own == value), value))
 
 
-def one_of(values: Any) -> Word:
-    return Word("{" + ",".join(values) + "}", words={value.value: value for value in values})
+def one_of(values: Any, empty: Any = None) -> Word:
+    return Word("{" + ",".join(values) + "}", empty, words={value.value: value for value in values})
 
 
 class Switch(Form):

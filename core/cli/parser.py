@@ -52,7 +52,13 @@ def _add_outputs(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print JSON")
     add("--metrics", metavar="KEY,KEY", help="compute only these")
     add("--no-intervals", action="store_true", help="skip intervals and resampling")
-    add("--chart", metavar="NAME=PATH", action="append", default=[], help="write a chart as PNG, SVG or PDF")
+    add(
+        "--chart",
+        metavar="NAME=PATH",
+        action="append",
+        default=[],
+        help="write a chart as PNG, TIFF, SVG or PDF; NAME,NAME makes panels",
+    )
     add("--rows", metavar="PATH", type=Path, help="write every row with its added columns")
     add("--report", metavar="PATH", type=Path, help="write the HTML report")
     add("--save", metavar="PATH", type=Path, help="save this analysis")
@@ -86,6 +92,7 @@ def _add_fit(parser: argparse.ArgumentParser) -> None:
     _add_cutoff(parser)
     parser.add_argument("--apply", metavar="FILE", type=Path, help="predict this file's rows; --rows writes them")
     _add_group(parser, Group.READING)
+    _add_group(parser, Group.STYLE)
 
 
 def make_parser() -> argparse.ArgumentParser:

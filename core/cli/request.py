@@ -6,13 +6,16 @@ from pathlib import Path
 
 from core.analysis.analysis import Analysis
 from core.analysis.flags import Flags, evaluated, fitted, goal_in
+from core.analysis.forms import Given
 from core.analysis.migration import migrated
 from core.analysis.saved import Saved, is_saved_analysis, read_saved
 from core.analysis.source import Source, load
 from core.analysis.study import Study
+from core.analysis.style_choices import WORDS
 from core.cli.questions import carried_out
 from core.problems import InputError
 from core.wording import listed, quoted
+from core.words import use_words
 
 
 def _from_saved(call: Namespace) -> tuple[Analysis, Study | None]:
@@ -31,6 +34,7 @@ def _from_saved(call: Namespace) -> tuple[Analysis, Study | None]:
 
 def _evaluated(start: Analysis, flags: Flags, earlier: Study | None = None) -> Study:
     """The file is read once, however many questions it raises."""
+    _take_up_words(start, flags)
     last: Source | None = None
 
     def load_again(analysis: Analysis, known: Source | None) -> Source:
@@ -48,8 +52,16 @@ def _evaluated(start: Analysis, flags: Flags, earlier: Study | None = None) -> S
         raise
 
 
+def _take_up_words(start: Analysis, flags: Flags) -> None:
+    """Before any work, so that a refusal is in those words too."""
+    typed = flags.get(WORDS.flag)
+    use_words(WORDS.form.parse(Given("--words", typed, None, None)) if typed else start.looks.words)
+
+
 def requested(call: Namespace) -> Study:
+    """From here on, the study's words are in use."""
     if call.command == "fit":
+        _take_up_words(Analysis(call.file), call.flags)
         return carried_out(partial(fitted, Analysis(call.file)), call.flags)
     goal_in(call.flags)  # A wrong call is refused before a large file is read.
     if call.analysis is None and call.file and is_saved_analysis(call.file):

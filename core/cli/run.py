@@ -7,6 +7,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import redirect_stdout, suppress
+from contextvars import copy_context
 from typing import TextIO
 
 from core.analysis.asking import best_guesses
@@ -90,7 +91,7 @@ def _outcome(arguments: list[str]) -> tuple[str, list[str], int]:
         if help_text.getvalue():
             return help_text.getvalue(), [], DONE
         with listening(_show_progress):
-            output, problems = _carry_out(call)
+            output, problems = copy_context().run(_carry_out, call)
     except InputError as error:
         return "", [questions_text(best_guesses(error)) if isinstance(error, Question) else str(error)], UNUSABLE
     except MemoryError:

@@ -11,6 +11,7 @@ from core.evaluation.confusion import Confusion
 from core.metrics.count_family import CountMetric as CountMetric
 from core.metrics.count_family import PayoffMetric
 from core.metrics.metric import Better, Description, Unit
+from core.words import by_words
 
 NO_POSITIVES = "no row is actually positive"
 NO_NEGATIVES = "no row is actually negative"
@@ -40,6 +41,11 @@ def recall(c: Confusion) -> tuple[Amount, Amount]:
 def specificity(c: Confusion) -> tuple[Amount, Amount]:
     """Of the rows that really are negative, the share that the model leaves alone."""
     return c.tn, c.fp
+
+
+def leading_pair() -> tuple[CountMetric, CountMetric]:
+    """The two figures that a cutoff trades against each other, as those who use these words think of it."""
+    return by_words((precision, recall), (recall, specificity))
 
 
 @_proportion(

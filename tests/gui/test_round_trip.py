@@ -23,7 +23,8 @@ RICH = MARCH.assign(
 # For each journey, a function that makes choices in the window, with the flags that those have.
 JOURNEYS = {}
 # The window makes these for one model at a time, with --scale-of and --lower-is-positive-for.
-SHORTHANDS = {"scale", "lower-is-positive"}
+# A preset is spelled as the flags that it sets.
+SHORTHANDS = {"scale", "lower-is-positive", "chart-preset"}
 
 
 def journey(flags):
@@ -228,6 +229,12 @@ def a_fit(app, write):
     app.type("seed", "7")
     app.click("fit")
     app.type("cutoff", "0.3")
+
+
+@journey("words")
+def clinical_words(app, write):
+    app.open(write(MARCH.to_csv(index=False)))
+    app.menu("Clinical: sensitivity, predictive value")
 
 
 def figures_in(app, path):

@@ -24,12 +24,15 @@ def what_classifiers_hold(columns: ModelColumns) -> str:
 
 class Presenter(ABC):
     title: str
-    headlines: tuple[Metric, ...]
     segment_metric: Metric
     # Metrics that have a place of their own, those that lead a comparison, and those that are not worth one.
     apart: tuple[Metric, ...] = ()
     most_telling: tuple[Metric, ...] = ()
     incomparable: tuple[Metric, ...] = ()
+
+    @property
+    @abstractmethod
+    def headlines(self) -> tuple[Metric, ...]: ...
 
     def further_metrics(self, evaluation: Evaluation) -> list[Metric]:
         others = (one for one in metrics_for(evaluation.task) if one not in (*self.headlines, *self.apart))

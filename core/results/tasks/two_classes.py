@@ -22,7 +22,9 @@ from core.results.sheets import confusion_sheet
 from core.results.tasks.presenter import Presenter, what_classifiers_hold
 from core.results.verdicts import value_verdict
 from core.wording import amount, counted, fixed, percent, quoted
+from core.words import by_words
 
+_PREDICTIVE_VALUES = (counts.precision, counts.npv)
 _IS_CORRECT = np.array([*(cell.is_correct for cell in Cell), BLANK], np.int8)
 
 
@@ -30,30 +32,40 @@ def _counts_behind(metric: Metric, model: Model) -> str:
     evaluation = model.binary
     found, name = model.counts.at_prevalence(evaluation.prevalence), quoted(evaluation.positive)
     rows = "rows" if evaluation.counted else "weighted rows"
-    if metric is counts.precision and evaluation.prevalence:
-        share = percent(evaluation.prevalence, 4)
-        return f"Where {share} of cases are {name}, this share of those predicted {name} would be."
+    other = quoted(evaluation.negative)
+    if metric in _PREDICTIVE_VALUES and evaluation.prevalence:
+        share, predicted = percent(evaluation.prevalence, 4), name if metric is counts.precision else other
+        return f"Where {share} of cases are {name}, this share of those predicted {predicted} would be."
+    if metric is counts.npv:
+        return f"{amount(found.tn)} of the {amount(found.tn + found.fn)} {rows} predicted {other} really were."
     if metric is counts.precision:
         return f"{amount(found.tp)} of the {amount(found.tp + found.fp)} {rows} predicted {name} really were."
     if metric is counts.recall:
         found = model.counts
         return f"{amount(found.tp)} of the {amount(found.positives)} {rows} that really were {name} were caught."
+    if metric is counts.specificity:
+        found = model.counts
+        return f"{amount(found.tn)} of the {amount(found.negatives)} {rows} that really were {other} were cleared."
     if metric is counts.accuracy:
-        larger = name if found.positives > found.negatives else quoted(evaluation.negative)
+        larger = name if found.positives > found.negatives else other
         return f"Always guessing {larger} gets {percent(max(found.positives, found.negatives) / found.total)}."
     return ""
 
 
 class TwoClasses(Presenter):
     title = "Two classes"
-    headlines = (counts.precision, counts.recall, counts.accuracy, counts.f1)
     segment_metric = counts.recall
     apart = (*BRIER_PARTS, calibration_slope, calibration_intercept)
     most_telling = (roc_auc, average_precision)
 
+    @property
+    def headlines(self) -> tuple[Metric, ...]:
+        others = by_words((counts.accuracy, counts.f1), (counts.precision, counts.npv))
+        return (*counts.leading_pair(), *others)
+
     def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str:
         text, prevalence = _counts_behind(metric, model), model.binary.prevalence
-        if prevalence and follows_prevalence(metric, model.binary) and metric is not counts.precision:
+        if prevalence and follows_prevalence(metric, model.binary) and metric not in _PREDICTIVE_VALUES:
             return f"At {percent(prevalence, 4)} prevalence. {text}".strip()
         return text
 
