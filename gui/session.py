@@ -19,6 +19,7 @@ from core.analysis.analysis import Analysis, Edit
 from core.analysis.carrying import carried
 from core.analysis.study import Study
 from core.derived.fit import Recipe
+from core.evaluation.rule import Handle
 from core.problems import InputError
 from core.results.row_sets import RowSet
 from gui.history import History
@@ -47,6 +48,7 @@ class Move:
     """The moves of one drag, or of one quick run of steps, share a `gesture`, and are one step of Undo."""
 
     cutoffs: dict[str, float]
+    handle: Handle
     gesture: int
 
 
@@ -157,11 +159,10 @@ class Session(QObject):
 
         self._take(Work(do, label))
 
-    def set_cutoffs(self, cutoffs: dict[str, float]) -> None:
-        state = self.state
-        if state is None or (after := _moved(state, cutoffs)) is state:
+    def set_cutoffs(self, cutoffs: dict[str, float], handle: Handle = Handle.CUTOFF) -> None:
+        state, move = self.state, Move(cutoffs, handle, self._gesture)
+        if state is None or (after := _moved(state, move)) is state:
             return
-        move = Move(cutoffs, self._gesture)
         if self._is_behind:
             self._take(move)
         else:
@@ -171,9 +172,9 @@ class Session(QObject):
         self._rest.start()
         self.moved.emit()
 
-    def set_cutoff(self, cutoff: float) -> None:
+    def set_cutoff(self, cutoff: float, handle: Handle = Handle.CUTOFF) -> None:
         if self.study:
-            self.set_cutoffs({self.study.model.name: cutoff})
+            self.set_cutoffs({self.study.model.name: cutoff}, handle)
 
     def end_move(self) -> None:
         self._gesture += 1
@@ -218,7 +219,11 @@ class Session(QObject):
         # The user made this step on the file in view, so it comes before a file that is waiting to be shown.
         waiting = self._steps.pop() if self._steps and isinstance(self._steps[-1], Arrival) else None
         last = self._steps[-1] if self._steps else None
-        if isinstance(step, Move) and isinstance(last, Move) and last.gesture == step.gesture:
+        if (
+            isinstance(step, Move)
+            and isinstance(last, Move)
+            and (last.gesture, last.handle) == (step.gesture, step.handle)
+        ):
             last.cutoffs = last.cutoffs | step.cutoffs
         else:
             self._steps.append(step)
@@ -246,7 +251,7 @@ class Session(QObject):
         elif before is None:
             return
         elif isinstance(step, Move):
-            self._make_move(step, before, _moved(before, step.cutoffs))
+            self._make_move(step, before, _moved(before, step))
         elif isinstance(step, Work):
             self.jobs.run(WORKING, partial(step.do, before), partial(self._finish, history.record, before), step.label)
         elif moments := (history.past if step.backwards else history.future):
@@ -291,10 +296,10 @@ class Session(QObject):
             self.opened.emit()
 
 
-def _moved(state: State, cutoffs: dict[str, float]) -> State:
+def _moved(state: State, move: Move) -> State:
     if state.study is None:
         return state
-    study = deciding.moved(state.study, cutoffs)
+    study = deciding.moved(state.study, move.cutoffs, move.handle)
     if all(old.rule == new.rule for old, new in zip(state.study.models, study.models, strict=True)):
         return state
     return state.showing(study).with_standing(has_work=True)

@@ -21,18 +21,20 @@ from core.wording import quoted
 def moved(study: Study, cutoffs: Mapping[str, float], handle: Handle = Handle.CUTOFF) -> Study:
     """Passes over a value whose model, scale or kind of rule has gone since it was set. It takes no pass over rows."""
     wanted = [
-        (model.decision, value)
+        (model, model.decision, value)
         for model in study.models
         if model.decision and (value := cutoffs.get(model.name)) is not None and handle in model.rule.handles
         if handle is Handle.TOP or not (model.columns.scale.is_probability and (value < 0 or value > 1))
     ]
     match handle:
         case Handle.CUTOFF:
-            return _with_decisions(study, (one.moved(Cutoff(value), How.HAND) for one, value in wanted))
+            return _with_decisions(study, (one.moved(Cutoff(value), How.HAND) for _, one, value in wanted))
         case Handle.REVIEW:
-            return _with_decisions(study, (replace(one, review=Review(value)) for one, value in wanted))
+            return _with_decisions(
+                study, (replace(one, review=Review(model.within_cutoff(to))) for model, one, to in wanted)
+            )
         case Handle.TOP:
-            top = next((max(1, int(value)) for _, value in wanted), study.analysis.top)
+            top = next((max(1, int(value)) for *_, value in wanted), study.analysis.top)
             return replace(study, analysis=replace(study.analysis, top=top))
         case _:
             assert_never(handle)

@@ -84,7 +84,9 @@ def _lines(analysis: Analysis, table: Table, needs: Floats, runs: str | None) ->
         labels = table[runs].labels
         codes = np.where((codes == NO_LINE) | (labels.codes < 0), NO_LINE, labels.codes * np.int32(len(names)) + codes)
         names = names * len(labels.names)
-    return Lines(analysis.per, time, names, codes.astype(np.int16 if len(names) < 2**15 else np.int32), needs, undated)
+    return Lines(
+        analysis.per, time, names, codes.astype(np.int16 if len(names) < 2**15 - 1 else np.int32), needs, undated
+    )
 
 
 def queued(prepared: Prepared, analysis: Analysis, table: Table, training: Pairs, layout: Layout) -> Prepared:

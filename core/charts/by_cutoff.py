@@ -3,8 +3,8 @@
 import numpy as np
 
 from core.analysis.study import Study
-from core.charts.chart import Axis, Boxes, Chart, Layer, Line, Live, Strokes, chart
-from core.charts.inks import BLUE, MUTED, ORANGE, PURPLE, RED
+from core.charts.chart import Axis, Boxes, Chart, Layer, Line, Live, Part, Strokes, chart
+from core.charts.inks import BLUE, MUTED, ORANGE, PURPLE, RED, TEXT
 from core.charts.trace import BOTH_CLASSES, CutoffAxis, cutoff_caption, has_both_classes, scored
 from core.metrics import counts
 from core.metrics.counts import CountMetric
@@ -13,12 +13,29 @@ from core.results.presenting import presenter
 from core.wording import shortened
 
 HISTOGRAM_BINS = 25
+# Past this many rows, what takes a pass over them waits for the rule to rest.
+MOST_ROWS_LIVE = 100_000
+
+
+def _last_flagged(study: Study, along: CutoffAxis, y: Axis, effort: Effort) -> tuple[Layer, ...]:
+    """Where a capacity runs out among the scores. That differs from one period to the next."""
+    rule, evaluation = study.model.capacity, study.model.binary
+    if not (rule and evaluation.queue) or (effort is not Effort.FULL and len(evaluation.scores) > MOST_ROWS_LIVE):
+        return ()
+    bars = evaluation.oriented(evaluation.queue.bars(evaluation.oriented(evaluation.scores), rule.top))
+    if not len(bars):
+        return ()
+    low, high = np.clip((bars.min(), bars.max()), along.axis.start, along.axis.end)
+    label = f"Last score flagged each {rule.per}" if rule.per else "Last score flagged"
+    if low == high:
+        return (Strokes(low, y.start, low, y.end, TEXT, label, dashed=True, width=2, part=Part.CUTOFF),)
+    return (Boxes(low, high, y.start, y.end, MUTED, label, 0.25, part=Part.CUTOFF),)
 
 
 def _with_marker(study: Study, along: CutoffAxis, y: Axis, layers: list[Layer], *shown: CountMetric) -> Chart:
     def live(study: Study, effort: Effort) -> Live:
-        caption = cutoff_caption(study, shown) if shown else presenter(study).decision(study.model)
-        return Live(along.marker(study.model.cutoff, y), caption)
+        caption = cutoff_caption(study, shown) if shown and along.has_line else presenter(study).decision(study.model)
+        return Live(along.marker(study.model, y) if along.has_line else _last_flagged(study, along, y, effort), caption)
 
     hit = along.hit(*(shown or (counts.precision, counts.recall)))
     return Chart(along.axis, y, (*along.goal_band(y), *layers), live, hit)
@@ -64,7 +81,7 @@ def value(study: Study) -> Chart:
     layers: list[Layer] = [
         Strokes(left, extremes[0], right, extremes[0], RED, "Flagging everyone", dashed=True),
         Strokes(left, extremes[1], right, extremes[1], MUTED, "Flagging no one", dashed=True),
-        along.steps(values, BLUE, "At this cutoff"),
+        along.steps(values, BLUE, "With this rule"),
     ]
     return _with_marker(
         study, along, Axis.spanning("Total value", (low, high + 0.08 * (high - low))), layers, counts.value

@@ -10,6 +10,7 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Amount, Floats
 from core.charts.inks import MUTED, TEXT, Ink
+from core.evaluation.rule import Handle
 from core.metrics.metric import Effort
 from core.results.row_sets import RowSet
 from core.words import worded
@@ -206,13 +207,14 @@ class Live:
 
 @dataclass(frozen=True)
 class Hit:
-    """What is under the pointer, and what a click there picks."""
+    """What is under the pointer, and what a click there picks. `cutoff` is a new value for the rule's `handle`."""
 
     text: str
     point: tuple[float, float] | None = None
     cutoff: float | None = None
     rows: RowSet | None = None
     segment: str | None = None
+    handle: Handle = Handle.CUTOFF
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,7 @@
 """The confusion grid, for two classes and for several."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.analysis.study import Study
@@ -8,8 +10,9 @@ from core.charts.chart import Axis, Boxes, Chart, Hit, Layer, Live, Text, chart,
 from core.charts.inks import BLUE, CELL_INKS, FAINT, ORANGE
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Cell
-from core.evaluation.cutoff_text import cutoff_rule
+from core.evaluation.cutoff_text import rule_text
 from core.evaluation.multiclass import Multiclass
+from core.evaluation.rule import Zone, Zones
 from core.metrics.metric import Effort
 from core.results.row_sets import InCell, InClassCell
 from core.results.verdicts import counts_text
@@ -23,13 +26,18 @@ _HALF = 0.485
 
 def _two_classes(evaluation: Binary) -> Chart:
     def live(study: Study, effort: Effort) -> Live:
-        found, layers = study.model.counts, list[Layer]()
+        found, rule, layers = study.model.counts, study.model.rule, list[Layer]()
+        reviewed = rule.band(Zone.REVIEW, evaluation).counts(evaluation) if isinstance(rule, Zones) else None
         for cell, count in zip(Cell, found.cells, strict=True):
             x, y = _PLACES[cell]
             layers.append(Text(x, y - 0.13, amount(count), scale=2.1, bold=True, room=(0.9, 0.42)))
-            layers.append(Text(x, y + 0.31, f"{percent(count / found.total)} of all", scale=0.9, room=(0.9, 0.2)))
-        rule = f" when {cutoff_rule(study.model.cutoff, evaluation)}" if evaluation.has_scores else ""
-        caption = f"Predicted {quoted(shortened(evaluation.positive, 18))}{rule}"
+            remark = Text(x, y + 0.31, f"{percent(count / found.total)} of all", scale=0.9, room=(0.9, 0.2))
+            if reviewed and cell in (Cell.FN, Cell.TN):
+                text = f"{amount(reviewed.tp if cell is Cell.FN else reviewed.fp)} of them to review"
+                remark = replace(remark, text=text, bold=True)
+            layers.append(remark)
+        when = f" when {rule_text(rule, evaluation)}" if evaluation.has_scores else ""
+        caption = f"Predicted {quoted(shortened(evaluation.positive, 18))}{when}"
         return Live(tuple(layers), caption, counts_text(found))
 
     def hit(study: Study, x: float, y: float) -> Hit | None:

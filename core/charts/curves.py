@@ -6,8 +6,8 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Amount
-from core.charts.chart import Axis, Chart, Dots, Layer, Line, Live, Strokes, Text, chart
-from core.charts.inks import BLUE, TEXT, series_ink
+from core.charts.chart import Axis, Chart, Dots, Layer, Line, Live, Part, Strokes, Text, chart
+from core.charts.inks import BLUE, REVIEW_INK, TEXT, series_ink
 from core.charts.trace import (
     BOTH_CLASSES,
     Trace,
@@ -18,12 +18,15 @@ from core.charts.trace import (
     scored,
 )
 from core.evaluation.confusion import Confusion
-from core.evaluation.cutoff_text import shown_cutoff
+from core.evaluation.cutoff_text import shown_cutoff, shown_rule
+from core.evaluation.rule import Zones
 from core.metrics import counts, ranks
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Effort, Estimate, Metric
 from core.results.figures import value_text
 from core.wording import percent, shortened
+
+Figure = Callable[[Confusion], Amount]
 
 
 def _current_points(study: Study, effort: Effort, across: CountMetric, up: CountMetric) -> tuple[Layer, ...]:
@@ -45,9 +48,22 @@ def _current_points(study: Study, effort: Effort, across: CountMetric, up: Count
         layers.append(Dots(x.value, y.value, series_ink(place), label, size=11 if focused else 8))
         if focused:
             layers.append(
-                Text(x.value, y.value, shown_cutoff(model.cutoff, evaluation), bold=True, below=up is counts.recall)
+                Text(x.value, y.value, shown_rule(model.rule, evaluation), bold=True, below=up is counts.recall)
             )
-    return tuple(layers)
+    return (*_review_point(study, across.of, up.of, below=up is not counts.recall), *layers)
+
+
+def _review_point(study: Study, across: Figure, up: Figure, below: bool) -> tuple[Layer, ...]:
+    """Where the flagged and the reviewed rows together lie on a curve."""
+    if not isinstance(rule := study.model.rule, Zones):
+        return ()
+    found = scored(study).in_use(rule.review_from)
+    x, y, text = across(found), up(found), shown_cutoff(rule.review_from, scored(study))
+    marks = (
+        Dots(x, y, REVIEW_INK, "With review", size=10, part=Part.CUTOFF),
+        Text(x, y, text, REVIEW_INK, bold=True, below=below, part=Part.CUTOFF),
+    )
+    return marks if np.isfinite(y) else ()
 
 
 def _curves(
@@ -60,7 +76,11 @@ def _curves(
         xs, ys = across.of(found), up.of(found)
         if model is study.model:
             layers[:0] = goal_stretch(study, xs, ys)
-            hit = nearest_on_curve(evaluation, xs, ys, (up, across))
+            reached = Trace.of(model.dialled).counts
+            path = across.of(reached), up.of(reached)
+            hit = nearest_on_curve(model.dialled, *path, (up, across))
+            if model.capacity and model.capacity.per:  # No one cutoff flags the same rows, so it leaves the curve.
+                layers.append(Line(*path, TEXT, f"So many a {model.capacity.per}", dashed=True, width=1.2))
         if stepped:
             # Each gain in recall is drawn at the precision that it comes with, as average precision counts it.
             xs, ys = np.repeat(xs, 2)[:-1], np.repeat(ys, 2)[1:]
@@ -95,8 +115,8 @@ def roc(study: Study) -> Chart:
     return _curves(study, counts.false_positive_rate, counts.recall, ranks.roc_auc, False, y, chance)
 
 
-def _by_share_flagged(study: Study, figure: Callable[[Confusion], Amount], y: Axis, chance: Strokes) -> Chart:
-    evaluation = scored(study)
+def _by_share_flagged(study: Study, figure: Figure, y: Axis, chance: Strokes) -> Chart:
+    evaluation = study.model.dialled
     found = Trace.of(evaluation).counts
     xs, ys = counts.flagged_share.of(found), figure(found)
     shown = (counts.flagged_share, counts.recall)
@@ -106,9 +126,10 @@ def _by_share_flagged(study: Study, figure: Callable[[Confusion], Amount], y: Ax
         x, height = counts.flagged_share.of(now), figure(now)
         marks = (
             Dots(x, height, BLUE, size=11),
-            Text(x, height, shown_cutoff(study.model.cutoff, evaluation), bold=True, below=y.percent),
+            Text(x, height, shown_rule(study.model.rule, evaluation), bold=True, below=y.percent),
         )
-        return Live(marks if np.isfinite(height) else (), cutoff_caption(study, shown))
+        reviewed = _review_point(study, counts.flagged_share.of, figure, below=y.percent)
+        return Live((*reviewed, *(marks if np.isfinite(height) else ())), cutoff_caption(study, shown))
 
     layers = (*goal_stretch(study, xs, ys), chance, Line(xs, ys, BLUE, shortened(evaluation.name, 40)))
     hit = nearest_on_curve(evaluation, xs, ys, shown, y.end)
@@ -126,5 +147,5 @@ def lift(study: Study) -> Chart:
     def times_better(found: Confusion) -> Amount:
         return counts.precision.of(found) / (found.positives / found.total)
 
-    y = Axis.spanning("Times better than random", np.append(times_better(Trace.of(scored(study)).counts), (0, 1)))
+    y = Axis.spanning("Times better than random", np.append(times_better(Trace.of(study.model.dialled).counts), (0, 1)))
     return _by_share_flagged(study, times_better, y, Strokes(0, 1, 1, 1, label="Picking at random", dashed=True))

@@ -1,24 +1,32 @@
 """What the charts of a two-class model share: its counts along the landmarks, and an axis of cutoffs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Amount, Floats, Mask
-from core.charts.chart import Axis, Boxes, Hit, Layer, Line, Strokes, Text
-from core.charts.inks import GREEN, TEXT, Ink
+from core.charts.chart import Axis, Boxes, Hit, Layer, Line, Part, Strokes, Text
+from core.charts.inks import GREEN, REVIEW_INK, TEXT, Ink
 from core.decisions.goal import shortfall
+from core.decisions.model import Model
 from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.confusion import Confusion
-from core.evaluation.cutoff_text import dial_of, is_percent, shown_cutoff
+from core.evaluation.cutoff_text import dial_for, dial_of, is_percent, rule_at, shown_cutoff, shown_rule
+from core.evaluation.places import NO_PLACE
+from core.evaluation.rule import Handle, Top, Zones
 from core.metrics import counts
 from core.metrics.counts import CountMetric
 from core.wording import capitalised, percent
 
 MEETS_GOAL = "Meets the goal's conditions"
 BOTH_CLASSES = "scores, and outcomes of two classes"
+_DRAG = {
+    Handle.CUTOFF: "Drag to move the cutoff",
+    Handle.REVIEW: "Drag to move the start of the review zone",
+    Handle.TOP: "Drag to change the number of places",
+}
 
 
 def has_both_classes(study: Study) -> bool:
@@ -40,12 +48,13 @@ class Trace:
     @staticmethod
     def of(evaluation: Binary) -> "Trace":
         cutoffs = np.append(FLAG_NOTHING, evaluation.oriented(evaluation.ranking.landmarks))
+        cutoffs = cutoffs[cutoffs != NO_PLACE] if evaluation.holds_places else cutoffs
         return evaluation.remembered("trace", lambda: Trace(cutoffs, evaluation.in_use(cutoffs)))
 
 
 def meets_goal(study: Study, cutoffs: Floats) -> Mask | None:
     goal, tuning = study.analysis.goal, study.model.tuning
-    if not (goal and goal.conditions and isinstance(tuning, Binary)):
+    if not (goal and goal.conditions and isinstance(tuning, Binary)) or study.model.capacity:
         return None
     met: Mask = shortfall(goal, tuning.at(cutoffs), tuning) == 0
     return met
@@ -59,11 +68,23 @@ def goal_stretch(study: Study, x: Floats, y: Floats) -> list[Layer]:
     return [Line(np.where(met, x, np.nan), np.where(met, y, np.nan), GREEN, MEETS_GOAL, width=10, opacity=0.3)]
 
 
-def hover_text(evaluation: Binary, cutoff: float, metrics: tuple[CountMetric, ...]) -> str:
+def hover_text(
+    evaluation: Binary, cutoff: float, metrics: tuple[CountMetric, ...], handle: Handle | None = None
+) -> str:
     found = evaluation.in_use(cutoff)
     values = ((metric, metric.of(found)) for metric in metrics)
     parts = (f"{m.label.lower()} {m.spell(value) if np.isfinite(value) else 'undefined'}" for m, value in values)
-    return f"Cutoff {shown_cutoff(cutoff, evaluation)}: {', '.join(parts)}"
+    start = "Reviewing from " if handle is Handle.REVIEW else "" if evaluation.holds_places else "Cutoff "
+    together = "flagged and reviewed rows have " * (handle is Handle.REVIEW)
+    return capitalised(f"{start}{shown_rule(rule_at(cutoff, evaluation), evaluation)}: {together}{', '.join(parts)}")
+
+
+def _handle_near(model: Model, pointer: float, distance_to: Callable[[float], float]) -> Handle:
+    """The line that a press takes hold of. Beyond the start of a review zone, it is that, even if the two meet."""
+    if not isinstance(rule := model.rule, Zones):
+        return Handle.TOP if model.capacity else Handle.CUTOFF
+    is_beyond = model.binary.oriented(pointer) < model.binary.oriented(rule.review_from)
+    return Handle.REVIEW if is_beyond or distance_to(rule.review_from) < distance_to(rule.cutoff) else Handle.CUTOFF
 
 
 def nearest_on_curve(
@@ -71,22 +92,41 @@ def nearest_on_curve(
 ) -> Callable[[Study, float, float], Hit | None]:
     def hit(study: Study, pointer_x: float, pointer_y: float) -> Hit | None:
         distances = np.nan_to_num((x[1:] - pointer_x) ** 2 + ((y[1:] - pointer_y) / height) ** 2, nan=np.inf)
-        place = int(np.argmin(distances)) + 1
-        cutoff = float(Trace.of(evaluation).cutoffs[place])
-        return Hit(hover_text(evaluation, cutoff, metrics), (x[place], y[place]), cutoff)
+        if not len(distances):
+            return None
+        place, cutoffs = int(np.argmin(distances)) + 1, Trace.of(evaluation).cutoffs
+
+        def distance_to(cutoff: float) -> float:
+            reached = np.count_nonzero(evaluation.oriented(cutoffs) >= evaluation.oriented(cutoff))
+            return float(distances[max(reached - 1, 0)])
+
+        cutoff = float(cutoffs[place])
+        handle = _handle_near(study.model, cutoff, distance_to)
+        return Hit(hover_text(evaluation, cutoff, metrics, handle), (x[place], y[place]), cutoff, handle=handle)
 
     return hit
 
 
-class CutoffAxis:
-    """For charts that have the cutoff along the bottom."""
+def _places_label(rule: Top) -> str:
+    return f"Places a {rule.per}" if rule.per else "Places"
 
-    def __init__(self, study: Study, label: str = "Cutoff") -> None:
-        self._study = study
-        self.evaluation = scored(study)
-        self.dial = dial_of(self.evaluation)
+
+class CutoffAxis:
+    """For charts that have the cutoff along the bottom, or under a capacity the number of places.
+
+    One with a `label` of its own always has the scores, on which a capacity has no line to drag.
+    """
+
+    def __init__(self, study: Study, label: str = "") -> None:
+        self._study, model = study, study.model
+        self.evaluation = scored(study) if label else model.dialled
+        self.has_line = self.evaluation is model.dialled
+        self.dial = dial_for(model.rule, model.binary) if self.has_line else dial_of(self.evaluation)
+        label = label or (_places_label(model.capacity) if model.capacity else "Cutoff")
         self.axis = Axis.spanning(label, self.dial.span, is_percent(self.evaluation), margin=0.015)
         marks = np.concatenate((self.evaluation.oriented(self.evaluation.ranking.landmarks), self.dial.stops))
+        if self.dial.is_whole:
+            self.axis, marks = replace(self.axis, whole=True), marks[marks <= self.dial.span[1]]
         self.cutoffs = np.unique(marks[np.isfinite(marks)])
         self.counts = self.evaluation.in_use(self.cutoffs)
 
@@ -111,19 +151,33 @@ class CutoffAxis:
             first = np.maximum(first - 1, 0)
         return [Boxes(self.cutoffs[first], self.cutoffs[last], y.start, y.end, GREEN, MEETS_GOAL, 0.16)]
 
-    def marker(self, cutoff: float, y: Axis) -> tuple[Layer, ...]:
-        if np.isnan(cutoff):
+    def _on_axis(self, cutoff: float) -> float:
+        return float(np.clip(self.dial.strictest if np.isnan(cutoff) else cutoff, self.axis.start, self.axis.end))
+
+    def marker(self, model: Model, y: Axis) -> tuple[Layer, ...]:
+        if not self.has_line:
             return ()
-        at = float(np.clip(cutoff, self.axis.start, self.axis.end))
-        return Strokes(at, y.start, at, y.end, TEXT, width=2), Text(
-            at, y.end, shown_cutoff(cutoff, self.evaluation), bold=True
-        )
+        rule, at, layers = model.rule, self._on_axis(model.setting), list[Layer]()
+        if isinstance(rule, Zones):
+            start, text = self._on_axis(rule.review_from), shown_cutoff(rule.review_from, self.evaluation)
+            layers += [
+                Boxes(min(start, at), max(start, at), y.start, y.end, REVIEW_INK, "Review", 0.14, part=Part.CUTOFF),
+                Strokes(start, y.start, start, y.end, REVIEW_INK, width=2, dashed=True, part=Part.CUTOFF),
+                Text(start, y.value_at(0.88), text, REVIEW_INK, bold=True, part=Part.CUTOFF),
+            ]
+        if not np.isnan(model.setting):
+            layers.append(Strokes(at, y.start, at, y.end, TEXT, width=2, part=Part.CUTOFF))
+            layers.append(Text(at, y.end, shown_rule(rule, model.binary), bold=True, part=Part.CUTOFF))
+        return tuple(layers)
 
     def hit(self, *metrics: CountMetric) -> Callable[[Study, float, float], Hit | None]:
-        def found(study: Study, x: float, y: float) -> Hit:
+        def found(study: Study, x: float, y: float) -> Hit | None:
+            if not self.has_line:
+                return None
             cutoff = self.dial.rounded(x)
-            text = hover_text(self.evaluation, cutoff, metrics) if study.has_outcomes else "Drag to move the cutoff"
-            return Hit(text, cutoff=cutoff)
+            handle = _handle_near(study.model, x, lambda line: abs(self._on_axis(line) - x))
+            text = hover_text(self.evaluation, cutoff, metrics, handle) if study.has_outcomes else _DRAG[handle]
+            return Hit(text, cutoff=cutoff, handle=handle)
 
         return found
 
@@ -133,4 +187,4 @@ def prevalence_remark(evaluation: Binary) -> str:
 
 
 def cutoff_caption(study: Study, metrics: tuple[CountMetric, ...] = (counts.precision, counts.recall)) -> str:
-    return capitalised(hover_text(scored(study), study.model.cutoff, metrics)) + prevalence_remark(scored(study))
+    return hover_text(study.model.dialled, study.model.setting, metrics) + prevalence_remark(scored(study))

@@ -78,16 +78,18 @@ def in_a_sentence(metric: CountMetric) -> str:
     return metric.label if keeps_case else metric.label.lower()
 
 
+def clause_of(condition: Condition) -> str:
+    name, bound = "the number flagged", amount(condition.bound)
+    if condition.key != FLAGGED:
+        metric = cutoff_metric(condition.key)
+        name = in_a_sentence(metric)
+        bound = percent(condition.bound, 4) if metric.unit is Unit.SHARE else bound
+    return f"{name} is at {'least' if condition.at_least else 'most'} {bound}"
+
+
 def described(goal: Goal) -> str:
     """Such as: the best precision while recall is at least 90%"""
-    clauses = []
-    for condition in goal.conditions:
-        name, bound = "the number flagged", amount(condition.bound)
-        if condition.key != FLAGGED:
-            metric = cutoff_metric(condition.key)
-            name = in_a_sentence(metric)
-            bound = percent(condition.bound, 4) if metric.unit is Unit.SHARE else bound
-        clauses.append(f"{name} is at {'least' if condition.at_least else 'most'} {bound}")
+    clauses = list(map(clause_of, goal.conditions))
     text = f"the best {in_a_sentence(cutoff_metric(goal.maximize))}"
     text += f" while {' and '.join(clauses)}" if clauses else ""
     return text + (f", with {percent(goal.confidence, 4)} confidence" if goal.confidence else "")

@@ -50,15 +50,27 @@ class Model:
             return AS_PREDICTED
         if self.capacity or not self.decision.review:
             return self.capacity or self.decision.rule
-        # A cutoff that has moved past the zone's start leaves the zone empty.
-        cutoff, start = self.decision.rule.cutoff, self.decision.review.start
-        return Zones(cutoff, cutoff if self.binary.oriented(start) > self.binary.oriented(cutoff) else start)
+        return Zones(self.cutoff, self.within_cutoff(self.decision.review.start))
+
+    def within_cutoff(self, start: float) -> float:
+        """A review zone that would start on the flagged side starts at the cutoff, and is empty."""
+        return self.cutoff if self.binary.oriented(start) > self.binary.oriented(self.cutoff) else start
 
     @property
     def cutoff(self) -> float:
         """For what draws or types a cutoff, unless there is a `capacity`. All else applies the `rule`."""
         assert self.decision
         return self.decision.rule.cutoff
+
+    @property
+    def dialled(self) -> Binary:
+        """The rows with whatever the rule cuts for their scores, which under a capacity is their places."""
+        return self.binary.by_place if self.capacity else self.binary
+
+    @property
+    def setting(self) -> float:
+        """Where the rule cuts those."""
+        return float(self.capacity.top) if self.capacity else self.cutoff
 
     @property
     def cutoff_rule(self) -> Cutoff:

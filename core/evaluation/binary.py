@@ -68,6 +68,11 @@ class Binary(Evaluation):
         if self.places is not None:
             self.by_place.at(FLAG_NOTHING)
 
+    @property
+    def holds_places(self) -> bool:
+        """Whether this is another's `by_place`."""
+        return self.queue is not None and self.places is None
+
     @once
     def by_place(self) -> "Binary":
         """The same rows with their places for scores, so that any capacity is a cutoff."""

@@ -63,6 +63,15 @@ class Confusion:
     def total(self) -> Amount:
         return self.positives + self.negatives
 
+    def without(self, fewer: "Confusion") -> "Confusion":
+        """The counts if the rows that `fewer` flags, all of which are flagged here, were passed over."""
+
+        def less(own: Counts, other: Counts) -> Counts:
+            return own[0] - other[0], own[1] - other[1], own[2] + other[0], own[3] + other[1]
+
+        squares = self.squares and fewer.squares and less(self.squares, fewer.squares)
+        return Confusion(*less(self.cells, fewer.cells), self.flagged - fewer.flagged, squares=squares)
+
     def at_prevalence(self, prevalence: float | None) -> "Confusion":
         """With the classes reweighted to this share of positives, and the same total."""
         if prevalence is None:

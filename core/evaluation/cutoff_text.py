@@ -15,6 +15,8 @@ from core.roles.roles import Scale
 from core.wording import quoted
 
 NOTHING = "none"
+# A dial of places runs to this many times the capacity, but no further than there are rows in line.
+PLACES_AHEAD = 4
 
 
 def is_percent(evaluation: Binary) -> bool:
@@ -91,12 +93,20 @@ def shown_rule(rule: Rule, evaluation: Binary) -> str:
     return shown_cutoff(rule.cutoff, evaluation) if isinstance(rule, Cutoff) else ""
 
 
+def rule_at(setting: float, dialled: Binary) -> Cutoff | Top:
+    """The rule that cuts these scores here, or these places."""
+    if dialled.queue and dialled.holds_places:
+        return Top(int(setting), dialled.queue.lines.per, dialled.queue.lines.time)
+    return Cutoff(setting)
+
+
 @dataclass(frozen=True, eq=False)
 class Dial:
     """Round cutoffs that span the scores, for a slider and for a spinner's arrows."""
 
     stops: Floats
     strictest: float
+    is_whole: bool = False
 
     def _on_dial(self, cutoff: float) -> float:
         return self.strictest if math.isnan(cutoff) else cutoff
@@ -118,7 +128,7 @@ class Dial:
 
     def rounded(self, position: float) -> float:
         """A point on an axis as a cutoff with few digits."""
-        digits = 1 - math.floor(math.log10(self.stops[1] - self.stops[0]))
+        digits = 0 if self.is_whole else 1 - math.floor(math.log10(self.stops[1] - self.stops[0]))
         return float(np.clip(round(position, digits), *self.span))
 
 
@@ -136,3 +146,13 @@ def dial_of(evaluation: Binary) -> Dial:
     return Dial(
         np.array([float(f"{multiple * factor}e{exponent}") for multiple in multiples]), evaluation.oriented(math.inf)
     )
+
+
+def dial_for(rule: Rule, evaluation: Binary) -> Dial:
+    """Under a capacity, it has numbers of places."""
+    if not (isinstance(rule, Top) and evaluation.queue):
+        return dial_of(evaluation)
+    longest = int(evaluation.queue.waiting.scores[-1:].max(initial=0))
+    most = max(min(max(PLACES_AHEAD * rule.top, 10), longest), rule.top, 2)
+    step = 10 ** max(0, len(str(most // 4)) - 2)
+    return Dial(np.unique(np.append(np.arange(step, most + step, step), 1)) * 1.0, 1.0, is_whole=True)

@@ -7,6 +7,7 @@ import numpy as np
 from core.arrays import Floats, Ints, Mask
 from core.evaluation.groups import GroupBy
 from core.evaluation.ranking import Side
+from core.memo import once
 
 NO_PLACE = np.inf
 NO_LINE = -1
@@ -27,6 +28,11 @@ class Lines:
     needs: Floats
     undated: float = 0
 
+    @once
+    def sizes(self) -> Floats:
+        """How many places it would take to flag the whole of each line."""
+        return np.bincount(self.codes + 1, self.needs, len(self.names) + 1)[1:] * 1.0
+
 
 @dataclass(frozen=True, eq=False)
 class Queue:
@@ -42,6 +48,22 @@ class Queue:
     def taken(self, top: float) -> float:
         """How many places are in use in the whole file, with this many to each line."""
         return float(self.waiting.weight_below(self.waiting.rank_of(np.floor(top) + 1)))
+
+    def unused(self, top: float) -> float:
+        """The places that stay empty although rows wait for them, because those tie and don't all fit."""
+        return float(np.minimum(self.lines.sizes, top).sum()) - self.taken(top)
+
+    def next_place(self, top: float) -> float:
+        """The least capacity above this one that flags more rows, or `NO_PLACE`."""
+        rank = self.waiting.rank_of(np.floor(top) + 1)
+        return float(self.waiting.scores[rank]) if rank < len(self.waiting) else NO_PLACE
+
+    def bars(self, scores: Floats, top: float) -> Floats:
+        """The lowest score that gets a place, for each line in which some row does."""
+        rows, lowest = np.flatnonzero(self.places <= top), np.full(len(self.lines.names), np.nan)
+        np.fmin.at(lowest, self.lines.codes[rows], scores[rows])
+        found: Floats = lowest[~np.isnan(lowest)]
+        return found
 
 
 def _starts(is_new: Mask) -> Ints:
@@ -66,6 +88,7 @@ def queue_of(scores: Floats, lines: Lines, in_use: Mask) -> Queue:
         running -= np.repeat((running - needs)[firsts], np.diff(firsts, append=len(rows)))
         sizes = np.diff(ties, append=len(rows))
         places[rows] = np.repeat(running[ties + sizes - 1], sizes) + (needs == 0)
+    lines.sizes  # noqa: B018 (slow, and remembered)
     competing = (lines.needs > 0) & (places < NO_PLACE)
     counts = lines.needs[competing]
     return Queue(lines, places, Side.sorting(places[competing], counts if (counts > 1).any() else None))

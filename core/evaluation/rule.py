@@ -7,7 +7,7 @@ from enum import Enum, IntEnum, auto
 import numpy as np
 
 from core.arrays import Ints, Mask
-from core.evaluation.binary import Binary
+from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.confusion import Confusion
 from core.evaluation.groups import GroupBy
 
@@ -24,6 +24,9 @@ class Zone(IntEnum):
     @property
     def key(self) -> str:
         return self.name.lower()
+
+
+ZONES = (Zone.NEGATIVE, Zone.REVIEW, Zone.POSITIVE)
 
 
 class Handle(Enum):
@@ -124,6 +127,11 @@ class Zones(Cutoff):
         zones: Ints = flagged + (self.with_review.flags(evaluation, rows) & ~flagged) * np.int8(Zone.REVIEW)
         return zones
 
+    def band(self, zone: Zone, evaluation: Binary) -> "Band":
+        edges = (Cutoff(evaluation.oriented(-np.inf)), self.with_review, Cutoff(self.cutoff), Cutoff(FLAG_NOTHING))
+        place = ZONES.index(zone)
+        return Band(edges[place], edges[place + 1])
+
 
 @dataclass(frozen=True)
 class Top(Rule):
@@ -149,6 +157,27 @@ class Top(Rule):
 
     def flagged_rows(self, evaluation: Binary) -> list[int]:
         return Cutoff(self.top).flagged_rows(evaluation.by_place)
+
+
+@dataclass(frozen=True)
+class Band(Rule):
+    """Flags what the `wider` rule does and the `narrower` does not, such as one zone or one more place.
+
+    Its precision is then the share of positives among those rows, with an interval that suits the sampling.
+    """
+
+    wider: Rule
+    narrower: Rule
+
+    def counts(self, evaluation: Binary) -> Confusion:
+        return self.wider.counts(evaluation).without(self.narrower.counts(evaluation))
+
+    def flags(self, evaluation: Binary, rows: Rows = EVERY_ROW) -> Mask:
+        return self.wider.flags(evaluation, rows) & ~self.narrower.flags(evaluation, rows)
+
+    def flagged_rows(self, evaluation: Binary) -> list[int]:
+        pairs = zip(self.wider.flagged_rows(evaluation), self.narrower.flagged_rows(evaluation), strict=True)
+        return [more - fewer for more, fewer in pairs]
 
 
 class AsPredicted(Rule):

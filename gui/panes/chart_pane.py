@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QMenu, QToolButton, QWidget
 from core.analysis import edits
 from core.analysis.study import Study
 from core.charts.chart import Band, Boxes, ChartKind, Dots, Live, legend_of
+from core.evaluation.rule import Handle
 from core.metrics.metric import Effort
 from gui import theme
 from gui.session import Session
@@ -28,7 +29,8 @@ class ChartPane(View):
         self.kind = kind
         self.setObjectName(name or kind.name)
         self.setAccessibleName(kind.title)
-        self._caption_text, self._dragging = "", False
+        self._caption_text = ""
+        self._dragged: Handle | None = None
 
         title = Caption(scale=1.1, bold=True, muted=False)
         title.setText(kind.title)
@@ -112,21 +114,22 @@ class ChartPane(View):
         if not (hit and study):
             self._leave()
             return
-        self._dragging = held and (pressed or self._dragging)
-        if hit.cutoff is not None and self._dragging:
-            self.session.set_cutoff(hit.cutoff)
+        # A drag keeps the line that it began with, even where the other is nearer.
+        self._dragged = None if not held else hit.handle if pressed else self._dragged
+        if hit.cutoff is not None and self._dragged:
+            self.session.set_cutoff(hit.cutoff, self._dragged)
         elif pressed and hit.rows:
             self.session.show_rows(hit.rows)
         elif pressed and hit.segment is not None:
             column, value = str(study.analysis.segment), hit.segment
             self.session.edit(lambda analysis: edits.with_filter(analysis, column, value, alone=True))
-        self.caption.setText(hit.text)
+        self.caption.setText(hit.text if self._dragged in (None, hit.handle) else self._caption_text)
         self.plot.show_pointer(None if held else hit.point)
         acts = hit.cutoff is not None or hit.rows or hit.segment is not None
         self.plot.setCursor(Qt.CursorShape.PointingHandCursor if acts else Qt.CursorShape.ArrowCursor)
 
     def _release(self) -> None:
-        self._dragging = False
+        self._dragged = None
         self.session.end_move()
 
     def _leave(self) -> None:
