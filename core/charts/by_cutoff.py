@@ -81,7 +81,7 @@ def value(study: Study) -> Chart:
     layers: list[Layer] = [
         Strokes(left, extremes[0], right, extremes[0], RED, "Flagging everyone", dashed=True),
         Strokes(left, extremes[1], right, extremes[1], MUTED, "Flagging no one", dashed=True),
-        along.steps(values, BLUE, "With this rule"),
+        along.steps(values, BLUE, "With so many places" if study.model.capacity else "At this cutoff"),
     ]
     return _with_marker(
         study, along, Axis.spanning("Total value", (low, high + 0.08 * (high - low))), layers, counts.value
