@@ -14,7 +14,7 @@ from core.evaluation.groups import GroupBy
 from core.evaluation.prepare import Scenario
 from core.reading.options import ReadOptions
 from core.roles.logarithms import Logarithm
-from core.roles.roles import RolePicks, Roles
+from core.roles.roles import Pairs, RolePicks, Roles
 from core.shapes.layout import Layout
 from core.words import Words
 
@@ -24,11 +24,16 @@ class Looks:
     """What is shown. No figure depends on it, so changing it computes nothing.
 
     `focus` names the model that single views show, and `segment_metric` the figure that segments are drawn by.
+    `time_metric` is drawn for each `period`, actual and forecast for the `series`, and the spread of `drift_column`.
     `words` name the figures, and `style` is that of exported charts.
     """
 
     focus: str | None = None
     segment_metric: str | None = None
+    time_metric: str | None = None
+    period: GroupBy | None = None
+    series: Pairs = ()
+    drift_column: str | None = None
     words: Words = Words.PLAIN
     style: Style = field(default_factory=Style)
 
@@ -52,6 +57,9 @@ class Analysis:
     outcomes file that went with that data, until the user says which goes with this. `earlier_predictions` are
     the same for the files of other models. With `awaits_outcome`, the data lacks the outcome that `roles` names, and
     any column that is picked stands in for it. `not_missing` are values such as -999 that were said to be real.
+
+    The reference is the file `reference`, or its `reference_rows`, or those rows of `file` if there is no other.
+    `earlier_reference` is the file that had those rows, to fall back on if the data that it was carried to has none.
 
     With `top`, every model flags so many rows, in all or `per` period, whatever its cutoff.
     """
@@ -83,11 +91,19 @@ class Analysis:
     awaits_outcome: bool = False
     blank_sets: str | None = None
     not_missing: tuple[str, ...] = ()
+    reference: Path | None = None
+    reference_rows: Pairs = ()
+    earlier_reference: Path | None = None
     logarithms: tuple[tuple[str, Logarithm], ...] = ()
 
     @property
-    def inputs(self) -> list[Path]:
+    def own_inputs(self) -> list[Path]:
+        """Those that the figures come from."""
         return [self.file, *filter(None, [self.outcomes]), *self.more_predictions]
+
+    @property
+    def inputs(self) -> list[Path]:
+        return [*self.own_inputs, *filter(None, [self.reference])]
 
     @property
     def is_guessed(self) -> bool:

@@ -47,7 +47,7 @@ def carried(
     """For another file, or for the same one after it has changed.
 
     Keys such as 1, 2, 3 would match the old outcomes just as well, so the outcomes file stays behind unless asked for.
-    So do the files of other models.
+    So do the files of other models. A reference goes along, and one that is some rows remembers their file.
     """
     origin, roles, picks = analysis.file.name, analysis.roles, analysis.picks
     if roles:
@@ -61,6 +61,10 @@ def carried(
         )
     if analysis.more_predictions and not with_model_files:
         analysis = replace(analysis, more_predictions=(), earlier_predictions=analysis.more_predictions)
+    if file and analysis.reference and file.resolve() == analysis.reference.resolve():
+        analysis = replace(analysis, reference=None)
+    elif file and file != analysis.file and analysis.reference_rows and not analysis.reference:
+        analysis = replace(analysis, earlier_reference=analysis.file)
     analysis = replace(analysis, targets=tuple(map(_settled, analysis.targets)))
     decisions = tuple(_stamped(one, origin) for one in analysis.decisions)
     return replace(

@@ -8,7 +8,7 @@ from core.analysis.analysis import Analysis
 from core.analysis.choice import Choice, Group, cleared
 from core.analysis.follow_ups import CLASSES, STAKES
 from core.analysis.style_choices import STYLE_CHOICES
-from core.evaluation.groups import GroupBy
+from core.evaluation.groups import PERIODS, GroupBy
 from core.problems import InputError
 from core.reading.numbers import typed_number
 from core.reading.options import DATE_ORDERS, DECIMAL_MARKS, DELIMITERS
@@ -109,6 +109,14 @@ PREDICTIONS_FROM = _choice(
     "another model's predictions for the same cases; repeatable",
     in_force=lambda analysis: "to be asked" if analysis.earlier_predictions else analysis.more_predictions,
     follow_up=follow_ups.after_model_files,
+)
+REFERENCE = _choice(
+    "reference",
+    Group.FILES,
+    "reference",
+    forms.File("FILE"),
+    "a file to compare with, such as last month's or the development sample",
+    stales=("reference_rows", "earlier_reference"),
 )
 MODEL_COLUMN = _choice(
     "model-column",
@@ -268,6 +276,14 @@ TUNE_ON = _choice(
     forms.Filter("COL=VALUE"),
     "choose the cutoff on these rows, and report on the others",
 )
+REFERENCE_ROWS = _choice(
+    "reference-rows",
+    Group.ROWS,
+    "reference_rows",
+    forms.Filters("COL=VALUE"),
+    "compare the other rows with these; with --reference, take only these rows of that file",
+    stales=("earlier_reference",),
+)
 SEGMENT = _choice(
     "segment", Group.ROWS, "segment", _COLUMN, "also report for each value of this column", stales=("segment_by",)
 )
@@ -315,6 +331,16 @@ PER = _choice(
 )
 
 FOCUS = _choice("focus", Group.LOOKS, "looks.focus", forms.Form("MODEL"), "the model to show, among several")
+TIME_METRIC = _choice(
+    "time-metric", Group.LOOKS, "looks.time_metric", forms.Form("KEY"), "the figure to follow over time"
+)
+PERIOD = _choice("period", Group.LOOKS, "looks.period", forms.one_of(PERIODS), "the periods to follow it by")
+SERIES = _choice(
+    "series", Group.LOOKS, "looks.series", forms.Filters("COL=VALUE"), "the series to draw actual and forecast for"
+)
+DRIFT_COLUMN = _choice(
+    "drift-column", Group.LOOKS, "looks.drift_column", _COLUMN, "the column to draw against the reference"
+)
 SEGMENT_METRIC = _choice(
     "segment-metric", Group.LOOKS, "looks.segment_metric", forms.Form("KEY"), "the figure to draw the segments by"
 )

@@ -159,6 +159,8 @@ def _shown(study: Study) -> tuple[object, ...]:
         analysis.segment,
         analysis.segment_by,
         study.table.names,
+        analysis.reference,
+        analysis.reference_rows,
     )
     # On other data the goal is checked, and no flag carries a goal without searching for it.
     check = analysis.carried_from and analysis.goal and not study.search_here(study.model)

@@ -8,6 +8,7 @@ from core.analysis import choices, deciding, edits, fitting, forms
 from core.analysis.analysis import Analysis
 from core.analysis.forms import Count, Given, Word
 from core.analysis.mismatches import ScaleChanged, lacks_outcome
+from core.analysis.referring import reference_of
 from core.analysis.source import Source, load
 from core.analysis.study import Study, study_of
 from core.decisions.goal import Condition, Goal
@@ -104,6 +105,9 @@ def _check_used(study: Study, flags: Flags) -> None:
         raise InputError("--per needs --top, to say how many rows to flag in each period.")
     if _last(flags, choices.TOP.flag):
         deciding.check_scores(study, "--top")
+    is_referred = any(_last(flags, choice.flag) for choice in (choices.REFERENCE, choices.REFERENCE_ROWS))
+    if is_referred and (reference := reference_of(study)) and reference.obstacle:
+        raise InputError(reference.obstacle)
     names = [model.name for model in study.models]
     if (focus := _last(flags, choices.FOCUS.flag)) and focus not in names:
         raise InputError(f"There is no model {quoted(focus)} to focus on. The models are {listed(names)}.")

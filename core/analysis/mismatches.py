@@ -52,10 +52,15 @@ class ScaleChanged(Mismatch):
     """`old_range` holds every cutoff that makes sense on the old scale. `afresh` takes the scores as they now are."""
 
     def __init__(
-        self, text: str, ways_out: Sequence[tuple[str, Edit]], old_range: tuple[float, float], afresh: Edit
+        self,
+        finding: str,
+        advice: str,
+        ways_out: Sequence[tuple[str, Edit]],
+        old_range: tuple[float, float],
+        afresh: Edit,
     ) -> None:
-        super().__init__(text, ways_out)
-        self.old_range, self.afresh = old_range, afresh
+        super().__init__(f"{finding} {advice}", ways_out)
+        self.finding, self.old_range, self.afresh = finding, old_range, afresh
 
 
 def _needed(model: ModelColumns) -> tuple[str, ...]:
@@ -253,7 +258,8 @@ def check_scale(evaluation: Evaluation, decision: Decision | None, table: Table,
     )
     raise ScaleChanged(
         f"{table.path.name}: {quoted(model.name)} runs from {number(low)} to {number(high)}, but {rule} was set on "
-        f"{unit}. Say how to take the scores ({flags}, with a new --cutoff if need be).",
+        f"{unit}.",
+        f"Say how to take the scores ({flags}, with a new --cutoff if need be).",
         [way_out(scale) for scale in (*fitting, Scale.SCORE)],
         old_range,
         way_out(Scale.PROBABILITY if Scale.PROBABILITY in fitting else Scale.SCORE)[1],

@@ -7,7 +7,7 @@ import numpy as np
 from core.analysis import choices
 from core.analysis.analysis import Analysis
 from core.analysis.mismatches import MOST_STAND_INS, Mismatch
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, Mask
 from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.groups import groups_of
@@ -59,14 +59,18 @@ def lining_of(analysis: Analysis) -> tuple[object, ...] | None:
     return (analysis.per, analysis.per and analysis.picks.time) if analysis.top else None
 
 
-def _needs(prepared: Prepared, table: Table, training: Pairs) -> Floats:
-    """Every row that all the models scored competes, whatever its outcome. Training rows don't, unless all are such."""
+def _needs(prepared: Prepared, table: Table, training: Pairs, side: Mask) -> Floats:
+    """Every row that all the models scored competes, whatever its outcome. Training rows don't, unless all are such.
+
+    Rows that are a reference, and the rest, each have the whole capacity: only those of one `side` compete.
+    """
     first = prepared.pairs[0][0]
     needs = np.ones(table.row_count) if first.weights is None else np.nan_to_num(first.weights)
     needs = needs if first.counted else np.sign(needs)
     for evaluation, _ in prepared.pairs:
         needs[evaluation.unscored()] = 0
-    if training and not (rows := training_rows(table, training)).all():
+    needs[~side] = 0
+    if training and not (rows := training_rows(table, training))[side].all():
         needs[rows] = 0
     return needs
 
@@ -94,7 +98,7 @@ def queued(prepared: Prepared, analysis: Analysis, table: Table, training: Pairs
     if not (analysis.top and isinstance(first := prepared.pairs[0][0], Binary)):
         return prepared
     runs = layout.stacked.column if layout.stacked and layout.stacked.apart else None
-    lines = _lines(analysis, table, _needs(prepared, table, training), runs)
+    lines = _lines(analysis, table, _needs(prepared, table, training, analysis.scenario.side_in(table)), runs)
     in_use = first.rows_where(first.truth >= UNKNOWN)
 
     def placed(own: Evaluation, tuning: Evaluation) -> tuple[Evaluation, Evaluation]:

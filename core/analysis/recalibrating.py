@@ -21,6 +21,7 @@ from core.evaluation.base import LEFT_OUT
 from core.evaluation.binary import Binary
 from core.evaluation.predictions import unscoped
 from core.evaluation.prepare import Prepared, Scenario
+from core.evaluation.scope import splits
 from core.problems import InputError
 from core.reading.table import Table, unique_names
 from core.roles.roles import ModelColumns, Roles, Task
@@ -96,6 +97,8 @@ class Recalibrator:
     def _made(self, recipe: Recalibration, roles: Roles) -> tuple[Recalibration, TrainingRows]:
         where = tuple(pair for pair in self.scenario.where if self.table.find(pair[0]))
         scenario = Scenario(where, self.scenario.tune_on, prevalence=self.scenario.prevalence)
+        if splits(self.table, self.scenario.reference_rows):
+            scenario = replace(scenario, reference_rows=self.scenario.reference_rows)
         rows = TrainingRows(self._training(roles, scenario))
         origin = Origin(self.table.path.name, self.table.row_count, digest_of(rows.evaluation), roles, scenario)
         with _explained(recipe, "made"):

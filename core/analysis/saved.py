@@ -53,7 +53,7 @@ class Saved:
         file = file or analysis.file
         if not self.recognises(0, file):
             return carried(analysis, file)
-        if not all(self.recognises(place, path) for place, path in enumerate(analysis.inputs) if place):
+        if not all(self.recognises(place, path) for place, path in enumerate(analysis.own_inputs) if place):
             has_outcomes = bool(analysis.outcomes and analysis.outcomes.exists())
             return carried(analysis, file, has_outcomes, all(path.exists() for path in analysis.more_predictions))
         return replace(analysis, file=file)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from core.analysis.analysis import Analysis
 from core.derived.fit import Fit, Recipe, fit_model
+from core.evaluation.scope import splits
 from core.memo import once
 from core.problems import InputError, Question
 from core.reading.column import Column
@@ -21,7 +22,10 @@ from core.wording import quoted
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """`outcome` is the likeliest column of `outcomes`. `joining` and the layout are all that `shaped` depends on."""
+    """`outcome` is the likeliest column of `outcomes`. `joining` and the layout are all that `shaped` depends on.
+
+    `reference` is the reference file as it was read, or why it can't be.
+    """
 
     file: Table
     reading: ReadOptions
@@ -31,11 +35,13 @@ class Source:
     joining: tuple[object, ...]
     shaped: Shaped
     fits: tuple[Fit, ...]
+    reference: Table | str | None = None
 
     @property
     def inputs(self) -> list[Table]:
         """In the order of `Analysis.inputs`."""
-        return [self.file, *filter(None, [self.outcomes]), *self.more_predictions]
+        reference = [self.reference] if isinstance(self.reference, Table) else []
+        return [self.file, *filter(None, [self.outcomes]), *self.more_predictions, *reference]
 
     @property
     def layout(self) -> Layout:
@@ -71,7 +77,7 @@ def _fit(table: Table, recipe: Recipe, known: tuple[Fit, ...]) -> Fit:
 
 def _hints(analysis: Analysis) -> Hints:
     scenario = analysis.scenario
-    filters = (*scenario.where, *filter(None, [scenario.tune_on]))
+    filters = (*scenario.where, *analysis.reference_rows, *filter(None, [scenario.tune_on]))
     named = [analysis.segment, analysis.picks.cluster, *(name for name, _ in filters)]
     elsewhere = bool(analysis.outcomes or analysis.earlier_outcomes)
     return Hints(analysis.picks, analysis.model_column, analysis.key, tuple(filter(None, named)), elsewhere)
@@ -111,17 +117,39 @@ def _shaped(analysis: Analysis, inputs: Inputs, held: Layout | None) -> Shaped:
     return shaped
 
 
+def _reference(analysis: Analysis, own: Source, earlier: Source | None) -> Table | str | None:
+    path = analysis.reference
+    if analysis.earlier_reference and not splits(own.table, analysis.reference_rows):
+        path = analysis.earlier_reference
+    if path is None:
+        return None
+    if path.resolve() == analysis.file.resolve():
+        return f"{path.name} is the open file itself. Pick another file, or some of its rows (--reference-rows)."
+    if earlier and isinstance(earlier.reference, Table) and earlier.reference.path == path:
+        return earlier.reference
+    try:
+        return read_second(path, analysis.reading)
+    except InputError as error:
+        return str(error)
+
+
 def load(analysis: Analysis, earlier: Source | None = None) -> Source:
     """Redoes only the steps whose choices differ from those behind `earlier`."""
     _check_files(analysis)
     if earlier and (earlier.file.path, earlier.reading) != (analysis.file, analysis.reading):
         earlier = None
+    own = source_of(analysis, earlier.file if earlier else read_table(analysis.file, analysis.reading), earlier)
+    reference = _reference(analysis, own, earlier)
+    return own if reference == own.reference else replace(own, reference=reference)
+
+
+def source_of(analysis: Analysis, file: Table, earlier: Source | None = None) -> Source:
+    """Around a file that has been read. `earlier` must be of the same one."""
     at_hand = {table.path: table for table in earlier.inputs[1:]} if earlier else {}
 
     def read(path: Path) -> Table:
         return at_hand.get(path) or read_second(path, analysis.reading)
 
-    file = earlier.file if earlier else read_table(analysis.file, analysis.reading)
     outcomes = read(analysis.outcomes) if analysis.outcomes else None
     others = tuple(map(read, analysis.more_predictions))
     if outcomes and not analysis.key:

@@ -1,5 +1,6 @@
 """An analysis carried out: what every view, export and command reads."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -17,12 +18,13 @@ from core.comparison.segments import Breakdown, Segments, segments_of
 from core.decisions.decision import Decision, How, Review, Search
 from core.decisions.model import Model
 from core.derived.recalibration import Recalibrated
-from core.evaluation.base import Evaluation
+from core.evaluation.base import Evaluation, Value
 from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import spelled
 from core.evaluation.prepare import Prepared, Scenario, prepare
 from core.evaluation.regression import Regression
 from core.evaluation.rule import Cutoff, Top
+from core.evaluation.scope import splits
 from core.evaluation.spread import Spread
 from core.inference.sampling import is_grouped
 from core.memo import once
@@ -111,6 +113,10 @@ class Study:
             self.models, {one.name: goal for one in self.models if goal and one.follows_goal and self.search_here(one)}
         )
 
+    def remembered(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """For what only the rows in use decide, and neither a cutoff nor a look."""
+        return self.prepared.pairs[0][0].remembered(key, compute)
+
     def search_here(self, model: Model) -> Search | None:
         """The model's search for the goal, if it was made on the very rows and stakes that are now in use."""
         search = model.decision and model.decision.search
@@ -150,7 +156,8 @@ def _prepare(source: Source, table: Table, roles: Roles, scenario: Scenario) -> 
 
 def _decisions(analysis: Analysis, source: Source, table: Table, roles: Roles, prepared: Prepared) -> list[Decision]:
     """Each model keeps its rule. One that has none starts from all the rows, so that no filter has a say in it."""
-    decisions, unfiltered = [], None if analysis.scenario.where or analysis.scenario.tune_on else prepared
+    scenario = analysis.scenario
+    decisions, unfiltered = [], None if scenario.where or scenario.tune_on or scenario.reference_rows else prepared
     for place, (evaluation, _) in enumerate(prepared.pairs):
         if not (isinstance(evaluation, Binary) and evaluation.has_scores):
             continue
@@ -204,6 +211,20 @@ def _with_targets(analysis: Analysis, source: Source, held: Roles) -> Analysis:
     return replace(analysis, targets=tuple(target for target, _ in found))
 
 
+def _with_reference_settled(analysis: Analysis, source: Source) -> Analysis:
+    """The scenario leaves out the reference's rows if they are this table's own, and some others remain."""
+    if analysis.scenario.is_reference:
+        return analysis
+    file, rows = (
+        analysis.reference or (source.reference and analysis.earlier_reference) or None,
+        analysis.reference_rows,
+    )
+    scenario = replace(
+        analysis.scenario, reference_rows=rows if rows and not file and splits(source.table, rows) else ()
+    )
+    return replace(analysis, reference=file, earlier_reference=None, scenario=scenario)
+
+
 def _same_but_for_notes(first: Roles, second: Roles) -> bool:
     return replace(first, notes=()) == replace(second, notes=())
 
@@ -214,7 +235,7 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     earlier = earlier if earlier and earlier.source is source else None
     if earlier and replace(analysis, looks=earlier.analysis.looks) == earlier.analysis:
         return replace(earlier, analysis=analysis)
-    analysis = in_shape(analysis, source.shaped)
+    analysis = _with_reference_settled(in_shape(analysis, source.shaped), source)
     analysis, dropped = (analysis, earlier.dropped) if earlier else without_what_is_gone(analysis, table)
     held, roles = roles_in(analysis, table)
     ask_about_suspects(analysis, roles, table)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.arrays import Ints
 from core.decisions.model import Model
 from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.binary import FLAG_NOTHING, Binary
@@ -44,6 +45,7 @@ def _part_of(whole: Evaluation, part: Evaluation) -> Evaluation:
     is_grouped(part)  # Slow, and remembered.
     if not isinstance(part, Binary) or not isinstance(whole, Binary):
         return part
+    part.warm_up()
     found = part.at(FLAG_NOTHING)
     if whole.prevalence is None:
         return part
@@ -53,24 +55,29 @@ def _part_of(whole: Evaluation, part: Evaluation) -> Evaluation:
     part = replace(
         part, prevalence=found.positives * up / (found.positives * up + found.negatives * down) if both else None
     )
-    part.at(FLAG_NOTHING)
+    part.warm_up()
     return part
 
 
 def segments_of(evaluations: Sequence[Evaluation], column: Column, by: GroupBy | None) -> Segments:
-    groups, truth = groups_of(column, by), evaluations[0].truth
+    groups = groups_of(column, by)
     if len(groups.names) > MOST_SEGMENTS + 1:
         raise InputError(f"{quoted(column.name)} makes more than {MOST_SEGMENTS} segments. Use a longer period.")
-    codes, parts = groups.codes.astype(np.int16), list[Segment]()
-    codes[truth < UNKNOWN] = len(groups.names)
+    return Segments(column.name, groups.by, parts_of(evaluations, groups.names, groups.codes))
+
+
+def parts_of(evaluations: Sequence[Evaluation], names: Sequence[str], codes: Ints) -> tuple[Segment, ...]:
+    """A segment for each name that has rows. `codes` holds each row's place in `names`, or one past the last."""
+    codes, truth, parts = codes.astype(np.int16), evaluations[0].truth, list[Segment]()
+    codes[truth < UNKNOWN] = len(names)
     order = np.argsort(codes, kind="stable")
-    ends = np.cumsum(np.bincount(codes, minlength=len(groups.names)))
-    for name, rows in zip(groups.names, np.split(order, ends), strict=False):
-        checkpoint(len(parts) / len(groups.names))
+    ends = np.cumsum(np.bincount(codes, minlength=len(names)))
+    for name, rows in zip(names, np.split(order, ends), strict=False):
+        checkpoint(len(parts) / len(names))
         if len(rows):
             used = int(np.count_nonzero(truth[rows] >= 0)) if evaluations[0].size else len(rows)
             parts.append(Segment(name, used, {one.name: _part_of(one, one.subset(rows)) for one in evaluations}))
-    return Segments(column.name, groups.by, tuple(parts))
+    return tuple(parts)
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from typing import assert_never
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, Mask
 from core.evaluation.base import LEFT_OUT, UNKNOWN, Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Cell
 from core.evaluation.predictions import places_in, unscoped
 from core.evaluation.ranking import Payoff
 from core.evaluation.regression import Regression
-from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, Scope, matching, training_rows
+from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, REFERENCE_ROW, Scope, matching, training_rows
 from core.problems import InputError
 from core.progress import checkpoint
 from core.reading.numbers import looks_numeric, typed_number
@@ -32,6 +32,7 @@ class Scenario:
     """Which rows to judge a model on, and what is known about where it will be used.
 
     `payoffs` pairs "tp", "fp", "fn" or "tn" with a number, a column, or a column with a minus sign.
+    `reference_rows` are left out, or with `is_reference` are the only ones in use. A study fills in both.
     """
 
     where: Pairs = ()
@@ -39,6 +40,13 @@ class Scenario:
     payoffs: Pairs = ()
     prevalence: float | None = None
     predictors: int | None = None
+    reference_rows: Pairs = ()
+    is_reference: bool = False
+
+    def side_in(self, table: Table) -> Mask:
+        """The rows that count as the whole file, for training rows and for a capacity."""
+        rows = matching(table, self.reference_rows)
+        return rows if self.is_reference or not self.reference_rows else ~rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,13 +118,20 @@ def _truth(table: Table, roles: Roles) -> Ints:
 
 
 def _narrow(scope: Scope, table: Table, scenario: Scenario, training: Pairs) -> list[str]:
+    side = scenario.side_in(table)
+    if scenario.reference_rows:
+        # The reference may also be what chooses the cutoff.
+        kept = side | matching(table, (scenario.tune_on,)) if scenario.tune_on else side
+        scope.leave_out(~kept, FILTERED_OUT if scenario.is_reference else REFERENCE_ROW)
     if scenario.where:
         scope.leave_out(~matching(table, scenario.where), FILTERED_OUT)
-    chosen = {table[name] for name, _ in (*scenario.where, *filter(None, [scenario.tune_on]))}
+    asked_for = (*scenario.where, *filter(None, [scenario.tune_on]), *scenario.reference_rows * scenario.is_reference)
+    chosen = {table[name] for name, _ in asked_for}
     if not training or not chosen.isdisjoint(table[name] for name, _ in training):
         return []
     rows, column = training_rows(table, training), quoted(training[0][0])
-    if rows.all():
+    rows &= side
+    if np.array_equal(rows, side):
         return [f"Every row is a training row, by {column}. Such rows flatter a model."]
     scope.leave_out(rows, "training row")
     return [

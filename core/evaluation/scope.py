@@ -8,6 +8,7 @@ import numpy as np
 from core.arrays import Ints, Mask
 from core.evaluation.groups import rows_with
 from core.memo import once
+from core.problems import InputError
 from core.reading.column import Column
 from core.reading.table import Table
 from core.roles.roles import Pairs
@@ -16,6 +17,7 @@ from core.wording import quoted
 USED = 0
 FILTERED_OUT = "filtered out"
 NO_OUTCOME = "no outcome"
+REFERENCE_ROW = "reference row"
 # A filter pairs a column with a value. With this before the value, it keeps the other rows.
 IS_NOT = "≠ "
 
@@ -85,6 +87,15 @@ def matching(table: Table, filters: Pairs) -> Mask:
     for column, wanted in values.items():
         rows &= np.logical_or.reduce([rows_with(column, value) for value in wanted])
     return rows
+
+
+def splits(table: Table, filters: Pairs) -> bool:
+    """Whether some rows match, and some don't."""
+    try:
+        rows = matching(table, filters)
+    except InputError:
+        return False
+    return bool(rows.any() and not rows.all())
 
 
 def training_rows(table: Table, marks: Pairs) -> Mask:

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -40,6 +41,8 @@ _WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _NAMES_A_DATE = re.compile(r"(?i:(?<![a-z])(?:date|datum|fecha)(?![a-z]))|[a-z]Date(?![a-z])")
 _DAY_NUMBERS = range(25_569, 73_051)  # Excel's numbers for the years 1970 to 2099.
 _TIME = "(?:$|[T:][0-9]|,? )"
+
+_DAYS: "WeakKeyDictionary[Column, Days]" = WeakKeyDictionary()
 
 
 def _date_part(column: Column, cells: pa.Array) -> pa.Array:
@@ -125,6 +128,13 @@ def _day(date: re.Match[str], day_first: bool) -> datetime.date | None:
 
 def days_of(column: Column) -> Days:
     """NaT where a cell is no date. Asks a `Question` if no date shows whether the day or the month comes first."""
+    if column not in _DAYS:
+        _DAYS[column] = _days(column)
+        _DAYS[column].flags.writeable = False
+    return _DAYS[column]
+
+
+def _days(column: Column) -> Days:
     if _holds_day_numbers(column):
         since_1970 = np.where(_are_day_numbers(column.numbers), column.numbers - _DAY_NUMBERS.start, np.nan)
         return since_1970.astype("datetime64[D]")

@@ -12,16 +12,16 @@ from core.wording import quoted
 MOST_COLUMNS_TRIED = 300
 
 
+def columns_in_use(roles: Roles) -> set[str | None]:
+    predictions = (name for one in roles.models for name in (*one.score_columns, one.label))
+    return {roles.actual, roles.weight, *roles.targets, *predictions}
+
+
 def with_belonging(roles: Roles, table: Table, picks: RolePicks, is_other_data: bool = False) -> Roles:
     """Other data may lack a column that was in use, or bring one of its own."""
     if roles.actual is None:
         return roles
-    in_use = {
-        roles.actual,
-        roles.weight,
-        *roles.targets,
-        *(name for one in roles.models for name in (*one.score_columns, one.label)),
-    }
+    in_use = columns_in_use(roles)
     free = [column for column in table.columns[:MOST_COLUMNS_TRIED] if column.name not in in_use]
     notes = list(roles.notes)
 

@@ -24,9 +24,9 @@ MOST_ROWS_RANKED = 200_000
 PERIODS = 2_048
 
 _PLAIN_NAMES = frozenset(["date", "time", "datetime", "timestamp", "ds", "day", "month", "week", "period"])
-_NOT_OF_THE_ROW = frozenset(["birth", "dob", "born", "birthday", "birthdate", "expiry", "expires", "expiration"])
+NOT_OF_THE_ROW = frozenset(["birth", "dob", "born", "birthday", "birthdate", "expiry", "expires", "expiration"])
 _CLOCK = r"(?i)[T ,]+(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}))?[0-9.]* ?(?P<half>[ap]m)?"
-_NUMBERED_PERIOD = r"(?i)^(?P<year>[0-9]{4})[-_ ]?[a-z](?P<part>[0-9]{1,2})$"
+NUMBERED_PERIOD = r"(?i)^(?P<year>[0-9]{4})[-_ ]?[a-z](?P<part>[0-9]{1,2})$"
 
 _PERIODS: "WeakKeyDictionary[Column, Ints]" = WeakKeyDictionary()
 
@@ -42,7 +42,7 @@ def _field(found: pa.Array, name: str) -> Floats:
 def _iso_moments(column: Column, zone: str | None) -> Floats:
     def read(chunk: pa.Array) -> Floats:
         moments = pc.cast(trimmed(chunk) if column.is_text else chunk, pa.timestamp("us", zone), safe=False)
-        return _numbers(pc.cast(moments, pa.int64()))
+        return _numbers(pc.cast(moments, pa.int64())) / 1e6
 
     read(column.sample.cells.chunk(0))
     return np.concatenate(list(in_parallel(read, column.cells.chunks)))
@@ -63,14 +63,14 @@ def _spelled_moments(column: Column) -> Floats:
         hour = np.where(half == "", hour, hour % 12 + 12 * (half == "pm"))
         moments = np.where(np.isnat(days), np.nan, days.astype(float)) * 86_400 + hour * 3_600 + minute * 60 + second
     else:
-        found = pc.extract_regex(trimmed(spellings), _NUMBERED_PERIOD)
+        found = pc.extract_regex(trimmed(spellings), NUMBERED_PERIOD)
         moments = _field(found, "year") * 100 + _field(found, "part")
     each_row: Floats = moments[np.asarray(encoded.indices)]
     return each_row
 
 
-def _moments(column: Column) -> Floats:
-    """Numbers that rise with time, and NaN for a cell that gives none."""
+def moments_of(column: Column) -> Floats:
+    """Numbers that rise with time, and NaN for a cell that gives none. Dates in text give seconds since 1970."""
     if column.is_numeric:
         return column.numbers
     for zone in (None, "UTC"):
@@ -82,7 +82,7 @@ def _moments(column: Column) -> Floats:
 def periods_of(column: Column) -> Ints:
     """Each row's place in time order, from 0. Rows without a time come last, as one period."""
     if column not in _PERIODS:
-        moments = _moments(column)
+        moments = moments_of(column)
         if np.count_nonzero(np.isnan(moments)) * 2 > len(moments):
             raise InputError(
                 f"{quoted(column.name)} holds neither dates nor numbers in most rows, so it can't give their time "
@@ -100,7 +100,7 @@ def periods_of(column: Column) -> Ints:
 
 def guess_time(columns: Sequence[Column]) -> Column | None:
     """The only column of dates, or the only one of several that is called just "date" or the like."""
-    named = (one for one in columns if _NOT_OF_THE_ROW.isdisjoint(words(one.name)))
+    named = (one for one in columns if NOT_OF_THE_ROW.isdisjoint(words(one.name)))
     dates = [one for one in named if not one.is_numeric and one.variety >= FEWEST_DATES and holds_dates(one)]
     clear = dates if len(dates) == 1 else [one for one in dates if _PLAIN_NAMES.issuperset(words(one.name))]
     if len(clear) == 1:

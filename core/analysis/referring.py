@@ -1,0 +1,209 @@
+"""The reference: another file, or some rows, as a study of its own that is only ever applied, never guessed.
+
+A reference that does not suit never stops the open study. It has an `obstacle` in place of figures.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.analysis.analysis import Analysis
+from core.analysis.carrying import carried
+from core.analysis.mismatches import ScaleChanged, gone_columns
+from core.analysis.source import Source, load, source_of
+from core.analysis.study import Study, study_of
+from core.arrays import Mask
+from core.comparison.drift import Drift, Population, drift_between
+from core.decisions.model import Model
+from core.evaluation.prepare import Scenario
+from core.evaluation.scope import filter_text, is_negated, matching
+from core.problems import InputError, Question
+from core.reading.column import Column
+from core.reading.numbers import looks_numeric
+from core.reading.table import Table
+from core.roles.belonging import MOST_COLUMNS_TRIED
+from core.roles.clusters import guess_cluster
+from core.roles.roles import NO_COLUMN, Pairs, Scale
+from core.roles.scores import span_of
+from core.roles.time_axis import tells_time
+from core.wording import listed, number, quoted
+
+_ONE_SCALE = "Both files need one scale. If the open file's scores are percentages, say so (--scale percent)."
+_OTHER_UNIT = {Scale.PROBABILITY: Scale.PERCENT, Scale.PERCENT: Scale.PROBABILITY}
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """Has either a `study` or an `obstacle`. `notes` say where it could not be taken just as the open data is."""
+
+    name: str
+    study: Study | None
+    obstacle: str = ""
+    notes: tuple[str, ...] = ()
+
+    def twin(self, model: Model) -> Model | None:
+        """The model on the reference's rows, under the rule that it has now."""
+        own = (one for one, _ in self.study.prepared.pairs if one.name == model.name) if self.study else ()
+        return next(map(model.on, own), None)
+
+
+def _name(analysis: Analysis) -> str:
+    rows = " and ".join(filter_text(pair, str) for pair in analysis.reference_rows)
+    file = analysis.reference.name if analysis.reference else "the rows"
+    return f"{file} where {rows}" if rows else file
+
+
+def _filters_for(table: Table, rows: Mask, study: Study, notes: list[str]) -> Pairs:
+    """A filter narrows both sides alike, unless it is about time, or the reference has no such rows."""
+    analysis, kept = study.analysis, []
+    defining = {study.table.find(name) for name, _ in analysis.reference_rows if not analysis.reference}
+    for pair in analysis.scenario.where:
+        column = study.table[pair[0]]
+        if column not in defining and column.name != study.roles.time and not tells_time(column):
+            with suppress(InputError):
+                kept += [pair] * bool((rows & matching(table, (pair,))).any())
+            is_moot = is_negated(pair[1]) and table.find(pair[0])
+            if pair not in kept and not is_moot:
+                notes.append(f"The reference has no rows where {filter_text(pair)}, so that does not narrow it.")
+    return tuple(kept)
+
+
+def _scenario_for(table: Table, study: Study, notes: list[str]) -> Scenario:
+    analysis, scenario = study.analysis, study.analysis.scenario
+    rows = matching(table, analysis.reference_rows)
+    if not rows.any():
+        raise InputError(f"No row of {table.path.name} meets every condition (--reference-rows).")
+    if not analysis.reference and rows.all():
+        raise InputError(f"That is every row of {table.path.name}, which leaves none to hold against it.")
+    if not analysis.reference and scenario.tune_on and (rows & matching(table, (scenario.tune_on,))).any():
+        notes.append(
+            "The reference has rows that are set aside to choose the cutoff. A cutoff that they chose flatters it."
+        )
+    columns = [text.strip().lstrip("-−").strip() for _, text in scenario.payoffs if not looks_numeric(text)]
+    if lacking := [name for name in columns if not table.find(name)]:
+        notes.append(f"The reference has no column {listed(lacking, joiner='or')}, so it goes without payoffs.")
+    return replace(
+        scenario,
+        where=_filters_for(table, rows, study, notes),
+        tune_on=None,
+        payoffs=() if lacking else scenario.payoffs,
+        reference_rows=analysis.reference_rows,
+        is_reference=True,
+    )
+
+
+def _with_models_in(analysis: Analysis, table: Table, notes: list[str]) -> Analysis:
+    """Without the models whose columns the reference lacks."""
+    assert analysis.roles
+    gone, models = gone_columns(analysis, table), analysis.roles.models
+    fits = tuple(one for one in analysis.fits if not one.lacking_in(table))
+    unfitted = [one.equation.column for one in analysis.fits if one.equation and one not in fits]
+    kept = tuple(model for model in models if {*gone, *unfitted}.isdisjoint(model.listed))
+    if not kept:
+        raise InputError(
+            f"{table.path.name} has no column {listed(gone, joiner='or')}. A reference needs the predictions too, "
+            "under the same names."
+        )
+    if lost := [model.name for model in models if model not in kept]:
+        notes.append(f"The reference lacks the columns for {listed(lost)}.")
+    picks = replace(analysis.picks, predictions=tuple(name for model in kept for name in model.listed))
+    return replace(analysis, roles=replace(analysis.roles, models=kept), picks=picks, fits=fits)
+
+
+def _in_its_own_units(analysis: Analysis, table: Table, notes: list[str]) -> Analysis:
+    """Probabilities in one file and percentages in the other are the same scores."""
+    assert analysis.roles
+    models = list(analysis.roles.models)
+    for place, model in enumerate(models):
+        columns = [column for name in model.score_columns if (column := table.find(name)) and column.is_numeric]
+        if columns and model.scale.is_probability and not model.softmax:
+            low, high = span_of(np.concatenate([span_of(column.numbers) for column in columns]))
+            # A few probabilities just over 1 are faults, and no percentages.
+            suits = 2 < high <= 100 if model.scale is Scale.PROBABILITY else high <= 1 and not columns[0].is_percent
+            if suits and low >= 0:
+                models[place] = replace(model, scale=_OTHER_UNIT[model.scale])
+                unit = "percentages" if high > 1 else "probabilities"
+                notes.append(
+                    f"In the reference, {quoted(model.name)} runs up to {number(high)}, and is taken as {unit}."
+                )
+    return replace(analysis, roles=replace(analysis.roles, models=tuple(models)))
+
+
+def _for_file(study: Study, file: Table, notes: list[str]) -> tuple[Analysis, Source]:
+    analysis = study.analysis
+    if analysis.roles and analysis.roles.actual is None:
+        analysis = replace(analysis, picks=replace(analysis.picks, actual=NO_COLUMN))
+    analysis = replace(
+        carried(analysis, file.path),
+        reading=analysis.reading.about_cells(),
+        **dict.fromkeys(("earlier_outcomes", "key", "unmatched", "reference", "earlier_reference")),  # type: ignore[arg-type]
+        earlier_predictions=(),
+    )
+    bare = source_of(replace(analysis, fits=()), file)
+    if bare.shaped.questions:
+        raise bare.shaped.questions[0]
+    analysis = _in_its_own_units(_with_models_in(analysis, bare.table, notes), bare.table, notes)
+    return analysis, load(analysis, bare)
+
+
+def _reference_study(study: Study, notes: list[str]) -> Study:
+    analysis, source, file = study.analysis, study.source, study.source.reference
+    if isinstance(file, str):
+        raise InputError(file)
+    if file:
+        analysis, source = _for_file(study, file, notes)
+    scenario = _scenario_for(source.table, study, notes)
+    try:
+        found = study_of(replace(analysis, scenario=scenario, segment=None, goal=None), source)
+    except ScaleChanged as change:
+        raise InputError(f"{change.finding} {_ONE_SCALE}") from None
+    notes += found.prepared.notes
+    if file:
+        notes += (*file.doubts, *found.roles.notes)
+    return found
+
+
+def _made(study: Study) -> Reference:
+    name, notes = _name(study.analysis), list[str]()
+    try:
+        return Reference(name, _reference_study(study, notes), notes=tuple(notes))
+    except InputError as error:
+        answer = f" Say so when importing ({error.topic.value})." if isinstance(error, Question) else ""
+        return Reference(name, None, f"The reference can't be used. {error}{answer}")
+
+
+def reference_of(study: Study) -> Reference | None:
+    """Made once for the rows in use, and kept through every move of the cutoff."""
+    analysis = study.analysis
+    if not (analysis.reference or analysis.reference_rows):
+        return None
+    return study.remembered(("reference", analysis.reference_rows), lambda: _made(study))
+
+
+def _cluster_of(study: Study) -> Column | None:
+    """Roles have none without outcomes, but drift needs it all the same."""
+    roles, name, table = study.roles, study.analysis.picks.cluster, study.table
+    if roles.actual or name is not None:
+        return table.find(roles.cluster or name or "")
+    return guess_cluster(table.columns[:MOST_COLUMNS_TRIED])[0]
+
+
+def drift_of(study: Study) -> Drift | None:
+    reference = reference_of(study)
+    if not (reference and (other := reference.study)):
+        return None
+
+    def measured() -> Drift:
+        analysis, sides = study.analysis, []
+        for one in (other, study):
+            own = tuple(model.columns for model in one.models if not model.recalibrated)
+            sides.append(Population(one.table, replace(one.roles, models=own), one.evaluation, _cluster_of(one)))
+        narrowed = {name for name, _ in set(analysis.scenario.where) - set(other.analysis.scenario.where)}
+        named = (*narrowed, *(name for name, _ in (*analysis.reference_rows, *study.roles.training)))
+        apart = {column.name for name in (*named, study.roles.weight or "") if (column := study.table.find(name))}
+        apart |= {fit.columns[1].name for fit in study.source.fits}
+        apart |= {column.name for one in (other, study) for made in one.recalibrated for column in made.columns}
+        return drift_between(sides[0], sides[1], apart)
+
+    return study.remembered(("drift", reference), measured)

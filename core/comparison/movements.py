@@ -1,0 +1,67 @@
+"""Each figure of a model on the rows in use, against the same on a reference."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.comparison.models import holm
+from core.comparison.unpaired import unpaired_difference
+from core.decisions.model import Model
+from core.inference.estimate import SIGNIFICANCE
+from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefined
+from core.progress import checkpoint
+
+TOO_CLOSE, POSSIBLY = "too close to call", "possibly "
+
+
+@dataclass(frozen=True)
+class Movement:
+    """`difference` is after − before. `p_value_holm` allows for the other figures that were tested with it."""
+
+    metric: Metric
+    before: Result
+    after: Result
+    difference: Result
+    p_value_holm: float | None = None
+
+    @property
+    def p_value(self) -> float | None:
+        return self.difference.p_value if isinstance(self.difference, Estimate) else None
+
+    @property
+    def is_clear(self) -> bool:
+        return self.p_value_holm is not None and self.p_value_holm < SIGNIFICANCE
+
+    @property
+    def verdict(self) -> str:
+        """Among many figures one often passes its own test by luck, so that alone makes it only "possibly"."""
+        if isinstance(self.difference, Undefined):
+            return "undefined"
+        if self.p_value is None:
+            return "not tested"
+        if self.p_value >= SIGNIFICANCE:
+            return TOO_CLOSE
+        if self.metric.better is Better.NEITHER:
+            way = "higher" if self.difference.value > 0 else "lower"
+        else:
+            way = "better" if self.difference.value * self.metric.better > 0 else "worse"
+        return POSSIBLY * (not self.is_clear) + way
+
+
+def movements(before: Model, after: Model, metrics: Sequence[Metric], effort: Effort) -> list[Movement]:
+    """The tests take full effort."""
+    then, now = before.figures(metrics, effort), after.figures(metrics, effort)
+    differences: dict[Metric, Result] = {}
+    for metric in metrics:
+        checkpoint()
+        first, second = then[metric], now[metric]
+        if effort is not Effort.FULL and isinstance(first, Estimate) and isinstance(second, Estimate):
+            differences[metric] = Estimate(second.value - first.value)
+        else:
+            differences[metric] = unpaired_difference(metric, before, after, effort)
+    tested = {
+        metric: one.p_value
+        for metric, one in differences.items()
+        if isinstance(one, Estimate) and one.p_value is not None
+    }
+    corrected = holm(tested, len(tested))
+    return [Movement(one, then[one], now[one], differences[one], corrected.get(one)) for one in metrics]
