@@ -222,11 +222,11 @@ def _without_contradictions(matches: list[Match], outcome: Profile) -> list[Matc
             return False
         if score.first.name.says(Meaning.METHOD) or (len(_of(Form.SCORE, matches)) > 1 and score.says is Says.SURELY):
             return False
-        with_labels = abs(tracking.separation(is_second, score.first.ranks).strength)
-        with_outcome = abs(score.follows.strength)
+        parted = tracking.separation(is_second, score.first.ranks)
+        with_labels, with_outcome = abs(parted.strength), abs(score.follows.strength)
         if not score.fits and score.says < labels[0].says is Says.SURELY and labels[0].is_good:
             # A model's score goes with its labels. An exam's "final_score" goes with the outcome, and is a feature.
-            return with_labels < max(0.8, with_outcome)
+            return not parted.is_real or with_labels < max(0.8, with_outcome + 0.05)
         return with_labels < 0.8 and with_outcome < labels[0].follows.strength
 
     return [match for match in matches if not yields(match)]
