@@ -10,6 +10,13 @@ from core.roles.profile import Profile
 from core.roles.vocabulary import Meaning
 
 
+def _fits_though_poor(model: Match, reading: Reading) -> bool:
+    """A model that is little worse than always guessing the mean has at least got the mean right."""
+    if model.form is Form.AMOUNT:
+        return model.says is Says.SURELY and model.skill > -0.5
+    return model.form is Form.LABELS and model.fits and abs(model.first.place - reading.outcome.place) == 1
+
+
 def _with_sole_fit(readings: list[Reading]) -> list[Reading]:
     """Adds points if only one column has the labels or the scale of the named predictions."""
     pairs = [
@@ -20,7 +27,7 @@ def _with_sole_fit(readings: list[Reading]) -> list[Reading]:
         if not (model.form is Form.AMOUNT and reading.outcome.in_unit_range)
     ]
     fitting = [reading for reading, model in pairs if model.is_good] or [
-        reading for reading, model in pairs if model.form is Form.LABELS and model.fits and _is_beside(model, reading)
+        reading for reading, model in pairs if _fits_though_poor(model, reading)
     ]
     fitting = list(dict.fromkeys(fitting))
     if not fitting or not all(one.outcome.is_relabelled(fitting[0].outcome) for one in fitting[1:]):
@@ -38,7 +45,7 @@ def _with_scales_compared(readings: list[Reading]) -> list[Reading]:
     }
 
     def compared(reading: Reading) -> Reading:
-        is_doubtful = reading.outcome.name.has_own_subject and not reading.is_linked
+        is_doubtful = any(len(word) > 2 for word in reading.outcome.name.subject) and not reading.is_linked
         is_on_scale = any(one.fits and (one.skill > -1 or not is_doubtful) for one in reading.models)
         if is_on_scale or not reading.models or any(one.first not in close for one in reading.models):
             return reading
@@ -133,10 +140,6 @@ def _doubted(reading: Reading) -> Reading:
         if is_named or not name.says(Meaning.FEATURE)
         else replace(reading, points=min(reading.points, PLAUSIBLE))
     )
-
-
-def _is_beside(model: Match, reading: Reading) -> bool:
-    return abs(model.first.place - reading.outcome.place) == 1
 
 
 def ranked(readings: list[Reading]) -> list[Reading]:

@@ -204,3 +204,13 @@ def test_a_confidence_in_words_is_not_the_models_answer():
     sure = np.where(SHARES.max(0) > 0.8, "high", "low")
     columns = {"sighting": BIRDS[SEEN], "confidence_label": sure, "confidence_numeric": SHARES.max(0)}
     assert names_of(roles_of(columns | {"true_label": BIRDS[KIND]})) == ["sighting"]
+
+
+def test_an_actual_something_else_does_not_beat_the_amount_that_is_predicted():
+    distance = (PRICE * 3 + RANDOM.normal(0, 60, ROWS)).round()
+    assert roles_of({".pred": GOOD, "actual_distance_km": distance, "fare": PRICE}).actual == "fare"
+
+
+def test_a_flat_forecast_goes_with_the_only_amount_on_its_level():
+    flat = (PRICE.mean() + NOISE).round(2)
+    assert roles_of({"calls": PRICE, "team": BIRDS[KIND], "agents": AGE % 7, "lstm_pred": flat}).actual == "calls"
