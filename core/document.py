@@ -10,7 +10,7 @@ from core.citing import Method
 from core.decisions.model import Model
 from core.memo import once
 from core.metrics.metric import Effort
-from core.results import cautions, comparisons, goals, sheets, side_by_side, verdicts
+from core.results import cautions, comparisons, goals, sheets, side_by_side, verdicts, zones
 from core.results.figures import full_text, label_of
 from core.results.notes import assumptions, goal_notes, notes_of, reason_text, rows_used
 from core.results.presenting import comparable_metrics, presenter, segment_metric
@@ -89,7 +89,8 @@ class Document:
 
     def _decision(self, model: Model) -> list[str]:
         study = self.results.study
-        return [f"{presenter(study).decision(model)}."] if study.binary or not study.has_outcomes else []
+        own = presenter(study)
+        return [f"{own.decision(model)}.", *own.rule_verdicts(model)] if study.binary or not study.has_outcomes else []
 
     def _model_section(self, model: Model) -> Section:
         results, study = self.results, self.results.study
@@ -98,11 +99,12 @@ class Document:
             texts = [goals.goal_verdict(study, model)]
         if model.follows_goal and results.effort is Effort.FULL:
             texts = [cautions.held_out_verdict(study, model), *texts, cautions.floor_caution(study, model)]
-        texts += self._decision(model)
+        texts += [*self._decision(model), zones.floor_verdict(study, model, results.effort)]
+        of_the_rule = presenter(study).rule_tables(model, results.effort)
         if not study.has_outcomes:
-            return Section(model.name, tuple(filter(None, texts)))
+            return Section(model.name, tuple(filter(None, texts)), tuple(of_the_rule))
         figures = sheets.figures_sheet(model.evaluation, results.applicable(model), with_reasons=True)
-        tables = presenter(study).tables(model, figures, results.effort)
+        tables = of_the_rule + presenter(study).tables(model, figures, results.effort)
         if results.search(model) and (expected := results.expected(model)):
             texts.append(goals.spread_text(expected, model))
             tables.append(sheets.expectation_sheet(expected, model, bool(study.analysis.scenario.tune_on)))

@@ -22,8 +22,10 @@ class Sibling:
 
     def with_cutoffs_of(self, moved: Study) -> "Sibling":
         """For the open study after a move of its cutoff. This computes nothing."""
-        own = self.study
-        return replace(self, study=own and replace(own, analysis=own.analysis.with_decisions(moved.analysis.decisions)))
+        if not (own := self.study):
+            return self
+        analysis = replace(own.analysis.with_decisions(moved.analysis.decisions), top=moved.analysis.top)
+        return replace(self, study=replace(own, analysis=analysis))
 
 
 def has_targets(study: Study) -> bool:

@@ -90,7 +90,7 @@ def unalike_shares(baseline: Model, model: Model, ways: Ways) -> tuple[float, fl
     """The shares of rows that two cutoffs flag, if those differ too much for a fair comparison."""
     if not (isinstance(model.evaluation, Binary) and model.evaluation.size and (baseline.decision or model.decision)):
         return None
-    if _held_alike(baseline, model, ways):
+    if (baseline.capacity and model.capacity) or _held_alike(baseline, model, ways):
         return None
     first, second = (float(counts.flagged_share.of(one.counts)) for one in (baseline, model))
     low, high = sorted((first, second))

@@ -13,6 +13,7 @@ from core.evaluation.confusion import Cell, Confusion
 from core.evaluation.rule import Rule
 from core.inference import methods
 from core.inference.cells import GroupedCells
+from core.inference.margin import Flagging, Margin, margin_of, widening
 from core.inference.means import Means
 from core.inference.ranking import lacks_rows
 from core.inference.resampling import (
@@ -25,12 +26,18 @@ from core.inference.resampling import (
     share_method,
 )
 from core.inference.sampling import Variance, is_grouped, sampling_of
+from core.inference.slopes import Formula
 from core.metrics.metric import NO_ROWS, Effort, Estimate, Metric, Result, Undefined
 from core.roles.roles import Task
 
 # With clusters, an interval takes a pass over the rows. Past this many, it waits for the cutoff to rest.
 MOST_GROUPED_ROWS_LIVE = 20_000
 _CLASSES = ((Cell.TP, Cell.FN), (Cell.FP, Cell.TN))
+# Among two models' joint cells: those that each flags, and a TP, FP, FN and TN of its own that the other passes over.
+_JOINT_PARTS = (
+    ((0b010, 0b011, 0b110, 0b111), (0b110, 0b010, 0b100, 0b000)),
+    ((0b001, 0b011, 0b101, 0b111), (0b101, 0b001, 0b100, 0b000)),
+)
 
 
 @lru_cache(maxsize=64)
@@ -111,25 +118,41 @@ class CountMetric(Metric):
         _, low, high = share(self.compute)
         return low, high
 
-    def variance_in(self, cells: GroupedCells, threshold: float = np.nan, prevalence: float | None = None) -> Variance:
+    def _formula(self, threshold: float, prevalence: float | None) -> Formula:
         def figure(totals: Amount) -> Amount:
             tp, fp, fn, tn = totals
             return self.of(Confusion(tp, fp, fn, tn, threshold=threshold).at_prevalence(prevalence))
 
+        return figure
+
+    def variance_in(self, cells: GroupedCells, threshold: float = np.nan, prevalence: float | None = None) -> Variance:
         by_class = prevalence is not None or (self.within_class and not self.is_proportion)
-        return cells.variance(figure, _CLASSES if by_class else (), self.is_proportion and not by_class)
+        return cells.variance(
+            self._formula(threshold, prevalence), _CLASSES if by_class else (), self.is_proportion and not by_class
+        )
 
     def with_interval(
-        self, value: float, counts: Confusion, prevalence: float | None, cells: GroupedCells | None, effort: Effort
+        self,
+        value: float,
+        counts: Confusion,
+        prevalence: float | None,
+        cells: GroupedCells | None,
+        effort: Effort,
+        margin: Margin | None = None,
     ) -> Result:
-        """`cells` are the same counts by group, if the rows come in groups."""
+        """`cells` are the same counts by group, if the rows come in groups. A capacity has a `margin`."""
         if effort is Effort.QUICK and not (self.is_proportion or self.ratio_of):
             return Estimate(value)
+        squares, wider = np.array(counts.squares or counts.cells), 1.0
+        if margin:
+            flagging = Flagging(margin, (Cell.TP, Cell.FP), (Cell.TP, Cell.FP, Cell.FN, Cell.TN))
+            wider = widening(self._formula(counts.threshold, prevalence), np.array(counts.cells), squares, [flagging])
+            counts = replace(counts, squares=tuple(squares * wider)) if wider > 1 else counts
         if cells:
             variance = self.variance_in(cells, counts.threshold, prevalence)
             if variance.lack:
                 return Estimate(value, no_interval=variance.lack)
-            counts = replace(counts, squares=tuple(cells.squares * variance.inflation))
+            counts = replace(counts, squares=tuple(cells.squares * variance.inflation * wider))
         if interval := self.quick_interval(counts, prevalence):
             method = methods.RATIO_OF_SHARES if self.ratio_of else share_method(counts.squares)
             return self.checked(Estimate(value, *interval, method=method))
@@ -168,7 +191,8 @@ class CountMetric(Metric):
         if grouped and effort is Effort.QUICK and len(evaluation.truth) > MOST_GROUPED_ROWS_LIVE:
             return Estimate(value)
         cells = grouped_cells(evaluation, rule) if grouped else None
-        return self.with_interval(value, counts, None if self.within_class else evaluation.prevalence, cells, effort)
+        prevalence = None if self.within_class else evaluation.prevalence
+        return self.with_interval(value, counts, prevalence, cells, effort, margin_of(rule, evaluation))
 
     def paired(self, baseline: Binary, model: Binary, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         thresholds = [rule.counts(one).threshold for one, rule in zip((baseline, model), rules, strict=True)]
@@ -183,11 +207,15 @@ class CountMetric(Metric):
 
         cells = _joint_cells(baseline, model, rules)
         totals, squares = cells.totals, None if model.counted else cells.squares
+        margins = margin_of(rules[0], baseline), margin_of(rules[1], model)
+        flaggings = [Flagging(margin, *own) for margin, own in zip(margins, _JOINT_PARTS, strict=True)]
+        if (wider := widening(change, totals, cells.squares, flaggings) if any(margins) else 1.0) > 1:
+            squares = cells.squares * wider
         if cells.tables:
             variance = cells.variance(change)
             if variance.lack:
                 return Estimate(difference, no_interval=variance.lack)
-            squares = cells.squares * variance.inflation
+            squares = cells.squares * variance.inflation * wider
         found = bootstrap_test(
             difference, change(draw_totals(totals, squares, prior=0.25, classes=(0,) * 4 + (1,) * 4).T)
         )
@@ -204,6 +232,22 @@ def _earnings(evaluation: Binary, rule: Rule) -> Floats:
     return earned
 
 
+def _displaced(evaluation: Binary, rule: Rule) -> Floats | None:
+    """Under a capacity, what each flagged row costs by pushing out one at the margin. It adds up to nothing."""
+    if not (margin := margin_of(rule, evaluation)):
+        return None
+    flags = rule.flags(evaluation, evaluation.judged)
+    costs: Floats = margin.gain * (flags - np.average(flags, weights=evaluation.weights_of(evaluation.judged)))
+    return costs
+
+
+def _warier(first: Estimate, second: Estimate) -> Estimate:
+    if not (first.interval and second.interval):
+        return first
+    ends = (*first.interval, *second.interval)
+    return replace(max(first, second, key=lambda one: one.p_value or 0), low=min(ends), high=max(ends))
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class PayoffMetric(CountMetric):
     """A total of what each row earns. Its interval is for the total on as many other rows."""
@@ -213,9 +257,20 @@ class PayoffMetric(CountMetric):
             return Estimate(value)
         if lack := lacks_rows(evaluation):
             return Estimate(value, no_interval=lack)
-        means = Means([_earnings(evaluation, rule)], evaluation)
-        return self.checked(means.estimate(lambda mean: mean[0] * counts.total, value))
+
+        def estimate(earned: Floats) -> Estimate:
+            return Means([earned], evaluation).estimate(lambda mean: mean[0] * counts.total, value)
+
+        earned, costs = _earnings(evaluation, rule), _displaced(evaluation, rule)
+        return self.checked(estimate(earned) if costs is None else _warier(estimate(earned), estimate(earned - costs)))
 
     def paired(self, baseline: Binary, model: Binary, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         gains, total = _earnings(model, rules[1]) - _earnings(baseline, rules[0]), rules[0].counts(baseline).total
-        return Means([gains], model, baseline).test(lambda mean: mean[0] * total, difference)
+
+        def test(gains: Floats) -> Estimate:
+            return Means([gains], model, baseline).test(lambda mean: mean[0] * total, difference)
+
+        before, after = _displaced(baseline, rules[0]), _displaced(model, rules[1])
+        if before is None and after is None:
+            return test(gains)
+        return _warier(test(gains), test(gains - (0 if after is None else after) + (0 if before is None else before)))

@@ -168,11 +168,16 @@ def lacks_probabilities(evaluation: Binary) -> str | None:
     return None if evaluation.has_probabilities else "the predictions are not probabilities"
 
 
+def _lacks_threshold(evaluation: Binary) -> str | None:
+    has_none = "a top N has no cutoff to say what a false positive costs" if evaluation.queue else None
+    return lacks_probabilities(evaluation) or has_none
+
+
 @CountMetric.define(
     label="Net benefit",
     formula="TP/n − FP/n × t / (1 − t), at cutoff t",
     bounds=(-np.inf, 1),
-    requires=lacks_probabilities,
+    requires=_lacks_threshold,
     undefined="at a cutoff of 100%, a false positive has no finite cost",
 )
 def net_benefit(c: Confusion) -> Amount:

@@ -21,7 +21,7 @@ FEWEST_IN_CLASS = 10
 
 def first_cutoff_notes(study: Study) -> list[Note]:
     model = study.model
-    if not (model.decision and model.decision.how is How.START and study.has_outcomes):
+    if not (model.decision and model.decision.how is How.START and study.has_outcomes) or model.capacity:
         return []
     found, name = model.counts, quoted(model.binary.positive)
     if min(found.positives, found.negatives) <= 0 or model.evaluation.size < 2 * FEWEST_IN_CLASS:

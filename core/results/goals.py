@@ -31,7 +31,7 @@ def figure_for(condition: Condition, model: Model) -> Result:
     return model.figure(cutoff_metric(condition.key), Effort.NONE)
 
 
-def _broken(condition: Condition, value: float) -> str:
+def broken_clause(condition: Condition, value: float) -> str:
     asks = "asks for" if condition.at_least else "allows"
     if condition.key == FLAGGED:
         return f"flags {counted(value)}, and the goal {asks} {amount(condition.bound)}"
@@ -55,7 +55,7 @@ def goal_check(study: Study, model: Model) -> GoalCheck | None:
         if isinstance(result, Undefined):
             unchecked.append(f"{in_a_sentence(cutoff_metric(condition.key))} can't be checked, as {result.reason}")
         elif condition.shortfall(result.value):
-            broken.append(_broken(condition, result.value))
+            broken.append(broken_clause(condition, result.value))
     return GoalCheck(tuple(broken), tuple(unchecked))
 
 

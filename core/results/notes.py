@@ -18,6 +18,7 @@ from core.results.goals import check_text, goal_check
 from core.results.note import Note, Remedy
 from core.results.presenting import presenter
 from core.results.unpredicted import unpredicted_notes
+from core.results.zones import floor_notes
 from core.wording import counted, listed, quoted, without_flags
 
 
@@ -30,8 +31,10 @@ def goal_notes(study: Study) -> list[Note]:
             notes.append(Note(check_text(check, study, model), Remedy.SEARCH, urgent=broken, shown=True))
         elif model.follows_goal and (found := study.search_here(model)) and found.reason:
             notes.append(Note(found.reason, urgent=True))
+        notes += floor_notes(study, model)
         if (
             study.analysis.carried_from
+            and not model.capacity
             and model.decision
             and (model.decision.how, model.decision.set_on) == (How.START, None)
         ):

@@ -11,8 +11,10 @@ from core.comparison.models import Change, changed_rows
 from core.evaluation.base import UNKNOWN
 from core.evaluation.confusion import Cell
 from core.evaluation.multiclass import Multiclass
+from core.evaluation.rule import Zone, Zones
 from core.evaluation.scope import FILTERED_OUT, USED
 from core.results.verdicts import change_text
+from core.results.zones import zone_name
 from core.wording import capitalised, quoted, shortened
 
 
@@ -63,22 +65,22 @@ class InCell(RowSet):
 
 
 @dataclass(frozen=True)
-class Flagged(RowSet):
+class InZone(RowSet):
     follows_cutoff: ClassVar[bool] = True
-    flagged: bool
+    zone: Zone
 
     def label(self, study: Study) -> str:
-        evaluation = study.model.binary
-        return f"Predicted {quoted(shortened(evaluation.positive if self.flagged else evaluation.negative, 24))}"
+        return zone_name(self.zone, study.model.binary)
 
     def mask(self, study: Study) -> Mask:
         evaluation = study.model.binary
-        return evaluation.rows_where(
-            (study.model.rule.flags(evaluation) == self.flagged) & (evaluation.truth >= UNKNOWN)
-        )
+        return evaluation.rows_where((study.model.rule.zones(evaluation) == self.zone) & (evaluation.truth >= UNKNOWN))
 
     def count(self, study: Study) -> int:
-        return sum(_rows_each_side(study, self.flagged))
+        rule, evaluation = study.model.rule, study.model.binary
+        if isinstance(rule, Zones):
+            return sum(rule.band(self.zone, evaluation).flagged_rows(evaluation))
+        return 0 if self.zone is Zone.REVIEW else sum(_rows_each_side(study, self.zone is Zone.POSITIVE))
 
 
 @dataclass(frozen=True)

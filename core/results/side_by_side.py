@@ -6,7 +6,7 @@ import numpy as np
 
 from core.analysis.siblings import Sibling
 from core.analysis.study import Study
-from core.evaluation.cutoff_text import shown_cutoff
+from core.evaluation.cutoff_text import shown_rule
 from core.metrics import classes, counts
 from core.metrics.catalog import Figures
 from core.metrics.metric import Effort, Estimate, Metric, Undefined
@@ -81,7 +81,7 @@ def side_by_side_sheet(heading: str, siblings: Sequence[Sibling], effort: Effort
         for model in study.models:
             own: Figures = model.figures(_shown_metrics(study, most), effort)
             figures = {metric.label: Figure(metric, result) for metric, result in own.items()}
-            cutoff = [shown_cutoff(model.cutoff, model.binary) if model.decision else ""] * has_cutoffs
+            cutoff = [shown_rule(model.rule, model.binary) if model.decision else ""] * has_cutoffs
             size = Number(model.evaluation.size)
             rows.append((sibling.name, model.name, size, *cutoff, *(figures.get(label, "") for label in metrics)))
             tips.append(f"The positive class is {study.roles.positive}." if study.binary else "")

@@ -15,7 +15,7 @@ from gui.session import Session
 from gui.view import View
 from gui.widgets import STRETCH, Label, configured, literal, row
 
-MOST_CHIPS = 7
+MOST_CHIPS = 8
 
 
 def _text(rows: RowSet, study: Study) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 
 from core.decisions.goal import Condition, Goal
 from core.roles.roles import Task
-from simulation import trials
+from simulation import rules, trials
 from simulation.populations import Design, Population
 from simulation.trials import Percentages
 
@@ -54,6 +54,15 @@ TASKS = {"Two classes": TWO, "Three classes": THREE, "Regression": AMOUNTS}
 PATIENTS = Design(100, 10, alike=0.5, one_outcome=True)
 MIXED = {"100 rows": Design(100), "300 rows": Design(300), "30 × 10": Design(30, 10, alike=0.5)}
 RECALL_FLOOR = Goal("specificity", (_floor("recall", 0.9),))
+BUSY = _sizes(300, 3_000) | {"100 × 10": Design(100, 10, alike=0.5)}
+RARE = Population(share=0.05, separation=2.5)
+CAPACITIES = {
+    "The top tenth": (TWO, rules.Capacity(0.1)),
+    "The top tenth, 5% positive": (RARE, rules.Capacity(0.1)),
+    "The top tenth of each of 30 days": (RARE, rules.Capacity(0.1, 30)),
+    "Half the rows, by a filter": (RARE, rules.Capacity(0.1, half=True)),
+    "With weights": (Population(weighted=True), rules.Capacity(0.3)),
+}
 HEAVY = ("t5", "t3", "log-normal", "5% five times as large")
 UNTUNED = ("t4", "Laplace", "exponential", "spread that varies", "2% ten times as large")
 
@@ -171,6 +180,17 @@ TABLES = {
                 "Both ≥ 60%": (TWO, Goal("f1", (_floor("recall", 0.6), _floor("specificity", 0.6)), 0.95)),
             },
         ),
+    ),
+    "capacity": Table("Intervals under a capacity", COVERS, BUSY, _rows(rules.capacity_coverage, CAPACITIES)),
+    "capacity-verdicts": Table(
+        "False verdicts under a capacity", SELDOM, BUSY, _rows(rules.capacity_verdicts, CAPACITIES)
+    ),
+    "zones": Table(
+        "A review zone",
+        COVERS,
+        BUSY,
+        _rows(rules.zone_coverage, {"Each zone's share": (TWO,), "With weights": (Population(weighted=True),)})
+        | _rows(rules.review_promises, {"Recall ≥ 90% with confidence": (TWO,)}),
     ),
     "bare-floors": Table(
         "Kept without confidence",

@@ -34,12 +34,12 @@ COMPARED = {
 }
 
 
-def _samples(population: Population, design: Design, count: int, models: int = 1) -> Iterator[list[Evaluation]]:
+def samples_of(population: Population, design: Design, count: int, models: int = 1) -> Iterator[list[Evaluation]]:
     random = np.random.default_rng(design.size)
     return (population.sample(design, random, models) for _ in range(count))
 
 
-def _percentages(events: Iterable[tuple[str, bool]], samples: int) -> Percentages:
+def percentages(events: Iterable[tuple[str, bool]], samples: int) -> Percentages:
     """For each key that came up in at least a tenth of the samples."""
     by_key = defaultdict(list)
     for key, happened in events:
@@ -54,13 +54,13 @@ def coverage(population: Population, design: Design, of_calibration: bool, sampl
     metrics = [metric for metric in metrics if metric.key.startswith("calibration") == of_calibration]
 
     def events() -> Iterator[tuple[str, bool]]:
-        for (one,) in _samples(population, design, samples):
+        for (one,) in samples_of(population, design, samples):
             for metric, result in measure(one, rule, metrics, Effort.FULL).items():
                 if isinstance(result, Estimate) and result.interval:
                     true = truth[metric.key] * (one.weights_of(one.judged).sum() if metric.key == "value" else 1)
                     yield metric.key, result.interval[0] <= true <= result.interval[1]
 
-    return _percentages(events(), samples)
+    return percentages(events(), samples)
 
 
 def _decided(evaluations: list[Evaluation], cutoff: float, how: Goal | str | None) -> list[Model]:
@@ -82,24 +82,24 @@ def false_verdicts(population: Population, design: Design, how: Goal | str | Non
     metrics = [metric for metric in metrics if metric.follows_cutoff or not how]
 
     def events() -> Iterator[tuple[str, bool]]:
-        for pair in _samples(population, design, samples, 2):
+        for pair in samples_of(population, design, samples, 2):
             models = _decided(pair, population.cutoff, how)
             ways = ways_of(models, {model.name: how for model in models} if isinstance(how, Goal) else {})
             for metric, one in compare(models, metrics, Effort.FULL, ways)[0].differences.items():
                 yield metric.key, one.verdict in ("better", "worse")
 
-    return _percentages(events(), samples)
+    return percentages(events(), samples)
 
 
 def false_leaders(population: Population, design: Design, models: int, samples: int) -> Percentages:
     """How often any of several equal models is said to be behind the best."""
     metric = metric_named(COMPARED[population.task].split()[0], population.task)
-    groups = (_decided(one, population.cutoff, None) for one in _samples(population, design, samples, models))
+    groups = (_decided(one, population.cutoff, None) for one in samples_of(population, design, samples, models))
     found = (standing(group, [metric], {}) for group in groups)
-    return _percentages(((metric.key, bool(one and one.behind)) for one in found), samples)
+    return percentages(((metric.key, bool(one and one.behind)) for one in found), samples)
 
 
-def _true_rates(population: Population, cutoff: float) -> dict[str, float]:
+def true_rates(population: Population, cutoff: float) -> dict[str, float]:
     apart, share = population.separation, population.share
     latent = (logit(cutoff) - logit(share)) / apart + apart / 2
     recall, specificity = norm.sf(latent - apart), norm.cdf(latent)
@@ -111,10 +111,10 @@ def _true_rates(population: Population, cutoff: float) -> dict[str, float]:
 def promises_kept(population: Population, design: Design, goal: Goal, samples: int) -> Percentages:
     """How often no cutoff is offered that then misses a floor in the population. Empty if hardly any is offered."""
     offered = broken = 0
-    for (one,) in _samples(population, design, samples):
+    for (one,) in samples_of(population, design, samples):
         assert isinstance(one, Binary)
         if (found := search(goal, one)).met:
-            true = _true_rates(population, found.rule.cutoff)
+            true = true_rates(population, found.rule.cutoff)
             offered, broken = offered + 1, broken + any(true[floor.key] < floor.bound for floor in goal.conditions)
     return {"floors": 100 - 100 * broken / samples} if offered >= samples / 10 else {}
 
@@ -123,12 +123,12 @@ def expectations_hold(population: Population, design: Design, goal: Goal, sample
     """How often the interval for new data holds the population's figure at the very cutoff that was chosen."""
 
     def events() -> Iterator[tuple[str, bool]]:
-        for (one,) in _samples(population, design, samples):
+        for (one,) in samples_of(population, design, samples):
             assert isinstance(one, Binary)
             if (found := search(goal, one)).met:
-                true = _true_rates(population, found.rule.cutoff)
+                true = true_rates(population, found.rule.cutoff)
                 for metric, result in expectation(goal, one, found.rule, one).figures.items():
                     if isinstance(result, Estimate) and result.interval and metric.key in true:
                         yield metric.key, result.interval[0] <= true[metric.key] <= result.interval[1]
 
-    return _percentages(events(), samples)
+    return percentages(events(), samples)

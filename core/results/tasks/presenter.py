@@ -54,6 +54,13 @@ class Presenter(ABC):
     def decision(self, model: Model) -> str:
         """What the model predicts, in a phrase that needs no outcomes."""
 
+    def rule_verdicts(self, model: Model) -> list[str]:
+        """What there is to say of a rule that is more than one cutoff, with or without outcomes."""
+        return []
+
+    def rule_tables(self, model: Model, effort: Effort) -> list[Sheet]:
+        return []
+
     @abstractmethod
     def assumptions(self, study: Study) -> list[str]:
         """What the columns of the model in focus were taken to hold."""

@@ -6,21 +6,24 @@ from core.analysis.study import Study
 from core.arrays import Ints
 from core.decisions.model import Model
 from core.evaluation.confusion import Cell
-from core.evaluation.cutoff_text import cutoff_rule
+from core.evaluation.cutoff_text import rule_text
+from core.evaluation.rule import Top, Zone, Zones
 from core.metrics import counts
 from core.metrics.calibration import BRIER_PARTS, calibration_intercept, calibration_slope, certain_rows
 from core.metrics.metric import Effort, Estimate, Metric
 from core.metrics.ranks import average_precision, roc_auc
 from core.results.calibration import QUESTION, calibration_verdict, plain_calibration, plain_recalibration
+from core.results.capacity import capacity_notes, capacity_sheet, capacity_verdicts, plain_capacity
 from core.results.figures import follows_prevalence
 from core.results.note import Note, Remedy
 from core.results.plain import Json, plain_number
-from core.results.row_sets import Flagged, InCell, RowSet
+from core.results.row_sets import InCell, InZone, RowSet
 from core.results.rows import ACCURACY, ACCURACY_TYPE, BLANK, PREDICTION, Added, Rows
 from core.results.sheet import Sheet
 from core.results.sheets import confusion_sheet
 from core.results.tasks.presenter import Presenter, what_classifiers_hold
 from core.results.verdicts import value_verdict
+from core.results.zones import plain_zones, review_label, review_phrase, zones_sheet, zones_verdict
 from core.wording import amount, counted, fixed, percent, quoted
 from core.words import by_words
 
@@ -71,7 +74,18 @@ class TwoClasses(Presenter):
 
     def decision(self, model: Model) -> str:
         flagged = f"{counted(model.counts.flagged)} predicted {quoted(model.binary.positive)}"
-        return f"{flagged} ({cutoff_rule(model.cutoff, model.binary)})" if model.decision else flagged
+        reviewed = f", and {review_phrase(model.rule, model.binary)}" if isinstance(model.rule, Zones) else ""
+        return f"{flagged} ({rule_text(model.rule, model.binary)}){reviewed}" if model.decision else flagged
+
+    def rule_verdicts(self, model: Model) -> list[str]:
+        if isinstance(rule := model.rule, Zones):
+            return [zones_verdict(rule, model.binary)]
+        return capacity_verdicts(rule, model.binary) if isinstance(rule, Top) else []
+
+    def rule_tables(self, model: Model, effort: Effort) -> list[Sheet]:
+        if isinstance(rule := model.rule, Zones):
+            return [zones_sheet(rule, model.binary, effort)]
+        return [capacity_sheet(rule, model.binary, effort)] if isinstance(rule, Top) else []
 
     def assumptions(self, study: Study) -> list[str]:
         columns, positive = study.model.columns, quoted(study.roles.positive)
@@ -95,7 +109,7 @@ class TwoClasses(Presenter):
             share, name = percent(evaluation.prevalence, 4), quoted(evaluation.positive)
             text = f"Figures assume that {share} of cases are {name} in real use. Counts are the file's own."
             notes.append(Note(text))
-        return notes
+        return notes + (capacity_notes(evaluation) if model.capacity else [])
 
     def verdicts(self, model: Model, in_depth: bool) -> list[str]:
         evaluation = model.binary
@@ -112,20 +126,22 @@ class TwoClasses(Presenter):
         evaluation, rule = model.binary, model.rule
 
         def prediction(rows: Rows) -> Ints:
-            return np.where(np.isnan(evaluation.scores[rows]), np.int8(BLANK), rule.flags(evaluation, rows))
+            return np.where(np.isnan(evaluation.scores[rows]), np.int8(BLANK), rule.zones(evaluation, rows))
 
         columns = [
-            Added(PREDICTION, prediction, (evaluation.negative, evaluation.positive), True),
+            Added(PREDICTION, prediction, (evaluation.negative, evaluation.positive, review_label(evaluation)), True),
             Added(ACCURACY, lambda rows: _IS_CORRECT[rule.cells(evaluation, rows)], ("Incorrect", "Correct"), True),
             Added(ACCURACY_TYPE, lambda rows: rule.cells(evaluation, rows), tuple(cell.label for cell in Cell), True),
         ]
         return columns if with_outcomes else columns[:1]
 
     def main_row_sets(self, study: Study) -> list[RowSet]:
-        return list(map(InCell, Cell)) if study.has_outcomes else self.further_row_sets(study)
+        zones = self.further_row_sets(study)
+        return [*map(InCell, Cell), *zones[1:-1]] if study.has_outcomes else zones
 
     def further_row_sets(self, study: Study) -> list[RowSet]:
-        return [Flagged(True), Flagged(False)]
+        reviewed = [Zone.REVIEW] * isinstance(study.model.rule, Zones)
+        return list(map(InZone, (Zone.POSITIVE, *reviewed, Zone.NEGATIVE)))
 
     def plain_verdicts(self, model: Model) -> Json:
         return {"calibration": plain_calibration(model.binary)}
@@ -133,11 +149,15 @@ class TwoClasses(Presenter):
     def plain(self, model: Model, with_outcomes: bool, effort: Effort) -> Json:
         found = model.counts
         keys: Json = {
-            "cutoff": plain_number(model.cutoff) if model.decision else None,
+            "cutoff": plain_number(model.cutoff) if model.decision and not model.capacity else None,
             "flagged": plain_number(found.flagged),
         }
         if with_outcomes:
             keys["confusion"] = {cell.key: plain_number(found.cells[cell]) for cell in Cell}
+        if isinstance(model.rule, Zones):
+            keys |= plain_zones(model.rule, model.binary, with_outcomes, effort)
+        if model.capacity:
+            keys |= plain_capacity(model.capacity, model.binary, with_outcomes)
         if model.recalibrated:
             keys["recalibration"] = plain_recalibration(model.recalibrated)
         return keys

@@ -1,0 +1,162 @@
+"""What a review zone comes to: the three zones' rows, and how much is decided without review."""
+
+import math
+from dataclasses import dataclass
+
+from core.analysis.study import Study
+from core.decisions.goal import Condition, clause_of, cutoff_metric, in_a_sentence
+from core.decisions.model import Model
+from core.evaluation.binary import Binary
+from core.evaluation.cutoff_text import shown_cutoff
+from core.evaluation.rule import ZONES, Rule, Zone, Zones
+from core.metrics import counts
+from core.metrics.metric import Effort, Estimate, Result, Undefined
+from core.results.figures import caveat, full_text
+from core.results.goals import broken_clause
+from core.results.note import Note
+from core.results.plain import Json, plain_number, plain_result
+from core.results.sheet import Entry, Figure, Number, Sheet
+from core.wording import amount, counted, percent, quoted, shortened
+
+REVIEW = "Review"
+
+
+def review_label(evaluation: Binary) -> str:
+    """The prediction of a row under review. It never passes for one of the classes."""
+    taken = {evaluation.positive.casefold(), evaluation.negative.casefold()}
+    return next(label for label in (REVIEW, "Review zone", "In the review zone") if label.casefold() not in taken)
+
+
+def zone_name(zone: Zone, evaluation: Binary) -> str:
+    if zone is Zone.REVIEW:
+        return review_label(evaluation)
+    return f"Predicted {quoted(shortened(evaluation.positive if zone is Zone.POSITIVE else evaluation.negative, 24))}"
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The rows that a rule flags. `rows` also counts those with no outcome, and `share` is that of the positives.
+
+    Sampling weights bear on the share alone.
+    """
+
+    rows: float
+    positives: float
+    share: Result
+
+    @staticmethod
+    def of(rule: Rule, evaluation: Binary, effort: Effort) -> "Batch":
+        found = rule.counts(evaluation)
+        positives = found.tp if evaluation.counted else rule.flagged_rows(evaluation)[0]
+        share = counts.precision.measure_counts(evaluation, rule, found, effort)
+        is_empty = isinstance(share, Undefined) and not found.tp + found.fp
+        return Batch(
+            float(found.flagged), float(positives), Undefined("no row here has an outcome") if is_empty else share
+        )
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return Number(self.positives), Figure(counts.precision, self.share)
+
+    @staticmethod
+    def headers(evaluation: Binary) -> tuple[str, ...]:
+        name = quoted(shortened(evaluation.positive, 12))
+        stated = f" at {percent(evaluation.prevalence, 4)} prevalence" if evaluation.prevalence else " (95% interval)"
+        return f"Really {name}", f"Share{stated}" if evaluation.counted else f"Weighted share{stated}"
+
+    def plain(self, with_outcomes: bool) -> Json:
+        judged = {"positives": plain_number(self.positives), "positive_share": plain_result(self.share)}
+        return {"rows": plain_number(self.rows)} | (judged if with_outcomes else {})
+
+
+def zones_of(rule: Zones, evaluation: Binary, effort: Effort) -> dict[Zone, Batch]:
+    return {zone: Batch.of(rule.band(zone, evaluation), evaluation, effort) for zone in ZONES}
+
+
+def review_phrase(rule: Zones, evaluation: Binary) -> str:
+    rows = rule.band(Zone.REVIEW, evaluation).counts(evaluation).flagged
+    return f"{counted(rows)} to review (from {shown_cutoff(rule.review_from, evaluation)})"
+
+
+def zones_verdict(rule: Zones, evaluation: Binary) -> str:
+    """How much is decided without review, and how well."""
+    reviewed = rule.band(Zone.REVIEW, evaluation).counts(evaluation)
+    everyone = evaluation.at(evaluation.oriented(-math.inf)).flagged
+    share, of_what = reviewed.flagged / everyone if everyone else 0.0, "the rows"
+    inner, outer = evaluation.in_use(rule.cutoff), evaluation.in_use(rule.review_from)
+    if evaluation.size and (evaluation.prevalence or not evaluation.counted) and math.isfinite(inner.total):
+        share = (outer.tp + outer.fp - inner.tp - inner.fp) / inner.total
+        of_what = f"cases at {percent(evaluation.prevalence, 4)} prevalence" if evaluation.prevalence else "the weight"
+    text = f"{percent(1 - share)} of {of_what} {'is' if of_what == 'the weight' else 'are'} decided without review"
+    right, wrong = inner.tp + outer.tn, inner.fp + outer.fn
+    if not right + wrong > 0:
+        return f"{text}, and {counted(reviewed.flagged)} must be reviewed."
+    text += f", {percent(right / (right + wrong))} of them correctly. {counted(reviewed.flagged)} must be reviewed."
+    missed, alarms = evaluation.at(rule.review_from), evaluation.at(rule.cutoff)
+    return (
+        f"{text} Unreviewed, {amount(missed.fn)} of {amount(missed.positives)} {quoted(evaluation.positive)} "
+        f"{'is' if missed.fn == 1 else 'are'} missed, with {counted(alarms.fp, 'false alarm')}."
+    )
+
+
+def _scores_in(zone: Zone, rule: Zones, evaluation: Binary) -> str:
+    start, cutoff = (shown_cutoff(edge, evaluation) for edge in (rule.review_from, rule.cutoff))
+    short, reached = (">", "≤") if evaluation.columns.lower_is_positive else ("<", "≥")
+    if math.isnan(rule.cutoff):
+        none = math.isnan(rule.review_from)
+        return ("any" if none else f"{short} {start}", "none", "none" if none else f"{reached} {start}")[zone]
+    return (f"{short} {start}", f"{reached} {cutoff}", f"{reached} {start}, {short} {cutoff}")[zone]
+
+
+def zones_sheet(rule: Zones, evaluation: Binary, effort: Effort) -> Sheet:
+    zones, judged = zones_of(rule, evaluation, effort), bool(evaluation.size)
+    rows = tuple(
+        (zone_name(zone, evaluation), _scores_in(zone, rule, evaluation), Number(one.rows), *one.entries[: 2 * judged])
+        for zone, one in zones.items()
+    )
+    tips = tuple(caveat(one.share) * judged for one in zones.values())
+    headers = ("Zone", "Score", "Rows", *Batch.headers(evaluation)[: 2 * judged])
+    return Sheet(headers, rows, tips, f"The three zones of {quoted(evaluation.name)}")
+
+
+def plain_zones(rule: Zones, evaluation: Binary, with_outcomes: bool, effort: Effort) -> Json:
+    zones = {zone.key: one.plain(with_outcomes) for zone, one in zones_of(rule, evaluation, effort).items()}
+    return {"review_from": plain_number(rule.review_from), "zones": zones}
+
+
+def floor_verdict(study: Study, model: Model, effort: Effort) -> str:
+    """For a zone that a search set on these rows: what it meets, and whether that can be trusted."""
+    review, rule = study.review_found_here(model), model.rule
+    if not (review and review.floor and isinstance(rule, Zones) and isinstance(model.tuning, Binary)):
+        return ""
+    metric, is_held_out = cutoff_metric(review.floor.key), bool(study.analysis.scenario.tune_on)
+    found = metric.measure(model.binary, rule.with_review, effort)
+    sure = f", with {percent(review.confidence, 4)} confidence" if review.confidence else ""
+    texts = [
+        f"This zone was found as the smallest with which {clause_of(review.floor)}{sure}.",
+        f"{'On the rows held out, flagged' if is_held_out else 'Flagged'} and reviewed rows together have "
+        f"{in_a_sentence(metric)} {full_text(metric, found)}.",
+    ]
+    tuned = metric.measure(model.tuning, rule.with_review, effort)
+    is_shaky = isinstance(tuned, Estimate) and any(map(review.floor.shortfall, tuned.interval or (math.nan,)))
+    if is_shaky and not review.confidence and effort is Effort.FULL:
+        can_hold = review.floor.can_be_promised and model.tuning.counted
+        way_out = "Ask for confidence to make it hold (--confidence 0.95)" if can_hold else "Ask for more, as a margin"
+        texts.append(f"On new data, a bound that is only just met holds about half the time. {way_out}.")
+    return " ".join(texts)
+
+
+def floor_notes(study: Study, model: Model) -> list[Note]:
+    """On other data, whether the zone still meets the floor that it was found for."""
+    review, rule = model.decision and model.decision.review, model.rule
+    if not (review and review.floor and review.file and isinstance(rule, Zones) and study.has_outcomes):
+        return []
+    floor: Condition = review.floor
+    found = cutoff_metric(floor.key).measure(model.binary, rule.with_review, Effort.NONE)
+    subject = f"With its review zone, {quoted(model.name) if len(study.models) > 1 else 'the rule'}"
+    rows = "on the filtered rows" if study.analysis.scenario.where else "here"
+    if isinstance(found, Undefined):
+        return [Note(f"{subject} can't be checked {rows}, as {found.reason}.", shown=True)]
+    if floor.shortfall(found.value):
+        return [Note(f"{subject} falls short {rows}: it {broken_clause(floor, found.value)}.", urgent=True)]
+    return [Note(f"{subject} still meets its goal {rows}: {clause_of(floor)}.", shown=True)]
