@@ -1,6 +1,6 @@
 """Every way out: charts, rows, figures, the report, a saved analysis and the command line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -14,12 +14,14 @@ from core.analysis.command import Command, plain_command, saved_command
 from core.analysis.saved import SUFFIX
 from core.analysis.source import read_second
 from core.analysis.study import Study
+from core.analysis.style import Style
+from core.analysis.style_choices import STYLE
 from core.arrays import Ints
 from core.charts.catalog import kinds_for
 from core.charts.chart import ChartKind
 from core.export.figures import as_csv, as_json
 from core.export.files import unused_name, write_bytes
-from core.export.images import ImageSize, render
+from core.export.images import SUFFIXES, figure_of
 from core.export.report import report_html
 from core.export.rows import write_predictions, write_rows
 from core.export.saving import save_analysis
@@ -31,6 +33,7 @@ from core.wording import counted
 from gui.dialogs.basic import ask_for_folder, ask_to_open, ask_to_save, tell
 from gui.dialogs.export_charts import FORMATS, ChartOrder, ExportCharts
 from gui.opening import DATA_FILES
+from gui.panes.chart_pane import ChartPane
 from gui.pasting import Pasted
 from gui.session import Session
 
@@ -68,36 +71,53 @@ class Exporting(QObject):
         self._channels = [*filter(self._session.jobs.is_running, self._channels), object()]
         self._session.jobs.run(self._channels[-1], work, done, f"Writing {name}")
 
+    def _chart_in_view(self, kinds: Sequence[ChartKind]) -> ChartKind:
+        """Of several, the one that has the keyboard or the pointer, or else the largest."""
+
+        def prominence(pane: ChartPane) -> tuple[bool, bool, int]:
+            focused = self._window.focusWidget()
+            return bool(focused and pane.isAncestorOf(focused)), pane.underMouse(), pane.width() * pane.height()
+
+        panes = [pane for pane in self._window.findChildren(ChartPane) if pane.isVisible() and pane.kind in kinds]
+        return max(panes, key=prominence).kind if panes else kinds[0]
+
     def charts(self, first: ChartKind | None = None) -> None:
+        def keep(style: Style) -> None:
+            if (state := self._session.state) and state.analysis.file == study.analysis.file:
+                self._session.edit(STYLE.to(style))
+
         study = self._study
         if kinds := kinds_for(study):
-            save, copy = partial(self._save_charts, study), partial(self.copy_chart, study=study)
-            ExportCharts(self._window, kinds, first or kinds[0], save, copy).open()
+            save, copy = partial(self._save_charts, study), partial(self._copy_figure, study)
+            first = first or self._chart_in_view(kinds)
+            ExportCharts(self._window, self._session.jobs, study, kinds, first, keep, save, copy).open()
 
     def _save_charts(self, study: Study, order: ChartOrder) -> None:
-        suffix = f".{order.image_format}"
-        if len(order.kinds) == 1:
-            path = self._ask(
-                study, "Save the chart", f" {order.kinds[0].name}", {suffix: FORMATS[order.image_format].split(",")[0]}
-            )
+        endings = [f" {kinds[0].name if len(kinds) == 1 else 'figure'}" for kinds in order.figures]
+        suffixes = [suffix for suffix, own in SUFFIXES.items() if own == order.image_format]
+        if len(endings) == 1:
+            about = FORMATS[order.image_format].split(",")[0]
+            path = self._ask(study, "Save the chart", endings[0], dict.fromkeys(suffixes, about))
             paths = [path] if path else []
         else:
             folder = ask_for_folder(self._window, "Save the charts in")
-            paths = [
-                unused_name(folder / f"{study.table.path.stem} {kind.name}{suffix}") for kind in order.kinds if folder
-            ]
+            paths = [unused_name(folder / f"{study.table.path.stem}{one}{suffixes[0]}") for one in endings if folder]
 
         def work() -> None:
-            for done, (kind, path) in enumerate(zip(order.kinds, paths, strict=True)):
+            for done, (kinds, path) in enumerate(zip(order.figures, paths, strict=True)):
                 checkpoint(done / len(paths))
-                write_bytes(path, render(kind, study, order.image_format, order.size), study.analysis.inputs)
+                image = figure_of(kinds, study, order.image_format, style=order.style)
+                write_bytes(path, image.content, study.analysis.inputs)
 
         if paths:
             self._write(paths[0].name if len(paths) == 1 else counted(len(paths), "chart"), work)
 
-    def copy_chart(self, kind: ChartKind, size: ImageSize | None = None, study: Study | None = None) -> None:
-        def work(study: Study = study or self._study) -> QImage:
-            picture = QImage.fromData(render(kind, study, "png", size))
+    def copy_chart(self, kind: ChartKind) -> None:
+        self._copy_figure(self._study, ChartOrder([[kind]], "png", self._study.analysis.looks.style))
+
+    def _copy_figure(self, study: Study, order: ChartOrder) -> None:
+        def work() -> QImage:
+            picture = QImage.fromData(figure_of(order.figures[0], study, "png", style=order.style).content)
             if picture.isNull():
                 raise InputError("That image is too large for the clipboard. Lower its resolution, or save it instead.")
             return picture

@@ -22,6 +22,7 @@ from core.derived.fit import Recipe
 from core.evaluation.rule import Handle
 from core.problems import InputError
 from core.results.row_sets import RowSet
+from core.words import Words, use_words
 from gui.history import History
 from gui.jobs import Jobs
 from gui.state import State, opened, state_at
@@ -209,6 +210,7 @@ class Session(QObject):
         self._steps.clear()
         self._is_behind = False
         self.jobs.shut_down()
+        use_words(Words.PLAIN)
 
     def _come_to_rest(self) -> None:
         if QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:
@@ -283,6 +285,7 @@ class Session(QObject):
         if is_another:
             self.leaving.emit()
         self.state = after
+        use_words(after.analysis.looks.words)
         if not has_news:
             self.unchanged.emit()
             return

@@ -75,6 +75,15 @@ class Style:
     legend_names: Pairs = ()
     panels: tuple[str, ...] = ()
 
+    def in_unit(self, unit: Unit) -> "Style":
+        """The same size, to a tenth of a millimetre or so."""
+        if not (size := self.size):
+            return self
+        scale = unit.per_inch(self.dpi) / size.unit.per_inch(self.dpi)
+        decimals = {Unit.MILLIMETRES: 1, Unit.INCHES: 3, Unit.PIXELS: 0}[unit]
+        height = size.height and round(size.height * scale, decimals)
+        return replace(self, size=Size(round(size.width * scale, decimals), height, unit))
+
     def check(self) -> None:
         sides = (self.size.width, self.size.height) if self.size else ()
         unit = self.size.unit if self.size else Unit.INCHES

@@ -6,12 +6,13 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Floats
-from core.charts.chart import Axis, Chart, Dots, Hit, Layer, Live, Strokes, chart, fixed_caption
+from core.charts.chart import Axis, Chart, Dots, Hit, Layer, Live, Part, Strokes, chart, fixed_caption
 from core.charts.confusion import MOST_CLASSES_SHOWN
 from core.charts.inks import BLUE, series_ink
 from core.evaluation.cutoff_text import cutoff_rule
 from core.evaluation.multiclass import Multiclass
 from core.metrics.classes import class_figures
+from core.metrics.counts import recall
 from core.metrics.metric import Effort, Estimate, Result, Unit
 from core.results.figures import full_text, label_of
 from core.results.presenting import segment_metric
@@ -37,8 +38,8 @@ def segments(study: Study) -> Chart:
         overall = whole.value if isinstance(whole, Estimate) else np.nan
         layers = (
             Strokes(overall, -0.5, overall, len(parts) - 0.5, label="All rows", dashed=True),
-            Strokes(low, places, high, places, BLUE),
-            Dots(values, places, BLUE, "Segment, with its 95% interval"),
+            Strokes(low, places, high, places, BLUE, "95% interval", part=Part.INTERVAL),
+            Dots(values, places, BLUE, "Segment"),
         )
         rule = f", {cutoff_rule(study.model.cutoff, study.scored)}" if study.scored and metric.follows_cutoff else ""
         shown = np.concatenate(([overall], values, low, high))
@@ -60,7 +61,7 @@ def segments(study: Study) -> Chart:
 
 @chart(
     "class-recall",
-    "Recall by class",
+    "{Recall} by class",
     "several classes",
     lambda s: s.has_outcomes and isinstance(s.evaluation, Multiclass),
 )
@@ -75,13 +76,16 @@ def class_recall(study: Study) -> Chart:
         figures = dict(zip(evaluation.matrix.labels, class_figures(evaluation, Effort.QUICK), strict=True))
         values, low, high = _values_and_ends([figures[name]["recall"] for name in names])
         y, ink = np.arange(len(names)) + 0.6 * (place + 0.5) / len(models) - 0.3, series_ink(place)
-        layers += [Strokes(low, y, high, y, ink), Dots(values, y, ink, shortened(evaluation.name, 32), size=8)]
-    caption = "With 95% intervals" + (
+        layers += [
+            Strokes(low, y, high, y, ink, part=Part.INTERVAL),
+            Dots(values, y, ink, shortened(evaluation.name, 32), size=8),
+        ]
+    caption = "Any bar is a 95% interval" + (
         f", for the {len(names)} largest classes" if len(names) < np.count_nonzero(sizes) else ""
     )
     y_axis = Axis.of_names("Actual class", names, downwards=True)
     return Chart(
-        Axis.of_shares("Recall"),
+        Axis.of_shares(recall.label),
         y_axis,
         tuple(layers),
         fixed_caption(caption),

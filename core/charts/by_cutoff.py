@@ -11,6 +11,7 @@ from core.metrics.counts import CountMetric
 from core.metrics.metric import Effort
 from core.results.presenting import presenter
 from core.wording import shortened
+from core.words import by_words
 
 HISTOGRAM_BINS = 25
 # Past this many rows, what takes a pass over them waits for the rule to rest.
@@ -37,17 +38,23 @@ def _with_marker(study: Study, along: CutoffAxis, y: Axis, layers: list[Layer], 
         caption = cutoff_caption(study, shown) if shown and along.has_line else presenter(study).decision(study.model)
         return Live(along.marker(study.model, y) if along.has_line else _last_flagged(study, along, y, effort), caption)
 
-    hit = along.hit(*(shown or (counts.precision, counts.recall)))
+    hit = along.hit(*(shown or counts.leading_pair()))
     return Chart(along.axis, y, (*along.goal_band(y), *layers), live, hit)
 
 
 @chart("cutoff-curves", "Figures by cutoff", BOTH_CLASSES, has_both_classes)
 def cutoff_curves(study: Study) -> Chart:
     along = CutoffAxis(study)
-    inks = {counts.precision: BLUE, counts.recall: RED, counts.f1: PURPLE}
+    inks = by_words(
+        {counts.precision: BLUE, counts.recall: RED, counts.f1: PURPLE}, {counts.recall: RED, counts.specificity: BLUE}
+    )
     lines: list[Layer] = [along.steps(metric.of(along.counts), ink, metric.label) for metric, ink in inks.items()]
     return _with_marker(
-        study, along, Axis("Value", -0.02, 1.12, percent=True, ticks_to=1.001), lines, counts.precision, counts.recall
+        study,
+        along,
+        Axis(by_words("Value", "Sensitivity and specificity"), -0.02, 1.12, percent=True, ticks_to=1.001),
+        lines,
+        *counts.leading_pair(),
     )
 
 

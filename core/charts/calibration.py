@@ -6,7 +6,7 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Floats
-from core.charts.chart import Axis, Boxes, Chart, Dots, Hit, Layer, Line, Strokes, Text, chart, fixed_caption
+from core.charts.chart import Axis, Boxes, Chart, Dots, Hit, Layer, Line, Part, Strokes, Text, chart, fixed_caption
 from core.charts.inks import BLUE, MUTED, ORANGE, RED
 from core.charts.trace import BOTH_CLASSES, has_both_classes, prevalence_remark, scored
 from core.evaluation.binary import Binary
@@ -55,7 +55,7 @@ def _distribution(evaluation: Binary, edges: Floats, y: Axis) -> Boxes:
 def _band_layer(band: Band, edges: Floats, view: tuple[float, float]) -> Boxes:
     middles = (edges[:-1] + edges[1:]) / 2
     low, high = (np.clip(np.interp(middles, band.predicted, end), *view) for end in (band.low, band.high))
-    return Boxes(edges[:-1], edges[1:], low, high, BLUE, "95% range if they were right", 0.18)
+    return Boxes(edges[:-1], edges[1:], low, high, BLUE, "95% range if they were right", 0.18, part=Part.INTERVAL)
 
 
 def _stretch_layers(worst: Stretch, is_sure: bool, x: Axis, view: tuple[float, float]) -> list[Layer]:

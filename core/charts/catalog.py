@@ -14,6 +14,20 @@ def kinds_for(study: Study) -> list[ChartKind]:
     return sorted(found, key=lambda kind: _FAMILIES.index(kind.build.__module__))
 
 
+def panels_of(study: Study) -> list[ChartKind]:
+    """The saved figure's charts, without those that this data has no use for."""
+    return [KINDS[name] for name in study.analysis.looks.style.panels if name in KINDS and KINDS[name].applies(study)]
+
+
+def figure_named(names: str, study: Study) -> list[ChartKind]:
+    """One chart, several with commas between them, or the saved panels."""
+    if names != "panels":
+        return [kind_named(name.strip(), study) for name in names.split(",")]
+    if not (kinds := panels_of(study)):
+        raise InputError("No panels have been chosen for this file. Name their charts, as in --panels roc,scores.")
+    return kinds
+
+
 def kind_named(name: str, study: Study) -> ChartKind:
     kind = KINDS.get(name)
     if kind and kind.applies(study):

@@ -1,7 +1,7 @@
 """The parts of a chart, and the list of charts."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Flag, auto
 from typing import TypeVar
 
@@ -185,7 +185,8 @@ class Text(_Layer):
     below: bool = False
 
 
-Layer = Line | Dots | Boxes | Band | Strokes | Text
+Shape = Line | Dots | Boxes | Band | Strokes
+Layer = Shape | Text
 
 
 def columns(*values: Amount) -> list[Floats]:
@@ -217,13 +218,21 @@ class Hit:
     handle: Handle = Handle.CUTOFF
 
 
+@dataclass(frozen=True)
+class LegendFigures:
+    """What follows the names in a legend, in place of the rest of their labels, and a `heading` that explains it."""
+
+    heading: str = ""
+    by_name: Mapping[str, str] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, eq=False)
 class Chart:
     """`live` is cheap below full effort. `cells` is the number of columns and rows that each need room of their own.
 
     `finding` is a conclusion that the window shows beside the chart. With `names_models`, its legend names each model.
     `rows` says which rows it shows, if they are not those that are judged. A `square` chart is exported as tall as it
-    is wide, and `intervals` gives what an exported legend adds to an entry, by its label.
+    is wide, and with the `legend_figures` that take too long for the screen.
     """
 
     x: Axis
@@ -236,14 +245,14 @@ class Chart:
     names_models: bool = False
     rows: str = ""
     square: bool = False
-    intervals: Callable[[Effort], Mapping[str, str]] = lambda effort: {}
+    legend_figures: Callable[[Effort], LegendFigures] = lambda effort: LegendFigures()
 
 
 def fixed_caption(caption: str) -> Callable[[Study, Effort], Live]:
     return lambda study, effort: Live(caption=caption)
 
 
-def legend_of(*layers: Layer) -> list[Line | Dots | Boxes | Band | Strokes]:
+def legend_of(*layers: Layer) -> list[Shape]:
     return [layer for layer in layers if not isinstance(layer, Text) and layer.label]
 
 

@@ -1,12 +1,13 @@
 """Curves that the cutoff travels along: precision and recall, ROC, gains and lift."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Amount
-from core.charts.chart import Axis, Chart, Dots, Layer, Line, Live, Part, Strokes, Text, chart
+from core.charts.chart import Axis, Chart, Dots, Layer, LegendFigures, Line, Live, Part, Strokes, Text, chart
 from core.charts.inks import BLUE, REVIEW_INK, TEXT, series_ink
 from core.charts.trace import (
     BOTH_CLASSES,
@@ -17,14 +18,16 @@ from core.charts.trace import (
     nearest_on_curve,
     scored,
 )
+from core.decisions.model import Model
 from core.evaluation.confusion import Confusion
 from core.evaluation.cutoff_text import shown_cutoff, shown_rule
 from core.evaluation.rule import Zones
 from core.metrics import counts, ranks
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Effort, Estimate, Metric
-from core.results.figures import value_text
+from core.results.figures import short_interval_text, value_text
 from core.wording import percent, shortened
+from core.words import by_words
 
 Figure = Callable[[Confusion], Amount]
 
@@ -41,14 +44,21 @@ def _current_points(study: Study, effort: Effort, across: CountMetric, up: Count
         if not (isinstance(x, Estimate) and isinstance(y, Estimate)):
             continue
         if x.interval:
-            layers.append(Strokes(x.low, y.value, x.high, y.value, TEXT))
+            layers.append(Strokes(x.low, y.value, x.high, y.value, TEXT, part=Part.CUTOFF | Part.INTERVAL))
         if y.interval:
-            layers.append(Strokes(x.value, y.low, x.value, y.high, TEXT))
-        label = "" if evaluation.has_scores else shortened(evaluation.name, 28)
-        layers.append(Dots(x.value, y.value, series_ink(place), label, size=11 if focused else 8))
+            layers.append(Strokes(x.value, y.low, x.value, y.high, TEXT, part=Part.CUTOFF | Part.INTERVAL))
+        label, part = ("", Part.CUTOFF) if evaluation.has_scores else (shortened(evaluation.name, 28), Part.DATA)
+        layers.append(Dots(x.value, y.value, series_ink(place), label, size=11 if focused else 8, part=part))
         if focused:
             layers.append(
-                Text(x.value, y.value, shown_rule(model.rule, evaluation), bold=True, below=up is counts.recall)
+                Text(
+                    x.value,
+                    y.value,
+                    shown_rule(model.rule, evaluation),
+                    bold=True,
+                    below=up is counts.recall,
+                    part=Part.CUTOFF,
+                )
             )
     return (*_review_point(study, across.of, up.of, below=up is not counts.recall), *layers)
 
@@ -66,10 +76,33 @@ def _review_point(study: Study, across: Figure, up: Figure, below: bool) -> tupl
     return marks if np.isfinite(y) else ()
 
 
-def _curves(
-    study: Study, across: CountMetric, up: CountMetric, area: Metric, stepped: bool, y: Axis, baseline: Layer
-) -> Chart:
+def _curve_name(study: Study, model: Model, area: Metric) -> str:
+    return shortened(model.name, 28) if len(study.models) > 1 else area.label
+
+
+def _areas(study: Study, area: Metric, short: str, effort: Effort) -> LegendFigures:
+    """Each curve's area with its interval."""
+    texts, has_intervals, are_several = {}, False, len(study.models) > 1
+    for model in study.scored_models:
+        found = area.overall(model.binary, effort)
+        interval = short_interval_text(area, found)
+        has_intervals |= bool(interval)
+        bracket = f" ({'95% CI ' * (not are_several)}{interval})" * bool(interval)
+        texts[_curve_name(study, model, area)] = f"{':' * are_several} {value_text(area, found)}{bracket}"
+    return LegendFigures(f"{short} (95% CI)" * are_several, texts) if has_intervals else LegendFigures()
+
+
+def _share_axis(metric: CountMetric, study: Study) -> Axis:
+    of_the_class = {counts.recall: f"{metric.label} of “{shortened(scored(study).positive, 20)}”"}
+    return Axis.of_shares(
+        by_words(of_the_class, {counts.false_positive_rate: "1 − specificity"}).get(metric, metric.label)
+    )
+
+
+def _curves(study: Study, across: CountMetric, up: CountMetric, area: Metric, stepped: bool, baseline: Layer) -> Chart:
     layers: list[Layer] = [baseline]
+    told = (up, across) if stepped else by_words((up, across), counts.leading_pair())
+    short = "AP" if stepped else "AUC"
     for model in study.scored_models:
         place, evaluation = study.models.index(model), model.binary
         found = Trace.of(evaluation).counts
@@ -78,41 +111,36 @@ def _curves(
             layers[:0] = goal_stretch(study, xs, ys)
             reached = Trace.of(model.dialled).counts
             path = across.of(reached), up.of(reached)
-            hit = nearest_on_curve(model.dialled, *path, (up, across))
+            hit = nearest_on_curve(model.dialled, *path, told)
             if model.capacity and model.capacity.per:  # No one cutoff flags the same rows, so it leaves the curve.
                 layers.append(Line(*path, TEXT, f"So many a {model.capacity.per}", dashed=True, width=1.2))
         if stepped:
             # Each gain in recall is drawn at the precision that it comes with, as average precision counts it.
             xs, ys = np.repeat(xs, 2)[:-1], np.repeat(ys, 2)[1:]
         size = value_text(area, area.overall(evaluation))
-        name = (
-            f"{shortened(evaluation.name, 28)}: {'AP' if stepped else 'AUC'}" if len(study.models) > 1 else area.label
-        )
-        layers.append(Line(xs, ys, series_ink(place), f"{name} {size}", width=2 if model is study.model else 1.4))
+        name = _curve_name(study, model, area)
+        label = f"{name}: {short} {size}" if len(study.models) > 1 else f"{name} {size}"
+        layers.append(Line(xs, ys, series_ink(place), label, width=2 if model is study.model else 1.4, name=name))
 
     def live(study: Study, effort: Effort) -> Live:
-        return Live(_current_points(study, effort, across, up), cutoff_caption(study, (up, across)))
+        return Live(_current_points(study, effort, across, up), cutoff_caption(study, told))
 
-    positive = shortened(scored(study).positive, 24)
-    x = Axis.of_shares(f"Recall of “{positive}”" if across is counts.recall else across.label)
-    return Chart(x, y, tuple(layers), live, hit, names_models=True)
+    x, y, areas = _share_axis(across, study), _share_axis(up, study), partial(_areas, study, area, short)
+    return Chart(x, y, tuple(layers), live, hit, names_models=True, square=not stepped, legend_figures=areas)
 
 
-@chart("precision-recall", "Precision and recall", BOTH_CLASSES, has_both_classes)
+@chart("precision-recall", "{Precision} and {recall}", BOTH_CLASSES, has_both_classes)
 def precision_recall(study: Study) -> Chart:
     found = study.model.counts.at_prevalence(scored(study).prevalence)
     share = found.positives / found.total
-    no_skill = Strokes(0, share, 1, share, label=f"No skill {percent(share)}", dashed=True)
-    return _curves(
-        study, counts.recall, counts.precision, ranks.average_precision, True, Axis.of_shares("Precision"), no_skill
-    )
+    no_skill = Strokes(0, share, 1, share, label=f"No skill {percent(share)}", dashed=True, name="No skill")
+    return _curves(study, counts.recall, counts.precision, ranks.average_precision, True, no_skill)
 
 
 @chart("roc", "ROC curve", BOTH_CLASSES, has_both_classes)
 def roc(study: Study) -> Chart:
-    y = Axis.of_shares(f"Recall of “{shortened(scored(study).positive, 16)}”")
     chance = Strokes(0, 0, 1, 1, label="Chance", dashed=True)
-    return _curves(study, counts.false_positive_rate, counts.recall, ranks.roc_auc, False, y, chance)
+    return _curves(study, counts.false_positive_rate, counts.recall, ranks.roc_auc, False, chance)
 
 
 def _by_share_flagged(study: Study, figure: Figure, y: Axis, chance: Strokes) -> Chart:
@@ -125,8 +153,8 @@ def _by_share_flagged(study: Study, figure: Figure, y: Axis, chance: Strokes) ->
         now = study.model.counts.at_prevalence(evaluation.prevalence)
         x, height = counts.flagged_share.of(now), figure(now)
         marks = (
-            Dots(x, height, BLUE, size=11),
-            Text(x, height, shown_rule(study.model.rule, evaluation), bold=True, below=y.percent),
+            Dots(x, height, BLUE, size=11, part=Part.CUTOFF),
+            Text(x, height, shown_rule(study.model.rule, evaluation), bold=True, below=y.percent, part=Part.CUTOFF),
         )
         reviewed = _review_point(study, counts.flagged_share.of, figure, below=y.percent)
         return Live((*reviewed, *(marks if np.isfinite(height) else ())), cutoff_caption(study, shown))

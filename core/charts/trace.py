@@ -16,7 +16,6 @@ from core.evaluation.confusion import Confusion
 from core.evaluation.cutoff_text import dial_for, dial_of, is_percent, rule_at, shown_cutoff, shown_rule
 from core.evaluation.places import NO_PLACE
 from core.evaluation.rule import Handle, Top, Zones
-from core.metrics import counts
 from core.metrics.counts import CountMetric
 from core.wording import capitalised, percent
 
@@ -186,5 +185,5 @@ def prevalence_remark(evaluation: Binary) -> str:
     return f", at {percent(evaluation.prevalence, 4)} prevalence" if evaluation.prevalence else ""
 
 
-def cutoff_caption(study: Study, metrics: tuple[CountMetric, ...] = (counts.precision, counts.recall)) -> str:
+def cutoff_caption(study: Study, metrics: tuple[CountMetric, ...]) -> str:
     return hover_text(study.model.dialled, study.model.setting, metrics) + prevalence_remark(scored(study))

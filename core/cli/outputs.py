@@ -7,9 +7,9 @@ from core.analysis.command import Command, plain_command, saved_command
 from core.analysis.forms import split_pair
 from core.analysis.source import read_second
 from core.analysis.study import Study
-from core.charts.catalog import kind_named
+from core.charts.catalog import figure_named
 from core.export.files import check_destination, write_bytes
-from core.export.images import format_of, render
+from core.export.images import figure_of, format_of
 from core.export.report import report_html
 from core.export.rows import write_predictions, write_rows
 from core.export.saving import analysis_bytes
@@ -24,14 +24,15 @@ def write_files(study: Study, call: Namespace, effort: Effort) -> tuple[str, ...
         raise InputError("--apply needs --rows PATH, to say where the predictions go.")
     inputs = [*study.analysis.inputs, *filter(None, [applied])]
     charts = [
-        (kind_named(name, study), Path(path)) for name, path in (split_pair(text, "--chart") for text in call.chart)
+        (figure_named(name, study), Path(path)) for name, path in (split_pair(text, "--chart") for text in call.chart)
     ]
     outputs = [*(path for _, path in charts), *filter(None, (call.rows, call.report, call.save))]
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise InputError("Two outputs have the same path. Give each its own.")
     for path in outputs:
         check_destination(path, [*inputs, *filter(None, [started_from])])
-    contents = {path: render(kind, study, format_of(path), effort=effort) for kind, path in charts}
+    images = {path: figure_of(kinds, study, format_of(path), effort) for kinds, path in charts}
+    contents = {path: image.content for path, image in images.items()}
     if call.report:
         # With nothing saved, what repeats a run is that run's own flags.
         own = ({"analysis": [str(started_from)]} if started_from else {}) | call.flags
@@ -42,10 +43,10 @@ def write_files(study: Study, call: Namespace, effort: Effort) -> tuple[str, ...
         contents[call.report] = report_html(study, command, effort)
     if call.save:
         contents[call.save] = analysis_bytes(study, call.save)
-    notes: tuple[str, ...] = ()
+    notes = tuple(dict.fromkeys(remark for image in images.values() for remark in image.remarks))
     if applied:
         table = read_second(applied, study.analysis.reading)
-        notes = tuple(f"{applied.name}: {note}" for note in write_predictions(call.rows, table, study))
+        notes += tuple(f"{applied.name}: {note}" for note in write_predictions(call.rows, table, study))
     elif call.rows:
         write_rows(call.rows, study)
     for path, content in contents.items():

@@ -1,112 +1,162 @@
-"""A chart as PNG, SVG or PDF: on white, and able to stand alone."""
+"""One chart, or several as panels, as PNG, TIFF, SVG or PDF: on white, and able to stand alone."""
 
 import io
 import logging
 import threading
 import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from core.analysis.study import Study
-from core.charts.chart import Chart, ChartKind
-from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME
+from core.analysis.style import MOST_PANELS, Legend, Style
+from core.charts.chart import ChartKind, Text
+from core.export.panels import Panel, Subject
 from core.metrics.metric import Effort
 from core.problems import InputError
-from core.results.verdicts import positive_in_words
-from core.wording import amount, counted, quoted, shortened
+from core.wording import quoted, shortened
 
-FORMATS = ("png", "svg", "pdf")
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+SUFFIXES = {".png": "png", ".tiff": "tiff", ".tif": "tiff", ".svg": "svg", ".pdf": "pdf"}
+PIXEL_FORMATS = ("png", "tiff")
 MOST_PIXELS = 100_000_000
 
-# Names in Chinese, Japanese, Korean and other scripts fall back on whichever of these is installed.
-_FALLBACK_FONTS = (
-    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "PingFang SC"),
-    *("Hiragino Sans", "Apple SD Gothic Neo", "WenQuanYi Zen Hei", "Droid Sans Fallback", "Arial Unicode MS"),
-    *("Noto Sans Devanagari", "Noto Sans Thai", "Nirmala UI", "Leelawadee UI"),
-)
+# Nothing that differs from run to run.
+_METADATA: dict[str, dict[str, Any]] = {
+    "svg": dict.fromkeys(("Date", "Creator", "Format", "Type")),
+    "pdf": {"CreationDate": None},
+}
+_SETTINGS: dict[Any, Any] = {
+    "text.parse_math": False,
+    "text.hinting": "none",
+    "hatch.linewidth": 0.5,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "sugarcube",
+    "pdf.fonttype": 42,
+}
 # matplotlib's settings are global.
 _DRAWING = threading.Lock()
 
 
 @dataclass(frozen=True)
-class ImageSize:
-    """In inches. Without a width and height, a chart gets the room that it needs."""
+class Image:
+    """`inches` are its width and height. `remarks` say where it could not be drawn as the style asks."""
 
-    width: float | None = None
-    height: float | None = None
-    dpi: int = 200
+    content: bytes
+    inches: tuple[float, float]
+    font_size: float
+    remarks: tuple[str, ...]
 
 
 def format_of(path: Path) -> str:
-    if (suffix := path.suffix.lower().lstrip(".")) not in FORMATS:
-        raise InputError(f"{path.name} must end in .png, .svg or .pdf.")
-    return suffix
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(f"{path.name} must end in .png, .tiff, .svg or .pdf.")
+    return SUFFIXES[path.suffix.lower()]
 
 
-def _settings() -> dict[Any, Any]:
-    from matplotlib import font_manager, rcParamsDefault
-
-    installed = {font.name for font in font_manager.fontManager.ttflist}
-    return {key: value for key, value in rcParamsDefault.items() if key != "backend"} | {
-        "font.family": ["DejaVu Sans", *(name for name in _FALLBACK_FONTS if name in installed), "sans-serif"],
-        "text.parse_math": False,
-        "svg.fonttype": "none",
-        "svg.hashsalt": "sugarcube",
-        "pdf.fonttype": 42,
-    }
-
-
-def _rows_text(study: Study) -> str:
-    left_out = {
-        why: rows for why, rows in study.prepared.scope.left_out.items() if study.has_outcomes or why != NO_OUTCOME
-    }
-    total = study.table.row_count
-    used, size = total - sum(left_out.values()), study.evaluation.size
-    text = f"{used:,} of {counted(total)}" if left_out else counted(total)
-    text += f", which stand for {amount(size)}" if size and size != used else ""
-    filters = [f"only {shortened(name, 24)}: {shortened(value, 24)}" for name, value in study.analysis.scenario.where]
-    text = ", ".join((f"{'Judged on ' * study.has_outcomes}{text}", *filters))
-    reasons = ", ".join(f"{why} ({rows:,})" for why, rows in left_out.items() if why != FILTERED_OUT)
-    return f"{text}. Left out: {reasons}" if reasons else text
-
-
-def _context(study: Study, chart: Chart) -> str:
-    """What the window says around a chart, and an image must say itself: the model, the classes and the rows."""
-    parts = []
-    if not (chart.names_models and len(study.models) > 1):
-        parts.append(f"Model {quoted(study.model.name)}")
-    elif study.scored:
-        parts.append(f"The cutoff is that of {quoted(study.model.name)}")
-    if study.binary:
-        parts.append(f"{positive_in_words(study.roles)} against {quoted(shortened(study.binary.negative, 28))}")
-    return f"{', for '.join(parts)}\n{chart.rows or _rows_text(study)}"
-
-
-def render(
-    kind: ChartKind, study: Study, image_format: str, size: ImageSize | None = None, effort: Effort = Effort.FULL
-) -> bytes:
-    logging.getLogger("matplotlib").setLevel(logging.ERROR)
-    logging.getLogger("fontTools").setLevel(logging.ERROR)
+@contextmanager
+def _matplotlib_to_ourselves() -> Iterator[dict[Any, Any]]:
+    """Gives its settings, which the user's own matplotlibrc has no say in."""
+    for library in ("matplotlib", "fontTools"):
+        logging.getLogger(library).setLevel(logging.ERROR)
     import matplotlib
 
-    from core.export.drawing import draw
+    usual: dict[Any, Any] = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
+    with (
+        _DRAWING,
+        matplotlib.rc_context(usual | _SETTINGS),
+        warnings.catch_warnings(action="ignore", category=UserWarning),
+    ):
+        yield matplotlib.rcParams
 
-    chart, size = kind.build(study), size or ImageSize()
-    live = chart.live(study, effort)
-    width = size.width or max(6.4, 2.5 + 0.3 * chart.cells[0])
-    height = size.height or max(4.8, 1.8 + 0.22 * chart.cells[1])
-    if image_format == "png" and width * height * size.dpi**2 > MOST_PIXELS:
+
+def font_names() -> list[str]:
+    with _matplotlib_to_ourselves():
+        from core.export.fonts import installed_fonts
+
+        return installed_fonts()
+
+
+def _texts_of(panel: Panel) -> Iterator[str]:
+    yield from (*panel.texts.values(), *panel.x.names, *panel.y.names, *(entry.name for entry in panel.entries))
+    yield from (layer.text for layer in panel.layers if isinstance(layer, Text))
+
+
+def check_pixels(inches: Sequence[float], dpi: float) -> None:
+    if inches[0] * inches[1] * dpi**2 > MOST_PIXELS:
         raise InputError(
             f"That image would have over {MOST_PIXELS // 10**6} million pixels. Lower its size or resolution."
         )
-    metadata = {
-        "png": {"Software": None},
-        "svg": dict.fromkeys(("Date", "Creator", "Format", "Type")),
-        "pdf": {"CreationDate": None},
-    }
-    image = io.BytesIO()
-    with _DRAWING, matplotlib.rc_context(_settings()), warnings.catch_warnings(action="ignore", category=UserWarning):
-        figure = draw(kind.title, _context(study, chart), chart, live, width, height)
-        figure.savefig(image, format=image_format, dpi=size.dpi, facecolor="white", metadata=metadata[image_format])
-    return image.getvalue()
+
+
+def _in_pixels(figure: "Figure", image_format: str, dpi: float, greyscale: bool) -> bytes:
+    """Without transparency, which journals refuse."""
+    import PIL.Image
+
+    check_pixels(figure.get_size_inches().tolist(), dpi)
+    figure.set_dpi(dpi)
+    pixels, size = figure.canvas.print_to_buffer()  # type: ignore[attr-defined]
+    picture, file = PIL.Image.frombuffer("RGBA", size, pixels).convert("L" if greyscale else "RGB"), io.BytesIO()
+    picture.save(file, image_format, dpi=(dpi, dpi), compression="tiff_lzw")
+    return file.getvalue()
+
+
+def _in_strokes(figure: "Figure", image_format: str) -> bytes:
+    file = io.BytesIO()
+    figure.savefig(file, format=image_format, metadata=_METADATA[image_format])
+    return file.getvalue()
+
+
+def image_of(
+    subjects: Sequence[Subject], style: Style, image_format: str, within: tuple[int, int] | None = None
+) -> Image:
+    """For a preview, the resolution is the one that makes it fit `within` so many pixels."""
+    style.check()
+    panels = [subject.styled(style) for subject in subjects]
+    with _matplotlib_to_ourselves() as settings:
+        from core.export.drawing import draw
+        from core.export.fonts import fonts_for
+        from core.export.layout import laid_out
+
+        fonts, lacking = fonts_for((text for panel in panels for text in _texts_of(panel)), style.font)
+        settings["font.family"] = [*fonts, "sans-serif"]
+        page = laid_out(panels, style)
+        figure = draw(page, style)
+        width, height = map(float, figure.get_size_inches())
+        dpi = min(within[0] / width, within[1] / height) if within else style.dpi
+        is_in_pixels = image_format in PIXEL_FORMATS
+        content = (
+            _in_pixels(figure, image_format, dpi, style.greyscale)
+            if is_in_pixels
+            else _in_strokes(figure, image_format)
+        )
+    remarks = []
+    if style.font and fonts[0].casefold() != style.font.strip().casefold():
+        remarks.append(f"The font {quoted(style.font)} is not installed, so charts are in {fonts[0]}.")
+    if lacking:
+        remarks.append(f"No installed font has {quoted(shortened(lacking, 12))}, so charts show boxes in its place.")
+    if any(one.fitted.panel.entries and one.fitted.legend_place is not style.legend for one in page.panels):
+        place = "on the right" if style.legend is Legend.RIGHT else "inside"
+        remarks.append(f"A legend that has no room {place} is below its chart.")
+    return Image(content, (width, height), page.type.size, tuple(remarks))
+
+
+def figure_of(
+    kinds: Sequence[ChartKind],
+    study: Study,
+    image_format: str,
+    effort: Effort = Effort.FULL,
+    style: Style | None = None,
+) -> Image:
+    """In the study's own style, unless another is given."""
+    if len(kinds) > MOST_PANELS:
+        raise InputError(f"A figure can have up to {MOST_PANELS} panels.")
+    return image_of([Subject(kind, study, effort) for kind in kinds], style or study.analysis.looks.style, image_format)
+
+
+def render(kind: ChartKind, study: Study, image_format: str, effort: Effort = Effort.FULL) -> bytes:
+    return figure_of([kind], study, image_format, effort).content

@@ -1,28 +1,67 @@
-"""Breaks text into lines of a given width. Chinese, Japanese and Korean letters count double."""
+"""Measures text in the fonts in use, and breaks it into lines. Lengths are in points."""
 
 import re
-import unicodedata
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
-# A letter of the chart font is about this share of the font's size wide.
-LETTER_WIDTH = 0.58
+import matplotlib
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 
-
-def width_of(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
-
-
-def _start_of(text: str, width: int) -> str:
-    return next((text[:end] for end in range(1, len(text)) if width_of(text[: end + 1]) > width), text)
+LINE_HEIGHT = 1.25
+LONGEST_TEXT = 600
 
 
-def wrapped(text: str, points: float, font_size: float, most_lines: int) -> str:
-    """Also drops control characters, which XML has no way to spell."""
-    width = max(3, int(points / font_size / LETTER_WIDTH))
-    rest, lines = " ".join(re.sub("[\x00-\x1f\ufffe\uffff]", " ", text[:500]).split()), list[str]()
-    while width_of(rest) > width:
-        if len(lines) == most_lines - 1:
-            return "\n".join([*lines, _start_of(rest, width - 1) + "…"])
-        line = _start_of(rest, width + 1).rpartition(" ")[0] or _start_of(rest, width)
-        lines.append(line)
-        rest = rest[len(line) :].lstrip()
-    return "\n".join([*lines, rest])
+@lru_cache(maxsize=4096)
+def _letter_width(letter: str, fonts: tuple[str, ...], bold: bool) -> float:
+    """At a size of one point. It is measured between two bars, so that a space has a width too."""
+    font = FontProperties(family=list(fonts), size=1, weight="bold" if bold else "normal")
+    between, bars = (text_to_path.get_text_width_height_descent(text, font, False)[0] for text in (f"|{letter}|", "||"))
+    return between - bars
+
+
+def on_one_line(text: str) -> str:
+    """Also drops control characters and halves of letters, which XML has no way to spell."""
+    return " ".join(re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text[:LONGEST_TEXT]).split())
+
+
+@dataclass(frozen=True)
+class Type:
+    """A size and weight of the font."""
+
+    size: float
+    bold: bool = False
+
+    @property
+    def line(self) -> float:
+        return self.size * LINE_HEIGHT
+
+    def times(self, scale: float, bold: bool = False) -> "Type":
+        return replace(self, size=self.size * scale, bold=bold)
+
+    def width(self, text: str) -> float:
+        """Of its longest line."""
+        fonts = tuple(matplotlib.rcParams["font.family"])
+        return self.size * max(sum(_letter_width(one, fonts, self.bold) for one in line) for line in text.split("\n"))
+
+    def height(self, text: str) -> float:
+        return len(text.splitlines()) * self.line
+
+    def _start_of(self, text: str, room: float) -> str:
+        return text[
+            : max(1, bisect_right(range(1, len(text) + 1), room + 1e-6, key=lambda end: self.width(text[:end])))
+        ]
+
+    def wrapped(self, text: str, room: float, most_lines: int) -> str:
+        """Each of the text's own lines becomes at most so many, and then ends in an ellipsis."""
+        return "\n".join(line for own in text.splitlines() for line in self._lines(own, room, most_lines))
+
+    def _lines(self, text: str, room: float, most: int) -> list[str]:
+        rest, lines = on_one_line(text), list[str]()
+        while len(start := self._start_of(rest, room)) < len(rest):
+            if len(lines) == most - 1:
+                return [*lines, self._start_of(rest, room - self.width("…")) + "…"]
+            lines.append(rest[: len(start) + 1].rpartition(" ")[0] or start)
+            rest = rest[len(lines[-1]) :].lstrip()
+        return [*lines, rest]

@@ -1,77 +1,240 @@
-"""Asks which charts to export, in what format and at what size."""
+"""Asks which charts to export and in what style, beside a preview that follows every change."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from string import ascii_uppercase
 
-from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QTabWidget, QWidget
 
-from core.charts.chart import ChartKind
-from core.export.images import ImageSize
+from core.analysis.study import Study
+from core.analysis.style import MM_PER_INCH, PRESETS, Style
+from core.charts.chart import ChartKind, Part
+from core.export.images import PIXEL_FORMATS, Image, check_pixels, font_names, image_of
+from core.export.panels import Subject
+from core.metrics.metric import Effort
+from core.problems import InputError
+from core.wording import without_flags
 from gui.dialogs.basic import Dialog
-from gui.number_box import NumberBox, count_box
-from gui.widgets import STRETCH, Picker, configured, row
+from gui.dialogs.chart_style import LookForm, TextsForm
+from gui.faults import survivable
+from gui.jobs import Jobs
+from gui.panes.tick_list import TickList
+from gui.widgets import Button, Caption, Picker, column, configured, holding, row, scrolling
 
-FORMATS = {"png": "PNG picture", "svg": "SVG drawing, with text that can be edited", "pdf": "PDF drawing"}
-SIZES = {
-    "To suit the chart": None,
-    "Slide, 16:9": (10.0, 5.63),
-    "Half a slide": (5.5, 5.0),
-    "Paper, one column": (3.5, 3.0),
-    "Paper, full width": (7.0, 4.5),
-    "Your own": (6.4, 4.8),
+FORMATS = {
+    "png": "PNG picture",
+    "tiff": "TIFF picture, as journals ask for",
+    "svg": "SVG drawing, with text that can be edited",
+    "pdf": "PDF drawing",
 }
+PANELS, ALL = "Several charts as panels A, B, C", "All charts, into a folder"
+_BORDER = 14
 
 
 @dataclass(frozen=True)
 class ChartOrder:
-    kinds: Sequence[ChartKind]
+    """Each of the `figures` is one file, of one chart or of several panels."""
+
+    figures: Sequence[Sequence[ChartKind]]
     image_format: str
-    size: ImageSize
+    style: Style
+
+
+class Preview(QWidget):
+    """A figure as a sheet of paper on a desk."""
+
+    resized = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        configured(self, objectName="preview", accessibleName="Preview", minimumSize=QSize(300, 260))
+        self.picture = QImage()
+
+    @property
+    def room(self) -> tuple[int, int]:
+        """In the screen's own pixels."""
+        size = (self.size() - QSize(2 * _BORDER, 2 * _BORDER)) * self.devicePixelRatioF()
+        return size.width(), size.height()
+
+    def show_picture(self, picture: QImage) -> None:
+        self.picture = picture
+        picture.setDevicePixelRatio(self.devicePixelRatioF())
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
+
+    @survivable
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(128, 128, 128, 70))
+            spare = self.size() - self.picture.deviceIndependentSize().toSize()
+            painter.drawImage(spare.width() // 2, spare.height() // 2, self.picture)
 
 
 class ExportCharts(Dialog):
+    """`keep` gets the style whenever the dialog is not cancelled."""
+
     edits_the_file = False
 
     def __init__(
         self,
         parent: QWidget,
+        jobs: Jobs,
+        study: Study,
         kinds: Sequence[ChartKind],
         first: ChartKind,
+        keep: Callable[[Style], object],
         save: Callable[[ChartOrder], object],
-        copy: Callable[[ChartKind, ImageSize], object],
+        copy: Callable[[ChartOrder], object],
     ) -> None:
         super().__init__(parent, "Export charts")
-        self._chart = Picker("chart", lambda _: self._update(), 30)
-        self._chart.offer([*((kind.title, [kind]) for kind in kinds), ("All charts, into a folder", None)], [first])
+        self._jobs, self._study, self._kinds, self._first = jobs, study, {kind.name: kind for kind in kinds}, first
+        self._style, self._keep = study.analysis.looks.style, keep
+        self._subjects: dict[ChartKind, Subject] = {}
+        self._is_stale = self._texts_were_reset = False
+
+        self._chart = Picker("chart", self._pick_chart, 24)
+        several = [(PANELS, PANELS), (ALL, ALL)] if len(kinds) > 1 else []
+        self._chart.offer([*((kind.title, kind) for kind in kinds), *several], first)
+        self._panels = configured(TickList("panels"), fixedHeight=5 * self.fontMetrics().height() + 22)
+        self._panels.setToolTip("Tick the charts in the order of their letters.")
+        self._panels.ticked_changed.connect(self._tick_panels)
         self._format = Picker("format", lambda _: self._update())
         self._format.offer(((about, name) for name, about in FORMATS.items()), "png")
-        self._preset = Picker("size", self._use_preset)
-        self._preset.offer(SIZES.items())
-        self._width, self._height = (NumberBox(name, 2, 40, percent=False) for name in ("width", "height"))
-        self._dpi = configured(count_box("resolution", 50, 1200), singleStep=50, value=300)
-        form = QFormLayout()
-        form.addRow("&Chart", self._chart)
-        form.addRow("&Format", self._format)
-        form.addRow("Si&ze", self._preset)
-        form.addRow("", row(self._width, "×", self._height, "inches", STRETCH))
-        form.addRow("Resolution", row(self._dpi, "dots per inch", STRETCH))
-        self._copy = self.lay_out(form, confirm="Save…").addButton("Copy", QDialogButtonBox.ButtonRole.ActionRole)
-        self._copy.setObjectName("copy")
-        self._copy.clicked.connect(lambda: copy(self._chart.value[0], self._size()))
-        self._copy.clicked.connect(self.reject)
-        self.accepted.connect(lambda: save(ChartOrder(self._chart.value or kinds, self._format.value, self._size())))
-        self._use_preset(None)
+        self._preset = configured(Picker("preset", lambda preset: self._edit(preset.on)), placeholderText="Your own")
+        self._preset.offer((preset.title, preset) for preset in PRESETS.values())
+        self._order = QFormLayout()
+        for label, field in (
+            ("&Chart", self._chart),
+            ("", self._panels),
+            ("&Format", self._format),
+            ("&Preset", self._preset),
+        ):
+            self._order.addRow(label, field)
 
-    def _size(self) -> ImageSize:
-        width, height = (self._width.number, self._height.number) if self._preset.value else (None, None)
-        return ImageSize(width, height, int(self._dpi.number))
+        self._look, self._texts = LookForm(self._edit), TextsForm(self._edit)
+        self._texts_of = Picker("texts-of", lambda _: self._update())
+        reset = Button("Reset the texts", self._reset_texts, "reset-texts", "For every chart of this analysis.")
+        tabs = configured(QTabWidget(), objectName="style-tabs")
+        tabs.addTab(scrolling(self._look), "Loo&k")
+        tabs.addTab(
+            holding(column((scrolling(self._texts), 1), row((self._texts_of, 1), reset, margin=6), spacing=0)), "&Texts"
+        )
+        controls = holding(column(self._order, (tabs, 1)))
+        controls.setFixedWidth(self._look.sizeHint().width() + 24)
 
-    def _use_preset(self, inches: tuple[float, float] | None) -> None:
-        for box, length in zip((self._width, self._height), inches or (6.4, 4.8), strict=True):
-            box.show_number(length)
-            box.setEnabled(inches is not None)
+        self._preview, self._about = Preview(), configured(Caption(lines=3), objectName="about-figure")
+        self._preview.resized.connect(self._draw)
+        buttons = self.lay_out(
+            (row(controls, (column((self._preview, 1), self._about), 1), spacing=12), 1), confirm="Save…"
+        )
+        self._copy = Button("Copy", partial(self._finish, copy), "copy", "Copies the figure as a picture.")
+        hint = "Keeps this style for the report, the command line and later exports. Save and Copy keep it too."
+        self._keep_only = Button("Keep the style", partial(self._finish, lambda order: None), "keep-style", hint)
+        for button in (self._keep_only, self._copy):
+            buttons.addButton(button, QDialogButtonBox.ButtonRole.ActionRole)
+        self.accepted.connect(partial(self._hand_over, save))
+        self.finished.connect(self._stop)
+        self.resize(QSize(1040, 620).boundedTo(self.screen().availableSize() - QSize(40, 60)))
+        self._update()
+        jobs.run((self, "fonts"), font_names, self._offer_fonts)
+
+    @property
+    def _figures(self) -> list[list[ChartKind]]:
+        chosen = self._chart.value
+        if chosen == PANELS:
+            return [[self._kinds[name] for name in self._style.panels if name in self._kinds]]
+        return [[kind] for kind in self._kinds.values()] if chosen == ALL else [[chosen]]
+
+    def _hand_over(self, act: Callable[[ChartOrder], object]) -> None:
+        self._keep(self._style)
+        act(ChartOrder(self._figures, self._format.value, self._style))
+
+    def _finish(self, act: Callable[[ChartOrder], object]) -> None:
+        self._hand_over(act)
+        self.reject()
+
+    def _stop(self) -> None:
+        for channel in ("fonts", "preview"):
+            self._jobs.cancel((self, channel))
+
+    def _offer_fonts(self, names: list[str]) -> None:
+        self._look.offer_fonts(names)
+        self._look.show_style(self._style, self._format.value in PIXEL_FORMATS)
+
+    def _edit(self, change: Callable[[Style], Style]) -> None:
+        self._style = change(self._style)
         self._update()
 
+    def _reset_texts(self) -> None:
+        self._texts_were_reset = True
+        self._edit(partial(replace, texts=(), legend_names=()))
+
+    def _pick_chart(self, chosen: object) -> None:
+        if chosen == PANELS and not self._figures[0]:
+            self._style = replace(self._style, panels=(self._first.name,))
+        self._update()
+
+    def _tick_panels(self) -> None:
+        ticked = [name for name, kind in self._kinds.items() if kind.title in self._panels.ticked]
+        kept = (name for name in self._style.panels if name in ticked)
+        self._edit(partial(replace, panels=tuple(dict.fromkeys((*kept, *ticked)))))
+
     def _update(self) -> None:
-        self._dpi.setEnabled(self._format.value == "png")
-        self._copy.setEnabled(self._chart.value is not None)
+        style, has_panels = self._style, self._chart.value == PANELS
+        kinds = [kind for figure in self._figures for kind in figure]
+        self._order.setRowVisible(self._panels, has_panels)
+        self._panels.offer((kind.title for kind in self._kinds.values()), [kind.title for kind in kinds])
+        self._preset.choose(next((preset for preset in PRESETS.values() if preset.on(style) == style), None))
+        self._look.show_style(style, self._format.value in PIXEL_FORMATS)
+        titles = (f"{letter}: " * has_panels + kind.title for letter, kind in zip(ascii_uppercase, kinds, strict=False))
+        in_view = self._texts_of.value if self._texts_of.value in kinds else next(iter(kinds), None)
+        self._texts_of.offer(zip(titles, kinds, strict=False), in_view)
+        self._texts_of.setEnabled(len(kinds) > 1)
+        self._draw()
+
+    def _draw(self) -> None:
+        """One preview at a time. What changes in the meantime is drawn next."""
+        self._is_stale = self._jobs.is_running((self, "preview"))
+        if self._is_stale or not self.isVisible():
+            return
+        kinds = [self._texts_of.value] if self._chart.value == ALL else self._figures[0]
+        style, room, image_format = self._style, self._preview.room, self._format.value
+
+        def work() -> Image:
+            if not kinds:
+                raise InputError("Tick the charts that the figure is to have.")
+            for kind in set(kinds) - self._subjects.keys():
+                self._subjects[kind] = Subject(kind, self._study, Effort.FULL)
+            image = image_of([self._subjects[kind] for kind in kinds], style, "png", room)
+            if image_format in PIXEL_FORMATS:
+                check_pixels(image.inches, style.dpi)
+            return image
+
+        if self._preview.picture.isNull() or set(kinds) - self._subjects.keys():
+            self._about.setText("Drawing…")
+        self._jobs.run((self, "preview"), work, partial(self._show, kinds), refused=partial(self._show, kinds))
+
+    def _show(self, kinds: Sequence[ChartKind], image: Image | InputError) -> None:
+        is_drawn = isinstance(image, Image)
+        self._preview.show_picture(QImage.fromData(image.content) if isinstance(image, Image) else QImage())
+        self._about.setText(self._described(image) if isinstance(image, Image) else without_flags(str(image)))
+        for button in (self.confirm, self._keep_only, self._copy):
+            button.setEnabled(is_drawn and not (button is self._copy and self._chart.value == ALL))
+        parts = {part for kind in kinds if kind in self._subjects for part in self._subjects[kind].parts}
+        self._look.show_parts(Part.CUTOFF in parts, Part.INTERVAL in parts)
+        if subject := self._subjects.get(self._texts_of.value):
+            self._texts.show_panel(subject.in_our_words(self._style), self._style, self._texts_were_reset)
+            self._texts_were_reset = False
+        if self._is_stale:
+            self._draw()
+
+    def _described(self, image: Image) -> str:
+        millimetres = " × ".join(f"{side * MM_PER_INCH:,.0f}" for side in image.inches)
+        pixels = " × ".join(f"{int(side * self._style.dpi):,}" for side in image.inches)
+        size = f"{millimetres} mm" + f", {pixels} pixels" * (self._format.value in PIXEL_FORMATS)
+        return " ".join((f"{size}, with a font of {image.font_size:g} points.", *image.remarks))

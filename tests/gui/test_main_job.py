@@ -37,10 +37,10 @@ def test_the_founding_example_from_the_open_dialog_to_an_image(app, tmp_path):
     assert app["rows-used"].text() == "sugar_cubes.csv · 323 of 327 rows used"
 
     app.menu("Charts…")
-    app.pick("size", "Paper, one column")
+    app.pick("preset", "Slide, 16:9")
     app.will_choose(tmp_path / "grid")
     app.click("confirm")
-    assert QImage(str(tmp_path / "grid.png")).size().toTuple() == (1050, 900)
+    assert QImage(str(tmp_path / "grid.png")).size().toTuple() == (1920, 1080)
 
 
 def test_raising_the_cutoff_trades_recall_for_precision(cubes):
@@ -195,6 +195,7 @@ def test_class_names_that_look_like_markup_stay_text(app, write, tmp_path):
     assert any("&lt;=50K" in text for text in rich)
     assert not any("<b>x" in text for text in rich)
     app.menu("Charts…")
+    app.pick("chart", "Confusion matrix")
     app.pick("format", "SVG drawing, with text that can be edited")
     app.will_choose(tmp_path / "grid.svg")
     app.click("confirm")

@@ -114,6 +114,7 @@ def test_charts_are_exported_from_the_file_that_the_dialog_was_opened_on(march, 
     march.menu("Charts…", wait=False)
     gate.set()
     march.wait()
+    march.pick("chart", "Confusion matrix")
     march.pick("format", "SVG drawing, with text that can be edited")
     march.will_choose(tmp_path / "grid.svg")
     march.click("confirm")

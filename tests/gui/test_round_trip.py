@@ -237,6 +237,26 @@ def clinical_words(app, write):
     app.menu("Clinical: sensitivity, predictive value")
 
 
+@journey(
+    "chart-size chart-dpi chart-font chart-font-size chart-colours chart-legend chart-headings chart-cutoff chart-grid "
+    "chart-intervals chart-text legend-name panels"
+)
+def a_figure_for_a_journal(app, write):
+    app.open(write(MARCH.to_csv(index=False)))
+    app.menu("Charts…")
+    app.pick("chart", "Several charts as panels A, B, C")
+    app.tick("panels", "ROC curve")
+    app.pick("preset", "Journal, two columns")
+    app.pick("font", "DejaVu Serif")
+    app.pick("colours", "Greyscale, with dashes")
+    app.click("show-cutoff")
+    app.click("show-intervals")
+    app.tab("&Texts", "style-tabs")
+    app.type("text-title", "x=1, -y", enter=False)
+    app.type("legend-name-1", "", enter=False)
+    app.click("keep-style")
+
+
 def figures_in(app, path):
     app.will_choose(path)
     app.menu("Figures…")

@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 from scipy.spatial import KDTree
 
+from core.analysis.style import Style
 from core.charts.chart import KINDS, Axis, Band, Boxes, Chart, Dots, Layer, Line, Live, Strokes, Text
 from core.charts.inks import BLUE, GREEN, ORANGE, PURPLE, RED, Ink
+from core.export.panels import Panel
 
 
 @dataclass
@@ -34,8 +36,10 @@ class Picture:
 
 def exported(chart, live, qtbot):
     from core.export.drawing import draw
+    from core.export.layout import laid_out
 
-    figure = draw("Title", "", chart, live, 6.4, 4.8)
+    panel = Panel("test", "Title", "", live.x or chart.x, live.y or chart.y, (*chart.layers, *live.layers))
+    figure = draw(laid_out([panel], Style()), Style())
     figure.canvas.draw()
     axes, pixels = figure.axes[0], np.asarray(figure.canvas.buffer_rgba())
     box, height = axes.get_window_extent(), len(pixels)

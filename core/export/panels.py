@@ -1,0 +1,135 @@
+"""A chart made ready to stand alone: with the texts that the window puts around it, and then in the user's style."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+from core.analysis.study import Study
+from core.analysis.style import Legend, Style, TextPlace
+from core.charts.chart import Axis, Chart, ChartKind, Layer, Part, Shape, legend_of
+from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, filter_text
+from core.metrics.metric import Effort
+from core.results.verdicts import positive_in_words
+from core.wording import amount, counted, quoted, shortened
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One of a legend's. The user may change its `name`, but not the `figures` after it."""
+
+    layer: Shape
+    name: str
+    figures: str = ""
+
+
+@dataclass(frozen=True)
+class Panel:
+    """All that is drawn of one chart. `key` is the chart's name, and `cells` and `square` are as in `Chart`."""
+
+    key: str
+    title: str
+    subtitle: str
+    x: Axis
+    y: Axis
+    layers: tuple[Layer, ...]
+    entries: tuple[Entry, ...] = ()
+    legend_heading: str = ""
+    cells: tuple[int, int] = (0, 0)
+    square: bool = False
+
+    @property
+    def texts(self) -> dict[TextPlace, str]:
+        return dict(zip(TextPlace, (self.title, self.subtitle, self.x.label, self.y.label), strict=True))
+
+
+def _rows_text(study: Study) -> str:
+    left_out = {
+        why: rows for why, rows in study.prepared.scope.left_out.items() if study.has_outcomes or why != NO_OUTCOME
+    }
+    total = study.table.row_count
+    used, size = total - sum(left_out.values()), study.evaluation.size
+    text = f"{used:,} of {counted(total)}" if left_out else counted(total)
+    text += f", which stand for {amount(size)}" if size and size != used else ""
+    filters = [
+        f"only where {filter_text(pair, partial(shortened, length=24))}" for pair in study.analysis.scenario.where
+    ]
+    text = ", ".join((f"{'Judged on ' * study.has_outcomes}{text}", *filters))
+    reasons = ", ".join(f"{why} ({rows:,})" for why, rows in left_out.items() if why != FILTERED_OUT)
+    return f"{text}. Left out: {reasons}" if reasons else text
+
+
+def _renamed(name: str, names: Mapping[str, str]) -> str:
+    """A long name is shortened in a chart, but may be given whole."""
+    start = name.removesuffix("…")
+    found = (theirs for ours, theirs in names.items() if start != name and shortened(ours, len(name)) == name)
+    return names.get(name, next(found, name))
+
+
+def _about(study: Study, chart: Chart, marks_cutoff: bool, names: Mapping[str, str]) -> str:
+    """The model and the classes."""
+    parts, model = [], quoted(names.get(study.model.name) or study.model.name)
+    if not (chart.names_models and len(study.models) > 1):
+        parts.append(f"Model {model}")
+    elif marks_cutoff:
+        parts.append(f"The cutoff is that of {model}")
+    if study.binary:
+        parts.append(f"{positive_in_words(study.roles)} against {quoted(shortened(study.binary.negative, 28))}")
+    return ", for ".join(parts)
+
+
+class Subject:
+    """A study's chart, worked out once. It can then be put in any style at no cost, as a preview needs."""
+
+    def __init__(self, kind: ChartKind, study: Study, effort: Effort) -> None:
+        self._kind, self._study = kind, study
+        self._chart = kind.build(study)
+        self._live = self._chart.live(study, effort)
+        self._figures = self._chart.legend_figures(effort)
+
+    @property
+    def parts(self) -> set[Part]:
+        return {part for layer in (*self._chart.layers, *self._live.layers) for part in layer.part}
+
+    def _entry(self, layer: Shape) -> Entry:
+        name = layer.name or layer.label
+        return Entry(layer, name, self._figures.by_name.get(name, layer.label.removeprefix(name)))
+
+    def in_our_words(self, style: Style) -> Panel:
+        """With what the style shows, but before any text is replaced by the user's."""
+        chart, live, study = self._chart, self._live, self._study
+        shown = {Part.DATA: True, Part.CUTOFF: style.cutoff, Part.INTERVAL: style.intervals}
+        layers = tuple(one for one in (*chart.layers, *live.layers) if all(shown[part] for part in one.part))
+        has_cutoff = Part.CUTOFF in self.parts
+        lines = (
+            _about(study, chart, has_cutoff and style.cutoff, dict(style.legend_names)),
+            chart.rows or _rows_text(study),
+            live.caption if style.cutoff or not has_cutoff else "",
+            chart.finding,
+        )
+        title, subtitle = self._kind.title, "\n".join(filter(None, dict.fromkeys(lines)))
+        return Panel(
+            self._kind.name,
+            title * style.headings,
+            subtitle * style.headings,
+            live.x or chart.x,
+            live.y or chart.y,
+            layers,
+            tuple(sorted(map(self._entry, legend_of(*layers)), key=lambda one: one.name not in self._figures.by_name)),
+            self._figures.heading,
+            chart.cells,
+            chart.square,
+        )
+
+    def styled(self, style: Style) -> Panel:
+        """An entry whose name the user has emptied is left out of the legend."""
+        panel, theirs, names = self.in_our_words(style), dict(style.texts), dict(style.legend_names)
+        title, subtitle, x, y = (theirs.get(place.of(panel.key), ours) for place, ours in panel.texts.items())
+        entries = (replace(entry, name=_renamed(entry.name, names)) for entry in panel.entries)
+        return replace(
+            panel,
+            title=title,
+            subtitle=subtitle,
+            x=replace(panel.x, label=x),
+            y=replace(panel.y, label=y),
+            entries=tuple(entry for entry in entries if entry.name and style.legend is not Legend.NONE),
+        )

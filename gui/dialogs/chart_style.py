@@ -1,0 +1,142 @@
+"""The export dialog's two forms: how a figure looks, and what it says. Each hands over edits of a `Style`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
+
+from core.analysis.style import DPI, FONT_POINTS, Legend, Size, Style, TextPlace, Unit
+from core.export.panels import Panel
+from core.wording import shortened
+from gui.number_box import LARGEST, NumberBox, count_box
+from gui.theme import TICK_BOX_STYLE
+from gui.widgets import STRETCH, Label, Picker, configured, row, tip
+
+Edited = Callable[[Callable[[Style], Style]], object]
+
+_UNITS = {"mm": Unit.MILLIMETRES, "inches": Unit.INCHES, "pixels": Unit.PIXELS}
+_LEGENDS = {"Below": Legend.BELOW, "On the right": Legend.RIGHT, "Inside": Legend.INSIDE, "None": Legend.NONE}
+_PARTS = {"cutoff": "Cutoff", "intervals": "Interval bands", "grid": "Grid", "headings": "Automatic titles"}
+_PLACES = {TextPlace.TITLE: "Title", TextPlace.SUBTITLE: "Subtitle", TextPlace.X: "Across", TextPlace.Y: "Up"}
+
+
+def _optional_box(name: str, high: float) -> NumberBox:
+    return configured(NumberBox(name, 0, high, percent=False), specialValueText="auto")
+
+
+class LookForm(QWidget):
+    def __init__(self, edited: Edited) -> None:
+        super().__init__()
+        self._edited, self._fonts = edited, list[str]()
+        self._width, self._height = (_optional_box(name, LARGEST) for name in ("width", "height"))
+        self._unit = Picker("unit", lambda unit: edited(lambda style: style.in_unit(unit)), 6)
+        self._unit.offer(_UNITS.items(), Unit.MILLIMETRES)
+        self._dpi = configured(count_box("resolution", *DPI), singleStep=50)
+        self._font = Picker("font", partial(self._set, "font"))
+        self._font_size = _optional_box("font-size", FONT_POINTS[1])
+        self._colours = Picker("colours", partial(self._set, "greyscale"))
+        self._colours.offer([("Colour", False), ("Greyscale, with dashes", True)])
+        self._legend = Picker("legend", partial(self._set, "legend"))
+        self._legend.offer(_LEGENDS.items())
+        for box in (self._width, self._height):
+            box.valueChanged.connect(self._set_size)
+        self._dpi.valueChanged.connect(lambda dpi: self._set("dpi", int(dpi)))
+        self._font_size.valueChanged.connect(lambda size: self._set("font_size", size or None))
+        self._parts, parts = {}, QGridLayout()
+        for place, (field, text) in enumerate(_PARTS.items()):
+            tick = self._parts[field] = configured(
+                QCheckBox(text), objectName=f"show-{field}", styleSheet=TICK_BOX_STYLE
+            )
+            tick.clicked.connect(lambda _=False, field=field, tick=tick: self._set(field, tick.isChecked()))
+            parts.addWidget(tick, *divmod(place, 2))
+        form = QFormLayout(self)
+        form.addRow("Size", row(self._width, "×", self._height, self._unit))
+        form.addRow("Resolution", row(self._dpi, "dots per inch", STRETCH))
+        form.addRow("F&ont", self._font)
+        form.addRow("Font size", row(self._font_size, "points", STRETCH))
+        form.addRow("Colo&urs", self._colours)
+        form.addRow("&Legend", self._legend)
+        form.addRow("Show", parts)
+
+    def _set(self, field: str, value: Any) -> None:
+        self._edited(lambda style: replace(style, **{field: value}))
+
+    def _set_size(self) -> None:
+        width, height = self._width.value(), self._height.value()
+        self._set("size", Size(width, height or None, self._unit.value) if width else None)
+
+    def offer_fonts(self, names: list[str]) -> None:
+        self._fonts = names
+
+    def show_style(self, style: Style, in_pixels: bool) -> None:
+        size = style.size or Size(0, unit=self._unit.value)
+        numbers = (size.width, size.height, style.dpi, style.font_size)
+        for box, number in zip((self._width, self._height, self._dpi, self._font_size), numbers, strict=True):
+            if box.value() != (number or 0):  # Else what is being typed would be lost.
+                box.show_number(number or 0)
+        self._height.setEnabled(style.size is not None)
+        self._dpi.setEnabled(in_pixels or size.unit is Unit.PIXELS)
+        self._unit.choose(size.unit)
+        fonts = dict.fromkeys([*self._fonts, *filter(None, [style.font])])
+        self._font.offer_names(fonts, style.font, first=[("Standard", None)])
+        self._colours.choose(style.greyscale)
+        self._legend.choose(style.legend)
+        for field, tick in self._parts.items():
+            tick.setChecked(getattr(style, field))
+
+    def show_parts(self, has_cutoff: bool, has_intervals: bool) -> None:
+        self._parts["cutoff"].setEnabled(has_cutoff)
+        self._parts["intervals"].setEnabled(has_intervals)
+
+
+def _with_text(style: Style, field: str, key: str, ours: str, text: str) -> Style:
+    """Only what differs from our own text is kept, so that the rest still follows the data."""
+    pairs = dict(getattr(style, field)) | {key: text}
+    kept: Any = tuple(pair for pair in pairs.items() if pair != (key, ours))
+    return replace(style, **{field: kept})
+
+
+class TextsForm(QWidget):
+    def __init__(self, edited: Edited) -> None:
+        super().__init__()
+        self._edited = edited
+        self._form = QFormLayout(self)
+        self._shown: object = None
+
+    def _add(self, label: str, name: str, field: str, key: str, ours: str, theirs: Mapping[str, str]) -> None:
+        def typed(text: str) -> None:
+            self._edited(partial(_with_text, field=field, key=key, ours=ours, text=text))
+
+        text = theirs.get(key, ours)
+        box: QWidget
+        if name == "text-subtitle":
+            box = lines = configured(
+                QPlainTextEdit(), tabChangesFocus=True, fixedHeight=5 * self.fontMetrics().height()
+            )
+            with QSignalBlocker(lines):
+                lines.setPlainText(text)
+            lines.textChanged.connect(lambda: typed(lines.toPlainText()))
+        else:
+            box = line = configured(QLineEdit(text), cursorPosition=0, placeholderText="none")
+            line.textEdited.connect(typed)
+        configured(box, objectName=name, accessibleName=label)
+        self._form.addRow(configured(Label(shortened(label, 16)), toolTip=tip(label)), box)
+
+    def show_panel(self, panel: Panel, style: Style, again: bool = False) -> None:
+        """`panel` is in our own words. The boxes are made anew only when those change, so as not to stop typing."""
+        names: Sequence[str] = list(dict.fromkeys(entry.name for entry in panel.entries))
+        shown = (panel.key, panel.texts, names)
+        if shown == self._shown and not again:
+            return
+        self._shown = shown
+        while self._form.rowCount():
+            self._form.removeRow(0)
+        for place, ours in panel.texts.items():
+            self._add(_PLACES[place], f"text-{place}", "texts", place.of(panel.key), ours, dict(style.texts))
+        if names:
+            self._form.addRow(Label("Names in the legend", bold=True))
+        for number, name in enumerate(names, start=1):
+            self._add(name, f"legend-name-{number}", "legend_names", name, name, dict(style.legend_names))
