@@ -11,7 +11,6 @@ from core.decisions.model import Model
 from core.memo import once
 from core.metrics.metric import Effort
 from core.results import cautions, comparisons, goals, sheets, side_by_side, verdicts, zones
-from core.results.figures import full_text, label_of
 from core.results.notes import assumptions, goal_notes, notes_of, reason_text, rows_used
 from core.results.presenting import comparable_metrics, presenter, segment_metric
 from core.results.results import Results
@@ -61,18 +60,6 @@ class Document:
     def charts(self) -> list[ChartKind]:
         return kinds_for(self.results.study)
 
-    @property
-    def summary(self) -> list[str]:
-        """The model in focus, in plain words."""
-        study = self.results.study
-        own, model = presenter(study), study.model
-        texts = self._decision(model)
-        headlines = presenter(study).headlines if study.has_outcomes else ()
-        for metric, result in self.results.figures(model, headlines).items():
-            meaning = own.meaning(metric, result, model)
-            texts.append(f"{label_of(metric, model.evaluation)}: {full_text(metric, result)}. {meaning}".strip())
-        return texts + [section.paragraphs[0] for section in self.sections if section.concludes and section.paragraphs]
-
     @once
     def sections(self) -> list[Section]:
         results, study = self.results, self.results.study
@@ -82,7 +69,7 @@ class Document:
             title = f"{'Logistic' if fit.positive else 'Linear'} fit"
             sections.insert(0, Section(title, (verdicts.equation(fit),), tuple(one for one in tables if one.entries)))
         return (
-            [*self._side_by_side(), *self._standing(), *sections, *self._comparisons(), *self._segments()]
+            [*self.side_by_side(), *self.standing(), *sections, *self._comparisons(), *self._segments()]
             if study.has_outcomes
             else sections
         )
@@ -108,10 +95,12 @@ class Document:
         if results.search(model) and (expected := results.expected(model)):
             texts.append(goals.spread_text(expected, model))
             tables.append(sheets.expectation_sheet(expected, model, bool(study.analysis.scenario.tune_on)))
-        texts += presenter(study).verdicts(model, results.effort is Effort.FULL and not results.asked)
-        return Section(model.name, tuple(filter(None, texts)), tuple(tables))
+        in_depth = results.effort is Effort.FULL and not results.asked
+        texts += presenter(study).verdicts(model, in_depth)
+        methods = presenter(study).verdict_methods(model, in_depth)
+        return Section(model.name, tuple(filter(None, texts)), tuple(tables), methods=methods)
 
-    def _side_by_side(self) -> Iterator[Section]:
+    def side_by_side(self) -> Iterator[Section]:
         results = self.results
         if targets := results.targets:
             sheet = side_by_side.side_by_side_sheet("Target", targets, results.effort)
@@ -120,7 +109,7 @@ class Document:
             sheet = side_by_side.side_by_side_sheet(column, results.runs, results.effort)
             yield Section("All runs", (side_by_side.runs_text(column),), (sheet,))
 
-    def _standing(self) -> Iterator[Section]:
+    def standing(self) -> Iterator[Section]:
         study = self.results.study
         if found := self.results.standing(self.results.asked or comparable_metrics(study)):
             unalike = comparisons.unalike_texts(study) if found.metric.follows_cutoff else []

@@ -17,10 +17,13 @@ def quoted(name: str) -> str:
 
 
 def listed(names: Iterable[str], most: int = 8, joiner: str = "and") -> str:
-    names = list(names)
-    shown = [quoted(name) for name in names[:most]]
-    if len(names) > most:
-        shown.append(f"{len(names) - most:,} more")
+    return joined(map(quoted, names), most, joiner)
+
+
+def joined(texts: Iterable[str], most: int | None = None, joiner: str = "and") -> str:
+    shown = list(texts)
+    if most and len(shown) > most:
+        shown[most:] = [f"{len(shown) - most:,} more"]
     return f"{', '.join(shown[:-1])} {joiner} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
@@ -68,6 +71,12 @@ def p_value(p: float) -> str:
 def without_flags(text: str) -> str:
     """Messages name the command line's flag in brackets, which means nothing in the window."""
     return re.sub(r" \(--[a-z](?:'[^'()]*[()][^']*'|[^()])*\)", "", text)
+
+
+def lowered(label: str) -> str:
+    """A figure's label inside a sentence. Abbreviations and people's names keep their capitals."""
+    keeps_case = not label[1:2].islower() or label.startswith(("Brier", "Cohen", "Gini", "Matthews", "Youden"))
+    return label if keeps_case else label[:1].lower() + label[1:]
 
 
 def capitalised(text: str) -> str:

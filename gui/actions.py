@@ -23,6 +23,7 @@ from gui.dialogs.pick_value import PickValue
 from gui.exporting import Exporting
 from gui.opening import Opening, recent_files
 from gui.panes.fit_form import FitForm
+from gui.reporting import Reporting
 from gui.session import Session
 from gui.widgets import literal, settings
 from gui.workspace import TITLES, Workspace
@@ -45,6 +46,7 @@ class Actions(QObject):
         self._window, self._session, self._workspace = window, session, workspace
         self.opening = Opening(window, session)
         self.exporting = Exporting(window, session, self.opening.pasted)
+        self.reporting = Reporting(window, session, workspace.tabs)
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
         self._sample: Sample | None = None
         self._file_menu()
@@ -119,11 +121,26 @@ class Actions(QObject):
             self._has_study,
         )
         add(export, "&Figures…", exporting.figures, when=self._has_study)
-        add(export, "&Report…", exporting.report, "Ctrl+R", self._has_study)
+        export.addSeparator()
+        self._report_actions(export)
         add(export, "Copy as co&mmand", exporting.copy_command, "Ctrl+Shift+C", self._has_study)
         self._workspace.export.setMenu(export)
         menu.addSeparator()
         add(menu, "&Quit", self._window.close, "Ctrl+Q")
+
+    def _report_actions(self, menu: QMenu) -> None:
+        reporting, session, add = self.reporting, self._session, self._add
+        add(menu, "&Report…", self.exporting.report, "Ctrl+R", self._has_study)
+        add(menu, "Add this &tab to the report…", reporting.add_tab, "Ctrl+Shift+R", self._has_study)
+        add(menu, "&Views in the report…", reporting.list_views, when=self._has_study)
+        menu.addSeparator()
+        add(
+            menu,
+            "Copy the main fi&gures",
+            reporting.copy_main_figures,
+            when=lambda: session.study and session.study.has_outcomes,
+        )
+        add(menu, "Copy the methods &paragraph…", reporting.methods, when=self._has_study)
 
     def _edit_menu(self) -> None:
         menu, session, add = self._window.menuBar().addMenu("&Edit"), self._session, self._add
@@ -240,6 +257,8 @@ class Actions(QObject):
             "import options": self.opening.import_options,
             "export chart": self.exporting.charts,
             "copy chart": self.exporting.copy_chart,
+            "add to report": self.reporting.add,
+            "copy main figures": self.reporting.copy_main_figures,
             "export rows": self.exporting.rows,
             "apply fit": self.exporting.apply_fit,
             "tab": self._workspace.open_tab,

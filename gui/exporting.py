@@ -19,10 +19,11 @@ from core.analysis.style_choices import STYLE
 from core.arrays import Ints
 from core.charts.catalog import kinds_for
 from core.charts.chart import ChartKind
-from core.export.figures import as_csv, as_json
+from core.export.excel import TABLE_KINDS, TooLargeForExcel
+from core.export.figures import FIGURES_KINDS, write_figures
 from core.export.files import unused_name, write_bytes
 from core.export.images import SUFFIXES, figure_of
-from core.export.report import report_html
+from core.export.report import REPORT_KINDS, report_bytes
 from core.export.rows import write_predictions, write_rows
 from core.export.saving import save_analysis
 from core.problems import InputError
@@ -38,7 +39,6 @@ from gui.pasting import Pasted
 from gui.session import Session
 
 Value = TypeVar("Value")
-CSV = {".csv": "CSV"}
 
 
 class Exporting(QObject):
@@ -62,14 +62,36 @@ class Exporting(QObject):
     def _ask(self, study: Study, title: str, ending: str, kinds: dict[str, str]) -> Path | None:
         return ask_to_save(self._window, title, study.table.path.stem + ending + next(iter(kinds)), kinds)
 
-    def _write(self, name: str, work: Callable[[], Value], then: Callable[[Value], object] | None = None) -> None:
+    def _write(
+        self,
+        name: str,
+        work: Callable[[], Value],
+        then: Callable[[Value], object] | None = None,
+        refused: Callable[[InputError], object] | None = None,
+    ) -> None:
         def done(result: Value) -> None:
             self._session.announced.emit(f"Saved {name}.")
             if then:
                 then(result)
 
         self._channels = [*filter(self._session.jobs.is_running, self._channels), object()]
-        self._session.jobs.run(self._channels[-1], work, done, f"Writing {name}")
+        self._session.jobs.run(self._channels[-1], work, done, f"Writing {name}", refused)
+
+    def _write_table(
+        self, path: Path, work: Callable[[Path], Value], then: Callable[[Path, Value], object] | None = None
+    ) -> None:
+        """What Excel can't hold is offered as CSV."""
+
+        def as_csv() -> None:
+            self._write_table(unused_name(path.with_suffix(".csv")), work, then)
+
+        def refused(error: InputError) -> None:
+            if isinstance(error, TooLargeForExcel):
+                tell(self._window, str(error), ("Save as CSV", as_csv))
+            else:
+                self._session.failed.emit(str(error))
+
+        self._write(path.name, partial(work, path), then and partial(then, path), refused)
 
     def _chart_in_view(self, kinds: Sequence[ChartKind]) -> ChartKind:
         """Of several, the one that has the keyboard or the pointer, or else the largest."""
@@ -131,18 +153,13 @@ class Exporting(QObject):
     def rows(self, shown: Callable[[], Ints | None] = lambda: None) -> None:
         """`shown` is called in the background, and gives the rows to write, or None for all."""
         study = self._study
-        if path := self._ask(study, "Export the rows", " rows", CSV):
-            self._write(path.name, lambda: write_rows(path, study, shown()))
+        if path := self._ask(study, "Export the rows", " rows", TABLE_KINDS):
+            self._write_table(path, lambda path: write_rows(path, study, shown()))
 
     def figures(self) -> None:
-        def work(path: Path) -> None:
-            results = Results(study)
-            content = as_json(results).encode() if path.suffix.lower() == ".json" else as_csv(results)
-            write_bytes(path, content, study.analysis.inputs)
-
         study = self._study
-        if path := self._ask(study, "Export the figures", " figures", CSV | {".json": "JSON"}):
-            self._write(path.name, lambda: work(path))
+        if path := self._ask(study, "Export the figures", " figures", FIGURES_KINDS):
+            self._write(path.name, lambda: write_figures(path, Results(study)))
 
     def _saved(self, study: Study, path: Path) -> Command:
         """Saves the analysis, with its table if that was pasted, and gives the command that opens it."""
@@ -169,7 +186,7 @@ class Exporting(QObject):
     def report(self) -> None:
         def work(path: Path) -> Command:
             command = self._plain_command(study) or self._saved(study, unused_name(path.with_suffix(SUFFIX)))
-            write_bytes(path, report_html(study, command), study.analysis.inputs)
+            write_bytes(path, report_bytes(path, study, command), study.analysis.inputs)
             return command
 
         def done(path: Path, command: Command) -> None:
@@ -178,7 +195,7 @@ class Exporting(QObject):
                 self._session.announced.emit(f"Saved {path.name}, and beside it the analysis that its command needs.")
 
         study = self._study
-        if path := self._ask(study, "Write the report", " report", {".html": "Web page"}):
+        if path := self._ask(study, "Write the report", " report", REPORT_KINDS):
             self._write(path.name, partial(work, path), partial(done, path))
 
     def save_analysis(self, then: Callable[[Command], object] | None = None, study: Study | None = None) -> None:
@@ -210,9 +227,9 @@ class Exporting(QObject):
 
         study = self._study
         other = ask_to_open(self._window, "Predict the rows of", DATA_FILES)
-        if other and (path := ask_to_save(self._window, "Save the predictions", f"{other.stem} predictions.csv", CSV)):
-            self._write(
-                path.name,
-                lambda: write_predictions(path, read_second(other, study.analysis.reading), study),
-                partial(done, path),
+        if other and (
+            path := ask_to_save(self._window, "Save the predictions", f"{other.stem} predictions.csv", TABLE_KINDS)
+        ):
+            self._write_table(
+                path, lambda path: write_predictions(path, read_second(other, study.analysis.reading), study), done
             )

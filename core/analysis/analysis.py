@@ -47,6 +47,16 @@ class Target:
 
 
 @dataclass(frozen=True)
+class Exhibit:
+    """Charts and tables, named in `views`, that were added to the report. `analysis` is as it then stood."""
+
+    title: str
+    comment: str
+    views: tuple[str, ...]
+    analysis: "Analysis"
+
+
+@dataclass(frozen=True)
 class Analysis:
     """`picks` is what the user said about the columns, and `roles` what that came to once the rest was guessed.
 
@@ -101,6 +111,8 @@ class Analysis:
         """Those that the figures come from."""
         return [self.file, *filter(None, [self.outcomes]), *self.more_predictions]
 
+    exhibits: tuple[Exhibit, ...] = ()
+
     @property
     def inputs(self) -> list[Path]:
         return [*self.own_inputs, *filter(None, [self.reference])]
@@ -120,6 +132,9 @@ class Analysis:
         """Those of models that are not in use stay, for when they are ticked again."""
         by_model = {one.model: one for one in (*self.decisions, *decisions)}
         return replace(self, decisions=tuple(by_model.values()))
+
+    def with_each_exhibit(self, edit: "Edit") -> "Analysis":
+        return replace(self, exhibits=tuple(replace(one, analysis=edit(one.analysis)) for one in self.exhibits))
 
     def decision_of(self, model: str) -> Decision | None:
         return next((one for one in self.decisions if one.model == model), None)

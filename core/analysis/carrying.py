@@ -49,6 +49,7 @@ def carried(
     Keys such as 1, 2, 3 would match the old outcomes just as well, so the outcomes file stays behind unless asked for.
     So do the files of other models. A reference goes along, and one that is some rows remembers their file.
     """
+    analysis = analysis.with_each_exhibit(lambda own: carried(own, file or analysis.file, True, True))
     origin, roles, picks = analysis.file.name, analysis.roles, analysis.picks
     if roles:
         picks = picks_for(roles, picks)
@@ -90,6 +91,7 @@ def with_stand_in(analysis: Analysis, gone: str, column: str) -> Analysis:
         now = ((name, new(recipe.column_for(name))) for name in used)
         return replace(recipe, stand_ins=tuple(pair for pair in now if pair[0] != pair[1]))
 
+    analysis = analysis.with_each_exhibit(lambda own: with_stand_in(own, gone, column))
     picks, roles, focus = analysis.picks, analysis.roles, analysis.looks.focus
     picks = replace(
         picks,

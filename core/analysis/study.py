@@ -233,7 +233,10 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     """Reuses what it can of `earlier`. Raises `Question` if a role can't be guessed, and `Mismatch` for other data."""
     table = source.table
     earlier = earlier if earlier and earlier.source is source else None
-    if earlier and replace(analysis, looks=earlier.analysis.looks) == earlier.analysis:
+    if (
+        earlier
+        and replace(analysis, looks=earlier.analysis.looks, exhibits=earlier.analysis.exhibits) == earlier.analysis
+    ):
         return replace(earlier, analysis=analysis)
     analysis = _with_reference_settled(in_shape(analysis, source.shaped), source)
     analysis, dropped = (analysis, earlier.dropped) if earlier else without_what_is_gone(analysis, table)

@@ -48,7 +48,8 @@ def _add_cutoff(group: Any) -> None:
 
 
 def _add_outputs(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("output").add_argument
+    group = parser.add_argument_group("output")
+    add = group.add_argument
     add("--json", action="store_true", help="print JSON")
     add("--metrics", metavar="KEY,KEY", help="compute only these")
     add("--no-intervals", action="store_true", help="skip intervals and resampling")
@@ -59,8 +60,12 @@ def _add_outputs(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="write a chart as PNG, TIFF, SVG or PDF; NAME,NAME makes panels",
     )
-    add("--rows", metavar="PATH", type=Path, help="write every row with its added columns")
-    add("--report", metavar="PATH", type=Path, help="write the HTML report")
+    add("--rows", metavar="PATH", type=Path, help="write every row with its added columns, as .csv or .xlsx")
+    add("--figures", metavar="PATH", type=Path, help="write the figures, as .xlsx, .csv or .json")
+    add("--report", metavar="PATH", type=Path, help="write the report, as .html or .docx")
+    _add(group, "add-to-report", "VIEW[=TITLE]", "add a chart or a table as it now is; VIEW,VIEW adds several as one")
+    _add(group, "comment", "TEXT", "a comment for each view that is added")
+    _add(group, "remove-from-report", "TITLE", "take out a view that the saved analysis has")
     add("--save", metavar="PATH", type=Path, help="save this analysis")
     add("--fail-unless", metavar="'KEY>=X'", action="append", default=[], help="exit with 1 unless this holds")
 

@@ -12,6 +12,7 @@ from typing import TextIO
 
 from core.analysis.asking import best_guesses
 from core.analysis.study import Study
+from core.cli.exhibits import with_exhibit_flags
 from core.cli.parser import joined_negatives, make_parser
 from core.cli.questions import questions_text
 from core.cli.request import requested
@@ -44,16 +45,16 @@ def _failed_checks(study: Study, texts: list[str]) -> Iterator[str]:
 
 def _carry_out(call: Namespace) -> tuple[str, list[str]]:
     """What to print, and what fell short."""
-    study, notes = requested(call), tuple[str, ...]()
+    study, notes = with_exhibit_flags(requested(call), call.flags), tuple[str, ...]()
     metrics = call.metrics and [metric_named(key, study.roles.task) for key in call.metrics.split(",")]
     results = Results(study, Effort.NONE if call.no_intervals else Effort.FULL, metrics)
     failures = list(_failed_checks(study, call.fail_unless))
     if "maximize" in call.flags:
         failures += [found.reason for model in study.models if (found := results.search(model)) and found.reason]
-    if call.chart or call.rows or call.report or call.save or call.apply:
+    if call.chart or call.rows or call.figures or call.report or call.save or call.apply:
         from core.cli.outputs import write_files
 
-        notes = write_files(study, call, results.effort)
+        notes = write_files(results, call)
     return as_json(results, notes) if call.json else as_text(Document(results), notes), failures
 
 

@@ -1,10 +1,12 @@
-"""Writes the results as JSON or CSV."""
+"""Writes the results as JSON, CSV or a workbook."""
 
 import codecs
 import json
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +15,11 @@ from core.comparison.models import Comparison
 from core.decisions.model import Model
 from core.derived.fit import Fit
 from core.evaluation.base import UNKNOWN
+from core.export.excel import EXCEL
+from core.export.files import write_bytes
 from core.export.rows import delimited, text_columns
 from core.metrics.catalog import metrics_for
+from core.problems import InputError
 from core.results.cautions import floor_caution
 from core.results.comparisons import unalike_texts
 from core.results.goals import check_text
@@ -24,6 +29,7 @@ from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
 from core.results.side_by_side import overall_f1
 
+FIGURES_KINDS = {".csv": "CSV", EXCEL: "Excel workbook", ".json": "JSON"}
 CSV_COLUMNS = ("model", "segment", "class", "cutoff", "metric", "value", "low", "high", "reason")
 COMPARISON_COLUMNS = ("baseline", "p_value", "p_value_holm", "verdict")
 
@@ -167,8 +173,30 @@ def _csv_rows(plain: Json) -> Iterator[Json]:
         yield from (pair | {"metric": key, "value": changes[key]} for key in changes if not key.endswith("_by_outcome"))
 
 
-def as_csv(results: Results) -> bytes:
+def _long_table(results: Results) -> tuple[Sequence[str], list[list[Any]]]:
+    """A row for each figure."""
     plain = _plain(results)
     names = CSV_COLUMNS + COMPARISON_COLUMNS * ("comparisons" in plain) + ("target",) * ("targets" in plain)
-    rows = [["" if row.get(name) is None else str(row[name]) for name in names] for row in _csv_rows(plain)]
-    return codecs.BOM_UTF8 + b"".join(delimited(text_columns(names, rows), np.arange(len(rows))))
+    return names, [[row.get(name) for name in names] for row in _csv_rows(plain)]
+
+
+def _as_csv(results: Results) -> bytes:
+    names, rows = _long_table(results)
+    texts = [["" if value is None else str(value) for value in row] for row in rows]
+    return codecs.BOM_UTF8 + b"".join(delimited(text_columns(names, texts), np.arange(len(rows))))
+
+
+def check_figures_name(path: Path) -> None:
+    if path.suffix.lower() not in FIGURES_KINDS:
+        raise InputError(f"{path.name} must end in .xlsx, .csv or .json.")
+
+
+def write_figures(path: Path, results: Results) -> None:
+    """In the format that the path asks for."""
+    if path.suffix.lower() == EXCEL:
+        from core.export.excel_figures import write_excel_figures
+
+        write_excel_figures(path, results, *_long_table(results))
+    else:
+        content = as_json(results).encode() if path.suffix.lower() == ".json" else _as_csv(results)
+        write_bytes(path, content, results.study.analysis.inputs)

@@ -1,18 +1,27 @@
-"""One self-contained HTML file, with no scripts, no data rows and no folder names."""
+"""The report as a Word file, or as one self-contained web page with no scripts."""
 
 import re
+from collections.abc import Sequence
 from importlib import resources
+from itertools import groupby
+from pathlib import Path
 
-from core import VERSION
 from core.analysis.command import Command
 from core.analysis.study import Study
-from core.charts.chart import ChartKind
-from core.document import Document
-from core.export.images import render
+from core.export.images import figure_of
 from core.metrics.metric import Effort
+from core.problems import InputError
 from core.progress import checkpoint
-from core.reading.files import checksum_as_read
-from core.results.results import Results
+from core.report.contents import Block, Picture, Text, report_blocks
+
+WORD = ".docx"
+REPORT_KINDS = {".html": "Web page", WORD: "Word document"}
+
+
+def check_report_name(path: Path) -> None:
+    """A web page under one of these names would only open as a damaged file."""
+    if path.suffix.lower() in (".doc", ".odt", ".rtf", ".pdf", ".xlsx", ".pptx"):
+        raise InputError(f"{path.name} must end in .html or .docx. Either can be printed to PDF.")
 
 
 def _inline(svg: bytes, prefix: str) -> str:
@@ -22,23 +31,29 @@ def _inline(svg: bytes, prefix: str) -> str:
     return re.sub(r"<[^>]*>", lambda tag: re.sub(r'( id="|url\(#|href="#)', rf"\g<1>{prefix}-", tag[0]), text)
 
 
-def report_html(study: Study, command: Command, effort: Effort = Effort.FULL) -> bytes:
+def _page(blocks: Sequence[Block], images: dict[Picture, bytes]) -> bytes:
     import jinja2
 
-    document = Document(Results(study, effort))
-    kinds, charts = document.charts, list[tuple[ChartKind, str]]()
-    for kind in kinds:
-        checkpoint(len(charts) / len(kinds))
-        charts.append((kind, _inline(render(kind, study, "svg", effort=effort), kind.name)))
+    runs = groupby(blocks, lambda block: block.role if isinstance(block, Text) else type(block).__name__.lower())
     source = resources.files("resources").joinpath("report.html").read_text(encoding="utf-8")
     template = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
     page = template.render(
-        document=document,
-        model=study.model.name,
-        charts=charts,
-        files=[(table.path.name, checksum_as_read(table)) for table in study.source.inputs],
-        command=command.line(names_only=True),
-        needs_saved="analysis" in command.flags,
-        version=VERSION,
+        title=blocks[0],
+        runs=[(kind, list(run)) for kind, run in runs],
+        svgs={picture: _inline(svg, f"figure-{picture.number}") for picture, svg in images.items()},
     )
     return page.encode(errors="replace")  # A file's name need not be Unicode.
+
+
+def report_bytes(path: Path, study: Study, command: Command, effort: Effort = Effort.FULL) -> bytes:
+    """In the format that the path asks for."""
+    blocks, is_word = report_blocks(study, command, effort), path.suffix.lower() == WORD
+    pictures, images = [block for block in blocks if isinstance(block, Picture)], dict[Picture, bytes]()
+    for picture in pictures:
+        checkpoint(len(images) / len(pictures))
+        images[picture] = figure_of(picture.kinds, picture.study, "png" if is_word else "svg", effort).content
+    if not is_word:
+        return _page(blocks, images)
+    from core.export.word import word_bytes
+
+    return word_bytes(blocks, images)

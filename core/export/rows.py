@@ -1,4 +1,4 @@
-"""Rows as CSV, with cells spelled as in the original."""
+"""Rows as CSV, with cells spelled as in the original, or as an Excel sheet."""
 
 import codecs
 from collections.abc import Iterator, Sequence
@@ -13,6 +13,8 @@ from core.analysis.study import Study
 from core.arrays import Ints
 from core.decisions.model import Model
 from core.evaluation.base import UNKNOWN
+from core.export.excel import is_excel
+from core.export.excel_rows import write_excel_rows
 from core.export.files import writing
 from core.parallel import in_parallel
 from core.progress import checkpoint
@@ -21,7 +23,6 @@ from core.reading.column import Column
 from core.reading.table import Table, unique_names
 from core.results.presenting import added_columns, presenter_of
 from core.results.rows import PREDICTION, Added, with_unique_names
-from core.results.sheet import Sheet
 
 CELLS_AT_ONCE = 500_000
 
@@ -68,7 +69,11 @@ def delimited(
         yield text
 
 
-def _write(path: Path, columns: Sequence[Column | Added], rows: Ints, inputs: Sequence[Path]) -> None:
+def _write(path: Path, columns: Sequence[Column | Added], rows: Ints, inputs: Sequence[Path], study: Study) -> None:
+    if is_excel(path):
+        measured = (study.roles.actual, *(model.name for model in study.models))
+        write_excel_rows(path, columns, rows, inputs, () if study.roles.classes else measured)
+        return
     with writing(path, inputs) as file:
         file.write(codecs.BOM_UTF8)  # Without it, Excel reads UTF-8 as the local code page.
         file.writelines(delimited(columns, rows))
@@ -76,7 +81,7 @@ def _write(path: Path, columns: Sequence[Column | Added], rows: Ints, inputs: Se
 
 def write_rows(path: Path, study: Study, rows: Ints | None = None) -> None:
     columns: list[Column | Added] = [*study.table.columns, *added_columns(study)]
-    _write(path, columns, np.arange(study.table.row_count) if rows is None else rows, study.analysis.inputs)
+    _write(path, columns, np.arange(study.table.row_count) if rows is None else rows, study.analysis.inputs, study)
 
 
 def predictions_for(table: Table, model: Model) -> tuple[list[Column | Added], tuple[str, ...]]:
@@ -96,7 +101,7 @@ def predictions_for(table: Table, model: Model) -> tuple[list[Column | Added], t
 
 def write_predictions(path: Path, table: Table, study: Study) -> tuple[str, ...]:
     columns, notes = predictions_for(table, study.model)
-    _write(path, columns, np.arange(table.row_count), [*study.analysis.inputs, table.path])
+    _write(path, columns, np.arange(table.row_count), [*study.analysis.inputs, table.path], study)
     return notes
 
 
@@ -108,7 +113,3 @@ def text_columns(names: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Co
 
 def clipboard_text(columns: Sequence[Column | Added], rows: Ints, header: bool = True) -> str:
     return b"".join(delimited(columns, rows, "\t", header)).decode()
-
-
-def sheet_text(sheet: Sheet) -> str:
-    return clipboard_text(text_columns(sheet.headers, sheet.rows), np.arange(len(sheet.rows)))

@@ -2,15 +2,23 @@
 
 from dataclasses import asdict
 
+from core import citing
 from core.derived.recalibration import Method, Recalibrated
 from core.evaluation.binary import Binary
 from core.evaluation.scope import filter_text
+from core.metrics.calibration import BRIER_PARTS, calibration_intercept, calibration_slope
 from core.metrics.calibration_check import Stretch, Verdict, check_calibration
+from core.metrics.probability import brier
 from core.results.note import Note, Remedy
 from core.results.plain import Json
 from core.wording import counted, number, percent, quoted
 
 QUESTION = "Do the probabilities hold?"
+CALIBRATION_METRICS = (brier, *BRIER_PARTS, calibration_slope, calibration_intercept)
+VERDICT_METHOD = citing.Method(
+    "Calibration was judged by exact binomial tests over ranges of the predicted probabilities, with "
+    "Bonferroni's correction"
+)
 # Past this many times the rows at hand, the number needed says nothing useful.
 LARGEST_SHORTFALL = 1_000
 

@@ -3,7 +3,7 @@
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined, Unit
-from core.wording import percent
+from core.wording import amount, percent
 
 
 def _is_narrow(metric: Metric, result: Estimate) -> bool:
@@ -36,6 +36,17 @@ def short_interval_text(metric: Metric, result: Result | None, precise: bool = F
 def full_text(metric: Metric, result: Result | None, precise: bool = False) -> str:
     interval = short_interval_text(metric, result, precise)
     return value_text(metric, result, precise) + (f" ({interval})" if interval else "")
+
+
+def fraction_text(result: Result | None) -> str:
+    """Such as 48/77."""
+    return "/".join(map(amount, result.fraction)) if isinstance(result, Estimate) and result.fraction else ""
+
+
+def counted_text(metric: Metric, result: Result | None, precise: bool = False) -> str:
+    """Such as 62% (48/77; 51–72%)."""
+    details = "; ".join(filter(None, (fraction_text(result), short_interval_text(metric, result, precise))))
+    return value_text(metric, result, precise) + (f" ({details})" if details else "")
 
 
 def caveat(result: Result | None) -> str:

@@ -9,10 +9,15 @@ from core.analysis.study import Study
 from core.charts.calibration import calibration
 from core.charts.trace import scored
 from core.derived.recalibration import Method
-from core.metrics.calibration import BRIER_PARTS, calibration_intercept, calibration_slope
 from core.metrics.metric import Effort
 from core.metrics.probability import brier
-from core.results.calibration import QUESTION, calibration_verdict, recalibration_formula, recalibration_text
+from core.results.calibration import (
+    CALIBRATION_METRICS,
+    QUESTION,
+    calibration_verdict,
+    recalibration_formula,
+    recalibration_text,
+)
 from core.results.results import Results
 from core.results.sheet import Sheet
 from core.results.sheets import figures_sheet
@@ -24,7 +29,6 @@ from gui.session import Session
 from gui.view import View
 from gui.widgets import STRETCH, Button, Label, Picker, column, holding, row, scrolling
 
-METRICS = (brier, *BRIER_PARTS, calibration_slope, calibration_intercept)
 METHODS = {"Smoothly (logistic)": Method.LOGISTIC, "In steps (isotonic)": Method.ISOTONIC}
 METHOD_HINT = "A smooth curve suits most files. Steps can follow any rising shape, but need a few thousand rows."
 HOW_TO_READ = (
@@ -114,7 +118,7 @@ class Evidence(View):
 
     def rebuild(self, study: Study) -> None:
         def work() -> tuple[str, Sheet]:
-            found = Results(study).figures(study.model, METRICS)
+            found = Results(study).figures(study.model, CALIBRATION_METRICS)
             return _about_recalibration(study), figures_sheet(study.evaluation, found)
 
         def done(result: tuple[str, Sheet]) -> None:

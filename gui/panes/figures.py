@@ -9,6 +9,7 @@ from core.analysis.study import Study
 from core.metrics.catalog import Figures
 from core.metrics.metric import Effort, Metric, Result
 from core.metrics.regression import adjusted_r2
+from core.report.tables import MAIN_FIGURES
 from core.results import figures
 from core.results.presenting import presenter, presenter_of
 from core.results.results import Results
@@ -72,7 +73,10 @@ class FiguresPane(View):
         content = holding(column(*self._headlines, self._predictors_row, more, further, STRETCH, margin=10, spacing=7))
         content.setBackgroundRole(QPalette.ColorRole.Base)
         self.setLayout(column(scrolling(content)))
-        self.setMinimumWidth(270)
+        configured(self, objectName=MAIN_FIGURES.name, minimumWidth=270)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.addAction("Copy as a table", lambda: session.request("copy main figures"))
+        self.addAction("Add to the report…", lambda: session.request("add to report", MAIN_FIGURES))
 
     def applies(self, study: Study) -> object:
         return study.has_outcomes

@@ -5,19 +5,20 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QPoint, Qt, QTimer
-from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeySequence
+from PySide6.QtGui import QFontMetrics, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from core.analysis import edits
 from core.arrays import Ints
 from core.derived.equation import Computed
 from core.evaluation.groups import MISSING
-from core.export.rows import clipboard_text
+from core.export.clipboard import Clip, rows_clip
 from core.reading.column import Column
 from core.results.presenting import added_columns
 from core.results.rows import Added, same_order, shown_cells, shown_order, sorted_order
 from core.wording import counted, quoted, shortened
 from gui import theme
+from gui.clipboard import copy
 from gui.panes.rows_delegate import RowsDelegate
 from gui.panes.rows_model import RowsModel
 from gui.session import Session
@@ -228,14 +229,13 @@ class RowsTable(QTableView):
             rows = shown if self.rows.order is None else self.rows.order[shown[shown < len(self.rows.order)]]
             columns, header = [self.rows.columns[place] for place in places], len(places) > 1 and len(rows) > 1
 
-            def done(text: str) -> None:
-                QGuiApplication.clipboard().setText(text.removesuffix("\n"))
-                self._session.announced.emit(f"Copied {counted(len(rows))}.")
+            def done(clip: Clip) -> None:
+                copy(self._session, clip, counted(len(rows)))
 
             if len(rows) * len(places) <= SMALL_TABLE:
-                done(clipboard_text(columns, rows, header))
+                done(rows_clip(columns, rows, header))
             else:
-                self._session.jobs.run("copying", lambda: clipboard_text(columns, rows, header), done, "Copying")
+                self._session.jobs.run("copying", lambda: rows_clip(columns, rows, header), done, "Copying")
 
     def _offer_menu(self, point: QPoint) -> None:
         index = self.indexAt(point) if self.indexAt(point).isValid() else self.currentIndex()

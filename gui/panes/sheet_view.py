@@ -7,7 +7,6 @@ from itertools import accumulate
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
-    QGuiApplication,
     QHelpEvent,
     QKeyEvent,
     QKeySequence,
@@ -20,10 +19,15 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QMenu, QToolTip
 
 from core.charts.inks import BLUE, FAINT, MUTED, TEXT
-from core.export.rows import sheet_text
+from core.export.clipboard import table_clip
+from core.report.contents import table_of
+from core.report.tables import TABLES
+from core.results.in_full import setting
 from core.results.sheet import Sheet
 from gui import theme
+from gui.clipboard import copy
 from gui.faults import survivable
+from gui.session import Session
 from gui.widgets import configured, tip
 
 PADDING = 7
@@ -35,6 +39,7 @@ class SheetView(QAbstractScrollArea):
     """Painted directly: a QTableView asks Python seven questions a cell, too slow for a moving cutoff.
 
     With `fitted`, it is as tall as its rows. With `pickable`, a click or Enter on a row emits `picked`.
+    Its name is that of its entry in `core.report.tables`, by which it can be added to the report.
     """
 
     picked = Signal(int)
@@ -186,13 +191,25 @@ class SheetView(QAbstractScrollArea):
             if self._pickable:
                 self.picked.emit(row)
 
+    @property
+    def _session(self) -> Session | None:
+        """That of the window. A table in a dialog has none, as it is not about the study."""
+        return self.window().findChild(Session)
+
     def _copy(self) -> None:
-        QGuiApplication.clipboard().setText(sheet_text(self.sheet))
+        session, kind = self._session, TABLES.get(self.objectName())
+        study = session and session.study
+        about = (kind.setting if kind else setting)(study) if study else ""
+        copy(session, table_clip(table_of(self.sheet, about)), "the table")
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if not self.sheet.rows:
+            return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Copy this table", self._copy)
+        if (session := self._session) and (kind := TABLES.get(self.objectName())):
+            menu.addAction("Add to the report…", lambda: session.request("add to report", kind))
         menu.popup(event.globalPos())
 
     @survivable

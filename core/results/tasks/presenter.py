@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 
 from core.analysis.study import Study
+from core.citing import Method
 from core.decisions.model import Model
 from core.evaluation.base import Evaluation
 from core.metrics.catalog import metrics_for
@@ -29,10 +30,17 @@ class Presenter(ABC):
     apart: tuple[Metric, ...] = ()
     most_telling: tuple[Metric, ...] = ()
     incomparable: tuple[Metric, ...] = ()
+    # Those that join the headlines in a report's first table.
+    also_reported: tuple[Metric, ...] = ()
 
     @property
     @abstractmethod
     def headlines(self) -> tuple[Metric, ...]: ...
+
+    @property
+    def leading(self) -> tuple[Metric, ...]:
+        """Those that a report's findings put into words."""
+        return (*self.headlines[:2], *self.most_telling[:1])
 
     def further_metrics(self, evaluation: Evaluation) -> list[Metric]:
         others = (one for one in metrics_for(evaluation.task) if one not in (*self.headlines, *self.apart))
@@ -71,6 +79,9 @@ class Presenter(ABC):
     @abstractmethod
     def verdicts(self, model: Model, in_depth: bool) -> list[str]:
         """Conclusions beyond the figures. Those that take resampling need `in_depth`."""
+
+    def verdict_methods(self, model: Model, in_depth: bool) -> tuple[Method, ...]:
+        return ()
 
     @abstractmethod
     def tables(self, model: Model, figures: Sheet, effort: Effort) -> list[Sheet]:

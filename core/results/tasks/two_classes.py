@@ -4,6 +4,7 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Ints
+from core.citing import Method
 from core.decisions.model import Model
 from core.evaluation.confusion import Cell
 from core.evaluation.cutoff_text import rule_text
@@ -12,7 +13,13 @@ from core.metrics import counts
 from core.metrics.calibration import BRIER_PARTS, calibration_intercept, calibration_slope, certain_rows
 from core.metrics.metric import Effort, Estimate, Metric
 from core.metrics.ranks import average_precision, roc_auc
-from core.results.calibration import QUESTION, calibration_verdict, plain_calibration, plain_recalibration
+from core.results.calibration import (
+    QUESTION,
+    VERDICT_METHOD,
+    calibration_verdict,
+    plain_calibration,
+    plain_recalibration,
+)
 from core.results.capacity import capacity_notes, capacity_sheet, capacity_verdicts, plain_capacity
 from core.results.figures import follows_prevalence
 from core.results.note import Note, Remedy
@@ -59,6 +66,7 @@ class TwoClasses(Presenter):
     title = "Two classes"
     segment_metric = counts.recall
     apart = (*BRIER_PARTS, calibration_slope, calibration_intercept)
+    also_reported = (counts.specificity, counts.npv, roc_auc)
     most_telling = (roc_auc, average_precision)
 
     @property
@@ -114,9 +122,12 @@ class TwoClasses(Presenter):
     def verdicts(self, model: Model, in_depth: bool) -> list[str]:
         evaluation = model.binary
         texts = [value_verdict(model)] if evaluation.payoffs else []
-        if in_depth and evaluation.has_probabilities and evaluation.size:
+        if self.verdict_methods(model, in_depth):
             texts.append(f"{QUESTION} {calibration_verdict(evaluation)}")
         return texts
+
+    def verdict_methods(self, model: Model, in_depth: bool) -> tuple[Method, ...]:
+        return (VERDICT_METHOD,) if in_depth and model.binary.has_probabilities and model.binary.size else ()
 
     def tables(self, model: Model, figures: Sheet, effort: Effort) -> list[Sheet]:
         found, labels = model.counts, (model.binary.positive, model.binary.negative)

@@ -1,0 +1,110 @@
+"""The results as a workbook: a sheet for each table of the report, with numbers that keep all their digits."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from core.document import Document, Section
+from core.export.excel import Formatted, Value, Workbook, workbook
+from core.metrics.metric import Estimate, Unit
+from core.progress import checkpoint
+from core.report.findings import main_figures
+from core.report.methods import methods_paragraph
+from core.results.figures import caveat
+from core.results.in_full import setting
+from core.results.results import Results
+from core.results.sheet import Entry, Figure, Number, Part, Sheet
+from core.wording import without_flags
+
+LONGEST_SHEET_NAME = 31
+VALUE, HITS, OUT_OF, LOW, HIGH, REMARK = FACETS = ("", "count", "out of", "95% from", "95% to", "remark")
+_FORMATS = {Unit.SHARE: "0.0%", Unit.INDEX: "0.000", Unit.AMOUNT: "General"}
+
+Facets = dict[str, Value]
+
+
+def _formatted(value: float, format: str) -> Value:
+    """A figure that would show as 0 gets Excel's own format."""
+    if not math.isfinite(value):
+        return str(value)
+    return Formatted(float(value), "General" if 0 < abs(value) < 0.001 else format)
+
+
+def _of_figure(figure: Figure) -> Facets:
+    found, format = figure.result, _FORMATS[figure.metric.unit]
+    has_value = figure.part in (Part.VALUE, Part.BOTH)
+    facets: Facets = {} if figure.part is Part.VALUE and isinstance(found, Estimate) else {REMARK: caveat(found)}
+    if isinstance(found, Estimate) and has_value:
+        facets |= {VALUE: _formatted(found.value, format)} | dict(
+            zip((HITS, OUT_OF), found.fraction or (), strict=False)
+        )
+    if isinstance(found, Estimate) and found.interval and figure.part is not Part.VALUE:
+        facets |= {LOW: _formatted(found.interval[0], format), HIGH: _formatted(found.interval[1], format)}
+    return facets
+
+
+def _is_in_hundredths(number: Number) -> bool:
+    """Whether its own format shows it as a percentage, or in points."""
+    return re.search(r"(?<![\d.,])43(?![\d,])", number.format(0.43)) is not None
+
+
+def _of_number(number: Number) -> Facets:
+    format = "0.0#%" if _is_in_hundredths(number) else "General"
+    facets: Facets = {VALUE: number.otherwise if number.value is None else _formatted(number.value, format)}
+    return facets | dict(zip((LOW, HIGH), (_formatted(end, format) for end in number.span or ()), strict=False))
+
+
+def _facets(entry: Entry) -> Facets:
+    if isinstance(entry, str):
+        return {VALUE: entry}
+    return _of_figure(entry) if isinstance(entry, Figure) else _of_number(entry)
+
+
+def _columns(sheet: Sheet) -> Iterator[tuple[str, list[Value]]]:
+    """An entry such as 62% (48/77; 51–72%) takes a column for each of its numbers."""
+    last: list[Value] = []
+    for place, header in enumerate(sheet.headers):
+        facets = [_facets(row[place]) for row in sheet.entries]
+        used = [facet for facet in FACETS if any(own.get(facet, "") != "" for own in facets)] or [VALUE]
+        for facet in used:
+            values = [own.get(facet) or (0 if own.get(facet) == 0 else None) for own in facets]
+            if facet != REMARK or values != last:
+                is_own = VALUE in used and header != "Value"
+                yield f"{header}: {facet}" if facet and is_own else facet.capitalize() or header, values
+            last = values
+
+
+def _add_sheet(book: Workbook, name: str, headers: Sequence[str], rows: Sequence[Sequence[Value]]) -> None:
+    checkpoint()
+    widths = [
+        max((len(row[place]) if isinstance(row[place], str) else 10 for row in rows), default=0)  # type: ignore[arg-type]
+        for place in range(len(headers))
+    ]
+    sheet = book.sheet(name)
+    sheet.start(headers, widths, len(rows))
+    for row in rows:
+        sheet.add(row)
+
+
+def _sheet_name(number: int, title: str) -> str:
+    """Its number makes it unique, and leads to its full title in the notes."""
+    plain = " ".join(re.sub(r"[\[\]:*?/\\'“”\x00-\x1f]", " ", title).split())
+    return f"{number} {plain}".encode("utf-16-le")[: 2 * LONGEST_SHEET_NAME].decode("utf-16-le", "ignore").strip()
+
+
+def write_excel_figures(path: Path, results: Results, headers: Sequence[str], rows: Sequence[Sequence[Value]]) -> None:
+    """`headers` and `rows` are the long table that CSV gets."""
+    study, document = results.study, Document(results)
+    main = [Section("", sheets=(main_figures(results),))] if study.has_outcomes else []
+    sections, notes = [*main, *document.sections], [document.file, setting(study, every_model=True), *document.warnings]
+    with workbook(path, study.analysis.inputs) as book:
+        tables = ((section, sheet) for section in sections for sheet in section.sheets if sheet.entries)
+        for number, (section, sheet) in enumerate(tables, start=1):
+            names, columns = zip(*_columns(sheet), strict=True)
+            _add_sheet(book, _sheet_name(number, sheet.title or section.title), names, list(zip(*columns, strict=True)))
+            notes.append(f"Sheet {number}. {': '.join(filter(None, (section.title, sheet.title)))}")
+        _add_sheet(book, "All figures", headers, rows)
+        methods = methods_paragraph(study, sections)
+        notes += ["", *document.assumptions, "", methods.text, *methods.references]
+        book.sheet("Notes").add_prose([without_flags(text).encode(errors="replace").decode() for text in notes])

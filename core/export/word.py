@@ -1,0 +1,211 @@
+"""The report's blocks as a Word file. All of its looks are in styles, so a house template can replace them."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any
+from unicodedata import east_asian_width
+
+import docx
+from docx.document import Document
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, qn
+from docx.shared import Emu, Mm, Pt, RGBColor
+from docx.text.paragraph import Paragraph
+
+from core.progress import checkpoint
+from core.report.contents import Block, Picture, Role, Table, Text
+from core.results.sheet import Sheet
+
+# A4, with the text also fitting on US Letter.
+PAGE, MARGIN = (Mm(210), Mm(297)), Mm(22)
+TEXT_WIDTH = PAGE[0] - 2 * MARGIN
+# Two charts of the usual shape then share a page, with their captions.
+TALLEST_USUAL_CHART, TALLEST_CHART = Mm(108), Mm(215)
+LETTER, CELL_PADDING = Pt(4.7), Mm(4.2)
+# In letters: past this a cell wraps, and past that even a single word does.
+LONGEST_LINE, LONGEST_WORD = 48, 24
+
+INK, MUTED, BLUE = "1C2128", "555C66", "005A8E"
+CELL, NOTE, CAPTION, CHART, RULED = "Table Text", "Table Note", "Caption", "Figure", "Results Table"
+STYLES = {
+    Role.TITLE: "Title",
+    Role.HEADING: "Heading 1",
+    Role.PLAIN: "Normal",
+    Role.QUIET: "Aside",
+    Role.WARNING: "Warning",
+    Role.BULLET: "List Bullet",
+    Role.CODE: "Command",
+    Role.REFERENCE: "Bibliography",
+}
+# Size, colour, and the space before and after, in points.
+_LOOKS = {
+    "Normal": (10.5, INK, 0, 6),
+    "Title": (20, INK, 0, 6),
+    "Heading 1": (14, BLUE, 16, 6),
+    "List Bullet": (10.5, INK, 0, 3),
+    "Aside": (9, MUTED, 0, 6),
+    "Warning": (10.5, INK, 4, 6),
+    "Command": (9, INK, 2, 6),
+    "Bibliography": (9.5, INK, 0, 3),
+    CAPTION: (9.5, INK, 8, 4),
+    CHART: (10.5, INK, 6, 0),
+    CELL: (9, INK, 1.5, 1.5),
+    NOTE: (8.5, MUTED, 3, 8),
+}
+_RULED_TABLE = f"""<w:style {nsdecls("w")} w:type="table" w:customStyle="1" w:styleId="ResultsTable">
+<w:name w:val="{RULED}"/><w:basedOn w:val="TableNormal"/>
+<w:tblPr><w:tblBorders><w:top w:val="single" w:sz="8" w:color="{INK}"/>
+<w:bottom w:val="single" w:sz="8" w:color="{INK}"/><w:insideH w:val="single" w:sz="2" w:color="D5D9DE"/>
+</w:tblBorders></w:tblPr>
+<w:tblStylePr w:type="firstRow"><w:rPr><w:b/></w:rPr>
+<w:tcPr><w:tcBorders><w:bottom w:val="single" w:sz="4" w:color="{INK}"/></w:tcBorders></w:tcPr></w:tblStylePr>
+</w:style>"""
+
+
+def _legal(text: str) -> str:
+    """XML can't hold control characters, nor the half characters of a file name that is not Unicode."""
+    return re.sub("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
+
+
+def _element(tag: str, **attributes: str) -> Any:
+    return OxmlElement(f"w:{tag}", {qn(f"w:{name}"): value for name, value in attributes.items()})
+
+
+def _add_field(paragraph: Paragraph, instruction: str, shown: str) -> None:
+    """A number that Word keeps up to date."""
+    field = _element("fldSimple", instr=instruction)
+    field.append(paragraph.add_run(shown, "Strong" if instruction.startswith("SEQ") else None).element)
+    paragraph._p.append(field)
+
+
+def _blank(title: str) -> Document:
+    document = docx.Document()
+    styles: Any = document.styles
+    for name, (size, colour, before, after) in _LOOKS.items():
+        style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        style.base_style = None if name == "Normal" else styles["Normal"]
+        if name in ("Warning", "Command"):  # Shading must come before the spacing that is set below.
+            fill = "F7E8CC" if name == "Warning" else "F3F5F7"
+            style.element.get_or_add_pPr().append(_element("shd", val="clear", color="auto", fill=fill))
+        style.font.size, style.font.color.rgb = Pt(size), RGBColor.from_string(colour)
+        style.paragraph_format.space_before, style.paragraph_format.space_after = Pt(before), Pt(after)
+        style.paragraph_format.line_spacing = 1.1 if name in ("Normal", "List Bullet") else 1
+    styles["Normal"].font.name, styles["Command"].font.name = "Calibri", "Courier New"
+    styles[CAPTION].font.bold = False
+    styles[CHART].paragraph_format.keep_with_next = True
+    styles["Bibliography"].paragraph_format.left_indent = Mm(8)
+    styles["Bibliography"].paragraph_format.first_line_indent = Mm(-8)
+    styles.element.append(parse_xml(_RULED_TABLE))
+
+    page = document.sections[0]
+    page.page_width, page.page_height = PAGE
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = MARGIN
+    page.footer.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.CENTER
+    _add_field(page.footer.paragraphs[0], "PAGE", "1")
+    about = document.core_properties
+    about.title, about.author, about.comments, about.last_modified_by = _legal(title)[:255], "", "", ""
+    about.created = about.modified = datetime.now(UTC)
+    # Without this, Word opens the file in the compatibility mode of its 2007 version.
+    for setting in document.settings.element.iter(qn("w:compatSetting")):
+        if setting.get(qn("w:name")) == "compatibilityMode":
+            setting.set(qn("w:val"), "15")
+    return document
+
+
+def _add_caption(document: Document, word: str, number: int, text: str) -> Paragraph:
+    caption = document.add_paragraph(style=CAPTION)
+    caption.add_run(f"{word} ", "Strong")
+    _add_field(caption, f"SEQ {word} \\* ARABIC", str(number))
+    caption.add_run(". ", "Strong")
+    caption.add_run(_legal(text))
+    return caption
+
+
+def _length(text: str) -> int:
+    """In letters. Those of East Asian scripts take the room of two."""
+    return sum(1 + (east_asian_width(letter) in "WF") for letter in text)
+
+
+def _widths(cells: Sequence[str]) -> tuple[int, int]:
+    """The least that a column can do with, and what it would like. A header may wrap, and is bold."""
+    words = (word for cell in cells for word in cell.split())
+    least = min(max(map(_length, words), default=1) + 1, LONGEST_WORD)
+    liked = max(least, *(min(_length(cell) + 1, LONGEST_LINE) for cell in cells))
+    return int(least * LETTER + CELL_PADDING), int(liked * LETTER + CELL_PADDING)
+
+
+def _parts(sheet: Sheet) -> Iterator[dict[int, int]]:
+    """The width of each column. A table that is too wide goes on in further parts, each with the first column."""
+    needs = [_widths(cells) for cells in zip(sheet.headers, *sheet.rows, strict=True)]
+    parts = [[0]]
+    for place in range(1, len(needs)):
+        if len(parts[-1]) > 1 and sum(needs[one][0] for one in (*parts[-1], place)) > 0.92 * TEXT_WIDTH:
+            parts.append([0])
+        parts[-1].append(place)
+    for part in parts:
+        widths = {place: needs[place][0] for place in part}
+        # Columns that are nearly content get their wish first, so that figures stay on one line and prose wraps.
+        waiting = sorted(part, key=lambda place: needs[place][1] - needs[place][0])
+        for done, place in enumerate(waiting):
+            share = (TEXT_WIDTH - sum(widths.values())) // (len(waiting) - done)
+            widths[place] = min(needs[place][1], widths[place] + share)
+        spare = min((TEXT_WIDTH - sum(widths.values())) // len(part), Mm(10))
+        yield {place: width + spare for place, width in widths.items()}
+
+
+def _add_grid(document: Document, sheet: Sheet, widths: dict[int, int], has_note: bool) -> None:
+    table, rows = document.add_table(0, len(widths), RULED), (sheet.headers, *sheet.rows)
+    table.autofit = False
+    for column, width in zip(table.columns, widths.values(), strict=True):
+        column.width = Emu(width)
+    style = document.styles[CELL].style_id
+    for number, texts in enumerate(rows):
+        checkpoint()
+        row = table.add_row()
+        row._tr.get_or_add_trPr().extend(map(_element, ("cantSplit", *["tblHeader"] * (number == 0))))
+        for cell, place in zip(row.cells, widths, strict=True):
+            paragraph = cell.paragraphs[0]
+            paragraph._p.style = style  # Looking a style up by its name is slow.
+            paragraph.add_run(_legal(texts[place]))
+            # A short table stays on one page, and a long one at least starts with a few rows.
+            if (len(rows) <= 16 or number < 3) and (has_note or number < len(rows) - 1):
+                paragraph.paragraph_format.keep_with_next = True
+
+
+def _add_table(document: Document, table: Table) -> None:
+    _add_caption(document, "Table", table.number, table.caption).paragraph_format.keep_with_next = True
+    for place, widths in enumerate(_parts(table.sheet)):
+        if place:
+            document.add_paragraph(f"Table {table.number}, continued", CAPTION).paragraph_format.keep_with_next = True
+        _add_grid(document, table.sheet, widths, bool(table.note))
+    if table.note:
+        document.add_paragraph(_legal(table.note), NOTE)
+
+
+def _add_picture(document: Document, picture: Picture, image: bytes) -> None:
+    shape = document.add_paragraph(style=CHART).add_run().add_picture(io.BytesIO(image))
+    is_usual = picture.study.analysis.looks.style.size is None and shape.height < 1.5 * TALLEST_USUAL_CHART
+    scale = min(1, TEXT_WIDTH / shape.width, (TALLEST_USUAL_CHART if is_usual else TALLEST_CHART) / shape.height)
+    shape.width, shape.height = Emu(int(shape.width * scale)), Emu(int(shape.height * scale))
+    shape._inline.docPr.set("descr", _legal(picture.caption))
+    _add_caption(document, "Figure", picture.number, picture.caption)
+
+
+def word_bytes(blocks: Sequence[Block], images: dict[Picture, bytes]) -> bytes:
+    assert isinstance(blocks[0], Text)
+    document, file = _blank(blocks[0].text), io.BytesIO()
+    for before, block in zip([None, *blocks], blocks, strict=False):
+        if isinstance(block, Table):
+            _add_table(document, block)
+        elif isinstance(block, Picture):
+            _add_picture(document, block, images[block])
+        else:
+            paragraph = document.add_paragraph(_legal(block.text), STYLES[block.role])
+            if isinstance(before, Table) and not before.note and block.role is not Role.HEADING:
+                paragraph.paragraph_format.space_before = Pt(8)
+    document.save(file)
+    return file.getvalue()

@@ -1,0 +1,135 @@
+"""The sentences of the methods paragraph that tell what was done to the rows, before any figure was taken."""
+
+from collections.abc import Iterator
+
+from core.analysis.study import Study
+from core.citing import Method, Reference
+from core.decisions.decision import How
+from core.decisions.goal import described
+from core.decisions.model import Model
+from core.derived.fit import Fit
+from core.derived.recalibration import Recalibrated
+from core.evaluation.scope import filter_text
+from core.inference.methods import BY_CLUSTER
+from core.inference.sampling import sampling_of
+from core.metrics import counts
+from core.results.in_full import rule_of
+from core.results.notes import reason_text
+from core.wording import amount, counted, joined, listed, percent, quoted
+
+_YOUDEN = Reference("Youden, 1950", "Youden WJ (1950). Index for rating diagnostic tests. Cancer 3(1), 32–35.")
+_SANDWICH = Reference(
+    "Liang and Zeger, 1986",
+    "Liang KY, Zeger SL (1986). Longitudinal data analysis using generalized linear models. Biometrika 73(1), 13–22.",
+)
+
+
+def _rows(study: Study) -> Iterator[Method]:
+    roles, scope, scenario = study.roles, study.prepared.scope, study.analysis.scenario
+    names = listed((model.name for model in study.models), most=20)
+    if not study.has_outcomes:
+        yield Method(f"The predictions of {names} were not evaluated, as no row had an outcome")
+        return
+    text = f"The predictions of {names} were evaluated against {quoted(str(roles.actual))} on {counted(scope.used)}"
+    if roles.weight and roles.weights_are_counts:
+        text += f", which stood for {amount(study.evaluation.size)} cases by the counts in {quoted(roles.weight)}"
+    if binary := study.binary:
+        found, are_rows = study.model.counts, binary.counted
+        positives, negatives = (f" (n = {amount(size)})" * are_rows for size in (found.positives, found.negatives))
+        text += f", with {quoted(binary.positive)} as positive{positives}"
+        text += f" and {quoted(binary.negative)} as negative{negatives}"
+    yield Method(text)
+    if scenario.where:
+        yield Method(f"Only rows where {joined(map(filter_text, scenario.where))} were used")
+    if scope.left_out:
+        reasons = joined(reason_text(reason, rows) for reason, rows in scope.left_out.items())
+        left_out = sum(scope.left_out.values())
+        yield Method(f"Of {counted(study.table.row_count)}, {left_out:,} did not enter the figures ({reasons})")
+
+
+def _fit(fit: Fit) -> Iterator[Method]:
+    recipe, name = fit.recipe, quoted(fit.equation.column)
+    kind = "an unpenalised logistic" if fit.positive else "a least-squares"
+    text = f"{name} came from {kind} regression on {listed(recipe.terms, most=30)}"
+    if fit.train is None:
+        yield Method(f"{text}, which had been fitted on other data and was applied unchanged")
+        return
+    text += f", fitted on {counted(fit.train.size)}"
+    if fit.test:
+        units = f"the clusters in {quoted(recipe.cluster)}" if recipe.cluster else "the rows"
+        text += f" after {percent(recipe.test_size, 2)} of {units} were held out at random (seed {recipe.seed})"
+    yield Method(text if fit.test else f"{text}, with none held out")
+    if recipe.cluster:
+        yield Method("Its coefficients have cluster-robust sandwich standard errors", (_SANDWICH,))
+    else:
+        yield Method(f"Its coefficients have {'Wald' if fit.positive else 'Student t'} intervals and tests")
+
+
+def _recalibration(made: Recalibrated) -> Method:
+    text = f"{quoted(made.model.name)} is {quoted(made.original.name)} recalibrated by {made.recipe.method} regression"
+    if not made.has_own_rows:
+        return Method(f"{text}, which had been fitted on other data")
+    return Method(f"{text}, and was judged {'by cross-fitting' if made.is_cross_fitted else 'on other rows'}")
+
+
+def _origin(study: Study, model: Model) -> Method:
+    """How its cutoff was chosen, as the end of a sentence."""
+    decision, goal, tune_on = model.decision, study.analysis.goal, study.analysis.scenario.tune_on
+    assert decision
+    if goal and model.follows_goal and (search := decision.search):
+        is_youden = goal.maximize == counts.balanced_accuracy.key and not goal.conditions
+        aim = "the highest Youden index" if is_youden else described(goal)
+        aim = f"to give {aim}" if search.met else f"to come nearest to {aim}, which none gave"
+        if not study.search_here(model):
+            rows = "on other data" if search.file else "earlier, with other rows or stakes in use,"
+        elif tune_on:
+            rows = f"on the {counted(model.tuning.size)} where {filter_text(tune_on)}, which were set aside,"
+        else:
+            rows = "on the same rows, without separate validation,"
+        return Method(f"chosen {rows} {aim}", (_YOUDEN,) * is_youden)
+    if decision.set_on:
+        return Method("set on other data and applied unchanged")
+    if decision.how is How.MATCH and (match := decision.match):
+        figure = counts.recall.label.lower() if match.on_recall else "number of rows flagged"
+        return Method(f"set to match the {figure} of {quoted(match.model)}")
+    if decision.how is How.START:
+        usual = model.binary.has_probabilities or model.cutoff == 0
+        return Method(f"left at the default{'' if usual else ', the median score'}")
+    return Method("set by the analyst")
+
+
+def _cutoffs(study: Study) -> Iterator[Method]:
+    if not (models := study.scored_models):
+        return
+    rules = (rule_of(model) + f" for {quoted(model.name)}" * (len(study.models) > 1) for model in models)
+    yield Method(f"A row was predicted positive when {joined(rules)}")
+    by_origin: dict[Method, list[str]] = {}
+    for model in models:
+        by_origin.setdefault(_origin(study, model), []).append(model.name)
+    for origin, names in by_origin.items():
+        whose = f" of {listed(names, most=20)}" * (len(by_origin) > 1)
+        subject = f"The cutoffs{whose} were" if len(names) > 1 else f"The cutoff{whose} was"
+        yield Method(f"{subject} {origin.text}", origin.references)
+
+
+def steps(study: Study) -> Iterator[Method]:
+    yield from _rows(study)
+    for model in study.models:
+        yield from _fit(model.fit) if model.fit else ()
+        yield from [_recalibration(model.recalibrated)] if model.recalibrated else ()
+    yield from _cutoffs(study)
+    if study.roles.weight and not study.roles.weights_are_counts:
+        yield Method(f"Rows were weighted by the sampling weights in {quoted(study.roles.weight)}")
+    if prevalence := study.analysis.scenario.prevalence:
+        yield Method(f"Figures that depend on prevalence were reweighted to a prevalence of {percent(prevalence, 4)}")
+
+
+def dependence(study: Study) -> Iterator[Method]:
+    """How intervals and tests allowed for rows that belong together."""
+    for grouping in sampling_of(*(model.evaluation for model in study.models)).groupings:
+        if grouping.is_time:
+            why = f"As errors were serially correlated along {quoted(str(study.roles.time))}, intervals and tests"
+            yield Method(f"{why} took {grouping.count} consecutive blocks of time as independent units", BY_CLUSTER)
+        else:
+            units = f"{counted(grouping.count, 'cluster')} in {quoted(str(study.roles.cluster))}"
+            yield Method(f"Intervals and tests took the {units} as the independent units", BY_CLUSTER)

@@ -1,0 +1,146 @@
+"""The tables that can be added to a report, under the names that they have in the window."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from core.analysis.siblings import has_targets, run_column
+from core.analysis.study import Study
+from core.charts.trace import has_both_classes, scored
+from core.document import Document, Section
+from core.evaluation.multiclass import Multiclass
+from core.report.findings import main_figures
+from core.results import sheets
+from core.results.calibration import CALIBRATION_METRICS, QUESTION, VERDICT_METHOD, calibration_verdict
+from core.results.in_full import setting
+from core.results.presenting import comparable_metrics, segment_metric
+from core.results.results import Results
+from core.results.sheet import Sheet
+from core.results.verdicts import equation, gap_texts
+
+
+@dataclass(frozen=True, eq=False)
+class TableKind:
+    """`tell` gives its sheets with their sentences. `setting` says which models and rows they are of."""
+
+    name: str
+    title: str
+    applies: Callable[[Study], object]
+    tell: Callable[[Results], Iterable[Section]]
+    setting: Callable[[Study], str] = setting
+
+
+TABLES: dict[str, TableKind] = {}
+
+
+def _told(
+    name: str,
+    title: str,
+    applies: Callable[[Study], object],
+    tell: Callable[[Results], Iterable[Section]],
+    setting: Callable[[Study], str] = setting,
+) -> TableKind:
+    TABLES[name] = TableKind(name, title, applies, tell, setting)
+    return TABLES[name]
+
+
+def _plain(
+    name: str,
+    title: str,
+    applies: Callable[[Study], object],
+    make: Callable[[Results], Sheet],
+    setting: Callable[[Study], str] = setting,
+) -> TableKind:
+    return _told(name, title, applies, lambda results: [Section(title, sheets=(make(results),))], setting)
+
+
+def _of_all(study: Study) -> str:
+    return setting(study, every_model=True)
+
+
+def _judged(study: Study) -> bool:
+    return study.has_outcomes
+
+
+def _has_rivals(study: Study) -> bool:
+    return study.has_outcomes and len(study.models) > 1
+
+
+def _all_figures(results: Results) -> Sheet:
+    study = results.study
+    return sheets.figures_sheet(study.evaluation, results.applicable(study.model), with_reasons=True)
+
+
+def _classes(results: Results) -> Sheet:
+    assert isinstance(results.study.evaluation, Multiclass)
+    return sheets.classes_sheet(results.study.evaluation, results.effort)
+
+
+def _expected(results: Results) -> list[Section]:
+    model, is_held_out = results.study.model, bool(results.study.analysis.scenario.tune_on)
+    found = results.expected(model)
+    return [Section("", sheets=(sheets.expectation_sheet(found, model, is_held_out),))] if found else []
+
+
+def _calibration(results: Results) -> list[Section]:
+    study = results.study
+    sheet = sheets.figures_sheet(study.evaluation, results.figures(study.model, CALIBRATION_METRICS), with_reasons=True)
+    return [Section("", (f"{QUESTION} {calibration_verdict(scored(study))}",), (sheet,), methods=(VERDICT_METHOD,))]
+
+
+def _differences(results: Results) -> list[Section]:
+    study = results.study
+    found = results.comparisons(comparable_metrics(study))
+    tables = tuple(sheets.differences_sheet(one, study.evaluation, len(found) > 1) for one in found)
+    return [*Document(results).standing(), Section("", sheets=tables)]
+
+
+def _changes(results: Results) -> list[Section]:
+    binary = results.study.model.binary
+    return [Section("", sheets=tuple(sheets.changes_sheet(one, binary) for one in results.comparisons(())))]
+
+
+def _segments(results: Results) -> list[Section]:
+    study = results.study
+    return [Section("", tuple(gap_texts(study.breakdown)), (sheets.segments_sheet(results, segment_metric(study)),))]
+
+
+def _coefficients(results: Results) -> list[Section]:
+    fit = results.study.model.fit
+    assert fit
+    return [Section("", (equation(fit),), (sheets.coefficients_sheet(fit),))]
+
+
+def _siblings(results: Results) -> Iterable[Section]:
+    return Document(results).side_by_side()
+
+
+MAIN_FIGURES = _plain("main-figures", "The main figures", _judged, main_figures, setting=_of_all)
+_plain("further-figures", "All the figures", _judged, _all_figures)
+_plain("classes", "Each class", lambda study: _judged(study) and isinstance(study.evaluation, Multiclass), _classes)
+_plain("tenths", "Tenths", has_both_classes, lambda results: sheets.tenths_sheet(scored(results.study)))
+_told("expected", "What to expect on new data", lambda study: study.search_here(study.model), _expected)
+_told(
+    "calibration-figures",
+    "Calibration figures",
+    lambda study: has_both_classes(study) and scored(study).has_probabilities,
+    _calibration,
+)
+_plain(
+    "side-by-side",
+    "The models side by side",
+    _has_rivals,
+    lambda results: sheets.side_by_side(results, comparable_metrics(results.study)),
+    setting=_of_all,
+)
+_told("differences", "Differences between the models", _has_rivals, _differences, setting=_of_all)
+_told("changes", "Who changes", lambda study: _has_rivals(study) and study.binary, _changes, setting=_of_all)
+_told("segment-table", "Segments", lambda study: _judged(study) and study.segments, _segments)
+_told("coefficients", "Coefficients", lambda study: study.model.fit, _coefficients)
+_plain(
+    "fits",
+    "The fits",
+    lambda study: study.source.fits,
+    lambda results: sheets.fits_sheet(results, results.study.source.fits),
+)
+_told("targets", "All targets", has_targets, _siblings, setting=lambda study: "")
+_told("runs", "All runs", run_column, _siblings, setting=lambda study: "")
