@@ -23,9 +23,9 @@ from core.results.sheet import Sheet
 # A4, with the text also fitting on US Letter.
 PAGE, MARGIN = (Mm(210), Mm(297)), Mm(22)
 TEXT_WIDTH = PAGE[0] - 2 * MARGIN
-# Two charts of the usual shape then share a page, with their captions.
-TALLEST_USUAL_CHART, TALLEST_CHART = Mm(108), Mm(215)
-LETTER, CELL_PADDING = Pt(4.7), Mm(4.2)
+# A chart whose size the user left open is drawn this much smaller, so that two share a page.
+USUAL_SCALE, TALLEST_CHART = 0.72, Mm(215)
+LETTER, CELL_PADDING = Pt(4.4), Mm(4.2)
 # In letters: past this a cell wraps, and past that even a single word does.
 LONGEST_LINE, LONGEST_WORD = 48, 24
 
@@ -43,18 +43,18 @@ STYLES = {
 }
 # Size, colour, and the space before and after, in points.
 _LOOKS = {
-    "Normal": (10.5, INK, 0, 6),
-    "Title": (20, INK, 0, 6),
-    "Heading 1": (14, BLUE, 16, 6),
-    "List Bullet": (10.5, INK, 0, 3),
+    "Normal": (10, INK, 0, 6),
+    "Title": (17, INK, 0, 6),
+    "Heading 1": (13, BLUE, 16, 6),
+    "List Bullet": (10, INK, 0, 3),
     "Aside": (9, MUTED, 0, 6),
-    "Warning": (10.5, INK, 4, 6),
+    "Warning": (10, INK, 4, 6),
     "Command": (9, INK, 2, 6),
-    "Bibliography": (9.5, INK, 0, 3),
-    CAPTION: (9.5, INK, 8, 4),
+    "Bibliography": (9, INK, 0, 3),
+    CAPTION: (9, INK, 8, 4),
     CHART: (10.5, INK, 6, 0),
-    CELL: (9, INK, 1.5, 1.5),
-    NOTE: (8.5, MUTED, 3, 8),
+    CELL: (8.5, INK, 1.5, 1.5),
+    NOTE: (8, MUTED, 3, 8),
 }
 _RULED_TABLE = f"""<w:style {nsdecls("w")} w:type="table" w:customStyle="1" w:styleId="ResultsTable">
 <w:name w:val="{RULED}"/><w:basedOn w:val="TableNormal"/>
@@ -91,10 +91,11 @@ def _blank(title: str) -> Document:
         if name in ("Warning", "Command"):  # Shading must come before the spacing that is set below.
             fill = "F7E8CC" if name == "Warning" else "F3F5F7"
             style.element.get_or_add_pPr().append(_element("shd", val="clear", color="auto", fill=fill))
+        style.element.get_or_add_rPr()._remove_rFonts()
         style.font.size, style.font.color.rgb = Pt(size), RGBColor.from_string(colour)
         style.paragraph_format.space_before, style.paragraph_format.space_after = Pt(before), Pt(after)
         style.paragraph_format.line_spacing = 1.1 if name in ("Normal", "List Bullet") else 1
-    styles["Normal"].font.name, styles["Command"].font.name = "Calibri", "Courier New"
+    styles["Normal"].font.name, styles["Command"].font.name = "Arial", "Courier New"
     styles[CAPTION].font.bold = False
     styles[CHART].paragraph_format.keep_with_next = True
     styles["Bibliography"].paragraph_format.left_indent = Mm(8)
@@ -188,8 +189,8 @@ def _add_table(document: Document, table: Table) -> None:
 
 def _add_picture(document: Document, picture: Picture, image: bytes) -> None:
     shape = document.add_paragraph(style=CHART).add_run().add_picture(io.BytesIO(image))
-    is_usual = picture.study.analysis.looks.style.size is None and shape.height < 1.5 * TALLEST_USUAL_CHART
-    scale = min(1, TEXT_WIDTH / shape.width, (TALLEST_USUAL_CHART if is_usual else TALLEST_CHART) / shape.height)
+    wanted = 1 if picture.study.analysis.looks.style.size else USUAL_SCALE
+    scale = min(wanted, TEXT_WIDTH / shape.width, TALLEST_CHART / shape.height)
     shape.width, shape.height = Emu(int(shape.width * scale)), Emu(int(shape.height * scale))
     shape._inline.docPr.set("descr", _legal(picture.caption))
     _add_caption(document, "Figure", picture.number, picture.caption)
@@ -198,7 +199,7 @@ def _add_picture(document: Document, picture: Picture, image: bytes) -> None:
 def word_bytes(blocks: Sequence[Block], images: dict[Picture, bytes]) -> bytes:
     assert isinstance(blocks[0], Text)
     document, file = _blank(blocks[0].text), io.BytesIO()
-    for before, block in zip([None, *blocks], blocks, strict=False):
+    for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
         if isinstance(block, Table):
             _add_table(document, block)
         elif isinstance(block, Picture):
@@ -207,5 +208,7 @@ def word_bytes(blocks: Sequence[Block], images: dict[Picture, bytes]) -> bytes:
             paragraph = document.add_paragraph(_legal(block.text), STYLES[block.role])
             if isinstance(before, Table) and not before.note and block.role is not Role.HEADING:
                 paragraph.paragraph_format.space_before = Pt(8)
+            if isinstance(after, Picture):
+                paragraph.paragraph_format.keep_with_next = True
     document.save(file)
     return file.getvalue()

@@ -13,7 +13,7 @@ from core.results.in_full import figures_in
 from core.results.sheet import Part
 from core.wording import joined, lowered, quoted
 
-# A method that serves more figures than this, and more than any other, is given last, for "the other figures".
+# Of the later methods that serve more figures than this, the busiest is given last, for "the other figures".
 MOST_LISTED = 5
 
 
@@ -32,12 +32,11 @@ class _Uses:
     def add(self, method: Method, label: str) -> None:
         self.labels.setdefault(Method(method.text, method.references), {})[lowered(label)] = None
 
-    def clauses(self, rest: str) -> str:
-        by_size = sorted(self.labels, key=lambda method: len(self.labels[method]))
-        last = by_size[-1] if len(self.labels[by_size[-1]]) > MOST_LISTED else None
-        parts = [f"{method} for {joined(labels)}" for method, labels in self.labels.items() if method != last]
-        if last:
-            parts.append(f"{last} for {rest}" if parts else str(last))
+    def __str__(self) -> str:
+        busy = [method for method, labels in list(self.labels.items())[1:] if len(labels) > MOST_LISTED]
+        last = max(busy, key=lambda method: len(self.labels[method]), default=None)
+        parts = [f"for {joined(labels)} by {method}" for method, labels in self.labels.items() if method != last]
+        parts += [f"for the other figures by {last}"] if last else []
         return "; ".join(parts[:-1]) + "; and " * (len(parts) > 1) + parts[-1]
 
 
@@ -63,10 +62,10 @@ def methods_paragraph(
 
     sentences = list(steps(study))
     if intervals.labels:
-        sentences.append(Method(f"Two-sided 95% intervals came from {intervals.clauses('the other figures')}"))
+        sentences.append(Method(f"Two-sided 95% confidence intervals were obtained {intervals}"))
     if tests.labels:
-        level = f"two-sided at the {SIGNIFICANCE:.0%} level"
-        sentences.append(Method(f"Models were compared on the same rows, {level}, by {tests.clauses('the others')}"))
+        level = f"on the same rows, two-sided at the {SIGNIFICANCE:.0%} level"
+        sentences.append(Method(f"Differences between models were tested {level}, {tests}"))
     if with_inference := bool(intervals.labels or tests.labels):
         sentences += dependence(study)
     sentences += dict.fromkeys(further)

@@ -11,7 +11,7 @@ from core.evaluation.multiclass import Multiclass
 from core.report.findings import main_figures
 from core.results import sheets
 from core.results.calibration import CALIBRATION_METRICS, QUESTION, VERDICT_METHOD, calibration_verdict
-from core.results.in_full import setting
+from core.results.in_full import rows_setting, setting
 from core.results.presenting import comparable_metrics, segment_metric
 from core.results.results import Results
 from core.results.sheet import Sheet
@@ -114,7 +114,7 @@ def _siblings(results: Results) -> Iterable[Section]:
     return Document(results).side_by_side()
 
 
-MAIN_FIGURES = _plain("main-figures", "The main figures", _judged, main_figures, setting=_of_all)
+MAIN_FIGURES = _plain("main-figures", "The main figures", _judged, main_figures, setting=rows_setting)
 _plain("further-figures", "All the figures", _judged, _all_figures)
 _plain("classes", "Each class", lambda study: _judged(study) and isinstance(study.evaluation, Multiclass), _classes)
 _plain("tenths", "Tenths", has_both_classes, lambda results: sheets.tenths_sheet(scored(results.study)))

@@ -43,12 +43,6 @@ def fraction_text(result: Result | None) -> str:
     return "/".join(map(amount, result.fraction)) if isinstance(result, Estimate) and result.fraction else ""
 
 
-def counted_text(metric: Metric, result: Result | None, precise: bool = False) -> str:
-    """Such as 62% (48/77; 51–72%)."""
-    details = "; ".join(filter(None, (fraction_text(result), short_interval_text(metric, result, precise))))
-    return value_text(metric, result, precise) + (f" ({details})" if details else "")
-
-
 def caveat(result: Result | None) -> str:
     if isinstance(result, Undefined):
         return f"Undefined: {result.reason}."

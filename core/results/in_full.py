@@ -1,13 +1,15 @@
 """A sheet as it leaves the window, with what the window says around it: counts, reasons, cutoffs and rows."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from core.analysis.study import Study
 from core.decisions.model import Model
 from core.evaluation.cutoff_text import rule_text
 from core.evaluation.scope import filter_text
-from core.metrics.metric import Estimate
+from core.metrics.metric import Estimate, Unit
 from core.results.figures import caveat, fraction_text
 from core.results.notes import rows_used
 from core.results.sheet import Entry, Figure, Part, Sheet
@@ -26,36 +28,40 @@ def _count(entry: Entry) -> str:
     return fraction_text(entry.result) if isinstance(entry, Figure) and entry.part is Part.VALUE else ""
 
 
-def _in_full(entry: Entry) -> Entry:
-    if not isinstance(entry, Figure):
-        return entry
-    return replace(entry, precise=True, part=Part.WITH_COUNT if entry.part is Part.BOTH else entry.part)
+def _spelled(entry: Entry) -> str:
+    """Every share has a decimal, so that those in a column look alike."""
+    if not (isinstance(entry, Figure) and entry.metric.unit is Unit.SHARE):
+        return str(entry)
+    text = str(replace(entry, precise=True))
+    if caveat(entry.result) and entry.part is Part.INTERVAL_OR_REASON:
+        return text
+    count = fraction_text(entry.result) if entry.part is Part.BOTH else ""
+    return re.sub(r"(?<![\d.])(\d+)(?=[%–])", r"\1.0", text) + (f" [{count}]" if count else "")
 
 
 def in_full(sheet: Sheet) -> Sheet:
-    """With one more digit, and with counts such as 48/77: beside an interval, or else in a column of their own."""
-    columns: list[Sequence[Entry]] = []
-    for header, *entries in zip(sheet.headers, *sheet.entries, strict=True):
-        columns.append((header, *map(_in_full, entries)))
+    """As text, with counts such as 48/77: after an interval, or else in a column of their own."""
+    columns: list[Sequence[str]] = []
+    for place, header in enumerate(sheet.headers):
+        entries = [row[place] for row in sheet.entries]
+        columns.append((header, *map(_spelled, entries)))
         if any(counts := list(map(_count, entries))):
             columns.append((COUNT, *counts))
     headers, *rows = zip(*columns, strict=True)
-    return replace(sheet, headers=tuple(map(str, headers)), entries=tuple(rows))
+    return replace(sheet, headers=headers, entries=tuple(rows))
 
 
 def footnotes(sheet: Sheet) -> list[str]:
     """What the brackets hold, and why any figure or interval is missing. On screen, tooltips say that."""
-    paired = [one.result for one in figures_in(sheet) if one.part in (Part.BOTH, Part.WITH_COUNT)]
-    held = {
-        "the count behind a share": any(map(fraction_text, paired)),
-        "the 95% interval": any(isinstance(one, Estimate) and one.interval for one in paired),
-    }
-    notes = [f"In brackets: {text}."] if (text := ", and ".join(part for part in held if held[part])) else []
+    paired = [one.result for one in figures_in(sheet) if one.part is Part.BOTH and isinstance(one.result, Estimate)]
+    notes = ["Round brackets hold 95% intervals."] * any(one.interval for one in paired)
+    notes += ["Square brackets hold the counts."] * any(one.fraction for one in paired)
     places: dict[str, dict[str, None]] = {}
-    for row in sheet.entries:
+    for row, tip in zip_longest(sheet.entries, sheet.tips, fillvalue=""):
         figures = [entry for entry in row if isinstance(entry, Figure)]
         if not any(one.part is Part.INTERVAL_OR_REASON for one in figures):
-            for reason in filter(None, (caveat(one.result) for one in figures)):
+            told = (line for line in tip.splitlines() if line.startswith(("Undefined: ", "No interval: ")))
+            for reason in filter(None, (*(caveat(one.result) for one in figures), *told)):
                 places.setdefault(reason, {})[shortened(str(row[0]))] = None
     return notes + [f"{reason[:-1]} ({joined(rows, MOST_NAMED)})." for reason, rows in places.items()]
 
@@ -64,17 +70,22 @@ def rule_of(model: Model) -> str:
     return rule_text(model.rule, model.binary) if model.decision else ""
 
 
-def setting(study: Study, every_model: bool = False) -> str:
-    """The models with their cutoffs, the classes and the rows."""
-    models = study.models if every_model else [study.model]
-    names = [quoted(one.name) + (f" (positive when {rule})" if (rule := rule_of(one)) else "") for one in models]
-    text, scenario = f"Model{'s' * (len(models) > 1)} {joined(names)}", study.analysis.scenario
+def rows_setting(study: Study) -> str:
+    """The outcome, and the rows that were judged."""
+    scenario, text = study.analysis.scenario, ""
     if study.binary:
-        text += f", for {positive_in_words(study.roles)} against {quoted(study.binary.negative)}"
-        text += f" at {percent(scenario.prevalence, 4)} prevalence" if scenario.prevalence else ""
+        text = f"{positive_in_words(study.roles)} against {quoted(study.binary.negative)}"
+        text += f", at {percent(scenario.prevalence, 4)} prevalence. " if scenario.prevalence else ". "
     elif study.roles.actual:
-        text += f", for {quoted(study.roles.actual)}"
-    text += f". {rows_used(study)}"
+        text = f"The outcome is {quoted(study.roles.actual)}. "
+    text += rows_used(study)
     text += f", where {joined(map(filter_text, scenario.where))}" if scenario.where else ""
     text += f", without those where {filter_text(scenario.tune_on)}" if scenario.tune_on else ""
     return text + (f", weighted by {quoted(study.roles.weight)}." if study.roles.weight else ".")
+
+
+def setting(study: Study, every_model: bool = False) -> str:
+    """The same, after the models with their cutoffs."""
+    models = study.models if every_model else [study.model]
+    names = [quoted(one.name) + (f" (positive when {rule})" if (rule := rule_of(one)) else "") for one in models]
+    return f"Model{'s' * (len(models) > 1)} {joined(names)}. {rows_setting(study)}"

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from core.citing import Method
 from core.memo import once
 from core.metrics.metric import Metric, Result
-from core.results.figures import caveat, counted_text, full_text, interval_text, short_interval_text, value_text
+from core.results.figures import caveat, full_text, interval_text, short_interval_text, value_text
 from core.wording import amount
 
 Format = Callable[[float], str]
@@ -35,7 +35,6 @@ class Part(Enum):
     SHORT_INTERVAL = auto()
     INTERVAL_OR_REASON = auto()
     BOTH = auto()
-    WITH_COUNT = auto()
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,6 @@ _SPELLINGS: dict[Part, Callable[[Metric, Result | None, bool], str]] = {
     Part.SHORT_INTERVAL: short_interval_text,
     Part.INTERVAL_OR_REASON: lambda metric, result, precise: interval_text(metric, result, precise) or caveat(result),
     Part.BOTH: full_text,
-    Part.WITH_COUNT: counted_text,
 }
 
 Entry = str | Number | Figure
