@@ -1,6 +1,7 @@
 """Curves that the cutoff travels along: precision and recall, ROC, gains and lift."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -143,25 +144,31 @@ def roc(study: Study) -> Chart:
     return _curves(study, counts.false_positive_rate, counts.recall, ranks.roc_auc, False, chance)
 
 
+def _share_of_judged(found: Confusion) -> Amount:
+    """Rows with no outcome have no part in what is caught, and so none in what it takes."""
+    return counts.flagged_share.of(replace(found, pending=None))
+
+
 def _by_share_flagged(study: Study, figure: Figure, y: Axis, chance: Strokes) -> Chart:
     evaluation = study.model.dialled
     found = Trace.of(evaluation).counts
-    xs, ys = counts.flagged_share.of(found), figure(found)
-    shown = (counts.flagged_share, counts.recall)
+    xs, ys = _share_of_judged(found), figure(found)
+    shown = (counts.recall,) if found.pending else (counts.flagged_share, counts.recall)
 
     def live(study: Study, effort: Effort) -> Live:
         now = study.model.counts.at_prevalence(evaluation.prevalence)
-        x, height = counts.flagged_share.of(now), figure(now)
+        x, height = _share_of_judged(now), figure(now)
         marks = (
             Dots(x, height, BLUE, size=11, part=Part.CUTOFF),
             Text(x, height, shown_rule(study.model.rule, evaluation), bold=True, below=y.percent, part=Part.CUTOFF),
         )
-        reviewed = _review_point(study, counts.flagged_share.of, figure, below=y.percent)
+        reviewed = _review_point(study, _share_of_judged, figure, below=y.percent)
         return Live((*reviewed, *(marks if np.isfinite(height) else ())), cutoff_caption(study, shown))
 
     layers = (*goal_stretch(study, xs, ys), chance, Line(xs, ys, BLUE, shortened(evaluation.name, 40)))
     hit = nearest_on_curve(evaluation, xs, ys, shown, y.end)
-    return Chart(Axis.of_shares("Share of rows flagged"), y, layers, live, hit)
+    rows = "rows with an outcome" if found.pending else "rows"
+    return Chart(Axis.of_shares(f"Share of {rows} flagged"), y, layers, live, hit)
 
 
 @chart("gains", "Gains", BOTH_CLASSES, has_both_classes)

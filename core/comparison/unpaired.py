@@ -18,7 +18,7 @@ def _is_share(metric: Metric, evaluation: Evaluation) -> bool:
     return getattr(metric, "is_proportion", False) and not is_reweighted
 
 
-def _freedom(evaluation: Evaluation, is_share: bool) -> float:
+def freedom_of(evaluation: Evaluation, is_share: bool) -> float:
     """Few clusters leave an interval's own width in doubt. So do few rows, for all but a share."""
     counts = [math.inf if is_share else math.sqrt(evaluation.size) * 2]
     for grouping in sampling_of(evaluation).groupings if is_grouped(evaluation) else ():
@@ -38,5 +38,5 @@ def unpaired_difference(metric: Metric, before: Model, after: Model, effort: Eff
     if isinstance(metric, PayoffMetric):
         return Estimate(second.value - first.value, no_interval="a total grows with the number of rows")
     are_shares = all(_is_share(metric, model.evaluation) for model in (before, after))
-    freedom = min(_freedom(model.evaluation, are_shares) for model in (before, after))
+    freedom = min(freedom_of(model.evaluation, are_shares) for model in (before, after))
     return unpaired_test(first, second, freedom, are_shares)

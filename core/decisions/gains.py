@@ -10,13 +10,18 @@ from core.evaluation.binary import Binary
 
 @dataclass(frozen=True, eq=False)
 class Tenths:
-    """One entry for each tenth, from the top. Tied scores move together, so tenths can be uneven, or fewer."""
+    """One entry for each tenth, from the top. Tied scores move together, so tenths can be uneven, or fewer.
+
+    `rows` and `positives` are the file's own, whatever the stated prevalence.
+    """
 
     cutoffs: Floats
     share_flagged: Floats
     share_positive: Floats
     recall: Floats
     lift: Floats
+    rows: Floats
+    positives: Floats
 
 
 def _tenths(evaluation: Binary) -> Tenths:
@@ -35,7 +40,10 @@ def _tenths(evaluation: Binary) -> Tenths:
     found = evaluation.in_use(cutoffs)
     flagged, recall = found.tp + found.fp, found.tp / found.positives
     share_positive = np.diff(found.tp, prepend=0) / np.diff(flagged, prepend=0)
-    return Tenths(cutoffs, flagged / found.total, share_positive, recall, recall / (flagged / found.total))
+    own = evaluation.at(cutoffs)
+    rows, positives = (np.diff(so_far, prepend=0) for so_far in (own.tp + own.fp, own.tp))
+    lift = recall / (flagged / found.total)
+    return Tenths(cutoffs, flagged / found.total, share_positive, recall, lift, rows, positives)
 
 
 def tenths(evaluation: Binary) -> Tenths:

@@ -89,7 +89,8 @@ class Sweep:
         flagged = unknown.total - unknown.weight_below(rank) + tp + fp
         if not evaluation.counted:
             flagged = len(unknown) - rank + split("rows")[0].sum(0)
-        found = Confusion(tp, fp, fn, tn, flagged, evaluation.at(self.cutoffs).threshold)
+        here = evaluation.at(self.cutoffs)
+        found = Confusion(tp, fp, fn, tn, flagged, here.threshold, pending=here.pending)
         if not evaluation.payoffs:
             return found
         if not self._has_own_payoffs:
@@ -113,4 +114,5 @@ def at_places(counts: Confusion, places: Ints) -> Confusion:
 
     tp, fp, fn, tn = map(picked, counts.cells)
     earned = counts.earned and (picked(counts.earned[0]), picked(counts.earned[1]))
-    return Confusion(tp, fp, fn, tn, picked(counts.flagged), picked(counts.threshold), earned=earned)
+    pending = counts.pending and Confusion(0.0, picked(counts.pending.fp), 0.0, picked(counts.pending.tn))
+    return Confusion(tp, fp, fn, tn, picked(counts.flagged), picked(counts.threshold), earned=earned, pending=pending)

@@ -143,7 +143,21 @@ class Binary(Evaluation):
             squares = (tp2, fp2, fn2, tn2)
         threshold = self.as_probability(np.float64(1) * cutoff) if self.has_probabilities else np.nan
         earned = (positives.earned(ranks[0]), negatives.earned(ranks[1])) if self.payoffs else None
-        return Confusion(tp, fp, fn, tn, flagged, threshold, squares, earned)
+        return Confusion(tp, fp, fn, tn, flagged, threshold, squares, earned, self._pending(ranks[2]))
+
+    def _pending(self, rank: Amount) -> Confusion | None:
+        if not len(unknown := self.ranking.unknown):
+            return None
+        below, squares = unknown.weight_below(rank), None
+        if not self.counted:
+            below2 = unknown.squares_below(rank)
+            squares = (0.0, unknown.squares_below(len(unknown)) - below2, 0.0, below2)
+        return Confusion(0.0, unknown.total - below, 0.0, below, squares=squares)
+
+    @once
+    def every_row(self) -> "Binary":
+        """With the rows that have no outcome among the negatives, for a figure that needs no outcomes."""
+        return replace(self, truth=self.truth + (self.truth == UNKNOWN), prevalence=None, payoffs=None)
 
     def in_use(self, cutoff: Amount) -> Confusion:
         """As `at`, at the stated prevalence if there is one."""

@@ -36,6 +36,7 @@ class Confusion:
 
     `flagged` also counts rows with no outcome. `threshold` is the cutoff as a probability of the positive class.
     `squares` is each cell's sum of squared sampling weights. `earned` is the payoff from positives and negatives.
+    `pending` has the rows with no outcome, if there are any, as if they were negatives.
     """
 
     tp: Amount
@@ -46,6 +47,7 @@ class Confusion:
     threshold: Amount = np.nan
     squares: Counts | None = None
     earned: tuple[Amount, Amount] | None = None
+    pending: "Confusion | None" = None
 
     @property
     def cells(self) -> Counts:
@@ -70,7 +72,16 @@ class Confusion:
             return own[0] - other[0], own[1] - other[1], own[2] + other[0], own[3] + other[1]
 
         squares = self.squares and fewer.squares and less(self.squares, fewer.squares)
-        return Confusion(*less(self.cells, fewer.cells), self.flagged - fewer.flagged, squares=squares)
+        pending = self.pending and fewer.pending and self.pending.without(fewer.pending)
+        return Confusion(*less(self.cells, fewer.cells), self.flagged - fewer.flagged, squares=squares, pending=pending)
+
+    @property
+    def every_row(self) -> "Confusion":
+        """With the rows that have no outcome among the negatives, for a figure that needs no outcomes."""
+        if (more := self.pending) is None:
+            return self
+        squares = self.squares and more.squares and tuple(map(np.add, self.squares, more.squares))
+        return replace(self, fp=self.fp + more.fp, tn=self.tn + more.tn, squares=squares, pending=None)
 
     def at_prevalence(self, prevalence: float | None) -> "Confusion":
         """With the classes reweighted to this share of positives, and the same total."""
@@ -80,4 +91,5 @@ class Confusion:
             up = prevalence * self.total / self.positives
             down = (1 - prevalence) * self.total / self.negatives
             earned = self.earned and (self.earned[0] * up, self.earned[1] * down)
-            return replace(self, tp=self.tp * up, fp=self.fp * down, fn=self.fn * up, tn=self.tn * down, earned=earned)
+            tp, fp, fn, tn = self.tp * up, self.fp * down, self.fn * up, self.tn * down
+        return replace(self, tp=tp, fp=fp, fn=fn, tn=tn, earned=earned, pending=None)

@@ -5,8 +5,6 @@ The intervals already allow for weights, clusters and skew, so whatever has one 
 
 import math
 
-import numpy as np
-
 from core.inference.estimate import Estimate, Z, student
 
 
@@ -27,14 +25,25 @@ def _fisher(first: Estimate, second: Estimate) -> float:
     return min(1.0, 2 * float(min(hypergeom.cdf(hits[0], *drawn), hypergeom.sf(hits[0] - 1, *drawn))))
 
 
+def _distance_of(p_value: float) -> float:
+    from scipy.special import ndtri
+
+    return abs(float(ndtri(p_value / 2))) / Z
+
+
+def _p_value(distance: float, freedom: float) -> float:
+    """`distance` is 1 where the 95% interval ends."""
+    from scipy.special import stdtr
+
+    return 2 * float(stdtr(freedom, -distance * student(freedom)))
+
+
 def unpaired_test(first: Estimate, second: Estimate, freedom: float, are_shares: bool) -> Estimate:
     """Second − first. Each end of the interval adds up the two sides' reach that way (Zou and Donner, 2008).
 
     The p-value is 0.05 where an end touches 0, and falls from there as slowly as Student's t with this `freedom`.
     Shares with Wilson intervals also take Fisher's exact test, and the larger p-value counts.
     """
-    from scipy.special import ndtri, stdtr
-
     difference = second.value - first.value
     if not (first.interval and second.interval):
         reason = first.no_interval or second.no_interval or "no test is offered for this figure"
@@ -46,6 +55,15 @@ def unpaired_test(first: Estimate, second: Estimate, freedom: float, are_shares:
         return Estimate(difference, no_interval="it does not vary with the rows")
     distance = abs(difference) / reach
     if are_shares:
-        distance = min(distance, -ndtri(_fisher(first, second) / 2) / Z)
-    p_value = 2 * float(stdtr(freedom, -np.abs(distance) * student(freedom)))
-    return Estimate(difference, difference - down, difference + up, p_value=p_value)
+        distance = min(distance, _distance_of(_fisher(first, second)))
+    return Estimate(difference, difference - down, difference + up, p_value=_p_value(distance, freedom))
+
+
+def binomial_test(share: Estimate, expected: float, freedom: float) -> float:
+    """Twice the smaller tail of the exact test, at the effective number of rows of a share with a Wilson interval."""
+    from scipy.special import betainc
+
+    rows = _rows_behind(share)
+    sides = ((share.value * rows, expected), ((1 - share.value) * rows, 1 - expected))
+    tail = min(float(betainc(hits, rows - hits + 1, chance)) if hits > 1e-9 else 1.0 for hits, chance in sides)
+    return _p_value(_distance_of(min(2 * tail, 1)), freedom)

@@ -6,7 +6,17 @@ from collections.abc import Iterable
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.rule import Rule
-from core.metrics import calibration, class_distances, class_scores, classes, counts, probability, ranks, regression
+from core.metrics import (
+    calibration,
+    class_distances,
+    class_scores,
+    classes,
+    counts,
+    probability,
+    ranks,
+    rates,
+    regression,
+)
 from core.metrics.metric import Effort, Metric, Result, defined_metrics
 from core.problems import InputError
 from core.progress import checkpoint
@@ -15,7 +25,7 @@ from core.wording import quoted
 
 _FAMILIES = [
     module.__name__
-    for module in (counts, ranks, probability, calibration, classes, class_distances, class_scores, regression)
+    for module in (counts, ranks, probability, rates, calibration, classes, class_distances, class_scores, regression)
 ]
 
 Figures = dict[Metric, Result]

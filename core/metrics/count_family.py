@@ -225,6 +225,30 @@ class CountMetric(Metric):
         return found
 
 
+def _counts_every_row(evaluation: Binary, counts: Confusion) -> bool:
+    """A stated prevalence projects from the two classes, and so needs outcomes."""
+    return counts.pending is not None and (evaluation.prevalence is None or not counts.total)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class FlagMetric(CountMetric):
+    """It needs no outcomes, and so counts every row with a prediction."""
+
+    def measure_counts(self, evaluation: Binary, rule: Rule, counts: Confusion, effort: Effort) -> Result:
+        if _counts_every_row(evaluation, counts):
+            counts, may_be_grouped = counts.every_row, evaluation.cluster is not None or evaluation.time is not None
+            if may_be_grouped and effort is Effort.QUICK and len(evaluation.truth) > MOST_GROUPED_ROWS_LIVE:
+                effort = Effort.NONE
+            if (may_be_grouped and effort is not Effort.NONE) or evaluation.prevalence is not None:
+                evaluation = evaluation.every_row
+        return super().measure_counts(evaluation, rule, counts, effort)
+
+    def paired(self, baseline: Binary, model: Binary, rules: tuple[Rule, Rule], difference: float) -> Estimate:
+        if _counts_every_row(model, rules[1].counts(model)):
+            baseline, model = baseline.every_row, model.every_row
+        return super().paired(baseline, model, rules, difference)
+
+
 def _earnings(evaluation: Binary, rule: Rule) -> Floats:
     rows = evaluation.judged
     payoffs: Amount = [one[rows] if isinstance(one, np.ndarray) else one for one in evaluation.payoffs or ()]

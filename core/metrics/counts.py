@@ -9,7 +9,7 @@ from core.arrays import Amount
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
 from core.metrics.count_family import CountMetric as CountMetric
-from core.metrics.count_family import PayoffMetric
+from core.metrics.count_family import FlagMetric, PayoffMetric
 from core.metrics.metric import Better, Description, Unit
 from core.words import by_words
 
@@ -72,9 +72,16 @@ def accuracy(c: Confusion) -> tuple[Amount, Amount]:
     return c.tp + c.tn, c.fp + c.fn
 
 
-@_proportion(label="Share flagged", formula="(TP + FP) / n", better=Better.NEITHER)
+@FlagMetric.define(
+    label="Share flagged",
+    formula="rows flagged / rows with a prediction",
+    better=Better.NEITHER,
+    is_proportion=True,
+    unit=Unit.SHARE,
+)
 def flagged_share(c: Confusion) -> tuple[Amount, Amount]:
-    """The share of rows that are predicted positive."""
+    """The share of rows that are predicted positive, whether or not they have an outcome."""
+    c = c.every_row
     return c.tp + c.fp, c.fn + c.tn
 
 

@@ -72,11 +72,13 @@ def tenths_sheet(evaluation: Binary) -> Sheet:
     columns = (
         [Number(value, share) for value in found.share_flagged],
         [Number(value, partial(shown_cutoff, evaluation=evaluation)) for value in found.cutoffs.tolist()],
+        list(map(Number, found.rows)),
+        list(map(Number, found.positives)),
         [Number(value, share) for value in found.share_positive],
         [Number(value, share) for value in found.recall],
         [Number(value, "{:.2f}×".format) for value in found.lift],
     )
-    headers = ("Top rows", "Cutoff", "Positive in this tenth", "Caught so far", "Lift so far")
+    headers = ("Top rows", "Cutoff", "Rows", "Positives", "Positive in this tenth", "Caught so far", "Lift so far")
     return Sheet(headers, tuple(zip(*columns, strict=True)), title="The rows in tenths, from the most likely down")
 
 

@@ -76,6 +76,8 @@ TWO_CLASSES = {
     "npv": _share(sk.precision_score, pos_label=False),
     "accuracy": _of_flags(sk.accuracy_score),
     "flagged_share": lambda r: r.mean(r.flags),
+    "actual_rate": lambda r: r.mean(r.y),
+    "predicted_rate": _of_probabilities(lambda r: r.mean(r.p)),
     "balanced_accuracy": _given(lambda r: r.both_classes, _of_flags(sk.balanced_accuracy_score)),
     "f1": _share(sk.f1_score),
     "f2": _share(sk.fbeta_score, beta=2),

@@ -13,6 +13,7 @@ from core.metrics import counts
 from core.metrics.calibration import BRIER_PARTS, calibration_intercept, calibration_slope, certain_rows
 from core.metrics.metric import Effort, Estimate, Metric
 from core.metrics.ranks import average_precision, roc_auc
+from core.metrics.rates import actual_rate, predicted_rate
 from core.results.calibration import (
     QUESTION,
     VERDICT_METHOD,
@@ -65,7 +66,7 @@ def _counts_behind(metric: Metric, model: Model) -> str:
 class TwoClasses(Presenter):
     title = "Two classes"
     segment_metric = counts.recall
-    apart = (*BRIER_PARTS, calibration_slope, calibration_intercept)
+    apart = (*BRIER_PARTS, calibration_slope, calibration_intercept, actual_rate, predicted_rate)
     also_reported = (counts.specificity, counts.npv, roc_auc)
     most_telling = (roc_auc, average_precision)
 
