@@ -57,6 +57,8 @@ def _clearly_named(matches: list[Match]) -> list[Match]:
     pool = sure or named
     if any(match.fits for match in _of(Form.AMOUNT, pool) + _of(Form.LABELS, pool)):
         pool = [match for match in pool if match.fits or match.form is not Form.AMOUNT]
+    if any(match.fits and match.link >= 1 for match in _of(Form.AMOUNT, pool)):
+        pool = [match for match in pool if match.form is not Form.SCORE or match.link >= 1]
     if any(match.fits and not match.is_foreign for match in pool):
         pool = [
             match

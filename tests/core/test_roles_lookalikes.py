@@ -214,3 +214,9 @@ def test_an_actual_something_else_does_not_beat_the_amount_that_is_predicted():
 def test_a_flat_forecast_goes_with_the_only_amount_on_its_level():
     flat = (PRICE.mean() + NOISE).round(2)
     assert roles_of({"calls": PRICE, "team": BIRDS[KIND], "agents": AGE % 7, "lstm_pred": flat}).actual == "calls"
+
+
+def test_a_probability_of_something_else_does_not_make_counts_into_classes():
+    cases = PRICE[:20].round()
+    roles = roles_of({"cases": cases.astype(int), "predicted_cases": GOOD[:20], "high_risk_prob": cases / 500})
+    assert (roles.task, names_of(roles)) == (Task.REGRESSION, ["predicted_cases"])
