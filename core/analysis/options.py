@@ -122,7 +122,10 @@ class Options:
         ]
         if len(answer.texts) > 1:
             options.insert(0, Option(answer.texts, counted(len(answer.texts), "column"), listed(answer.texts)))
-        return [*options, Option((NO_COLUMN,), NO_OUTCOMES)] if answer.topic is Topic.ACTUAL else options
+        if answer.topic is Topic.ACTUAL:
+            is_likeliest = answer.question.options[:1] == (NO_COLUMN,)
+            options.insert(0 if is_likeliest else len(options), Option((NO_COLUMN,), NO_OUTCOMES))
+        return options
 
     def _option(self, answer: Answer, text: str) -> Option:
         if answer.topic is Topic.DIRECTION:

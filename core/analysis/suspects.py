@@ -47,6 +47,5 @@ def ask_about_suspects(analysis: Analysis, roles: Roles, table: Table) -> None:
         profiles, answered = Profiles.of(table), [table.find(name) for name, _ in analysis.logarithms]
         for logged in logged_among(profiles[roles.actual], [profiles[str(one.score)] for one in roles.models]):
             if table[logged.column] not in answered:
-                first, *others = logged.kinds
                 text = f"{logged} Does it hold logarithms, to be turned back into amounts?"
-                raise Question(Topic.LOGARITHM, text, (first, others[0], Logarithm.NONE, *others[1:]), [logged.column])
+                raise Question(Topic.LOGARITHM, text, (*logged.kinds, Logarithm.NONE), [logged.column])

@@ -13,7 +13,7 @@ from core.roles.readings import Proposer
 from core.roles.roles import NO_COLUMN, RolePicks
 from core.roles.selection import ENOUGH_ROWS
 from core.roles.targets import first_to_open, targets_among
-from core.roles.verdicts import verdict_in
+from core.roles.verdicts import OnlyAVerdict, verdict_in
 from core.roles.vocabulary import Meaning
 from core.wording import listed, quoted
 
@@ -206,9 +206,8 @@ def find_columns(profiles: Profiles, picks: RolePicks) -> Found:
             notes.append(f"{meaning}. So the figures judge the model's confidence, and not its labels.")
             return Found(actual, verdict.confidences, [], names, notes)
         if picks.actual is None:
-            raise Question(
-                Topic.ACTUAL, f"{meaning}, which is not the outcome. {WHICH_OUTCOME}", [NO_COLUMN, actual.text]
-            )
+            text = f"{meaning}, which is not the outcome. {WHICH_OUTCOME}"
+            raise OnlyAVerdict(text, verdict.labels.text, actual.text)
     if given:
         companions = [labels for labels in _labels_of(reading.models) if labels not in given]
         return Found(actual, given, companions, names, notes)

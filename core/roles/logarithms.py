@@ -57,7 +57,7 @@ def _likely_kinds(column: Profile, other: Profile) -> list[Logarithm]:
     if not (sharing if is_named else max(skill.values()) > 0.1):
         return []
     # Large amounts can't tell ln(x) from ln(1 + x), so the plainer one leads unless the other is clearly better.
-    return sorted(undone, key=lambda kind: (kind not in sharing, -round(skill[kind], 2)))
+    return sorted(sharing or undone, key=lambda kind: -round(skill[kind], 2))
 
 
 def logged_among(actual: Profile, predictions: list[Profile]) -> Iterator[Logged]:

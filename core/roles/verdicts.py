@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.problems import Question, Topic
 from core.roles import tracking
 from core.roles.class_names import conventional_positive
 from core.roles.matches import holds_labels
 from core.roles.names import Says
 from core.roles.profile import Profile
+from core.roles.roles import NO_COLUMN
 from core.roles.vocabulary import Meaning
 
 
@@ -19,6 +21,14 @@ class Verdict:
 
     labels: Profile
     confidences: list[Profile]
+
+
+class OnlyAVerdict(Question):
+    """The likeliest outcome only says whether the predicted labels were right."""
+
+    def __init__(self, text: str, labels: str, verdicts: str) -> None:
+        super().__init__(Topic.ACTUAL, text, [NO_COLUMN, verdicts])
+        self.labels, self.verdicts = labels, verdicts
 
 
 def _holds_right_labels(column: Profile, yes: str, labels: Profile, score: Profile) -> bool:

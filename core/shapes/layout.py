@@ -68,6 +68,15 @@ class LabelSets:
 
 
 @dataclass(frozen=True)
+class Rebuilt:
+    """The outcome is the one of two `classes` that `labels` has where `verdicts` says yes, and else the other."""
+
+    labels: str
+    verdicts: str
+    classes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Layout:
     """The steps, in the order in which they are applied. `file_key` is None if files are matched row by row."""
 
@@ -76,6 +85,7 @@ class Layout:
     stacked: Stacked | None = None
     files: tuple[ModelFile, ...] = ()
     file_key: str | None = None
+    rebuilt: Rebuilt | None = None
     label_sets: LabelSets | None = None
 
     @property

@@ -16,6 +16,7 @@ from core.shapes import events, label_sets, model_files, vectors
 from core.shapes.finding_long import Hints, find_long
 from core.shapes.layout import Layout, Long, Parts, Shaped, Stacked
 from core.shapes.long import Unpaired, main_output, widened
+from core.shapes.rebuilding import find_rebuilt, with_outcome_rebuilt
 from core.shapes.unlogging import with_logarithms_undone
 
 _FEW_TARGETS = 4
@@ -83,6 +84,8 @@ def shaped_from(inputs: Inputs, hints: Hints, held: Layout | None) -> Shaped:
     if inputs.outcomes:
         assert hints.key
         shaped = events.with_outcomes(shaped, inputs.outcomes, hints.key, inputs.outcome, inputs.unmatched)
+    elif rebuilt := held.rebuilt if held else find_rebuilt(shaped.table, _following(hints.picks, shaped)):
+        shaped = with_outcome_rebuilt(replace(shaped, layout=replace(shaped.layout, rebuilt=rebuilt)), rebuilt)
     shaped = with_logarithms_undone(shaped, inputs.logarithms)
     sets = held.label_sets if held else label_sets.find_label_sets(shaped.table, _following(hints.picks, shaped))
     if sets and not (held or inputs.blank_sets) and (question := label_sets.question_on_blanks(shaped.table, sets)):

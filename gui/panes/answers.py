@@ -23,6 +23,10 @@ def _spelled(option: Option) -> str:
     return f"{elided(option.label, 64)}   ({option.detail})" if option.detail else elided(option.label, 100)
 
 
+def _button_count(entry: Entry) -> int:
+    return min(len(entry.answer.question.options), MOST_BUTTONS)
+
+
 class AnswerPicker(Picker):
     """Shows only the answer's name when closed, and each option's detail in its list."""
 
@@ -78,7 +82,7 @@ class OneClick(QWidget):
 
     def __init__(self, entry: Entry) -> None:
         super().__init__()
-        count = min(len(entry.answer.question.options), MOST_BUTTONS)
+        count = _button_count(entry)
         self._offered, others = entry.options[:count], entry.options[count:]
         self._buttons: list[AnswerButton] = []
         self.in_view = next(option for option in self._offered if option.texts == entry.answer.texts)
@@ -113,7 +117,7 @@ class OneClick(QWidget):
         """Whether these open questions are a single simple one."""
         if len(entries) != 1:
             return False
-        answer, offered = entries[0].answer, entries[0].options[:MOST_BUTTONS]
+        answer, offered = entries[0].answer, entries[0].options[: _button_count(entries[0])]
         return not answer.is_pairing and any(option.texts == answer.texts for option in offered)
 
     def _consider_the_focused(self) -> None:

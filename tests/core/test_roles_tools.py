@@ -24,7 +24,7 @@ from tests.core.test_roles_readings import (
     question_of,
     roles_of,
 )
-from tests.helpers import model, refusal, table, values
+from tests.helpers import cells, model, refusal, table, values
 
 CODED = np.array(["LABEL_0", "LABEL_1", "LABEL_2"])
 MAIL = np.array(["ham", "spam"])
@@ -137,3 +137,9 @@ def test_the_median_of_quantiles_predicts_the_other_column():
 @pytest.mark.parametrize(("no", "yes"), [("nej", "ja"), ("ei", "kyllä"), ("ne", "ano")])
 def test_yes_is_positive_in_more_languages(no, yes):
     assert roles_of({"utfall": np.array([no, yes])[SICK], "sannolikhet": CHANCE}).positive == yes
+
+
+@pytest.mark.parametrize("more", [{}, {"prob": CHANCE}])
+def test_two_classes_get_their_outcome_back_from_whether_each_label_was_right(write, more):
+    found = model(write(table(**more, pred=CALLED, correct=SICK == CALLED)))
+    assert cells(found) == tuple(np.sum((flag == CALLED) & (truth == SICK)) for flag in (1, 0) for truth in (1, 0))

@@ -159,3 +159,8 @@ def test_cancelling_changes_nothing(app):
     app.pick_answer("prediction", "Age")
     app.click("Cancel")
     assert not app.session.can_undo
+
+
+def test_whether_one_of_three_labels_was_right_is_no_outcome(app, write):
+    app.open(write("pred,correct\n" + "cat,True\ndog,False\nfox,True\ndog,True\ncat,False\n" * 20))
+    assert app.all("answer")[0].text() == "The file has no outcomes"
