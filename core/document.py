@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from core.analysis.referring import drift_of
 from core.analysis.siblings import run_column
 from core.charts.catalog import kinds_for
 from core.charts.chart import ChartKind
@@ -10,7 +11,17 @@ from core.citing import Method
 from core.decisions.model import Model
 from core.memo import once
 from core.metrics.metric import Effort
-from core.results import cautions, comparisons, goals, sheets, side_by_side, verdicts, zones
+from core.results import (
+    against_reference,
+    cautions,
+    comparisons,
+    goals,
+    over_time,
+    sheets,
+    side_by_side,
+    verdicts,
+    zones,
+)
 from core.results.notes import assumptions, goal_notes, notes_of, reason_text, rows_used
 from core.results.presenting import comparable_metrics, presenter, segment_metric
 from core.results.results import Results
@@ -68,11 +79,9 @@ class Document:
             tables = (sheets.coefficients_sheet(fit), sheets.fits_sheet(results, [fit]))
             title = f"{'Logistic' if fit.positive else 'Linear'} fit"
             sections.insert(0, Section(title, (verdicts.equation(fit),), tuple(one for one in tables if one.entries)))
-        return (
-            [*self.side_by_side(), *self.standing(), *sections, *self._comparisons(), *self._segments()]
-            if study.has_outcomes
-            else sections
-        )
+        if study.has_outcomes:
+            sections = [*self.side_by_side(), *self.standing(), *sections, *self._comparisons(), *self._segments()]
+        return [*sections, *self._against_reference(), *self._over_time()]
 
     def _decision(self, model: Model) -> list[str]:
         study = self.results.study
@@ -130,6 +139,28 @@ class Document:
             yield Section(
                 f"{comparison.model} against {comparison.baseline}", tuple(filter(None, texts)), tuple(tables)
             )
+
+    def _against_reference(self) -> Iterator[Section]:
+        results, study = self.results, self.results.study
+        if not against_reference.usable_reference(study):
+            return
+        about = [against_reference.reference_text(study)]
+        for model in study.models:
+            if found := against_reference.movements_of(results, model):
+                verdict = against_reference.movements_text(found, model, over_time.time_metric(study))
+                sheet = against_reference.movements_sheet(found, model, results.effort)
+                yield Section(f"{model.name} against the reference", (verdict, *about), (sheet,), model is study.model)
+                about = []
+        drift = drift_of(study)
+        texts = (against_reference.drift_text(drift), against_reference.flagged_text(study), *about)
+        texts += (against_reference.HOW_TO_READ, against_reference.passed_over_text(drift))
+        yield Section("What moved", tuple(filter(None, texts)), (against_reference.drift_sheet(results),), True)
+
+    def _over_time(self) -> Iterator[Section]:
+        if course := over_time.asked_course(self.results):
+            is_tested = self.results.effort is Effort.FULL
+            texts = tuple(filter(None, (course.sentence if is_tested else "", course.remark)))
+            yield Section("Over time", texts, (course.sheet,), is_tested, over_time.TESTS * is_tested)
 
     def _segments(self) -> Iterator[Section]:
         results, study = self.results, self.results.study

@@ -23,6 +23,7 @@ from gui.dialogs.pick_value import PickValue
 from gui.exporting import Exporting
 from gui.opening import Opening, recent_files
 from gui.panes.fit_form import FitForm
+from gui.referring import Referring
 from gui.reporting import Reporting
 from gui.session import Session
 from gui.widgets import literal, settings
@@ -45,6 +46,7 @@ class Actions(QObject):
         super().__init__(window)
         self._window, self._session, self._workspace = window, session, workspace
         self.opening = Opening(window, session)
+        self._referring = Referring(window, session)
         self.exporting = Exporting(window, session, self.opening.pasted)
         self.reporting = Reporting(window, session, workspace.tabs)
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
@@ -101,6 +103,7 @@ class Actions(QObject):
         add(menu, "&Import options…", opening.import_options, when=self._has_file)
         add(menu, "Add pre&dictions from other files…", opening.add_predictions, when=self._has_file)
         add(menu, "Add outcomes from a&nother file…", opening.add_outcomes, when=self._has_file)
+        add(menu, "&Compare with a reference file…", self._referring.ask_for_file, when=self._has_study)
         menu.addSeparator()
         add(menu, "&Save the analysis…", exporting.save_analysis, Keys.Save, self._has_study)
         add(menu, "&Apply the analysis to another file…", opening.apply_to_another, when=self._has_study)
@@ -158,6 +161,7 @@ class Actions(QObject):
             lambda: session.study and session.study.scored,
         )
         add(menu, "&Filter rows…", self._filter, Keys.Find, self._has_file)
+        add(menu, "Compare with s&ome rows…", self._referring.ask_for_rows, when=self._has_study)
         add(menu, "Fit a &model…", partial(self._workspace.open_tab, "Fit"), "Ctrl+M", self._has_file)
 
     def _view_menu(self) -> None:
@@ -266,6 +270,9 @@ class Actions(QObject):
             "pick outcome": self._workspace.roles.offer_outcomes,
             "filter": self._filter,
             "tune on": self._tune_on,
+            "reference file": self._referring.ask_for_file,
+            "reference rows": self._referring.ask_for_rows,
+            "narrow reference": partial(self._referring.ask_for_rows, of_reference_file=True),
             "assumptions": self._assumptions,
         }
         handlers[request](*filter(None, [subject]))

@@ -134,12 +134,14 @@ class Session(QObject):
 
         self._take(Work(do))
 
-    def edit(self, change: Edit, label: str = "Working") -> None:
-        """An edit that is refused changes nothing."""
+    def edit(self, change: Edit, label: str = "Working", check: Callable[[State], None] = lambda state: None) -> None:
+        """An edit that is refused changes nothing. `check` may refuse what it leads to."""
 
         def do(state: State) -> State:
-            analysis = change(state.analysis)
-            return state if analysis == state.analysis else state.with_analysis(analysis).with_standing(has_work=True)
+            if (analysis := change(state.analysis)) == state.analysis:
+                return state
+            check(after := state.with_analysis(analysis))
+            return after.with_standing(has_work=True)
 
         self._take(Work(do, label))
 

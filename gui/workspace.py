@@ -9,6 +9,7 @@ from gui.pages.compare import COMPARE
 from gui.pages.curves import CURVES, RESIDUALS
 from gui.pages.cutoff import CUTOFF
 from gui.pages.fit import FIT
+from gui.pages.over_time import OVER_TIME
 from gui.pages.overview import OVERVIEW
 from gui.pages.question import QUESTION
 from gui.pages.segments import SEGMENTS
@@ -22,7 +23,21 @@ from gui.session import Session
 from gui.view import View
 from gui.widgets import Button, column, configured, holding, show_tabs, splitter
 
-PAGES = (QUESTION, OVERVIEW, CURVES, CLASSES, RESIDUALS, CUTOFF, CALIBRATION, COMPARE, SEGMENTS, FIT, TARGETS, RUNS)
+PAGES = (
+    QUESTION,
+    OVERVIEW,
+    CURVES,
+    CLASSES,
+    RESIDUALS,
+    CUTOFF,
+    CALIBRATION,
+    COMPARE,
+    SEGMENTS,
+    OVER_TIME,
+    FIT,
+    TARGETS,
+    RUNS,
+)
 TITLES = [page.title for page in PAGES]
 
 

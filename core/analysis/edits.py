@@ -28,6 +28,16 @@ def without_filter(analysis: Analysis, pair: tuple[str, str]) -> Analysis:
     return choices.WHERE.set(analysis, tuple(other for other in analysis.scenario.where if other != pair))
 
 
+def with_reference_rows(analysis: Analysis, pair: tuple[str, str], of_file: bool) -> Analysis:
+    """One more condition on the rows of the reference file, or else on the open file's own."""
+    analysis = analysis if of_file else choices.REFERENCE.set(analysis, None)
+    return choices.REFERENCE_ROWS.set(analysis, tuple(dict.fromkeys((*analysis.reference_rows, pair))))
+
+
+def without_reference_rows(analysis: Analysis, pair: tuple[str, str]) -> Analysis:
+    return choices.REFERENCE_ROWS.set(analysis, tuple(other for other in analysis.reference_rows if other != pair))
+
+
 def with_stand_ins(analysis: Analysis, columns: Sequence[str], table: Table) -> tuple[Analysis, bool]:
     """If as many columns are newly named as have gone from the file, they take their places.
 

@@ -13,6 +13,7 @@ from core.analysis.source import Source, load
 from core.analysis.study import Study, study_of
 from core.decisions.goal import Condition, Goal
 from core.derived.fit import Recipe
+from core.evaluation.scope import matching
 from core.metrics.catalog import metric_named
 from core.problems import InputError
 from core.reading.numbers import looks_numeric, typed_number
@@ -111,8 +112,13 @@ def _check_used(study: Study, flags: Flags) -> None:
     names = [model.name for model in study.models]
     if (focus := _last(flags, choices.FOCUS.flag)) and focus not in names:
         raise InputError(f"There is no model {quoted(focus)} to focus on. The models are {listed(names)}.")
-    if key := _last(flags, choices.SEGMENT_METRIC.flag):
-        metric_named(key, study.roles.task)
+    for choice in (choices.SEGMENT_METRIC, choices.TIME_METRIC):
+        if key := _last(flags, choice.flag):
+            metric_named(key, study.roles.task)
+    if name := _last(flags, choices.DRIFT_COLUMN.flag):
+        study.table[name]
+    if _last(flags, choices.SERIES.flag):
+        matching(study.table, study.analysis.looks.series)
 
 
 def _decided(study: Study, flags: Flags) -> Study:

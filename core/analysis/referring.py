@@ -189,10 +189,11 @@ def _cluster_of(study: Study) -> Column | None:
     return guess_cluster(table.columns[:MOST_COLUMNS_TRIED])[0]
 
 
-def drift_of(study: Study) -> Drift | None:
+def drift_of(study: Study) -> Drift:
+    """For a study whose reference can be used. The predictions are always among its columns."""
     reference = reference_of(study)
-    if not (reference and (other := reference.study)):
-        return None
+    assert reference and reference.study
+    other = reference.study
 
     def measured() -> Drift:
         analysis, sides = study.analysis, []
@@ -206,4 +207,4 @@ def drift_of(study: Study) -> Drift | None:
         apart |= {column.name for one in (other, study) for made in one.recalibrated for column in made.columns}
         return drift_between(sides[0], sides[1], apart)
 
-    return study.remembered(("drift", reference), measured)
+    return study.remembered(("drift", reference, study.analysis.picks.cluster), measured)

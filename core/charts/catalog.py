@@ -1,12 +1,14 @@
 """Finds charts by name."""
 
 from core.analysis.study import Study
-from core.charts import breakdowns, by_cutoff, calibration, confusion, curves, regression
+from core.charts import breakdowns, by_cutoff, calibration, confusion, curves, over_time, regression
 from core.charts.chart import KINDS, ChartKind
 from core.problems import InputError
 from core.wording import quoted
 
-_FAMILIES = [module.__name__ for module in (confusion, curves, by_cutoff, calibration, regression, breakdowns)]
+_FAMILIES = [
+    module.__name__ for module in (confusion, curves, by_cutoff, calibration, regression, breakdowns, over_time)
+]
 
 
 def kinds_for(study: Study) -> list[ChartKind]:

@@ -54,6 +54,10 @@ class Population:
         return {name: one for model in self.roles.models for name, one in model.class_values(self.table).items()}
 
     @once
+    def predictions(self) -> set[str | None]:
+        return {*self.scores, *(model.label for model in self.roles.models)}
+
+    @once
     def _clusters(self) -> Grouping | None:
         return self._clusters_among(self.rows)
 
@@ -72,7 +76,6 @@ class Shift:
     """One column. `reference` and `current` are the shares in each of `bins`, and `parts` add up to the index."""
 
     column: str
-    is_score: bool
     bins: tuple[str, ...]
     reference: Floats
     current: Floats
@@ -173,12 +176,12 @@ def _shift(name: str, sides: Sequence[Population], columns: Sequence[Column]) ->
     before, after = (side.binned(own, len(names), used) for side, own, used in zip(sides, bins, rows, strict=True))
     shown = np.flatnonzero(before.totals + after.totals)
     shares = before.shares[shown], after.shares[shown], stability_index(before, after)[shown]
-    return Shift(name, is_score, tuple(names[at] for at in shown), *shares, same_spread_p_value(before, after))
+    return Shift(name, tuple(names[at] for at in shown), *shares, same_spread_p_value(before, after))
 
 
 def _reason_to_pass_over(sides: Sequence[Population], columns: Sequence[Column]) -> str | None:
     name, roles = columns[1].name, sides[1].roles
-    if all(name in side.scores for side in sides):
+    if name in sides[1].predictions:
         return None
     if name == roles.actual:
         return None if all(side.evaluation.size for side in sides) else "without outcomes on one side"
@@ -199,7 +202,7 @@ def drift_between(reference: Population, current: Population, apart: Collection[
     sides, shifts, passed_over = (reference, current), [], defaultdict[str, list[str]](list)
     for place, column in enumerate(current.table.columns):
         checkpoint(place / len(current.table.columns))
-        if column.name in apart:
+        if column.name in apart and column.name not in current.predictions:
             continue
         other = reference.table.find(column.name)
         if other is None:

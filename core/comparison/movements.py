@@ -10,8 +10,6 @@ from core.inference.estimate import SIGNIFICANCE
 from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefined
 from core.progress import checkpoint
 
-TOO_CLOSE, POSSIBLY = "too close to call", "possibly "
-
 
 @dataclass(frozen=True)
 class Movement:
@@ -28,23 +26,23 @@ class Movement:
         return self.difference.p_value if isinstance(self.difference, Estimate) else None
 
     @property
-    def is_clear(self) -> bool:
-        return self.p_value_holm is not None and self.p_value_holm < SIGNIFICANCE
+    def is_doubtful(self) -> bool:
+        """Among many figures, one often passes its own test by luck."""
+        return self.p_value is not None and self.p_value < SIGNIFICANCE <= (self.p_value_holm or 0)
 
     @property
     def verdict(self) -> str:
-        """Among many figures one often passes its own test by luck, so that alone makes it only "possibly"."""
         if isinstance(self.difference, Undefined):
             return "undefined"
         if self.p_value is None:
             return "not tested"
         if self.p_value >= SIGNIFICANCE:
-            return TOO_CLOSE
+            return "too close to call"
         if self.metric.better is Better.NEITHER:
             way = "higher" if self.difference.value > 0 else "lower"
         else:
             way = "better" if self.difference.value * self.metric.better > 0 else "worse"
-        return POSSIBLY * (not self.is_clear) + way
+        return "possibly " * self.is_doubtful + way
 
 
 def movements(before: Model, after: Model, metrics: Sequence[Metric], effort: Effort) -> list[Movement]:

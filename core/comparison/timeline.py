@@ -126,7 +126,7 @@ def _track(side: Timed, times: Floats, starts: Floats, names: Sequence[str]) -> 
 
 
 def timeline_of(current: Timed, reference: Timed | None, by: GroupBy | None) -> Timeline:
-    """A period that would give too many, or only one, gives way to the usual one."""
+    """A period that would give too many gives way to the usual one."""
     is_dated = holds_dates(current.column)
     sides = [current, *([reference] if reference and holds_dates(reference.column) == is_dated else [])]
     times = [_times(side.column, is_dated) for side in sides]
@@ -138,7 +138,8 @@ def timeline_of(current: Timed, reference: Timed | None, by: GroupBy | None) -> 
     distinct, ways = np.unique(np.concatenate(seen)), {}
     if is_dated:
         ways = _ways(distinct)
-        by = by if by and by in ways else _usual(ways, seen[0], current.evaluations[0], len(current.rows))
+        if not (by and len(np.unique(_numbers(distinct, by))) <= MOST_PERIODS):
+            by = _usual(ways, seen[0], current.evaluations[0], len(current.rows))
         numbers = np.unique(_numbers(distinct, by))
         starts, ends = (first_days(numbers + after, by).astype(np.int64) * 1.0 for after in (0, 1))
         lowest, names = starts, period_names(numbers, by)
@@ -146,7 +147,16 @@ def timeline_of(current: Timed, reference: Timed | None, by: GroupBy | None) -> 
         by, (lowest, names) = None, _stretches(sides, times, distinct)
         starts, ends = (np.arange(len(names)) + half for half in (-0.5, 0.5))
     own, *earlier = (_track(side, own, lowest, names) for side, own in zip(sides, times, strict=True))
-    return Timeline(current.column.name, by, tuple(ways), tuple(names), starts, ends, own, next(iter(earlier), None))
+    return Timeline(
+        current.column.name,
+        by,
+        tuple(one for one in PERIODS if one in ways or one is by),
+        tuple(names),
+        starts,
+        ends,
+        own,
+        next(iter(earlier), None),
+    )
 
 
 def halves_of(line: Timeline, evaluation: Evaluation) -> tuple[Segment, ...]:

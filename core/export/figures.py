@@ -10,20 +10,24 @@ from typing import Any
 
 import numpy as np
 
+from core.analysis.referring import Reference, drift_of
 from core.analysis.siblings import Sibling, run_column
 from core.comparison.models import Comparison
 from core.decisions.model import Model
 from core.derived.fit import Fit
 from core.evaluation.base import UNKNOWN
+from core.evaluation.scope import spelled_filter
 from core.export.excel import EXCEL
 from core.export.files import write_bytes
 from core.export.rows import delimited, text_columns
 from core.metrics.catalog import metrics_for
 from core.problems import InputError
+from core.results.against_reference import movements_of, plain_drift, plain_movements, usable_reference
 from core.results.cautions import floor_caution
 from core.results.comparisons import unalike_texts
 from core.results.goals import check_text
 from core.results.notes import notes_of
+from core.results.over_time import asked_course
 from core.results.plain import Json, plain_figures, plain_number, plain_result
 from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
@@ -31,6 +35,7 @@ from core.results.side_by_side import overall_f1
 
 FIGURES_KINDS = {".csv": "CSV", EXCEL: "Excel workbook", ".json": "JSON"}
 CSV_COLUMNS = ("model", "segment", "class", "cutoff", "metric", "value", "low", "high", "reason")
+REFERENCE = "(reference)"
 COMPARISON_COLUMNS = ("baseline", "p_value", "p_value_holm", "verdict")
 
 
@@ -105,6 +110,19 @@ def _sibling(results: Results, sibling: Sibling) -> Json:
     return found | {"models": [_model(own, model) for model in study.models]}
 
 
+def _reference(results: Results, reference: Reference) -> Json:
+    study, other = results.study, reference.study
+    assert other
+    own, scope, models = Results(other, results.effort, results.asked), other.prepared.scope, []
+    for model in study.models:
+        if twin := reference.twin(model):
+            differences = plain_movements(movements_of(results, model))
+            models.append(_model(own, twin) | ({"differences": differences} if differences else {}))
+    rows = {"read": other.table.row_count, "used": scope.used, "left_out": scope.left_out}
+    where = list(map(spelled_filter, study.analysis.reference_rows))
+    return {"file": other.table.path.name, "where": where, "rows": rows, "models": models}
+
+
 def _plain(results: Results, more_notes: Sequence[str] = ()) -> Json:
     study = results.study
     roles, scope = study.roles, study.prepared.scope
@@ -137,6 +155,10 @@ def _plain(results: Results, more_notes: Sequence[str] = ()) -> Json:
             }
             for part in results.segments
         ]
+    if reference := usable_reference(study):
+        found |= {"reference": _reference(results, reference), "drift": plain_drift(drift_of(study))}
+    if course := asked_course(results):
+        found["over_time"] = course.plain
     if results.targets:
         found["targets"] = [{"actual": one.name} | _sibling(results, one) for one in results.targets]
     if overall := overall_f1(results.targets):
@@ -155,6 +177,10 @@ def as_json(results: Results, more_notes: Sequence[str] = ()) -> str:
 def _csv_rows(plain: Json) -> Iterator[Json]:
     this, targets = plain["roles"]["actual"], plain.get("targets", ())
     others = [target | {"value": ""} for target in targets if target["actual"] != this]
+    if "reference" in plain:
+        others.append(plain["reference"] | {"value": REFERENCE})
+    # A period's name may also be a segment's.
+    others += (one | {"value": f"(period) {one['value']}"} for one in plain.get("over_time", {}).get("periods", ()))
     for part in ({"value": "", "models": plain["models"]}, *plain.get("segments", ()), *plain.get("runs", ()), *others):
         for model in part["models"]:
             tallies = {"flagged": model["flagged"], **model.get("confusion", {})} if "flagged" in model else {}
@@ -165,6 +191,12 @@ def _csv_rows(plain: Json) -> Iterator[Json]:
                 for key, result in group["metrics"].items():
                     yield place | {"cutoff": model.get("cutoff"), "metric": key} | result
     yield from ({"metric": key} | result for key, result in plain.get("overall", {}).get("metrics", {}).items())
+    for model in plain.get("reference", {}).get("models", ()):
+        pair = {"model": model["name"], "segment": REFERENCE, "baseline": REFERENCE}
+        yield from (pair | {"metric": f"{key}_difference"} | one for key, one in model.get("differences", {}).items())
+    for one in plain.get("drift", ()):
+        verdict = "changed" if one["changed"] else "not changed"
+        yield one | {"segment": one["column"], "metric": "psi", "value": one["psi"], "verdict": verdict}
     for comparison in plain.get("comparisons", ()):
         pair = {"model": comparison["model"], "baseline": comparison["baseline"]}
         # A key of its own keeps a difference from being looked up as the figure itself.
@@ -176,7 +208,11 @@ def _csv_rows(plain: Json) -> Iterator[Json]:
 def _long_table(results: Results) -> tuple[Sequence[str], list[list[Any]]]:
     """A row for each figure."""
     plain = _plain(results)
-    names = CSV_COLUMNS + COMPARISON_COLUMNS * ("comparisons" in plain) + ("target",) * ("targets" in plain)
+    names = (
+        CSV_COLUMNS
+        + COMPARISON_COLUMNS * ("comparisons" in plain or "reference" in plain)
+        + ("target",) * ("targets" in plain)
+    )
     return names, [[row.get(name) for name in names] for row in _csv_rows(plain)]
 
 

@@ -60,6 +60,16 @@ _HOLM = Reference(
     "Holm S (1979). A simple sequentially rejective multiple test procedure. "
     "Scandinavian Journal of Statistics 6(2), 65–70.",
 )
+_ZOU = Reference(
+    "Zou and Donner, 2008",
+    "Zou GY, Donner A (2008). Construction of confidence limits about effect measures: a general approach. "
+    "Statistics in Medicine 27(10), 1693–1702.",
+)
+_RAO = Reference(
+    "Rao and Scott, 1984",
+    "Rao JNK, Scott AJ (1984). On chi-squared tests for multiway contingency tables with cell proportions estimated "
+    "from survey data. The Annals of Statistics 12(1), 46–60.",
+)
 _OPTIMISM = Reference(
     "Efron, 1983",
     "Efron B (1983). Estimating the error rate of a prediction rule: improvement on cross-validation. "
@@ -87,6 +97,11 @@ MCNEMAR = Method("McNemar's exact test, with a bootstrap interval", (_MCNEMAR,))
 T_OR_SIGN_FLIP = Method("the more conservative of a paired t-test and a sign-flip test", (_HARTIGAN,))
 
 HOLM = Method("P-values of several comparisons were adjusted by Holm's method", (_HOLM,))
+UNPAIRED = Method("Separate sets of rows were compared by variance recovery from each side's interval", (_ZOU,))
+HOMOGENEITY = Method(
+    "Distributions were compared by the chi-squared test of homogeneity, corrected for any weights and clusters",
+    (_RAO,),
+)
 OPTIMISM = Method(
     "Figures expected on new data were corrected for the optimism of choosing the cutoff, by choosing it again in "
     "bootstrap resamples and applying the 0.632 rule",

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+from core.analysis.referring import reference_of
 from core.analysis.siblings import has_targets
 from core.analysis.study import Study
 from core.analysis.suspects import suspects
 from core.decisions.decision import How
 from core.derived.fit import Fit
 from core.evaluation.cutoff_text import shown_cutoff
-from core.evaluation.scope import NO_OUTCOME, filter_text, is_negated
+from core.evaluation.scope import NO_OUTCOME, REFERENCE_ROW, filter_text, is_negated
 from core.reading.options import DELIMITERS
 from core.reading.table import Table
 from core.results.belonging import belonging_notes
@@ -16,6 +17,7 @@ from core.results.calibration import recalibration_notes
 from core.results.cautions import first_cutoff_notes
 from core.results.goals import check_text, goal_check
 from core.results.note import Note, Remedy
+from core.results.over_time import time_column
 from core.results.presenting import presenter
 from core.results.unpredicted import unpredicted_notes
 from core.results.zones import floor_notes
@@ -100,6 +102,22 @@ def _stacked_notes(study: Study) -> list[Note]:
     ]
 
 
+def _time_notes(study: Study) -> list[Note]:
+    looks = study.analysis.looks
+    is_in_vain = (looks.period or looks.time_metric) and not time_column(study)
+    return [Note("No column gives the rows' time, so nothing is followed over time. Pick one (--time).")] * bool(
+        is_in_vain
+    )
+
+
+def _reference_notes(study: Study) -> list[Note]:
+    if not (reference := reference_of(study)):
+        return []
+    if reference.obstacle:
+        return [Note(reference.obstacle, Remedy.REFERENCE, urgent=True)]
+    return [Note(f"The reference is {reference.name}.", routine=True), *map(Note, reference.notes)]
+
+
 def standing_notes(study: Study) -> list[Note]:
     """Those that no move of a cutoff changes."""
     notes = _table_notes(study.table) + unpredicted_notes(study) + _suspect_notes(study)
@@ -108,7 +126,7 @@ def standing_notes(study: Study) -> list[Note]:
     if has_targets(study):
         text = f"This table has {len(study.analysis.targets)} targets, and they open one at a time."
         notes.append(Note(text, Remedy.TARGETS, shown=True))
-    notes += belonging_notes(study)
+    notes += belonging_notes(study) + _time_notes(study) + _reference_notes(study)
     notes += map(Note, (*study.prepared.notes, *study.dropped))
     for model in study.models:
         notes += [
@@ -167,7 +185,7 @@ def assumptions(study: Study) -> list[Note]:
 def reason_text(reason: str, rows: int) -> str:
     if reason.startswith(("no ", "unusable ")):
         return f"{rows:,} {'has' if rows == 1 else 'have'} {'no usable ' + reason[9:] if reason[0] == 'u' else reason}"
-    if reason == "training row":
+    if reason in ("training row", REFERENCE_ROW):
         return counted(rows, reason)
     return f"{rows:,} {'of ' if reason == 'another class' else ''}{reason}"
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from core.analysis import choices, deciding, edits, fitting
 from core.charts.inks import BLUE, ORANGE
 from core.decisions.goal import Goal
-from core.evaluation.scope import IS_NOT, is_negated
+from core.evaluation.scope import IS_NOT, filter_text, is_negated
 from core.metrics.counts import balanced_accuracy
 from core.results.note import Note, Remedy
 from core.results.notes import goal_notes
@@ -98,6 +98,11 @@ class Notices(QWidget):
                 "Set aside to find the cutoff: {} {}".format(*scenario.tune_on),
                 partial(edit, choices.TUNE_ON.to(None)),
             )
+        analysis = self._session.state.analysis
+        if analysis.reference:
+            add(f"Reference: {analysis.reference.name}", partial(edit, choices.REFERENCE.to(None)))
+        for pair in analysis.reference_rows:
+            add(f"Reference: {filter_text(pair, str)}", partial(edit, partial(edits.without_reference_rows, pair=pair)))
         if scenario.prevalence:
             text = f"Figures assume {percent(scenario.prevalence, 4)} are positive"
             add(text, partial(edit, choices.PREVALENCE.to(None)))
@@ -115,6 +120,8 @@ class Notices(QWidget):
             return "Find the cutoff again", self._search_again
         if note.remedy is Remedy.FIND:
             return "Find the best balance", partial(self._search, Goal(balanced_accuracy.key))
+        if note.remedy is Remedy.REFERENCE:
+            return "Pick another…", partial(session.request, "reference file")
         if note.remedy is Remedy.CLUSTER:
             return "Group the rows by it", partial(session.edit, choices.CLUSTER.to(note.column))
         if note.remedy is Remedy.REFIT and session.study and session.study.has_outcomes:

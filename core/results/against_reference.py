@@ -1,0 +1,197 @@
+"""The figures beside the reference's, and what has moved since."""
+
+from functools import partial
+
+from core import wording
+from core.analysis.referring import Reference, drift_of, reference_of
+from core.analysis.study import Study
+from core.citing import Method
+from core.comparison.drift import NOTABLE_INDEX, Drift, Shift
+from core.comparison.movements import Movement, movements
+from core.decisions.model import Model
+from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME
+from core.inference.methods import HOLM, HOMOGENEITY, UNPAIRED
+from core.metrics import counts
+from core.metrics.metric import Effort, Estimate, Metric, Unit
+from core.results.figures import caveat, difference_text, explanation, label_of, value_text
+from core.results.notes import reason_text
+from core.results.plain import Json, plain_result
+from core.results.presenting import comparable_metrics
+from core.results.results import Results
+from core.results.sheet import Entry, Figure, Number, Sheet
+from core.wording import capitalised, counted, fixed, listed, percent, quoted, shortened
+
+MOST_NAMED = 4
+HOW_TO_READ = (
+    "The population stability index (PSI) is 0 when both sides are spread alike. Under 0.1 is usually called stable, "
+    f"and over 0.25 a large shift. A column has changed if its index is {NOTABLE_INDEX} or more, and beyond chance "
+    "for this number of columns."
+)
+_STABILITY = Method(
+    "Drift was measured by the population stability index, on the reference's tenths for numbers. A column counted "
+    f"as changed if its index was at least {NOTABLE_INDEX} and its test was significant at the 5% level"
+)
+
+
+def usable_reference(study: Study) -> Reference | None:
+    reference = reference_of(study)
+    return reference if reference and reference.study else None
+
+
+def has_both_outcomes(study: Study) -> bool:
+    reference = usable_reference(study)
+    return bool(study.has_outcomes and reference and reference.study and reference.study.has_outcomes)
+
+
+def reference_text(study: Study) -> str:
+    """What the reference is, which of its rows count, and where it was taken otherwise than the open data."""
+    reference = usable_reference(study)
+    assert reference and reference.study
+    own, scope = reference.study, reference.study.prepared.scope
+    unsaid = {FILTERED_OUT, *[NO_OUTCOME] * (not own.has_outcomes)}
+    rows = counted(scope.used if own.has_outcomes else scope.left_out.get(NO_OUTCOME, 0))
+    reasons = (reason_text(reason, size) for reason, size in scope.left_out.items() if reason not in unsaid)
+    return " ".join((f"The reference is {reference.name}: {' · '.join((f'{rows} used', *reasons))}.", *reference.notes))
+
+
+def movements_of(results: Results, model: Model) -> list[Movement]:
+    """There are none for a model that the reference lacks."""
+    reference = usable_reference(results.study)
+    twin = reference and reference.twin(model)
+    metrics = results.asked or comparable_metrics(results.study)
+    return movements(twin, model, metrics, results.effort) if twin and has_both_outcomes(results.study) else []
+
+
+def _difference_entries(one: Movement) -> tuple[Entry, ...]:
+    if not isinstance(found := one.difference, Estimate):
+        return "", "", ""
+    spell, unit = partial(difference_text, one.metric), " points" * (one.metric.unit is Unit.SHARE)
+    change = Number(found.value, lambda value: spell(value) + unit)
+    return change, Number(None, spell, found.interval), Number(found.p_value, wording.p_value)
+
+
+def movements_sheet(found: list[Movement], model: Model, effort: Effort) -> Sheet:
+    rows, tips = list[tuple[Entry, ...]](), []
+    for one in found:
+        figures = (Figure(one.metric, one.before), Figure(one.metric, one.after))
+        verdict = capitalised(one.verdict) if effort is Effort.FULL else ""
+        rows.append((label_of(one.metric, model.evaluation), *figures, verdict, *_difference_entries(one)))
+        doubt = f"It passes its own test, but among {len(found)} figures one often does by luck."
+        remarks = (explanation(one.metric), caveat(one.difference), doubt * one.is_doubtful)
+        tips.append("\n".join(filter(None, remarks)))
+    headers = ("Figure", "Reference", "These rows", "Verdict", "Difference", "95% interval", "p")
+    used = (UNPAIRED, *[HOLM] * (len(found) > 1)) if any(one.p_value is not None for one in found) else ()
+    return Sheet(headers, tuple(rows), tuple(tips), f"{quoted(model.name)} against the reference", used)
+
+
+def reference_sheet(results: Results) -> Sheet:
+    """For the model in focus."""
+    model = results.study.model
+    return movements_sheet(movements_of(results, model), model, results.effort)
+
+
+def movements_text(found: list[Movement], model: Model, lead: Metric) -> str:
+    """About the figure that is followed over time, and then about those that clearly differ."""
+    if not found:
+        return f"The reference has no predictions of {quoted(model.name)}."
+    first = next((one for one in found if one.metric is lead), found[0])
+    label, metric = label_of(first.metric, model.evaluation), first.metric
+    if isinstance(first.difference, Estimate):
+        text = f"{label} is {value_text(metric, first.after)}, against {value_text(metric, first.before)} "
+        text += f"in the reference: {first.verdict}."
+    else:
+        text = f"{label} can't be compared. {caveat(first.difference)}"
+    for verdict in ("worse", "better"):
+        if labels := [one.metric.label for one in found if one.verdict == verdict and one is not first]:
+            more = len(labels) - MOST_NAMED
+            text += f" Clearly {verdict}: {', '.join(labels[:MOST_NAMED])}{f' and {more} more' * (more > 0)}."
+    return text
+
+
+def flagged_text(study: Study) -> str:
+    """What the rule does on each side, which is all that can be told without outcomes."""
+    reference = usable_reference(study)
+    twin = reference.twin(study.model) if reference and study.binary else None
+    shares = [one.figure(counts.flagged_share, Effort.NONE) for one in (study.model, twin)] if twin else []
+    now, then = [percent(one.value, 1) for one in shares if isinstance(one, Estimate)] or ("", "")
+    return f"The rule flags {now} of the rows, against {then} in the reference." * bool(now)
+
+
+def _change_word(shift: Shift) -> str:
+    if shift.changed:
+        return "Changed"
+    if shift.psi < NOTABLE_INDEX:
+        return "Small shift" if shift.is_beyond_chance else "Stable"
+    return "Too few clusters to tell" if shift.p_value is None else "Could be chance"
+
+
+def largest_move(shift: Shift) -> str:
+    at = int(shift.parts.argmax())
+    return f"{shortened(shift.bins[at], 30)}: {percent(shift.reference[at])} → {percent(shift.current[at])}"
+
+
+def drift_text(drift: Drift) -> str:
+    changed = [one for one in drift.shifts if one.changed]
+    unsure = [one.column for one in drift.shifts if not one.changed and one.psi >= NOTABLE_INDEX]
+    if changed:
+        top = changed[0]
+        text = f"{listed((one.column for one in changed), MOST_NAMED)} {'has' if len(changed) == 1 else 'have'} changed"
+        at = int(top.parts.argmax())
+        shares = f"{percent(top.reference[at])} of the rows to {percent(top.current[at])}"
+        return f"{text}. In {quoted(top.column)}, {quoted(top.bins[at])} went from {shares}."
+    if unsure:
+        return f"No column has clearly changed. There are too few rows to tell for {listed(unsure, MOST_NAMED)}."
+    return f"No column has changed much: each has a stability index under {NOTABLE_INDEX}."
+
+
+def passed_over_text(drift: Drift) -> str:
+    reasons = (f"{listed(names, MOST_NAMED)} ({reason})" for reason, names in drift.passed_over.items())
+    return f"Not compared: {'; '.join(reasons)}." * bool(drift.passed_over)
+
+
+def drift_sheet(results: Results) -> Sheet:
+    rows = tuple(
+        (
+            one.column,
+            Number(one.psi, "{:.3f}".format),
+            _change_word(one),
+            Number(one.p_value_holm, wording.p_value),
+            largest_move(one) if one.psi else "",
+        )
+        for one in drift_of(results.study).shifts
+    )
+    headers = ("Column", "PSI", "Verdict", "p (Holm)", "Largest move")
+    title = "What moved since the reference"
+    return Sheet(headers, rows, (HOW_TO_READ,) * len(rows), title, (_STABILITY, HOMOGENEITY, HOLM))
+
+
+def shown_shift(study: Study) -> Shift:
+    """The column that was picked, or else the one that moved most."""
+    shifts = drift_of(study).shifts
+    picked = study.table.find(study.analysis.looks.drift_column or "")
+    return next((one for one in shifts if picked and one.column == picked.name), shifts[0])
+
+
+def shift_text(shift: Shift) -> str:
+    return f"PSI {fixed(shift.psi)}: {_change_word(shift).lower()}"
+
+
+def plain_movements(found: list[Movement]) -> Json:
+    return {
+        one.metric.key: plain_result(one.difference) | {"p_value_holm": one.p_value_holm, "verdict": one.verdict}
+        for one in found
+    }
+
+
+def plain_drift(drift: Drift) -> list[Json]:
+    return [
+        {"column": one.column, "psi": one.psi, "changed": one.changed}
+        | {"p_value": one.p_value, "p_value_holm": one.p_value_holm}
+        | {
+            "bins": [
+                {"value": name, "reference": then, "current": now}
+                for name, then, now in zip(one.bins, one.reference.tolist(), one.current.tolist(), strict=True)
+            ]
+        }
+        for one in drift.shifts
+    ]

@@ -1,0 +1,274 @@
+"""A figure in each period, and whether it has changed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from core.analysis.referring import reference_of
+from core.analysis.study import Study
+from core.arrays import Floats, Mask
+from core.citing import Method
+from core.comparison.models import holm
+from core.comparison.movements import Movement, movements
+from core.comparison.segments import Segment
+from core.comparison.timeline import MOST_PERIODS, Timed, Timeline, Track, halves_of, timeline_of
+from core.decisions.model import Model
+from core.evaluation.base import Value
+from core.evaluation.groups import GroupBy
+from core.inference.estimate import SIGNIFICANCE
+from core.inference.methods import HOLM, UNPAIRED
+from core.inference.sampling import is_grouped
+from core.memo import once
+from core.metrics import counts, regression
+from core.metrics.catalog import metrics_for
+from core.metrics.metric import Effort, Estimate, Metric, Result, Undefined
+from core.progress import checkpoint
+from core.reading.column import Column
+from core.results.figures import caveat, label_of, value_text
+from core.results.plain import Json, plain_number, plain_result
+from core.results.presenting import comparable_metrics
+from core.results.results import Results
+from core.results.row_sets import RowSet
+from core.results.sheet import Entry, Figure, Number, Sheet
+from core.roles.roles import NO_COLUMN
+from core.roles.time_axis import guess_axis
+from core.wording import capitalised, counted, quoted
+
+# Past this many, the intervals of a figure that follows the cutoff wait for it to rest.
+MOST_INTERVALS_LIVE = 40
+MOST_PERIODS_NAMED = 3
+TESTS = (
+    Method(
+        "Change over time was tested between the earlier and the later half of the rows, and between each period and "
+        "all the rows, with half of the 5% level for each of the two questions"
+    ),
+    UNPAIRED,
+    HOLM,
+)
+
+
+def time_column(study: Study) -> Column | None:
+    picked = study.analysis.picks.time
+    if name := study.roles.time or picked:
+        return study.table.find(name)
+    return None if picked == NO_COLUMN else study.remembered("time axis", lambda: guess_axis(study.table, study.roles))
+
+
+def time_metrics(study: Study) -> list[Metric]:
+    return comparable_metrics(study) if study.has_outcomes else [counts.flagged_share] * bool(study.binary)
+
+
+def time_metric(study: Study, asked: Sequence[Metric] = ()) -> Metric:
+    """R² is never the first choice, as it depends on how much the actual values vary within a period."""
+    key = (study.analysis.looks.time_metric or "").strip().lower()
+    chosen = (one for one in metrics_for(study.roles.task) if one.key == key and study.has_outcomes)
+    return next(chain(chosen, asked, (one for one in time_metrics(study) if one is not regression.r2)))
+
+
+def has_periods(study: Study) -> bool:
+    return bool(time_column(study) and time_metrics(study))
+
+
+def _latest(study: Study, name: object, key: object, make: Callable[[], Value]) -> Value:
+    """For what holds a copy of the rows, or follows the cutoff: only the latest is worth keeping."""
+    slots = study.remembered("latest", dict[object, tuple[object, Any]])
+    if (last := slots.get(name)) is None or last[0] != key:
+        last = slots[name] = key, make()
+    found: Value = last[1]
+    return found
+
+
+def timeline(study: Study, by: GroupBy | None) -> Timeline:
+    column, reference = time_column(study), reference_of(study)
+    assert column
+
+    def timed(own: Study, own_column: Column) -> Timed:
+        return Timed(own_column, [evaluation for evaluation, _ in own.prepared.pairs])
+
+    def made() -> Timeline:
+        other = reference and reference.study
+        found = time_column(other) if other else None
+        earlier = timed(other, found) if other and found and other.table.find(column.name) is found else None
+        return timeline_of(timed(study, column), earlier, by)
+
+    return _latest(study, "timeline", (column, reference, by), made)
+
+
+@dataclass(frozen=True)
+class InPeriod(RowSet):
+    name: str
+
+    def label(self, study: Study) -> str:
+        return self.name
+
+    def mask(self, study: Study) -> Mask:
+        line = timeline(study, study.analysis.looks.period) if time_column(study) else None
+        if line and self.name in line.names:
+            rows: Mask = line.own.codes == line.names.index(self.name)
+            return rows
+        return np.zeros(study.table.row_count, bool)
+
+
+@dataclass(frozen=True)
+class Trend:
+    """`halves` are named, with what the figure did between them. `odd` are the places of periods that stand out."""
+
+    names: tuple[str, ...]
+    halves: Movement | None
+    odd: tuple[int, ...]
+
+    @property
+    def has_shifted(self) -> bool:
+        return bool(self.halves and self.halves.p_value is not None and self.halves.p_value < SIGNIFICANCE / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """One figure along a study's time column."""
+
+    study: Study
+    effort: Effort
+    asked: Sequence[Metric] = ()
+
+    @once
+    def line(self) -> Timeline:
+        return timeline(self.study, self.study.analysis.looks.period)
+
+    @once
+    def metric(self) -> Metric:
+        return time_metric(self.study, self.asked)
+
+    @property
+    def label(self) -> str:
+        return label_of(self.metric, self.study.evaluation)
+
+    def _result(self, part: Segment, model: Model) -> Result:
+        checkpoint()
+        if (rows := part.evaluations.get(model.name)) is None:
+            return Undefined("the reference lacks this model")
+        is_slow = len(self.line.names) * len(self.study.models) > MOST_INTERVALS_LIVE or is_grouped(rows)
+        waits = self.effort is Effort.QUICK and self.metric.follows_cutoff and is_slow
+        return self.metric.measure(rows, model.rule, Effort.NONE if waits else self.effort)
+
+    def results(self, track: Track, model: Model) -> Sequence[Result]:
+        """The chart and the table both ask on every move. A figure that no cutoff affects is remembered by its rows."""
+
+        def measured() -> list[Result]:
+            return [self._result(part, model) for part in track.parts]
+
+        if not self.metric.follows_cutoff:
+            return measured()
+        slot = (track is self.line.own, model.name, self.effort)
+        return _latest(self.study, slot, (track, self.metric, model.rule), measured)
+
+    def judged(self, track: Track) -> Floats:
+        """How many of each period's rows have an outcome."""
+        return np.array([next(iter(part.evaluations.values())).size for part in track.parts])
+
+    @once
+    def trend(self) -> Trend:
+        """Takes full effort. A slow decay shows between the halves, and one bad month against all the rows."""
+        model, line, metric = self.study.model, self.line, self.metric
+        halves = _latest(self.study, "halves", (line, model.name), lambda: halves_of(line, model.evaluation))
+        if not halves:
+            return Trend((), None, ())
+        (shift,) = movements(halves[0].of(model), halves[1].of(model), [metric], Effort.FULL)
+        each = (movements(model, part.of(model), [metric], Effort.FULL)[0].p_value for part in line.own.parts)
+        tested = {place: p for place, p in enumerate(each) if p is not None}
+        odd = sorted(place for place, p in holm(tested, len(tested)).items() if p < SIGNIFICANCE / 2)
+        return Trend(tuple(half.value for half in halves), shift, tuple(odd))
+
+    @property
+    def sentence(self) -> str:
+        trend, metric, unit = self.trend, self.metric, self.line.unit
+        if not (shift := trend.halves):
+            rows = "rows with outcomes" if self.study.has_outcomes else "rows"
+            return f"Change can't be judged, as fewer than two {unit}s have {rows}."
+        if not isinstance(shift.difference, Estimate):
+            return f"{self.label} can't be followed over time. {caveat(shift.difference)}"
+        first, second = (
+            f"{value_text(metric, result)} in {name}"
+            for result, name in zip((shift.before, shift.after), trend.names, strict=True)
+        )
+        if trend.has_shifted:
+            way = "rose" if shift.difference.value > 0 else "fell"
+            return f"{self.label} {way} by more than chance, from {first}, to {second}."
+        if trend.odd:
+            parts, results = self.line.own.parts, self.results(self.line.own, self.study.model)
+            named = [f"{parts[at].value} ({value_text(metric, results[at])})" for at in trend.odd[:MOST_PERIODS_NAMED]]
+            more = len(trend.odd) - len(named)
+            whole = value_text(metric, self.study.model.figure(metric, Effort.NONE))
+            rest = f" and {more} more" * bool(more)
+            return f"{self.label} is {whole} in all, and differs by more than chance in {', '.join(named)}{rest}."
+        if shift.p_value is None:
+            return f"{self.label} was {first}, and {second}. That can't be tested: {shift.difference.no_interval}."
+        return f"{self.label} shows no clear change: {first}, and {second}."
+
+    @property
+    def remark(self) -> str:
+        line, picked, texts = self.line, self.study.analysis.looks.period, []
+        if picked and picked is not line.by:
+            cause = f"that would make over {MOST_PERIODS} periods" if line.by else "it holds no dates"
+            texts.append(f"{quoted(line.column)} is not cut by {picked}, as {cause}.")
+        if line.own.undated:
+            texts.append(f"{counted(line.own.undated)} with no time in {quoted(line.column)} can't be placed.")
+        return " ".join(texts)
+
+    @property
+    def tracks(self) -> list[Track]:
+        """In the order of time."""
+        return sorted(filter(None, (self.line.earlier, self.line.own)), key=lambda track: track.places[:1].tolist())
+
+    @property
+    def sheet(self) -> Sheet:
+        line, models, rows, tips = self.line, self.study.models, list[tuple[Entry, ...]](), []
+        has_pending = self.study.has_outcomes and any((self.judged(one) < one.sizes).any() for one in self.tracks)
+        for track in self.tracks:
+            figures = zip(*(self.results(track, model) for model in models), strict=True)
+            for part, size, judged, own in zip(track.parts, track.sizes, self.judged(track), figures, strict=True):
+                sizes = (Number(size), *[Number(judged)] * has_pending)
+                name = part.value + " (reference)" * (track is line.earlier)
+                rows.append((name, *sizes, *(Figure(self.metric, one) for one in own)))
+                tips.append("\n".join(dict.fromkeys(filter(None, map(caveat, own)))))
+        names = [model.name for model in models] if len(models) > 1 else [self.label]
+        headers = (capitalised(line.unit), "Rows", *["With an outcome"] * has_pending, *names)
+        return Sheet(headers, tuple(rows), tuple(tips), f"{self.label} by {line.unit} of {quoted(line.column)}")
+
+    def rows_at(self, place: int) -> InPeriod | None:
+        """Those of a row of the sheet. The reference's are not in the table of rows."""
+        track, part = [(track, part) for track in self.tracks for part in track.parts][place]
+        return InPeriod(part.value) if track is self.line.own else None
+
+    @property
+    def plain(self) -> Json:
+        line, periods = self.line, []
+        for track in self.tracks:
+            figures = [(model.name, self.results(track, model)) for model in self.study.models]
+            for at, part in enumerate(track.parts):
+                models = [{"name": name, "metrics": {self.metric.key: plain_result(own[at])}} for name, own in figures]
+                where = {"value": part.value, "in_reference": track is line.earlier}
+                periods.append(where | {"rows": plain_number(track.sizes[at]), "models": models})
+        found = {"column": line.column, "period": line.by, "metric": self.metric.key, "undated": line.own.undated}
+        if self.effort is Effort.FULL and (shift := self.trend.halves):
+            odd = [line.own.parts[at].value for at in self.trend.odd]
+            change = {"halves": self.trend.names, "changed": self.trend.has_shifted, "stand_out": odd}
+            return found | {"change": plain_result(shift.difference) | change, "periods": periods}
+        return found | {"periods": periods}
+
+
+def periods_sheet(results: Results) -> Sheet:
+    return Course(results.study, results.effort).sheet
+
+
+def asked_course(results: Results) -> Course | None:
+    """For the terminal and the JSON, where a file that merely has dates should cost nothing more."""
+    study, looks = results.study, results.study.analysis.looks
+    is_asked = looks.period or looks.time_metric or reference_of(study)
+    return (
+        Course(study, results.effort, results.metrics if results.asked else ())
+        if is_asked and has_periods(study)
+        else None
+    )
