@@ -65,17 +65,24 @@ def _originals(saved: Saved, vouched: Sequence[Path | None], nearby: Sequence[Pa
     return found
 
 
-def _with_what_was_implied(picks: RolePicks, table: Table, saved: Sequence[str]) -> RolePicks:
+def _higher(picks: RolePicks) -> RolePicks:
+    return replace(picks, lower_is_positive=bool(picks.lower_is_positive))
+
+
+def _first_reading(picks: RolePicks, table: Table, saved: Sequence[str]) -> tuple[RolePicks, Roles]:
     """Version 1 wrote down the outcome if there was one, and took a lone other column as the prediction unasked."""
     if not picks.actual:
         # "Positive" stood in for a class that nothing had named.
         picks = replace(picks, actual=NO_COLUMN, positive=None if picks.positive == "Positive" else picks.positive)
+    if picks.predictions and picks.score_is_for is None and len(picks.predictions) <= len(saved):
+        picks = replace(picks, score_is_for=NO_COLUMN)
     try:
-        with_every_model(table, replace(picks, lower_is_positive=bool(picks.lower_is_positive)))
+        return picks, with_every_model(table, _higher(picks))
     except Question as question:
-        if question.topic is Topic.PREDICTION:
-            return replace(picks, predictions=tuple(filter(table.find, saved)) or question.guesses)
-    return picks
+        if question.topic is not Topic.PREDICTION or picks.predictions:
+            raise
+        predictions = tuple(filter(table.find, saved)) or question.guesses
+        return _first_reading(replace(picks, predictions=predictions), table, saved)
 
 
 def _with_raw_logits(roles: Roles, saved: Sequence[str]) -> Roles:
@@ -92,18 +99,14 @@ def _without_newer_guesses(analysis: Analysis, table: Table) -> Analysis:
     training rows that are marked in English words. It took -999 for a number like any other.
     """
     saved = [decision.model for decision in analysis.decisions]
-    picks = _with_what_was_implied(analysis.picks, table, saved)
-    if picks.predictions and picks.score_is_for is None and len(picks.predictions) <= len(saved):
-        picks = replace(picks, score_is_for=NO_COLUMN)
-    higher = replace(picks, lower_is_positive=bool(picks.lower_is_positive))
-    roles = with_every_model(table, higher)
+    picks, roles = _first_reading(analysis.picks, table, saved)
     # Every model with scores had its cutoff saved, so those are the models.
     if saved and not picks.predictions and all(map(table.find, saved)):
         listed = {model.name: model.listed for model in roles.models}
         if set(saved) != {model.name for model in roles.models if model.score} or len(listed) > 1:
             predictions = tuple(column for name in saved for column in listed.get(name, (name,)))
-            picks, higher = (replace(one, predictions=predictions) for one in (picks, higher))
-            roles = resolve(table, higher)
+            picks = replace(picks, predictions=predictions)
+            roles = resolve(table, _higher(picks))
     customary = customary_positive(roles.classes, roles.actual or "") if len(roles.classes) == 2 else None
     unturned = {
         model.name: False
