@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Iterable
 
+from core.rounding import OF_MANY_STEPS
+
 LONGEST_NAME = 60
 
 
@@ -49,7 +51,7 @@ def fixed(value: float, decimals: int = 3) -> str:
     """A figure on a scale of about 1. Gains digits rather than pass for exactly 0 or 1."""
     if abs(value) >= 1e4 or 0 < abs(value) < 10**-decimals:
         return number(value, 3)
-    while decimals < 12 and value != 1 and round(value, decimals) == 1 and value < 1:
+    while round(value, decimals) == 1 and value < 1 - OF_MANY_STEPS:
         decimals += 1
     return f"{value + 0.0:.{decimals}f}"
 

@@ -17,6 +17,7 @@ from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefi
 from core.metrics.ranks import RankMetric
 from core.progress import checkpoint
 from core.roles.roles import Task
+from core.rounding import OF_MANY_STEPS, without_noise
 
 Key = TypeVar("Key")
 
@@ -86,9 +87,16 @@ def difference_between(
     before, after = baseline.figure(metric, Effort.NONE), model.figure(metric, Effort.NONE)
     if isinstance(before, Undefined) or isinstance(after, Undefined):
         return before if isinstance(before, Undefined) else after
-    difference = after.value - before.value
+    noise = OF_MANY_STEPS * max(abs(before.value), abs(after.value))
+    difference = float(without_noise(after.value - before.value, noise))
     if effort is not Effort.FULL:
         return Estimate(difference)
+    return _tested(metric, baseline, model, difference, models, ways).tidied(noise)
+
+
+def _tested(
+    metric: Metric, baseline: Model, model: Model, difference: float, models: Sequence[Model], ways: Ways
+) -> Estimate:
     is_cross_fitted = any(one.recalibrated and one.recalibrated.is_cross_fitted for one in (baseline, model))
     if isinstance(metric, RankMetric) and is_cross_fitted and baseline.original == model.original:
         return Estimate(difference, no_interval="cross-fitting reorders a few rows, which the saved curve never does")

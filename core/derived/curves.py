@@ -8,6 +8,7 @@ from core.arrays import Floats
 from core.evaluation.ranking import SCORES_AT_ONCE
 from core.problems import InputError
 from core.progress import checkpoint
+from core.rounding import OF_MANY_STEPS, without_noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +98,8 @@ class LogisticCurve:
             line += step / max(1.0, size)  # Far from the answer a full step can overshoot into a flat region.
             if size < 1e-5 and np.linalg.det(curvature) > 0:
                 slope = float(line[1] / width)
-                return LogisticCurve(float(line[0]) - slope * centre, slope, self.on_logit, self.ends)
+                intercept = float(without_noise(float(line[0]) - slope * centre, OF_MANY_STEPS))
+                return LogisticCurve(intercept, slope, self.on_logit, self.ends)
         raise InputError("the fit does not settle on these rows")
 
 

@@ -12,6 +12,7 @@ from core.inference.estimate import student
 from core.inference.sampling import FEWEST_GROUPS, between_groups
 from core.problems import InputError
 from core.reading import limits
+from core.rounding import OF_MANY_STEPS, without_noise
 from core.wording import counted, listed
 
 
@@ -78,10 +79,11 @@ def coefficients_of(
 
     solution = _solve(design, values, outcome, training, is_logistic)
     errors, freedom = solution.errors, np.full(design.width, solution.freedom or np.inf)
-    if clusters is not None:
+    if clusters is not None and errors.any():  # A perfect fit leaves nothing for a cluster to pull on.
         errors, freedom = _by_cluster(solution, design, values, outcome, training, clusters)
     steps = design.steps(values, training) if is_logistic else [(1.0, "")] * design.width
-    parts = zip(design.names, solution.values.tolist(), errors.tolist(), freedom.tolist(), steps, strict=True)
+    found = np.asarray(without_noise(solution.values, OF_MANY_STEPS * errors))
+    parts = zip(design.names, found.tolist(), errors.tolist(), freedom.tolist(), steps, strict=True)
     return tuple(
         Coefficient(term, value, error, value - reach, value + reach, p_value, *step)
         for term, value, error, own_freedom, step in parts

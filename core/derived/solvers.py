@@ -1,5 +1,6 @@
 """Least squares and logistic regression, with the checks that keep their numbers meaningful."""
 
+import math
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ import numpy as np
 from core.arrays import Floats
 from core.problems import InputError
 from core.progress import checkpoint
+from core.rounding import OF_A_FEW_STEPS, without_noise
 from core.wording import listed, quoted
 
 # NIST's Filip problem, which is hard but sound, reaches 5e-8.
@@ -87,9 +89,10 @@ def least_squares(blocks: Iterable[Floats], names: Sequence[str], rows: int) -> 
 
     triangle, size = _triangle(blocks, names), len(names)
     inverse = _inverse(triangle[:size, :size], names)
-    spread = abs(triangle[size, size]) / np.sqrt(rows - size)
+    noise, levers = OF_A_FEW_STEPS * math.hypot(*triangle[:, size]), np.linalg.norm(inverse, axis=1)
+    spread = without_noise(abs(triangle[size, size]), noise) / np.sqrt(rows - size)
     values = solve_triangular(triangle[:size, :size], triangle[:size, size])
-    return Solution(values, spread * np.linalg.norm(inverse, axis=1), inverse, rows - size)
+    return Solution(np.asarray(without_noise(values, noise * levers)), spread * levers, inverse, rows - size)
 
 
 def _separation(culprits: Sequence[str]) -> InputError:

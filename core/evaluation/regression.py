@@ -5,9 +5,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from core.arrays import Floats, Mask
+from core.arrays import Floats, Ints, Mask
 from core.evaluation.base import Evaluation
+from core.memo import once
 from core.roles.roles import Task
+from core.rounding import OF_A_FEW_STEPS, without_noise
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -25,7 +27,26 @@ class Regression(Evaluation):
     def unscored(self) -> Mask:
         return ~np.isfinite(self.predicted)
 
+    @once
+    def is_exact(self) -> bool:
+        """Whether the predictions miss by rounding alone, as those of a perfect fit do."""
+
+        def miss_by_rounding(rows: slice) -> bool:
+            actual, predicted = (values[rows][self.judged[rows]] for values in (self.actual, self.predicted))
+            sizes = np.abs(actual)
+            noise = OF_A_FEW_STEPS * (sizes + np.median(sizes)) if len(sizes) else 0
+            with np.errstate(over="ignore"):
+                return bool(np.all(np.abs(actual - predicted) <= noise))
+
+        return miss_by_rounding(slice(1_000)) and miss_by_rounding(slice(None))
+
+    def residuals(self, rows: slice | Ints) -> Floats:
+        with np.errstate(all="ignore"):
+            actual = self.actual[rows]
+            noise = np.where(self.judged[rows], np.inf, 0) if self.is_exact else OF_A_FEW_STEPS * np.abs(actual)
+            return np.asarray(without_noise(actual - self.predicted[rows], noise))
+
     def pairs(self) -> tuple[Floats, Floats, Floats]:
         """The actual values, the predictions and the weights of the rows that are used."""
         rows = self.judged
-        return self.actual[rows], self.predicted[rows], self.weights_of(rows)
+        return self.actual[rows], (self.actual if self.is_exact else self.predicted)[rows], self.weights_of(rows)

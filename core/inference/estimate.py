@@ -1,12 +1,13 @@
 """A figure with its interval, or the reason why there is none."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import NormalDist
 
 import numpy as np
 
 from core.arrays import Amount
 from core.citing import Method
+from core.rounding import without_noise
 
 Z = NormalDist().inv_cdf(0.975)
 SIGNIFICANCE = 0.05
@@ -38,6 +39,13 @@ class Estimate:
     @property
     def interval(self) -> tuple[float, float] | None:
         return None if self.low is None or self.high is None else (self.low, self.high)
+
+    def tidied(self, noise: float) -> "Estimate":
+        """With 0 for a value or an end that is only noise. If all three are, a test has nothing to prove."""
+        value, low, high = (one and float(without_noise(one, noise)) for one in (self.value, self.low, self.high))
+        found = replace(self, value=value or 0.0, low=low, high=high)
+        is_nothing = value == low == high == 0 and self.p_value is not None
+        return replace(found, p_value=1.0, p_value_is_bound=None) if is_nothing else found
 
 
 Result = Estimate | Undefined

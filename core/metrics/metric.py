@@ -15,6 +15,7 @@ from core.inference.estimate import Result as Result
 from core.inference.estimate import Undefined as Undefined
 from core.inference.means import Shape
 from core.roles.roles import Task
+from core.rounding import OF_MANY_STEPS
 from core.words import worded
 
 
@@ -166,6 +167,8 @@ class Metric:
         """Undefined in place of NaN or infinity, and with an interval that holds the value and stays in range."""
         if isinstance(result, Undefined) or not math.isfinite(result.value):
             return result if isinstance(result, Undefined) else Undefined(self.undefined)
+        if self.unit is Unit.INDEX and self.bounds[0] < 0:  # Its terms are about 1, and can cancel.
+            result = result.tidied(OF_MANY_STEPS)
         if result.interval is None:
             return result
         low, high = result.interval

@@ -12,10 +12,15 @@ from core.evaluation.rule import Rule
 from core.inference.means import Means, difference_of
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined, Unit
 from core.roles.roles import ModelColumns, Task
+from core.rounding import without_noise
 from core.wording import counted
 
 CONSTANT = "the actual values are all the same"
 MOST_ROWS_KEPT = 2_000_000
+# Large values with small misses leave more noise than a long sum alone does.
+_CANCELLED = 1e-9
+# An interval is the root of a variance, and so is this wide where that is only noise.
+_NO_SPREAD = 1e-7
 _ANY = (-np.inf, np.inf)
 
 
@@ -73,7 +78,11 @@ def _summarise(evaluation: Regression) -> _Summary:
     with np.errstate(all="ignore"):
         cross = 2 * float(np.sum(means.weights * features.residual * (features.y - features.residual)))
         zeros = int(np.count_nonzero(evaluation.judged & (evaluation.actual == 0)))
-        return _Summary(Moments(*means.values), float(means.weights.sum()), zeros, cross)
+        moments, weight = Moments(*means.values), float(means.weights.sum())
+        # Misses that cancel leave noise in both sums.
+        moments = moments._replace(residual=without_noise(moments.residual, _CANCELLED * moments.absolute))
+        cross = float(without_noise(cross, _CANCELLED * weight * np.sqrt(moments.squared) * np.sqrt(moments.yy)))
+        return _Summary(moments, weight, zeros, cross)
 
 
 def _summary(evaluation: Regression) -> _Summary:
@@ -119,6 +128,8 @@ class MomentMetric(Metric):
         if not (with_interval and np.isfinite(value)):
             return Estimate(value)
         found = _kept_means(evaluation).estimate(self._formula(evaluation), value, self.shape(self.long_tailed))
+        if self.unit is Unit.INDEX and found.interval and found.interval[1] - found.interval[0] < _NO_SPREAD:
+            found = replace(found, low=value, high=value)
         return replace(found, standard_error=None)
 
     def paired(self, baseline: Regression, model: Regression, rules: tuple[Rule, Rule], difference: float) -> Estimate:
@@ -128,7 +139,9 @@ class MomentMetric(Metric):
         means = (
             model.remembered(("paired", baseline.name), both) if len(model.truth) <= MOST_ROWS_KEPT // 10 else both()
         )
-        return means.test(difference_of(self._formula(baseline), self._formula(model)), difference)
+        found = means.test(difference_of(self._formula(baseline), self._formula(model)), difference)
+        # A bias can be 0, and then says nothing of the size of the misses behind it.
+        return found.tidied(_CANCELLED * float(_summary(baseline).moments.absolute)) if self is bias else found
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -3,7 +3,6 @@
 import numpy as np
 
 from core.analysis.study import Study
-from core.arrays import Floats
 from core.decisions.model import Model
 from core.evaluation.base import UNKNOWN
 from core.evaluation.regression import Regression
@@ -12,7 +11,7 @@ from core.metrics.metric import Effort, Estimate, Metric
 from core.results.note import Note
 from core.results.plain import Json
 from core.results.row_sets import RowSet
-from core.results.rows import PREDICTION, Added, Rows
+from core.results.rows import PREDICTION, Added
 from core.results.sheet import Sheet
 from core.results.tasks.presenter import Presenter
 from core.wording import counted, percent, quoted
@@ -63,11 +62,7 @@ class Amounts(Presenter):
     def added_columns(self, model: Model, with_outcomes: bool) -> list[Added]:
         evaluation = model.evaluation
         assert isinstance(evaluation, Regression)
-
-        def residual(rows: Rows) -> Floats:
-            with np.errstate(all="ignore"):
-                return evaluation.actual[rows] - evaluation.predicted[rows]
-
+        residual = evaluation.residuals
         if not with_outcomes:
             return [Added(PREDICTION, evaluation.predicted.__getitem__)]
         return [Added("Residual", residual), Added("Absolute error", lambda rows: np.abs(residual(rows)))]
