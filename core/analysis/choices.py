@@ -8,7 +8,9 @@ from core.analysis.analysis import Analysis
 from core.analysis.choice import Choice, Group, cleared
 from core.analysis.follow_ups import CLASSES, STAKES
 from core.analysis.style_choices import STYLE_CHOICES
+from core.evaluation.cutoff_text import parse_top
 from core.evaluation.groups import PERIODS, GroupBy
+from core.evaluation.places import CAPACITY_PERIODS
 from core.problems import InputError
 from core.reading.numbers import typed_number
 from core.reading.options import DATE_ORDERS, DECIMAL_MARKS, DELIMITERS
@@ -46,10 +48,9 @@ def _class_named(analysis: Analysis, label: str | None) -> str | None:
     return label
 
 
-def _some_places(analysis: Analysis, top: int | None) -> int | None:
-    if top is not None and top < 1:
-        raise InputError("The number of top rows to flag must be at least 1 (--top).")
-    return top
+class _Places(forms.Form):
+    def read(self, text: str, flag: str) -> int:
+        return parse_top(text)
 
 
 _reading("encoding", forms.Form("NAME"), "such as utf-8, cp1252 or shift_jis", follow_up=follow_ups.read_otherwise)
@@ -316,17 +317,16 @@ TOP = _choice(
     "top",
     Group.CUTOFF,
     "top",
-    forms.Count("N"),
+    _Places("N"),
     "flag the top N rows, in place of a cutoff",
     stales=("goal",),
-    as_spelled=_some_places,
     follow_up=lambda before, after: after if after.top else cleared(after, "per"),
 )
 PER = _choice(
     "per",
     Group.CUTOFF,
     "per",
-    forms.one_of((GroupBy.DAY, GroupBy.WEEK, GroupBy.MONTH)),
+    forms.one_of(CAPACITY_PERIODS),
     "so many for each period of the --time column",
 )
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from math import isnan
 from typing import assert_never
 
+from core.analysis import choices
+from core.analysis.analysis import Analysis
 from core.analysis.study import Study
 from core.decisions.decision import Decision, How, Match, Review
 from core.decisions.goal import Condition, Goal
@@ -13,7 +15,7 @@ from core.decisions.review import first_review, review_until
 from core.decisions.search import matching_cutoff, search
 from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import parse_cutoff, shown_cutoff
-from core.evaluation.rule import Cutoff, Handle
+from core.evaluation.rule import Cutoff, Handle, Rule, Top, Zones
 from core.problems import InputError
 from core.wording import quoted
 
@@ -93,10 +95,19 @@ def reviewed_from(study: Study, texts: Sequence[str]) -> Study:
     return _with_reviews(study, lambda model: Review(starts[model.name]))
 
 
-def with_first_review(study: Study) -> Study:
-    """A zone to start from, for each model that has none."""
-    return _with_reviews(
-        study, lambda model: (model.decision and model.decision.review) or first_review(model.binary, model.cutoff)
+def with_kind(analysis: Analysis, kind: type[Rule], study: Study) -> Analysis:
+    """Another kind of rule, which starts near the one in `study`. Each model keeps its cutoff through all of them."""
+    if kind is Top:
+        return choices.TOP.set(analysis, analysis.top or max(1, int(study.model.counts.flagged)))
+    scored = {model.name: model.binary for model in study.scored_models}
+
+    def review_of(one: Decision) -> Review | None:
+        if kind is not Zones or one.review or one.model not in scored:
+            return one.review if kind is Zones else None
+        return first_review(scored[one.model], one.rule.cutoff)
+
+    return choices.TOP.set(analysis, None).with_decisions(
+        replace(one, review=review_of(one)) for one in analysis.decisions
     )
 
 

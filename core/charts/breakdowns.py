@@ -9,7 +9,7 @@ from core.arrays import Floats
 from core.charts.chart import Axis, Chart, Dots, Hit, Layer, Live, Part, Strokes, chart, fixed_caption
 from core.charts.confusion import MOST_CLASSES_SHOWN
 from core.charts.inks import BLUE, series_ink
-from core.evaluation.cutoff_text import cutoff_rule
+from core.evaluation.cutoff_text import rule_text
 from core.evaluation.multiclass import Multiclass
 from core.metrics.classes import class_figures
 from core.metrics.counts import recall
@@ -41,7 +41,7 @@ def segments(study: Study) -> Chart:
             Strokes(low, places, high, places, BLUE, "95% interval", part=Part.INTERVAL),
             Dots(values, places, BLUE, "Segment"),
         )
-        rule = f", {cutoff_rule(study.model.cutoff, study.scored)}" if study.scored and metric.follows_cutoff else ""
+        rule = f", {rule_text(study.model.rule, study.scored)}" if study.scored and metric.follows_cutoff else ""
         shown = np.concatenate(([overall], values, low, high))
         if metric.bounds == (0, 1):
             # A few fixed scales keep the axis still while the cutoff moves.

@@ -17,6 +17,7 @@ from core.wording import quoted
 NOTHING = "none"
 # A dial of places runs to this many times the capacity, but no further than there are rows in line.
 PLACES_AHEAD = 4
+MOST_PLACES = 10**15
 
 
 def is_percent(evaluation: Binary) -> bool:
@@ -43,6 +44,13 @@ def parse_cutoff(text: str, evaluation: Binary, bare_is_percent: bool = False) -
         hint = f" Did you mean {text}%?" if 1 < cutoff <= 100 and not (bare_is_percent or "%" in text) else ""
         raise InputError(f"The cutoff {text} is out of range: a probability is from 0 to 1, or 0% to 100%.{hint}")
     return cutoff
+
+
+def parse_top(text: str) -> int:
+    value = number_in_a_box(text, is_share=False) if looks_numeric(text) and "%" not in text else math.nan
+    if not (1 <= value <= MOST_PLACES and value == int(value)):
+        raise InputError(f"The number of top rows must be a whole number from 1 up, not {quoted(text)} (--top).")
+    return int(value)
 
 
 def spelled(cutoff: float, percent: bool, digits: int = 17) -> str:

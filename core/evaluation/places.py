@@ -11,6 +11,7 @@ from core.memo import once
 
 NO_PLACE = np.inf
 NO_LINE = -1
+CAPACITY_PERIODS = (GroupBy.DAY, GroupBy.WEEK, GroupBy.MONTH)
 
 
 @dataclass(frozen=True, eq=False)

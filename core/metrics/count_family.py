@@ -13,7 +13,7 @@ from core.evaluation.confusion import Cell, Confusion
 from core.evaluation.rule import Rule
 from core.inference import methods
 from core.inference.cells import GroupedCells
-from core.inference.margin import Flagging, Margin, margin_of, widening
+from core.inference.margin import Part, margin_of, widening
 from core.inference.means import Means
 from core.inference.ranking import lacks_rows
 from core.inference.resampling import (
@@ -33,10 +33,11 @@ from core.roles.roles import Task
 # With clusters, an interval takes a pass over the rows. Past this many, it waits for the cutoff to rest.
 MOST_GROUPED_ROWS_LIVE = 20_000
 _CLASSES = ((Cell.TP, Cell.FN), (Cell.FP, Cell.TN))
-# Among two models' joint cells: those that each flags, and a TP, FP, FN and TN of its own that the other passes over.
-_JOINT_PARTS = (
-    ((0b010, 0b011, 0b110, 0b111), (0b110, 0b010, 0b100, 0b000)),
-    ((0b001, 0b011, 0b101, 0b111), (0b101, 0b001, 0b100, 0b000)),
+_OWN_CELLS = Part((Cell.TP,), (Cell.FP,), (Cell.FN,), (Cell.TN,))
+# The baseline's and the model's, among the cells of `_joint_cells`.
+_JOINT_CELLS = (
+    Part((0b110, 0b111), (0b010, 0b011), (0b100, 0b101), (0b000, 0b001)),
+    Part((0b101, 0b111), (0b001, 0b011), (0b100, 0b110), (0b000, 0b010)),
 )
 
 
@@ -138,16 +139,13 @@ class CountMetric(Metric):
         prevalence: float | None,
         cells: GroupedCells | None,
         effort: Effort,
-        margin: Margin | None = None,
+        wider: float = 1.0,
     ) -> Result:
-        """`cells` are the same counts by group, if the rows come in groups. A capacity has a `margin`."""
+        """`cells` are the same counts by group, if the rows come in groups. The variance is `wider` times the usual."""
         if effort is Effort.QUICK and not (self.is_proportion or self.ratio_of):
             return Estimate(value)
-        squares, wider = np.array(counts.squares or counts.cells), 1.0
-        if margin:
-            flagging = Flagging(margin, (Cell.TP, Cell.FP), (Cell.TP, Cell.FP, Cell.FN, Cell.TN))
-            wider = widening(self._formula(counts.threshold, prevalence), np.array(counts.cells), squares, [flagging])
-            counts = replace(counts, squares=tuple(squares * wider)) if wider > 1 else counts
+        if wider > 1:
+            counts = replace(counts, squares=tuple(np.array(counts.squares or counts.cells) * wider))
         if cells:
             variance = self.variance_in(cells, counts.threshold, prevalence)
             if variance.lack:
@@ -192,7 +190,12 @@ class CountMetric(Metric):
             return Estimate(value)
         cells = grouped_cells(evaluation, rule) if grouped else None
         prevalence = None if self.within_class else evaluation.prevalence
-        return self.with_interval(value, counts, prevalence, cells, effort, margin_of(rule, evaluation))
+        wider = 1.0
+        if (effort is Effort.FULL or self.is_proportion or self.ratio_of) and (margin := margin_of(rule, evaluation)):
+            totals, squares = np.array(counts.cells), np.array(counts.squares or counts.cells)
+            figure = self._formula(counts.threshold, prevalence)
+            wider = widening(figure, totals, squares, evaluation.size, [(margin, _OWN_CELLS)])
+        return self.with_interval(value, counts, prevalence, cells, effort, wider)
 
     def paired(self, baseline: Binary, model: Binary, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         thresholds = [rule.counts(one).threshold for one, rule in zip((baseline, model), rules, strict=True)]
@@ -208,8 +211,8 @@ class CountMetric(Metric):
         cells = _joint_cells(baseline, model, rules)
         totals, squares = cells.totals, None if model.counted else cells.squares
         margins = margin_of(rules[0], baseline), margin_of(rules[1], model)
-        flaggings = [Flagging(margin, *own) for margin, own in zip(margins, _JOINT_PARTS, strict=True)]
-        if (wider := widening(change, totals, cells.squares, flaggings) if any(margins) else 1.0) > 1:
+        parts = list(zip(margins, _JOINT_CELLS, strict=True))
+        if (wider := widening(change, totals, cells.squares, model.size, parts) if any(margins) else 1.0) > 1:
             squares = cells.squares * wider
         if cells.tables:
             variance = cells.variance(change)
@@ -260,8 +263,9 @@ def _displaced(evaluation: Binary, rule: Rule) -> Floats | None:
     """Under a capacity, what each flagged row costs by pushing out one at the margin. It adds up to nothing."""
     if not (margin := margin_of(rule, evaluation)):
         return None
-    flags = rule.flags(evaluation, evaluation.judged)
-    costs: Floats = margin.gain * (flags - np.average(flags, weights=evaluation.weights_of(evaluation.judged)))
+    flags, weights = rule.flags(evaluation, evaluation.judged), evaluation.weights_of(evaluation.judged)
+    share = np.average(flags, weights=weights if evaluation.counted else None)
+    costs: Floats = margin.gain * (flags - share) / (1 if evaluation.counted else weights)
     return costs
 
 

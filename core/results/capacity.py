@@ -96,7 +96,7 @@ def capacity_sheet(rule: Top, evaluation: Binary, effort: Effort) -> Sheet:
         gain = [Number(_gain(wider, narrower, evaluation), counts.value.spell)] if is_paid else []
         rows.append((name, Number(batch.rows), *batch.entries[: 2 * judged], *gain))
         tips.append(caveat(batch.share) * judged)
-    headers = ("Places", "Rows", *Batch.headers(evaluation)[: 2 * judged], *["Adds"] * is_paid)
+    headers = ("Places", "Rows", *Batch.headers(evaluation)[: 2 * judged], *["Value"] * is_paid)
     return Sheet(headers, tuple(rows), tuple(tips), f"What the places bring for {quoted(evaluation.name)}")
 
 

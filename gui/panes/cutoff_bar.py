@@ -1,32 +1,45 @@
-"""The cutoff, as a sentence with a spinner and a slider."""
+"""The rule, as a sentence with a spinner and a slider for each of its numbers."""
 
 import math
 import sys
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSlider, QToolTip
 
+from core.analysis import choices, deciding
 from core.analysis.study import Study
 from core.charts.trace import has_both_classes
-from core.evaluation.binary import Binary
-from core.evaluation.cutoff_text import Dial, dial_of, is_percent, parse_cutoff, shown_cutoff
+from core.decisions.model import Model
+from core.evaluation.cutoff_text import Dial, dial_for, is_percent, parse_cutoff, parse_top, shown_cutoff
+from core.evaluation.rule import Handle
 from core.problems import InputError
 from core.results.verdicts import positive_in_words
+from core.wording import without_flags
 from gui import theme
 from gui.faults import survivable
+from gui.panes.review_handle import ReviewHandle
 from gui.session import Session
 from gui.view import View
 from gui.widgets import Button, Label, configured, pass_shortcuts_on, row, tip
+
+_HINTS = {
+    Handle.CUTOFF: "The cutoff. Lower it to catch more, and raise it for fewer false alarms.",
+    Handle.REVIEW: "Rows from this score to the cutoff are sent for review.",
+    Handle.TOP: "At most so many rows are flagged. Rows with the same score go in or stay out together.",
+}
 
 
 class CutoffSpinner(QDoubleSpinBox):
     """Shows one model's cutoff. Only typing and stepping change it, so a rounded display is never written back."""
 
+    handle, title = Handle.CUTOFF, "Cutoff"
+
     def __init__(self, session: Session, name: str) -> None:
         self._text = ""
         super().__init__()
-        configured(self, objectName=name, accessibleName="Cutoff", keyboardTracking=False, accelerated=True)
+        configured(self, objectName=name, accessibleName=self.title, keyboardTracking=False, accelerated=True)
         self._session = session
         self._model = ""
         self._typed: str | None = None
@@ -44,23 +57,30 @@ class CutoffSpinner(QDoubleSpinBox):
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
-    def show_cutoff(self, evaluation: Binary, cutoff: float) -> None:
-        before, self._text, self._model, self._typed = (
-            self._text,
-            shown_cutoff(cutoff, evaluation),
-            evaluation.name,
-            None,
-        )
+    def spell(self, value: float, model: Model) -> str:
+        return shown_cutoff(value, model.binary)
+
+    def read(self, typed: str, model: Model) -> float:
+        return parse_cutoff(typed, model.binary, bare_is_percent=is_percent(model.binary))
+
+    def enter(self, value: float, model: Model) -> None:
+        self._session.end_move()
+        self._session.set_cutoffs({model.name: value}, self.handle)
+        self._session.end_move()
+
+    def show_model(self, model: Model) -> None:
+        value = model.rule.handles[self.handle]
+        before, self._text, self._model, self._typed = self._text, self.spell(value, model), model.name, None
         with QSignalBlocker(self):
-            self.setValue(float(self._text.rstrip("%")) if math.isfinite(cutoff) else 0)
+            self.setValue(float(self._text.rstrip("%")) if math.isfinite(value) else 0)
             self.lineEdit().setText(self._text)
         if max(len(before), 8) != max(len(self._text), 8):
             self.updateGeometry()
 
-    def _current(self) -> tuple[Binary, float] | None:
+    def _current(self) -> Model | None:
         study = self._session.study
         model = next((one for one in study.scored_models if one.name == self._model), None) if study else None
-        return (model.binary, model.cutoff) if model else None
+        return model if model and self.handle in model.rule.handles else None
 
     def textFromValue(self, value: float) -> str:
         return self._text
@@ -77,8 +97,11 @@ class CutoffSpinner(QDoubleSpinBox):
     @survivable
     def stepBy(self, steps: int) -> None:
         self._commit()
-        if current := self._current():
-            self._session.set_cutoffs({self._model: dial_of(current[0]).stepped(current[1], steps)})
+        if model := self._current():
+            self._session.set_cutoffs({model.name: self.stepped(model, steps)}, self.handle)
+
+    def stepped(self, model: Model, steps: int) -> float:
+        return dial_for(model.rule, model.binary).stepped(model.rule.handles[self.handle], steps)
 
     def _note_typing(self, text: str) -> None:
         self._typed = text
@@ -89,61 +112,117 @@ class CutoffSpinner(QDoubleSpinBox):
         self._commit()
 
     def _commit(self) -> None:
-        typed, self._typed, current = self._typed, None, self._current()
-        if typed is None or current is None:
+        typed, self._typed, model = self._typed, None, self._current()
+        if typed is None or model is None:
             return
         try:
-            cutoff = parse_cutoff(typed, current[0], bare_is_percent=is_percent(current[0]))
+            value = self.read(typed, model)
         except InputError as error:
-            self._session.announced.emit(str(error))
-            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tip(str(error)), self)
+            self._session.announced.emit(text := without_flags(str(error)))
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tip(text), self)
         else:
-            self._session.end_move()
-            self._session.set_cutoffs({self._model: cutoff})
-            self._session.end_move()
-        if current := self._current():
-            self.show_cutoff(*current)
+            self.enter(value, model)
+        if model := self._current():
+            self.show_model(model)
+
+
+class ReviewSpinner(CutoffSpinner):
+    handle, title = Handle.REVIEW, "Start of the review zone"
+
+    def read(self, typed: str, model: Model) -> float:
+        deciding.check_review(model, start := super().read(typed, model))
+        return start
+
+
+class TopSpinner(CutoffSpinner):
+    handle, title = Handle.TOP, "Number of top rows"
+
+    def spell(self, value: float, model: Model) -> str:
+        return str(int(value))
+
+    def read(self, typed: str, model: Model) -> float:
+        return parse_top(typed)
+
+    def stepped(self, model: Model, steps: int) -> float:
+        return model.setting + steps
+
+    def enter(self, value: float, model: Model) -> None:
+        """An edit and no move, so that the slider and the charts span the new number."""
+        self._session.edit(choices.TOP.to(int(value)))
 
 
 class CutoffBar(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._dial: Dial | None = None
-        self._sentence = Label(scale=1.1)
-        self._spinner = CutoffSpinner(session, "cutoff")
-        self._spinner.setFont(theme.font(1.1, bold=True))
-        self._spinner.setToolTip(tip("The cutoff. Lower it to catch more, and raise it for fewer false alarms."))
-        self._slider = configured(
-            QSlider(Qt.Orientation.Horizontal), objectName="cutoff-slider", accessibleName="Cutoff"
+        self._sentence, self._sequel = Label(scale=1.1), Label(scale=1.1)
+        cutoff, review, top = (
+            CutoffSpinner(session, "cutoff"),
+            ReviewSpinner(session, "review"),
+            TopSpinner(session, "top"),
         )
-        self._slider.valueChanged.connect(self._slide)
-        self._slider.sliderReleased.connect(session.end_move)
-        self._find = Button("Find a cutoff…", lambda: session.request("tab", "Cutoff"), "find-a-cutoff")
-        self.setLayout(row(self._sentence, self._spinner, (self._slider, 1), self._find, spacing=10))
+        self._spinners = {one.handle: one for one in (cutoff, review, top)}
+        for spinner in self._spinners.values():
+            spinner.setFont(theme.font(1.1, bold=True))
+            spinner.setToolTip(tip(_HINTS[spinner.handle]))
+        self._slider = configured(QSlider(Qt.Orientation.Horizontal), objectName="cutoff-slider", minimumWidth=120)
+        self._review = ReviewHandle(self._slider)
+        self._sliders: dict[Handle, QSlider] = {}
+        for slider in (self._slider, self._review):
+            slider.valueChanged.connect(partial(self._slide, slider))
+            slider.sliderReleased.connect(session.end_move)
+        self._find = Button("", lambda: session.request("tab", "Cutoff"), "find-a-cutoff")
+        self.setLayout(
+            row(self._sentence, cutoff, top, self._sequel, review, (self._slider, 1), self._find, spacing=10)
+        )
 
     def applies(self, study: Study) -> object:
         return study.scored
 
     def focus_spinner(self) -> None:
-        self._spinner.setFocus()
-        self._spinner.selectAll()
+        spinner = self._spinners[next(iter(self._sliders), Handle.CUTOFF)]
+        spinner.setFocus()
+        spinner.selectAll()
 
     def rebuild(self, study: Study) -> None:
-        assert study.scored
-        self._dial = dial_of(study.scored)
-        bound = "at most" if study.scored.columns.lower_is_positive else "at least"
-        self._sentence.setText(f"Predict {positive_in_words(study.roles)} when the score is {bound}")
-        with QSignalBlocker(self._slider):
-            self._slider.setRange(0, len(self._dial.stops) - 1)
-        self._find.setVisible(has_both_classes(study))
+        model, predict = study.model, f"Predict {positive_in_words(study.roles)}"
+        self._sliders = dict(zip(model.rule.handles, (self._slider, self._review), strict=False))
+        has_review = Handle.REVIEW in self._sliders
+        if top := model.capacity:
+            sentence, sequel = f"{predict} for the top", f"rows a {top.per}" if top.per else "rows"
+        else:
+            bound = "at most" if model.columns.lower_is_positive else "at least"
+            sentence, sequel = f"{predict} when the score is {bound}", "and review from" * has_review
+        self._sentence.setText(sentence)
+        configured(self._sequel, text=sequel, visible=bool(sequel))
+        for handle, spinner in self._spinners.items():
+            spinner.setVisible(handle in self._sliders)
+        self._review.setVisible(has_review)
+        self._slider.setAccessibleName(TopSpinner.title if top else CutoffSpinner.title)
+        is_plain = not (top or has_review)
+        self._find.setText("Find a cutoff…" if is_plain else "Change the rule…")
+        self._find.setVisible(has_both_classes(study) or not is_plain)
+        self._take_dial(model)
+
+    def _take_dial(self, model: Model) -> None:
+        self._dial = dial_for(model.rule, model.binary)
+        for slider in (self._slider, self._review):
+            with QSignalBlocker(slider):
+                slider.setRange(0, len(self._dial.stops) - 1)
 
     def follow(self, study: Study) -> None:
-        assert study.scored
-        self._spinner.show_cutoff(study.scored, study.model.cutoff)
-        if self._dial:
-            with QSignalBlocker(self._slider):
-                self._slider.setValue(self._dial.place_of(study.model.cutoff))
+        model = study.model
+        if self._dial and model.capacity and model.capacity.top > self._dial.span[1]:
+            self._take_dial(model)
+        assert self._dial
+        for handle, value in model.rule.handles.items():
+            self._spinners[handle].show_model(model)
+            with QSignalBlocker(self._sliders[handle]):
+                self._sliders[handle].setValue(self._dial.place_of(value))
 
-    def _slide(self, place: int) -> None:
-        if self._dial:
-            self.session.set_cutoff(float(self._dial.stops[place]))
+    def _slide(self, slider: QSlider, place: int) -> None:
+        for handle, own in self._sliders.items():
+            if own is slider and self._dial:
+                self.session.set_cutoff(float(self._dial.stops[place]), handle)
+        if slider is self._review and self.session.study:  # It stops at the cutoff.
+            self.follow(self.session.study)

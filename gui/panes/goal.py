@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.analysis import deciding
 from core.analysis.study import Study
 from core.charts.trace import has_both_classes
 from core.decisions.goal import FLAGGED, USUAL_CONFIDENCE, Condition, Goal, cutoff_metric, cutoff_metrics, in_a_sentence
+from core.metrics.counts import value
 from core.metrics.metric import Unit
 from core.results import cautions, goals, sheets
 from core.results.results import Results
@@ -22,6 +24,7 @@ from gui.view import View
 from gui.widgets import STRETCH, Button, Label, Picker, column, configured, holding, row, tip
 
 CONDITIONS = 3
+LONGEST_LEAD = "Get the best"
 PRESETS = {
     "The best balance": Goal("balanced_accuracy"),
     "Catch at least so many": Goal("precision", (Condition("recall", True, 0.9),)),
@@ -37,16 +40,60 @@ def _metric_options() -> list[tuple[str, str]]:
     return [(in_a_sentence(metric), metric.key) for metric in cutoff_metrics()]
 
 
+def _lead(text: str) -> Label:
+    """The words that start the form's lines are equally wide, so that its boxes line up."""
+    label = Label(text)
+    label.setMinimumWidth(label.fontMetrics().horizontalAdvance(LONGEST_LEAD) + 4)
+    return label
+
+
+class Confidence(QWidget):
+    """The words "with 95% confidence", to tick and fill in."""
+
+    def __init__(self, prefix: str = "") -> None:
+        super().__init__()
+        self._tick = configured(
+            QCheckBox("with"),
+            objectName=f"{prefix}confident",
+            accessibleName="With confidence",
+            styleSheet=TICK_BOX_STYLE,
+        )
+        self.setToolTip(tip("Makes the floor hold on new data, and not only on these rows."))
+        self._level = configured(NumberBox(f"{prefix}confidence", 50, 99.9999), enabled=False)
+        self._tick.toggled.connect(self._level.setEnabled)
+        self.setLayout(row(self._tick, self._level, "confidence"))
+        self.reset()
+
+    @property
+    def value(self) -> float | None:
+        return self._level.number if self._tick.isChecked() and self.isEnabled() else None
+
+    def show_value(self, confidence: float | None) -> None:
+        self._tick.setChecked(confidence is not None)
+        self._level.show_number(confidence or self._level.number)
+
+    def reset(self) -> None:
+        self._level.show_number(USUAL_CONFIDENCE)
+        self.show_value(None)
+
+
 class ConditionRow(QWidget):
     def __init__(self, number: int, edited: Callable[[], object]) -> None:
         super().__init__()
         self._edited = edited
         self._metric = Picker(f"condition-{number}", self._pick, 11)
-        self._metric.offer([("(no condition)", None), ("rows flagged", FLAGGED), *_metric_options()])
+        self.name_metrics()
         self._side = Picker(f"condition-{number}-side", letters=7)
         self._side.offer([("is at least", True), ("is at most", False)], True)
         self._bound = NumberBox(f"condition-{number}-bound")
-        self.setLayout(row("while" if number == 1 else "and", (self._metric, 1), self._side, self._bound))
+        self.setLayout(row(_lead("while" if number == 1 else "and"), (self._metric, 1), self._side, self._bound))
+        for box in (self._side, self._bound):
+            box.setSizePolicy(configured(box.sizePolicy(), retainSizeWhenHidden=True))
+
+    def name_metrics(self) -> None:
+        self._metric.offer(
+            [("(no condition)", None), ("rows flagged", FLAGGED), *_metric_options()], self._metric.value
+        )
 
     @property
     def condition(self) -> Condition | None:
@@ -54,8 +101,8 @@ class ConditionRow(QWidget):
 
     def show_condition(self, condition: Condition | None) -> None:
         self._metric.choose(condition and condition.key)
-        self._side.setEnabled(condition is not None)
-        self._bound.setEnabled(condition is not None)
+        self._side.setVisible(condition is not None)
+        self._bound.setVisible(condition is not None)
         if condition:
             metric = None if condition.key == FLAGGED else cutoff_metric(condition.key)
             is_share = bool(metric and metric.unit is Unit.SHARE)
@@ -73,6 +120,8 @@ class ConditionRow(QWidget):
 
 
 class GoalPane(View):
+    needs_payoffs = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._loaded: Goal | None = None
@@ -82,16 +131,7 @@ class GoalPane(View):
         self._maximize = Picker("maximize", lambda _: self._edited(), 12)
         self._maximize.offer(_metric_options())
         self._conditions = [ConditionRow(number + 1, self._edited) for number in range(CONDITIONS)]
-        self._confident = configured(
-            QCheckBox("with"), objectName="confident", accessibleName="With confidence", styleSheet=TICK_BOX_STYLE
-        )
-        self._confident.setToolTip(
-            tip("Makes a floor on recall or specificity hold on new data, not only on these rows.")
-        )
-        self._confidence = NumberBox("confidence", 50, 99.9999)
-        self._confidence.show_number(USUAL_CONFIDENCE)
-        self._confidence.setEnabled(False)
-        self._confident.toggled.connect(self._confidence.setEnabled)
+        self._confidence = Confidence()
         find = Button("Find the cutoff", self._find, "find")
         tune = Button(
             "Choose on some rows…",
@@ -99,7 +139,7 @@ class GoalPane(View):
             "tune-on",
             "Choose the cutoff on some rows, and report on the others.",
         )
-        self._verdict, self._spread = Label(wrap=True, bold=True), Label(wrap=True, muted=True)
+        self._verdict, self._spread = Label(wrap=True), Label(wrap=True, muted=True)
         self._verdict.setObjectName("goal-verdict")
         self._use = Button("Use this cutoff", lambda: session.decide(deciding.at_found), "use-found")
         self._expected = SheetView("expected", fitted=True)
@@ -108,13 +148,11 @@ class GoalPane(View):
         self._outlook = holding(column(row((self._caution, 1), self._hold), self._expected, self._spread, spacing=5))
         self.setLayout(
             column(
-                row(Label("Goal", bold=True, scale=1.1), (self._presets, 1)),
-                row("Get the best", (self._maximize, 1)),
+                row(_lead("Start from"), (self._presets, 1)),
+                row(_lead(LONGEST_LEAD), (self._maximize, 1)),
                 *self._conditions,
-                row(self._confident, self._confidence, "confidence", STRETCH),
-                row(find, tune, STRETCH),
-                self._verdict,
-                row(self._use, STRETCH),
+                row(self._confidence, STRETCH, tune, find),
+                row((self._verdict, 1), self._use),
                 self._outlook,
                 STRETCH,
                 margin=10,
@@ -125,19 +163,17 @@ class GoalPane(View):
         self.clear()
 
     def applies(self, study: Study) -> object:
-        return has_both_classes(study)
+        return has_both_classes(study) and not study.model.capacity
 
     def _goal(self) -> Goal:
         conditions = tuple(filter(None, (one.condition for one in self._conditions)))
-        confident = self._confident.isChecked() and self._confident.isEnabled()
-        return Goal(self._maximize.value, conditions, self._confidence.number if confident else None)
+        return Goal(self._maximize.value, conditions, self._confidence.value)
 
     def _show_goal(self, goal: Goal) -> None:
         self._maximize.choose(goal.maximize)
         for place, one in enumerate(self._conditions):
             one.show_condition(goal.conditions[place] if place < len(goal.conditions) else None)
-        self._confident.setChecked(goal.confidence is not None)
-        self._confidence.show_number(goal.confidence or self._confidence.number)
+        self._confidence.show_value(goal.confidence)
         self._edited()
 
     def _edited(self) -> None:
@@ -148,12 +184,14 @@ class GoalPane(View):
         for place, one in enumerate(self._conditions):
             one.setVisible(place <= max(used, default=-1) + 1)
         own = shape(self._goal())
-        self._confident.setEnabled(not {"recall", "specificity"}.isdisjoint(own[1:]))
-        self._confidence.setEnabled(self._confident.isEnabled() and self._confident.isChecked())
+        self._confidence.setEnabled(not {"recall", "specificity"}.isdisjoint(own[1:]))
         self._presets.choose(next((goal for goal in PRESETS.values() if shape(goal) == own), None))
 
     def _find(self) -> None:
-        self.session.decide(partial(deciding.searched, goal=self._goal(), or_nearest=False), "Searching")
+        goal, study = self._goal(), self.session.study
+        if goal.maximize == value.key and study and not study.analysis.scenario.payoffs:
+            self.needs_payoffs.emit()
+        self.session.decide(partial(deciding.searched, goal=goal, or_nearest=False), "Searching")
 
     def _make_it_hold(self) -> None:
         if self._loaded and (goal := cautions.with_confidence(self._loaded)):
@@ -161,7 +199,7 @@ class GoalPane(View):
 
     def forget(self) -> None:
         self._loaded = None
-        self._confidence.show_number(USUAL_CONFIDENCE)
+        self._confidence.reset()
         self._show_goal(FIRST_GOAL)
 
     def clear(self) -> None:
@@ -173,6 +211,9 @@ class GoalPane(View):
 
     def rebuild(self, study: Study) -> None:
         goal, model = study.analysis.goal, study.model
+        self._maximize.offer(_metric_options(), self._maximize.value)
+        for one in self._conditions:
+            one.name_metrics()
         if goal and goal != self._loaded:
             self._show_goal(goal)
         self._loaded = goal
@@ -206,9 +247,9 @@ class GoalPane(View):
             self.prepare(None, outlook, show)
 
     def follow(self, study: Study) -> None:
-        searches = ((model.rule, model.decision and model.decision.search) for model in study.models)
+        searches = ((model.cutoff_rule, model.decision and model.decision.search) for model in study.models)
         is_elsewhere = any(found and found.rule != rule for rule, found in searches)
         # What to expect is true of the cutoff that was found, and of no other.
         here = study.search_here(study.model)
-        self._outlook.setVisible(here is None or here.rule == study.model.rule)
+        self._outlook.setVisible(here is None or here.rule == study.model.cutoff_rule)
         self._use.setVisible(is_elsewhere and bool(self._verdict.text()))

@@ -43,7 +43,7 @@ class ModelsPane(View):
 
         self.prepare(study, lambda: models_on_offer(study), offer)
         emptied(self._cutoffs)
-        several = study.scored_models if len(study.models) > 1 else []
+        several = study.scored_models if len(study.models) > 1 and not study.analysis.top else []
         self._spinners = {}
         for model in several:
             self._cutoffs.addWidget(self._cutoff_row(study.models.index(model), model.name))
@@ -59,7 +59,7 @@ class ModelsPane(View):
 
     def follow(self, study: Study) -> None:
         for model in study.scored_models if self._spinners else ():
-            self._spinners[model.name].show_cutoff(model.binary, model.cutoff)
+            self._spinners[model.name].show_model(model)
 
     def _tick(self) -> None:
         study, ticked = self.session.study, self._list.ticked

@@ -15,3 +15,8 @@ def apply_to(app, path):
 
 def notices(app):
     return " ".join(notice.accessibleName() for notice in app.all("notice"))
+
+
+def open_stakes(app):
+    app.tab("Cutoff")
+    app.tab("Payoffs and prevalence", "cutoff-forms")

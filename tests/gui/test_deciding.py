@@ -9,6 +9,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 from sklearn import metrics as sk
 
+from tests.gui.steps import open_stakes
 from tests.helpers import SUGAR_CUBES, cells, evaluate, synthetic, table
 
 
@@ -38,6 +39,7 @@ def test_an_impossible_goal_says_so_and_offers_the_nearest(goal):
 
 
 def test_payoffs_and_prevalence(goal):
+    open_stakes(goal)
     goal.type("payoff-tp", "10")
     goal.type("payoff-fp", "-3")
     assert goal["total-value"].text() == "Total value: 393 at this cutoff, 71 flagging everyone, 0 flagging no one."

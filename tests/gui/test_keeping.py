@@ -2,7 +2,7 @@
 
 import json
 
-from tests.gui.steps import apply_to, find_within_budget, notices
+from tests.gui.steps import apply_to, find_within_budget, notices, open_stakes
 from tests.helpers import ROOT, SUGAR_CUBES
 from tests.months import APRIL, MARCH, best_within_budget, counts_of
 
@@ -17,6 +17,7 @@ def test_looking_at_a_segment_shows_the_same_cutoff_there(march):
     assert march.counts == counts_of(south, south["score"] >= cutoff)
     march.tab("Cutoff")
     assert "600 rows, not the ones now in use" in march["goal-verdict"].text()
+    open_stakes(march)
     march.type("payoff-tp", "3")
     assert march.session.study.model.cutoff == cutoff
 

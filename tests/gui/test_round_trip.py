@@ -12,6 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from core.analysis.analysis import Analysis
 from core.analysis.choices import CHOICES
 from tests.core.test_doubtful_cells import TAGS, with_outcomes
+from tests.gui.steps import open_stakes
 from tests.helpers import evaluate
 from tests.months import MARCH
 
@@ -59,11 +60,43 @@ def a_goal(app, write):
     app.open(write(MARCH.to_csv(index=False)))
     app.tab("Cutoff")
     pick_value(app, "tune-on", "zone", "North")
+    open_stakes(app)
     app.type("payoff-tp", "amount")
     app.type("payoff-fp", "-2,5")
     app.click("state-prevalence")
+    app.tab("Goal", "cutoff-forms")
     app.click("confident")
     app.click("find")
+
+
+@journey("cutoff review-from")
+def a_review_zone(app, write):
+    app.open(write(MARCH.to_csv(index=False)))
+    app.tab("Cutoff")
+    app.click("rule-review")
+    app.type("review", "0.12")
+
+
+@journey("maximize review-until confidence")
+def a_review_zone_for_a_floor(app, write):
+    app.open(write(MARCH.to_csv(index=False)))
+    app.tab("Cutoff")
+    app.pick("goal-preset", "The best balance")
+    app.click("find")
+    app.click("rule-review")
+    app.type("review-bound", "90")
+    app.click("review-confident")
+    app.click("find-zone")
+
+
+@journey("top per time")
+def a_capacity(app, write):
+    days = pd.Timestamp("2026-03-01") + pd.to_timedelta(MARCH["id"] % 31, "D")
+    app.open(write(MARCH.assign(day=days).to_csv(index=False)))
+    app.tab("Cutoff")
+    app.click("rule-top")
+    app.pick("per", "a week")
+    app.type("top", "12")
 
 
 @journey("cluster time match")

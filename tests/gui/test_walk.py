@@ -20,7 +20,7 @@ TABS = {
 }
 SUB_TABS = {
     ("two", "Compare"): ("compare-charts", {"Precision and recall", "ROC"}),
-    ("two", "Cutoff"): ("cutoff-charts", {"Figures", "Gains", "Lift", "Tenths"}),
+    ("two", "Cutoff"): ("cutoff-charts", {"Figures", "Scores", "Gains", "Lift", "Tenths"}),
     ("several", "Compare"): ("compare-charts", {"Classes"}),
     ("amounts", "Compare"): ("compare-charts", {"Errors"}),
 }

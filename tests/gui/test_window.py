@@ -7,7 +7,7 @@ from PySide6.QtGui import QImageReader, QPalette
 from gui import theme
 from gui.widgets import settings
 from tests.driver import App
-from tests.gui.steps import find_within_budget
+from tests.gui.steps import find_within_budget, open_stakes
 from tests.helpers import read_rows, synthetic, table
 from tests.months import APRIL, MARCH
 
@@ -39,6 +39,7 @@ def test_a_cosmetic_choice_keeps_the_table_s_place_and_selection(app, write):
 
 def test_a_new_file_gets_no_leftovers(march, csv):
     find_within_budget(march, 60)
+    open_stakes(march)
     march.click("state-prevalence")
     march.type("prevalence", "2")
     march.menu("Fit a model…")
@@ -48,7 +49,9 @@ def test_a_new_file_gets_no_leftovers(march, csv):
     march.open(csv(APRIL))
     assert march.column("id", 3) == ["1", "2", "3"]
     march.tab("Cutoff")
-    assert (march["goal-preset"].currentText(), march["prevalence"].text()) == ("Catch at least so many", "5%")
+    assert march["goal-preset"].currentText() == "Catch at least so many"
+    open_stakes(march)
+    assert march["prevalence"].text() == "5%"
     march.menu("Fit a model…")
     assert (march["fit-terms"].ticked, march["seed"].text()) == ([], "42")
 
@@ -64,7 +67,7 @@ def test_sub_tabs_come_back_after_files_without_them(app, csv, write):
     app.tab("Compare")
     assert app.tabs("compare-charts") == ["Precision and recall", "ROC"]
     app.tab("Cutoff")
-    assert app.tabs("cutoff-charts") == ["Figures", "Gains", "Lift", "Tenths"]
+    assert app.tabs("cutoff-charts") == ["Figures", "Scores", "Gains", "Lift", "Tenths"]
 
 
 @pytest.mark.parametrize(

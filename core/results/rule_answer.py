@@ -1,0 +1,31 @@
+"""What the rule in use comes to, in a sentence or two."""
+
+import math
+
+from core.analysis.study import Study
+from core.evaluation.cutoff_text import top_in_words
+from core.evaluation.rule import Zones
+from core.metrics import counts
+from core.results.figures import label_of
+from core.results.presenting import presenter
+from core.results.zones import zones_verdict
+from core.wording import amount, counted, quoted, shortened
+
+
+def rule_answer(study: Study) -> str:
+    model = study.model
+    evaluation, found = model.binary, model.counts
+    if isinstance(model.rule, Zones):
+        return zones_verdict(model.rule, evaluation)
+    if not study.has_outcomes:
+        return f"{presenter(study).decision(model)}."
+    subject = f"The {top_in_words(model.capacity)}" if model.capacity else "This cutoff"
+    text = (
+        f"{subject} flags {counted(found.flagged)}. {'It' if evaluation.counted else 'By weight, it'} catches "
+        f"{amount(found.tp)} of {amount(found.positives)} {quoted(shortened(evaluation.positive, 24))}, "
+        f"with {counted(found.fp, 'false alarm')}."
+    )
+    value = float(counts.value.of(found.at_prevalence(evaluation.prevalence)))
+    return (
+        f"{text} {label_of(counts.value, evaluation)}: {counts.value.spell(value)}." if math.isfinite(value) else text
+    )
