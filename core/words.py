@@ -32,8 +32,15 @@ _TERMS = {
         (f"other name of {plain}", (clinical, plain)),
     )
 }
+# What may be typed for a metric's key, whichever words are in use.
+_KEYS = {"sensitivity": "recall", "ppv": "precision"}
 
 _in_use: ContextVar[Words] = ContextVar("words", default=Words.PLAIN)
+
+
+def key_for(typed: str) -> str:
+    name, mark, average = typed.strip().lower().partition("_")
+    return _KEYS.get(name, name) + mark + average
 
 
 def use_words(words: Words) -> None:

@@ -18,6 +18,7 @@ from core.evaluation.cutoff_text import parse_cutoff, shown_cutoff
 from core.evaluation.rule import Cutoff, Handle, Rule, Top, Zones
 from core.problems import InputError
 from core.wording import quoted
+from core.words import worded
 
 
 def moved(study: Study, cutoffs: Mapping[str, float], handle: Handle = Handle.CUTOFF) -> Study:
@@ -128,7 +129,9 @@ def matched(study: Study, on_recall: bool) -> Study:
     if not any(model is not anchor for model in study.scored_models):
         raise InputError("Matching moves the cutoffs of the models that are not in focus, and none of those has one.")
     if on_recall and not anchor.counts.positives:
-        raise InputError("Recall can't be matched, as no row is actually positive. Match the rows flagged instead.")
+        raise InputError(
+            worded("{Recall} can't be matched, as no row is actually positive. Match the rows flagged instead.")
+        )
     match = Match(anchor.name, anchor.cutoff_rule, on_recall, anchor.evaluation.size)
     decisions = [
         model.decision.moved(Cutoff(matching_cutoff(model.binary, anchor.counts, on_recall)), How.MATCH, match)

@@ -50,7 +50,7 @@ def _carry_out(call: Namespace) -> tuple[str, list[str]]:
     results = Results(study, Effort.NONE if call.no_intervals else Effort.FULL, metrics)
     failures = list(_failed_checks(study, call.fail_unless))
     if "maximize" in call.flags:
-        failures += [found.reason for model in study.models if (found := results.search(model)) and found.reason]
+        failures += [found.why_not for model in study.models if (found := results.search(model)) and found.why_not]
     if call.chart or call.rows or call.figures or call.report or call.save or call.apply:
         from core.cli.outputs import write_files
 

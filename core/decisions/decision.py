@@ -8,6 +8,7 @@ from core.evaluation.prepare import Scenario
 from core.evaluation.rule import Cutoff
 from core.evaluation.spread import Spread
 from core.roles.roles import Scale
+from core.words import by_words
 
 
 class How(StrEnum):
@@ -29,6 +30,12 @@ class Search:
     rows: float = 0
     scenario: Scenario = Scenario()  # noqa: RUF009 (it is frozen)
     file: str | None = None
+    clinical_reason: str | None = None
+
+    @property
+    def why_not(self) -> str | None:
+        """The reason in the words in use, which may have changed since the search."""
+        return by_words(self.reason, self.clinical_reason or self.reason)
 
     @property
     def met(self) -> bool:

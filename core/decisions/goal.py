@@ -20,6 +20,7 @@ from core.problems import InputError
 from core.reading.numbers import typed_number
 from core.roles.roles import Task
 from core.wording import amount, percent, quoted
+from core.words import by_words, key_for
 
 FLAGGED = "flagged"
 TOLERANCE = 1e-12
@@ -37,7 +38,7 @@ class Condition:
         found = re.fullmatch(r"\s*(\w+)\s*(>=|<=|≥|≤)(.+)", text)
         if not found:
             raise InputError(f"{quoted(text)} is not a condition. Write it as 'recall>=0.9' or 'flagged<=200'.")
-        return Condition(found[1].lower(), found[2] in (">=", "≥"), typed_number(found[3]))
+        return Condition(key_for(found[1]), found[2] in (">=", "≥"), typed_number(found[3]))
 
     def __str__(self) -> str:
         return f"{self.key}{'>=' if self.at_least else '<='}{repr(self.bound).removesuffix('.0')}"
@@ -78,6 +79,14 @@ def in_a_sentence(metric: CountMetric) -> str:
     return metric.label if keeps_case else metric.label.lower()
 
 
+def aim_named(key: str) -> str:
+    """What a goal makes the best of. Youden's index is 2 × balanced accuracy − 1, so one cutoff is best for both."""
+    metric = cutoff_metric(key)
+    return by_words(
+        in_a_sentence(metric), "Youden's index" if metric is counts.balanced_accuracy else in_a_sentence(metric)
+    )
+
+
 def clause_of(condition: Condition) -> str:
     name, bound = "the number flagged", amount(condition.bound)
     if condition.key != FLAGGED:
@@ -90,7 +99,7 @@ def clause_of(condition: Condition) -> str:
 def described(goal: Goal) -> str:
     """Such as: the best precision while recall is at least 90%"""
     clauses = list(map(clause_of, goal.conditions))
-    text = f"the best {in_a_sentence(cutoff_metric(goal.maximize))}"
+    text = f"the best {aim_named(goal.maximize)}"
     text += f" while {' and '.join(clauses)}" if clauses else ""
     return text + (f", with {percent(goal.confidence, 4)} confidence" if goal.confidence else "")
 
@@ -124,7 +133,9 @@ def check_goal(goal: Goal, evaluation: Binary) -> None:
     unsupported = [str(one) for one in floors(goal) if not one.can_be_promised]
     if unsupported or not floors(goal):
         refused = f", not for {' or '.join(unsupported)}" if unsupported else ""
-        raise InputError(f"Confidence is offered only for a floor on recall or specificity{refused}.")
+        raise InputError(
+            f"Confidence is offered only for a floor on {in_a_sentence(counts.recall)} or specificity{refused}."
+        )
 
 
 def _allowed_error(goal: Goal) -> float:

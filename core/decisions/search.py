@@ -28,6 +28,7 @@ from core.evaluation.rule import Cutoff
 from core.metrics.counts import recall
 from core.progress import checkpoint
 from core.wording import amount, percent, quoted
+from core.words import Words, speaking
 
 CUTOFFS_AT_ONCE = 250_000
 
@@ -52,8 +53,9 @@ def too_few_to_promise(goal: Goal, evaluation: Binary) -> str | None:
             needed = rows_needed(goal, floor)
             takes = f"takes at least {needed:,} rows of {quoted(name)}" if np.isfinite(needed) else "takes endless rows"
             worth = f", which belong together and count as {amount(rows // inflation)}"
+            figure = in_a_sentence(cutoff_metric(floor.key))
             return (
-                f"Promising {floor.key} of {percent(floor.bound, 4)} with this confidence {takes}, "
+                f"Promising {figure} of {percent(floor.bound, 4)} with this confidence {takes}, "
                 f"and there are {amount(rows)}{worth * (inflation > 1)}."
             )
     return None
@@ -84,8 +86,13 @@ def search(goal: Goal, evaluation: Binary) -> Search:
         merits, shortfalls = map(np.concatenate, zip(*parts, strict=True))
         place = best_place(merits, shortfalls)
         met = shortfalls[place] == 0 and np.isfinite(merits[place])
-        reason = None if met else _why_not(goal, evaluation, float(cutoffs[place]))
-        return Search(Cutoff(float(cutoffs[place])), reason, evaluation.size)
+        cutoff, reasons = float(cutoffs[place]), {}
+        for words in () if met else Words:
+            with speaking(words):
+                reasons[words] = _why_not(goal, evaluation, cutoff)
+        return Search(
+            Cutoff(cutoff), reasons.get(Words.PLAIN), evaluation.size, clinical_reason=reasons.get(Words.CLINICAL)
+        )
 
     check_goal(goal, evaluation)
     return evaluation.remembered(goal, choose)

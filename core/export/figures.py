@@ -53,7 +53,7 @@ def _choice(results: Results, model: Model) -> Json:
         return {"choice": {"searched": False, "met": check.met, **reason}}
     if not (search := results.search(model)):
         return {}
-    choice: Json = {"met": True} if search.met else {"met": False, "reason": search.reason}
+    choice: Json = {"met": True} if search.met else {"met": False, "reason": search.why_not}
     if expected := results.expected(model):
         spread = expected.cutoff_range and [plain_number(end) for end in expected.cutoff_range]
         choice |= {"expected": plain_figures(expected.figures), "cutoff_range": spread}

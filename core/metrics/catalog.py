@@ -22,6 +22,7 @@ from core.problems import InputError
 from core.progress import checkpoint
 from core.roles.roles import Task
 from core.wording import quoted
+from core.words import key_for
 
 _FAMILIES = [
     module.__name__
@@ -38,7 +39,7 @@ def metrics_for(task: Task) -> list[Metric]:
 
 def metric_named(key: str, task: Task) -> Metric:
     by_key = {metric.key: metric for metric in metrics_for(task)}
-    if metric := by_key.get(key.strip().lower()):
+    if metric := by_key.get(key_for(key)):
         return metric
     close = difflib.get_close_matches(key, by_key, n=1)
     hint = f"Did you mean {close[0]}? " if close else ""

@@ -11,6 +11,7 @@ from core.evaluation.confusion import Confusion
 from core.metrics.count_family import CountMetric as CountMetric
 from core.metrics.count_family import FlagMetric, PayoffMetric
 from core.metrics.metric import Better, Description, Unit
+from core.rounding import OF_A_FEW_STEPS, without_noise
 from core.words import by_words
 
 NO_POSITIVES = "no row is actually positive"
@@ -202,4 +203,6 @@ def net_benefit(c: Confusion) -> Amount:
 )
 def value(c: Confusion) -> Amount:
     """What the decisions on these rows earn or cost in all, by the payoffs that you set."""
-    return sum(c.earned) if c.earned else np.nan * c.tp
+    if not c.earned:
+        return np.nan * c.tp
+    return without_noise(sum(c.earned), OF_A_FEW_STEPS * sum(map(np.abs, c.earned)))

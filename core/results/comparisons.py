@@ -3,7 +3,9 @@
 from core.analysis.study import Study
 from core.comparison.models import Comparison, Difference
 from core.comparison.standing import Standing, unalike_shares
+from core.decisions.goal import in_a_sentence
 from core.decisions.model import Model
+from core.metrics.counts import leading_pair
 from core.metrics.metric import Estimate, Undefined
 from core.wording import counted, listed, p_value, percent, quoted
 
@@ -41,9 +43,10 @@ def unalike_text(study: Study, model: Model) -> str:
     if not (shares := unalike_shares(baseline, model, study.ways)):
         return ""
     first, second = map(percent, shares)
+    pair = ", ".join(map(in_a_sentence, leading_pair()))
     return (
         f"{quoted(baseline.name)} flags {first} of the rows and {quoted(model.name)} {second}, so verdicts on "
-        "precision, recall and the like compare the cutoffs more than the models. Match them first (--match flagged)."
+        f"{pair} and the like compare the cutoffs more than the models. Match them first (--match flagged)."
     )
 
 

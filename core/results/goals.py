@@ -91,7 +91,7 @@ def goal_verdict(study: Study, model: Model) -> str:
     rule = cutoff_rule(found.rule.cutoff, model.binary)
     if study.search_here(model):
         rows = "the rows set aside" if scenario.tune_on else "these rows"
-        return found.reason or f"On {rows}, {described(goal)} comes when {rule}.{_budget_remark(study, model)}"
+        return found.why_not or f"On {rows}, {described(goal)} comes when {rule}.{_budget_remark(study, model)}"
     if found.file:
         rows = f"{counted(found.rows)} of {'the earlier ' * (found.file == study.table.path.name)}{found.file}"
     elif (found.scenario.where, found.scenario.tune_on, found.rows) == (

@@ -31,8 +31,8 @@ def goal_notes(study: Study) -> list[Note]:
         if check := goal_check(study, model):
             broken = bool(check.broken)
             notes.append(Note(check_text(check, study, model), Remedy.SEARCH, urgent=broken, shown=True))
-        elif model.follows_goal and (found := study.search_here(model)) and found.reason:
-            notes.append(Note(found.reason, urgent=True))
+        elif model.follows_goal and (found := study.search_here(model)) and found.why_not:
+            notes.append(Note(found.why_not, urgent=True))
         notes += floor_notes(study, model)
         if (
             study.analysis.carried_from

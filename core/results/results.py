@@ -21,6 +21,8 @@ from core.memo import once
 from core.metrics.catalog import Figures, measure, metrics_for
 from core.metrics.metric import Effort, Metric, Result
 from core.results.goals import GoalCheck, goal_check
+from core.results.presenting import presenter
+from core.words import by_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,9 @@ class Results:
     @property
     def metrics(self) -> Sequence[Metric]:
         """Those of the task, whether or not they apply. A file without outcomes has none."""
-        return (self.asked or metrics_for(self.study.roles.task)) if self.study.roles.actual else ()
+        leading = by_words((), presenter(self.study).headlines)
+        usual = list(dict.fromkeys((*leading, *metrics_for(self.study.roles.task))))
+        return (self.asked or usual) if self.study.roles.actual else ()
 
     def figures(self, model: Model, metrics: Iterable[Metric] | None = None) -> Figures:
         return model.figures(self.metrics if metrics is None else metrics, self.effort)

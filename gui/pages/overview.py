@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 from core.analysis.study import Study
 from core.charts import by_cutoff, confusion, curves, regression
 from core.results.presenting import presenter
+from core.words import by_words
 from gui.pages.page import Page, Panes
 from gui.panes.chart_pane import ChartPane
 from gui.panes.figures import FiguresPane
@@ -38,6 +39,13 @@ class ScoresInstead(ChartPane):
         return study.scored and not curves.precision_recall.applies(study)
 
 
+class LeadingCurve(ChartPane):
+    """Is shown while its curve is that of the two figures that lead."""
+
+    def applies(self, study: Study) -> object:
+        return self.kind is by_words(curves.precision_recall, curves.roc) and super().applies(study)
+
+
 def _build(session: Session) -> QWidget:
     figures = FiguresPane(session)
     figures.setMaximumWidth(460)  # Beside the grid alone, it leaves the rest to that.
@@ -45,7 +53,8 @@ def _build(session: Session) -> QWidget:
         session,
         "overview",
         (ChartPane(session, confusion.confusion), 33),
-        (ChartPane(session, curves.precision_recall), 38),
+        (LeadingCurve(session, curves.precision_recall), 38),
+        (LeadingCurve(session, curves.roc, "overview-roc"), 38),
         (ScoresInstead(session, by_cutoff.scores, "overview-scores"), 50),
         (ChartPane(session, regression.actual_predicted), 36),
         (ChartPane(session, regression.sums_of_squares), 35),

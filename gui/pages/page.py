@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from core.words import worded
 from gui.session import Session
 from gui.state import State
 from gui.view import View
@@ -46,12 +47,12 @@ class Panes(QWidget):
 
 
 class ViewTabs(QTabWidget):
-    """Offers the views that apply, and turns to one that has just become available."""
+    """Offers the views that apply, and turns to one that has just become available. Their titles are `worded`."""
 
     def __init__(self, session: Session, name: str, views: dict[str, View]) -> None:
         super().__init__()
         configured(self, documentMode=True, objectName=name)
-        self._session, self._views = session, list(views.values())
+        self._session, self._titles, self._views = session, list(views), list(views.values())
         for title, view in views.items():
             self.addTab(view, title)
         self._show(turn=False)
@@ -65,6 +66,9 @@ class ViewTabs(QTabWidget):
         study = self._session.study
         shown = [bool(study and view.applies(study)) for view in self._views]
         new = [place for place, applies in enumerate(shown) if applies and not self.isTabVisible(place)]
+        for place, title in enumerate(self._titles):
+            if self.tabText(place) != worded(title):
+                self.setTabText(place, worded(title))
         show_tabs(self, shown)
         if self.parent():
             self.setVisible(any(shown))

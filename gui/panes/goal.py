@@ -9,13 +9,23 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from core.analysis import deciding
 from core.analysis.study import Study
 from core.charts.trace import has_both_classes
-from core.decisions.goal import FLAGGED, USUAL_CONFIDENCE, Condition, Goal, cutoff_metric, cutoff_metrics, in_a_sentence
+from core.decisions.goal import (
+    FLAGGED,
+    USUAL_CONFIDENCE,
+    Condition,
+    Goal,
+    aim_named,
+    cutoff_metric,
+    cutoff_metrics,
+    in_a_sentence,
+)
 from core.metrics.counts import value
 from core.metrics.metric import Unit
 from core.results import cautions, goals, sheets
 from core.results.results import Results
 from core.results.sheet import Sheet
 from core.wording import without_flags
+from core.words import by_words
 from gui.number_box import NumberBox
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
@@ -33,11 +43,25 @@ PRESETS = {
     "Flag at most so many rows": Goal("recall", (Condition(FLAGGED, False, 200),)),
     "The most profit": Goal("value"),
 }
+CLINICAL_NAMES = {
+    "The best balance": "Youden's index",
+    "Catch at least so many": "A floor on sensitivity",
+    "Be right at least so often": "A floor on positive predictive value",
+    "Clear at least so many negatives": "A floor on specificity",
+}
 FIRST_GOAL = PRESETS["Catch at least so many"]
 
 
 def _metric_options() -> list[tuple[str, str]]:
     return [(in_a_sentence(metric), metric.key) for metric in cutoff_metrics()]
+
+
+def _aim_options() -> list[tuple[str, str]]:
+    return [(aim_named(metric.key), metric.key) for metric in cutoff_metrics()]
+
+
+def _preset_options() -> list[tuple[str, Goal]]:
+    return [(by_words(name, CLINICAL_NAMES.get(name, name)), goal) for name, goal in PRESETS.items()]
 
 
 def _lead(text: str) -> Label:
@@ -126,10 +150,10 @@ class GoalPane(View):
         super().__init__(session)
         self._loaded: Goal | None = None
         self._presets = Picker("goal-preset", self._show_goal, 20)
-        self._presets.offer(PRESETS.items())
+        self._presets.offer(_preset_options())
         self._presets.setPlaceholderText("Your own")
         self._maximize = Picker("maximize", lambda _: self._edited(), 12)
-        self._maximize.offer(_metric_options())
+        self._maximize.offer(_aim_options())
         self._conditions = [ConditionRow(number + 1, self._edited) for number in range(CONDITIONS)]
         self._confidence = Confidence()
         find = Button("Find the cutoff", self._find, "find")
@@ -211,7 +235,8 @@ class GoalPane(View):
 
     def rebuild(self, study: Study) -> None:
         goal, model = study.analysis.goal, study.model
-        self._maximize.offer(_metric_options(), self._maximize.value)
+        self._presets.offer(_preset_options(), self._presets.value)
+        self._maximize.offer(_aim_options(), self._maximize.value)
         for one in self._conditions:
             one.name_metrics()
         if goal and goal != self._loaded:

@@ -8,6 +8,7 @@ from core.analysis import deciding, fitting
 from core.analysis.offers import models_on_offer
 from core.analysis.study import Study
 from core.charts.inks import series_ink
+from core.metrics.counts import recall
 from gui import theme
 from gui.panes.cutoff_bar import CutoffSpinner
 from gui.panes.tick_list import TickList
@@ -25,9 +26,9 @@ class ModelsPane(View):
         self._spinners: dict[str, CutoffSpinner] = {}
         self._cutoffs = column(spacing=2)
         hint = "Moves the other models' cutoffs to match the model in the Prediction picker."
-        on_recall = Button("Recall", lambda: self._match(True), "match-recall", hint)
+        self._on_recall = Button(recall.label, lambda: self._match(True), "match-recall", hint)
         on_flagged = Button("Rows flagged", lambda: self._match(False), "match-flagged", hint)
-        self._matching = holding(column(self._cutoffs, row("Match", on_recall, on_flagged, spacing=4), spacing=4))
+        self._matching = holding(column(self._cutoffs, row("Match", self._on_recall, on_flagged, spacing=4), spacing=4))
         self.setLayout(column(Label("Models", bold=True, scale=1.1), (self._list, 1), self._matching, margin=8))
         session.unchanged.connect(self.refresh)
 
@@ -42,6 +43,7 @@ class ModelsPane(View):
             self._list.offer(names, [model.name for model in study.models])
 
         self.prepare(study, lambda: models_on_offer(study), offer)
+        self._on_recall.setText(recall.label)
         emptied(self._cutoffs)
         several = study.scored_models if len(study.models) > 1 and not study.analysis.top else []
         self._spinners = {}

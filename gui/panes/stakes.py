@@ -41,7 +41,7 @@ class StakesPane(View):
         self._total.setObjectName("total-value")
         self._stated = configured(QCheckBox("In real use,"), objectName="state-prevalence", styleSheet=TICK_BOX_STYLE)
         self._stated.setToolTip(
-            tip("For a test set that was balanced or enriched. Precision and the like then follow it.")
+            tip("For a test set that was balanced or enriched. Figures that depend on it then follow.")
         )
         self._prevalence = NumberBox("prevalence", 0.0001, 99.9999)
         self._prevalence.show_number(USUAL_PREVALENCE)

@@ -17,6 +17,7 @@ from core.results.sheet import Sheet
 from core.results.sheets import classes_sheet, confusion_sheet
 from core.results.tasks.presenter import Presenter, what_classifiers_hold
 from core.wording import amount, counted, listed, percent, quoted
+from core.words import worded
 
 MOST_CLASSES_IN_A_TABLE = 12
 MOST_ROW_SETS = 50
@@ -50,11 +51,11 @@ class SeveralClasses(Presenter):
 
     def notes(self, model: Model) -> list[Note]:
         matrix, notes = _evaluation(model).matrix, []
-        for axis, never, figure in ((0, "is never predicted", "precision"), (1, "never really occurs", "recall")):
+        for axis, never, figure in ((0, "is never predicted", "{precision}"), (1, "never really occurs", "{recall}")):
             totals = zip(matrix.labels, matrix.counts.sum(axis), strict=True)
             if absent := [label for label, total in totals if not total]:
                 subject = listed(absent) if len(absent) == 1 else f"Each of {listed(absent)}"
-                notes.append(Note(f"{subject} {never}, so its {figure} counts as 0 in the averages."))
+                notes.append(Note(f"{subject} {never}, so its {worded(figure)} counts as 0 in the averages."))
         return notes
 
     def verdicts(self, model: Model, in_depth: bool) -> list[str]:
