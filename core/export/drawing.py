@@ -18,6 +18,7 @@ from matplotlib.transforms import Affine2D
 from core.analysis.style import Style
 from core.charts.chart import Axis, Band, Boxes, Dots, Line, Part, Shape, Strokes, Text, columns
 from core.charts.inks import FAINT, MUTED, TEXT, Ink
+from core.export.free_places import clearest
 from core.export.layout import GAP, LARGE, POINTS_PER_INCH, SMALL, TICK, Page, Placed
 from core.export.legends import AFTER_SAMPLE, ROW, SAMPLE
 from core.export.pens import Pen, Pens
@@ -134,13 +135,16 @@ class _Painter:
             fitting = type.size * min(1, across / width, up / type.size)
             text.set(size=fitting, visible=fitting >= SMALLEST_FONT)
             return
-        near_top, near_bottom = (abs(point[1] - edge) * placed.height < type.line + size for edge in (1, 0))
-        downwards = near_top or (layer.below and not near_bottom)
-        # It stands to the right of its point if it can, and else to the left, as far as the frame lets it.
-        before, gap = point[0] * placed.width, 0.55 * size
-        shift = gap if before + gap + width <= placed.width else max(-gap - width, -before)
-        text.xyann = (shift, -gap if downwards else gap)
-        text.set(ha="left", va="top" if downwards else "bottom")
+        # It stands at one of its point's four corners, as far as the frame lets it.
+        (wide, gap), (tall, lift) = np.array([[width, 0.55 * size], [type.size, 0.55 * size]]) / [
+            [placed.width],
+            [placed.height],
+        ]
+        tops = (point[1] - lift, point[1] + lift + tall)[:: 1 if layer.below else -1]
+        lefts = (point[0] + gap, point[0] - gap - wide)
+        places = [(left, top) for left in lefts for top in tops if 0 <= left <= 1 - wide and tall <= top <= 1]
+        left, top = clearest(placed.fitted.panel, places or [(max(0, 1 - wide), max(tall, tops[0]))], wide, tall)
+        text.set(anncoords="data", position=(left, min(top, 1) - tall / 2), ha="left")
         text.set_bbox({"facecolor": "white", "alpha": 0.75, "edgecolor": "none", "pad": 1})
 
     def _legend(self, placed: Placed, pens: Pens) -> None:

@@ -14,7 +14,8 @@ import numpy as np
 from core.analysis.style import FONT_POINTS, Legend, Style
 from core.charts.chart import Axis
 from core.charts.ticks import Tick, ticks_of
-from core.export.legends import Block, block_of, free_corner
+from core.export.free_places import free_corner
+from core.export.legends import Block, block_of
 from core.export.panels import Panel
 from core.export.wrapping import Type
 from core.problems import InputError

@@ -1,10 +1,10 @@
-"""Lays out a legend, in which no entry is ever broken across lines, and finds it a free corner of the chart."""
+"""Lays out a legend, in which no entry is ever broken across lines."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.charts.chart import Band, Boxes, Dots, Line, Part, Shape, Strokes, Text, columns
+from core.charts.chart import Shape
 from core.export.panels import Panel
 from core.export.wrapping import Type, on_one_line
 
@@ -54,40 +54,3 @@ def block_of(panel: Panel, usual: Type, room: float, stacked: bool) -> Block:
         width, x = max(width, x + length), x + length + BETWEEN * type.size
     height = y + ROW * type.size if panel.entries else 0
     return Block(tuple(items), width, height, type, room / widest >= SMALLEST_SCALE)
-
-
-def _extents(panel: Panel) -> np.ndarray:
-    """Left, bottom, right and top of each piece of ink that a legend must not cover, as shares of the frame."""
-    pieces, steps = [np.empty((4, 0))], np.linspace(0, 1, 41)[:, None]
-    for layer in panel.layers:
-        match layer:
-            case Line():
-                corners = columns(layer.x[:-1], layer.y[:-1], layer.x[1:], layer.y[1:])
-            case Strokes():
-                corners = columns(layer.x0, layer.y0, layer.x1, layer.y1)
-            case Boxes():
-                corners = columns(layer.left, layer.bottom, layer.right, layer.top)
-            case Band():
-                corners = columns(layer.x[:-1], layer.low[:-1], layer.x[1:], layer.high[1:])
-            case Dots() | Text():
-                corners = columns(layer.x, layer.y, layer.x, layer.y)
-        x0, y0, x1, y1 = (axis.share_at(one) for axis, one in zip((panel.x, panel.y) * 2, corners, strict=True))
-        if isinstance(layer, Line | Strokes):  # A slanting line covers little of the box around it.
-            x, y = x0 + steps * np.subtract(x1, x0), y0 + steps * np.subtract(y1, y0)
-            x0, y0, x1, y1 = x[:-1].ravel(), y[:-1].ravel(), x[1:].ravel(), y[1:].ravel()
-        reach = 0.12 if isinstance(layer, Text) and Part.CUTOFF in layer.part else 0.012
-        low, high = np.minimum((x0, y0), (x1, y1)) - reach, np.maximum((x0, y0), (x1, y1)) + reach
-        pieces.append(np.vstack((low, high)))
-    return np.hstack(pieces)
-
-
-def free_corner(panel: Panel, width: float, height: float, inset: float) -> tuple[float, float] | None:
-    """The left and top of a place of this size that covers nothing. All are shares of the frame."""
-    if max(width, height) > 1 - inset:
-        return None
-    left, bottom, right, top = _extents(panel)
-    for y in (inset + height, 1 - inset, (1 + height) / 2):
-        for x in (1 - inset / 2 - width, inset):
-            if not np.any((left < x + width) & (right > x) & (bottom < y) & (top > y - height)):
-                return x, y
-    return None

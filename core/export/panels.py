@@ -60,8 +60,7 @@ def _rows_text(study: Study) -> str:
 
 def _renamed(name: str, names: Mapping[str, str]) -> str:
     """A long name is shortened in a chart, but may be given whole."""
-    start = name.removesuffix("…")
-    found = (theirs for ours, theirs in names.items() if start != name and shortened(ours, len(name)) == name)
+    found = (theirs for ours, theirs in names.items() if shortened(ours, len(name)) == name)
     return names.get(name, next(found, name))
 
 
@@ -100,8 +99,11 @@ class Subject:
         shown = {Part.DATA: True, Part.CUTOFF: style.cutoff, Part.INTERVAL: style.intervals}
         layers = tuple(one for one in (*chart.layers, *live.layers) if all(shown[part] for part in one.part))
         has_cutoff = Part.CUTOFF in self.parts
+        x, names = live.x or chart.x, dict(style.legend_names)
+        if x.label == study.model.name:
+            x = replace(x, label=_renamed(study.model.name, names) or x.label)
         lines = (
-            _about(study, chart, has_cutoff and style.cutoff, dict(style.legend_names)),
+            _about(study, chart, has_cutoff and style.cutoff, names),
             chart.rows or _rows_text(study),
             live.caption if style.cutoff or not has_cutoff else "",
             chart.finding,
@@ -111,7 +113,7 @@ class Subject:
             self._kind.name,
             title * style.headings,
             subtitle * style.headings,
-            live.x or chart.x,
+            x,
             live.y or chart.y,
             layers,
             tuple(sorted(map(self._entry, legend_of(*layers)), key=lambda one: one.name not in self._figures.by_name)),

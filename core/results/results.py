@@ -19,9 +19,9 @@ from core.evaluation.binary import Binary
 from core.evaluation.rule import AS_PREDICTED, Cutoff
 from core.memo import once
 from core.metrics.catalog import Figures, measure, metrics_for
+from core.metrics.counts import leading_pair
 from core.metrics.metric import Effort, Metric, Result
 from core.results.goals import GoalCheck, goal_check
-from core.results.presenting import presenter
 from core.words import by_words
 
 
@@ -45,7 +45,7 @@ class Results:
     @property
     def metrics(self) -> Sequence[Metric]:
         """Those of the task, whether or not they apply. A file without outcomes has none."""
-        leading = by_words((), presenter(self.study).headlines)
+        leading = by_words((), leading_pair()) if self.study.binary else ()
         usual = list(dict.fromkeys((*leading, *metrics_for(self.study.roles.task))))
         return (self.asked or usual) if self.study.roles.actual else ()
 

@@ -1,6 +1,6 @@
 """The export dialog's two forms: how a figure looks, and what it says. Each hands over edits of a `Style`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,14 +13,14 @@ from core.export.panels import Panel
 from core.wording import shortened
 from gui.number_box import LARGEST, NumberBox, count_box
 from gui.theme import TICK_BOX_STYLE
-from gui.widgets import STRETCH, Label, Picker, configured, row, tip
+from gui.widgets import STRETCH, Label, Picker, column, configured, row, tip
 
 Edited = Callable[[Callable[[Style], Style]], object]
 
 _UNITS = {"mm": Unit.MILLIMETRES, "inches": Unit.INCHES, "pixels": Unit.PIXELS}
 _LEGENDS = {"Below": Legend.BELOW, "On the right": Legend.RIGHT, "Inside": Legend.INSIDE, "None": Legend.NONE}
 _PARTS = {"cutoff": "Cutoff", "intervals": "Interval bands", "grid": "Grid", "headings": "Automatic titles"}
-_PLACES = {TextPlace.TITLE: "Title", TextPlace.SUBTITLE: "Subtitle", TextPlace.X: "Across", TextPlace.Y: "Up"}
+_PLACES = {TextPlace.TITLE: "Title", TextPlace.SUBTITLE: "Subtitle", TextPlace.X: "X axis", TextPlace.Y: "Y axis"}
 
 
 def _optional_box(name: str, high: float) -> NumberBox:
@@ -53,7 +53,7 @@ class LookForm(QWidget):
             tick.clicked.connect(lambda _=False, field=field, tick=tick: self._set(field, tick.isChecked()))
             parts.addWidget(tick, *divmod(place, 2))
         form = QFormLayout(self)
-        form.addRow("Size", row(self._width, "×", self._height, self._unit))
+        form.addRow("Size", row(self._width, "×", self._height, (self._unit, 1)))
         form.addRow("Resolution", row(self._dpi, "dots per inch", STRETCH))
         form.addRow("F&ont", self._font)
         form.addRow("Font size", row(self._font_size, "points", STRETCH))
@@ -100,43 +100,53 @@ def _with_text(style: Style, field: str, key: str, ours: str, text: str) -> Styl
 
 
 class TextsForm(QWidget):
+    """Each box is known by the field of `Style` that it edits, and its key there."""
+
     def __init__(self, edited: Edited) -> None:
         super().__init__()
-        self._edited = edited
-        self._form = QFormLayout(self)
-        self._shown: object = None
+        self._edited, self._form = edited, QFormLayout()
+        self._boxes: dict[tuple[str, str], QLineEdit | QPlainTextEdit] = {}
+        self._ours: dict[tuple[str, str], str] = {}
+        self.setLayout(column(self._form, STRETCH, margin=9))
 
-    def _add(self, label: str, name: str, field: str, key: str, ours: str, theirs: Mapping[str, str]) -> None:
+    def _add(self, label: str, name: str, field: str, key: str, is_tall: bool = False) -> None:
         def typed(text: str) -> None:
-            self._edited(partial(_with_text, field=field, key=key, ours=ours, text=text))
+            self._edited(partial(_with_text, field=field, key=key, ours=self._ours[field, key], text=text))
 
-        text = theirs.get(key, ours)
-        box: QWidget
-        if name == "text-subtitle":
+        box: QLineEdit | QPlainTextEdit
+        if is_tall:
             box = lines = configured(
-                QPlainTextEdit(), tabChangesFocus=True, fixedHeight=5 * self.fontMetrics().height()
+                QPlainTextEdit(), tabChangesFocus=True, fixedHeight=6 * self.fontMetrics().height()
             )
-            with QSignalBlocker(lines):
-                lines.setPlainText(text)
             lines.textChanged.connect(lambda: typed(lines.toPlainText()))
         else:
-            box = line = configured(QLineEdit(text), cursorPosition=0, placeholderText="none")
-            line.textEdited.connect(typed)
-        configured(box, objectName=name, accessibleName=label)
+            box = QLineEdit()
+            box.textEdited.connect(typed)
+        self._boxes[field, key] = configured(box, objectName=name, accessibleName=label, placeholderText="none")
         self._form.addRow(configured(Label(shortened(label, 16)), toolTip=tip(label)), box)
 
-    def show_panel(self, panel: Panel, style: Style, again: bool = False) -> None:
-        """`panel` is in our own words. The boxes are made anew only when those change, so as not to stop typing."""
-        names: Sequence[str] = list(dict.fromkeys(entry.name for entry in panel.entries))
-        shown = (panel.key, panel.texts, names)
-        if shown == self._shown and not again:
-            return
-        self._shown = shown
+    def _lay_out(self, panel: Panel, names: Sequence[str]) -> None:
+        self._boxes = {}
         while self._form.rowCount():
             self._form.removeRow(0)
-        for place, ours in panel.texts.items():
-            self._add(_PLACES[place], f"text-{place}", "texts", place.of(panel.key), ours, dict(style.texts))
+        for place, label in _PLACES.items():
+            self._add(label, f"text-{place}", "texts", place.of(panel.key), is_tall=place is TextPlace.SUBTITLE)
         if names:
             self._form.addRow(Label("Names in the legend", bold=True))
         for number, name in enumerate(names, start=1):
-            self._add(name, f"legend-name-{number}", "legend_names", name, name, dict(style.legend_names))
+            self._add(name, f"legend-name-{number}", "legend_names", name)
+
+    def show_panel(self, panel: Panel, style: Style) -> None:
+        """`panel` is in our own words. A box that already holds its text is left alone, as it may be being typed in."""
+        names = list(dict.fromkeys(entry.name for entry in panel.entries))
+        self._ours = {("texts", place.of(panel.key)): text for place, text in panel.texts.items()}
+        self._ours |= {("legend_names", name): name for name in names}
+        if self._boxes.keys() != self._ours.keys():
+            self._lay_out(panel, names)
+        for (field, key), box in self._boxes.items():
+            text = dict(getattr(style, field)).get(key, self._ours[field, key])
+            with QSignalBlocker(box):
+                if isinstance(box, QLineEdit) and box.text() != text:
+                    configured(box, text=text, cursorPosition=0)
+                elif isinstance(box, QPlainTextEdit) and box.toPlainText() != text:
+                    box.setPlainText(text)

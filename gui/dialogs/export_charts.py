@@ -22,7 +22,7 @@ from gui.dialogs.chart_style import LookForm, TextsForm
 from gui.faults import survivable
 from gui.jobs import Jobs
 from gui.panes.tick_list import TickList
-from gui.widgets import Button, Caption, Picker, column, configured, holding, row, scrolling
+from gui.widgets import STRETCH, Button, Caption, Picker, column, configured, holding, row, scrolling
 
 FORMATS = {
     "png": "PNG picture",
@@ -95,12 +95,12 @@ class ExportCharts(Dialog):
         self._jobs, self._study, self._kinds, self._first = jobs, study, {kind.name: kind for kind in kinds}, first
         self._style, self._keep = study.analysis.looks.style, keep
         self._subjects: dict[ChartKind, Subject] = {}
-        self._is_stale = self._texts_were_reset = False
+        self._is_stale = False
 
         self._chart = Picker("chart", self._pick_chart, 24)
         several = [(PANELS, PANELS), (ALL, ALL)] if len(kinds) > 1 else []
         self._chart.offer([*((kind.title, kind) for kind in kinds), *several], first)
-        self._panels = configured(TickList("panels"), fixedHeight=5 * self.fontMetrics().height() + 22)
+        self._panels = configured(TickList("panels"), fixedHeight=9 * self.fontMetrics().height() + 22)
         self._panels.setToolTip("Tick the charts in the order of their letters.")
         self._panels.ticked_changed.connect(self._tick_panels)
         self._format = Picker("format", lambda _: self._update())
@@ -122,7 +122,10 @@ class ExportCharts(Dialog):
         tabs = configured(QTabWidget(), objectName="style-tabs")
         tabs.addTab(scrolling(self._look), "Loo&k")
         tabs.addTab(
-            holding(column((scrolling(self._texts), 1), row((self._texts_of, 1), reset, margin=6), spacing=0)), "&Texts"
+            holding(
+                column((scrolling(self._texts), 1), row((self._texts_of, 100), STRETCH, reset, margin=6), spacing=0)
+            ),
+            "&Texts",
         )
         controls = holding(column(self._order, (tabs, 1)))
         controls.setFixedWidth(self._look.sizeHint().width() + 24)
@@ -171,7 +174,6 @@ class ExportCharts(Dialog):
         self._update()
 
     def _reset_texts(self) -> None:
-        self._texts_were_reset = True
         self._edit(partial(replace, texts=(), legend_names=()))
 
     def _pick_chart(self, chosen: object) -> None:
@@ -194,7 +196,7 @@ class ExportCharts(Dialog):
         titles = (f"{letter}: " * has_panels + kind.title for letter, kind in zip(ascii_uppercase, kinds, strict=False))
         in_view = self._texts_of.value if self._texts_of.value in kinds else next(iter(kinds), None)
         self._texts_of.offer(zip(titles, kinds, strict=False), in_view)
-        self._texts_of.setEnabled(len(kinds) > 1)
+        self._texts_of.setVisible(len(kinds) > 1)
         self._draw()
 
     def _draw(self) -> None:
@@ -228,8 +230,7 @@ class ExportCharts(Dialog):
         parts = {part for kind in kinds if kind in self._subjects for part in self._subjects[kind].parts}
         self._look.show_parts(Part.CUTOFF in parts, Part.INTERVAL in parts)
         if subject := self._subjects.get(self._texts_of.value):
-            self._texts.show_panel(subject.in_our_words(self._style), self._style, self._texts_were_reset)
-            self._texts_were_reset = False
+            self._texts.show_panel(subject.in_our_words(self._style), self._style)
         if self._is_stale:
             self._draw()
 
