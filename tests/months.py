@@ -33,3 +33,13 @@ def best_within_budget(frame, budget):
     scores, really = frame["score"], frame["actual"] == "yes"
     affordable = [cutoff for cutoff in set(scores) if (scores >= cutoff).sum() <= budget]
     return max(affordable, key=lambda cutoff: ((really & (scores >= cutoff)).sum(), cutoff))
+
+
+def dated(frame, start):
+    return frame.assign(day=pd.Timestamp(start) + pd.to_timedelta(frame["id"] % 28, "D"))
+
+
+def top_of(frame, places, periods=None):
+    """Which rows are among the top, when ties must fit together."""
+    scores = frame["score"] if periods is None else frame["score"].groupby(periods)
+    return scores.rank(method="max", ascending=False) <= places

@@ -9,6 +9,7 @@ from core.results.in_full import rule_of
 from core.results.presenting import presenter
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Sheet
+from core.results.zones import floor_verdict
 from core.wording import counted, quoted, without_flags
 
 
@@ -23,7 +24,9 @@ def main_figures(results: Results) -> Sheet:
     study = results.study
     metrics = results.asked or main_metrics(study)
     figures = [results.figures(model, metrics) for model in study.models]
-    rows: list[tuple[Entry, ...]] = [("Cutoff", *map(rule_of, study.models))] if study.scored_models else []
+    rows: list[tuple[Entry, ...]] = (
+        [("Rule" if study.analysis.top else "Cutoff", *map(rule_of, study.models))] if study.scored_models else []
+    )
     for metric in metrics:
         if metric in presenter(study).leading or any(isinstance(own[metric], Estimate) for own in figures):
             rows.append((label_of(metric, study.evaluation), *(Figure(metric, own[metric]) for own in figures)))
@@ -44,6 +47,7 @@ def findings(document: Document) -> list[str]:
     texts = []
     if not study.has_outcomes:
         texts = [f"{quoted(model.name)}: {own.decision(model)}. With no outcomes, it can't be judged."]
+        texts += own.rule_verdicts(model)
     else:
         judged = f"{quoted(model.name)} was judged on {counted(model.evaluation.size)}"
         texts.append(
@@ -56,6 +60,7 @@ def findings(document: Document) -> list[str]:
         if results.search(model) and not study.analysis.scenario.tune_on:
             texts.append("The cutoff was chosen on these same rows, so its figures may be lower on new data.")
         texts += [cautions.floor_caution(study, model)] if model.follows_goal and in_depth else []
+        texts += [*own.rule_verdicts(model), floor_verdict(study, model, results.effort)]
         texts += own.verdicts(model, in_depth)
     texts += [section.paragraphs[0] for section in document.sections if section.concludes and section.paragraphs]
     return [without_flags(text) for text in dict.fromkeys(texts) if text]

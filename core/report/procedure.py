@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from core.analysis.study import Study
 from core.citing import Method, Reference
 from core.decisions.decision import How
-from core.decisions.goal import described
+from core.decisions.goal import clause_of, described
 from core.decisions.model import Model
 from core.derived.fit import Fit
 from core.derived.recalibration import Recalibrated
+from core.evaluation.groups import GroupBy
+from core.evaluation.rule import Top, Zones
 from core.evaluation.scope import filter_text
 from core.inference.methods import BY_CLUSTER
 from core.inference.sampling import sampling_of
@@ -98,11 +100,41 @@ def _origin(study: Study, model: Model) -> Method:
     return Method("set by the analyst")
 
 
+def _capacity(rule: Top) -> Iterator[Method]:
+    within = (
+        f"each {'ISO ' * (rule.per is GroupBy.WEEK)}{rule.per} of {quoted(str(rule.time))}" if rule.per else "one list"
+    )
+    yield Method(
+        f"Rows were ranked by score in {within}, before any filter, and ties were flagged only if all of them fitted"
+    )
+    yield Method(
+        "Intervals and tests at this capacity were widened where the rows at its margin made a figure vary more"
+    )
+
+
+def _reviews(study: Study) -> Iterator[Method]:
+    for model in study.scored_models:
+        if isinstance(model.rule, Zones) and model.decision and (review := model.decision.review):
+            yield Method("Rows under review counted as predicted negative in every figure but those of the zones")
+            if review.floor:
+                rows = "on other rows"
+                if study.review_found_here(model) and not study.analysis.scenario.tune_on:
+                    rows = "on the same rows, without separate validation,"
+                sure = f", with {percent(review.confidence, 4)} confidence" if review.confidence else ""
+                yield Method(
+                    f"The review zone was chosen {rows} as the smallest with which, for flagged and reviewed rows "
+                    f"together, {clause_of(review.floor)}{sure}"
+                )
+
+
 def _cutoffs(study: Study) -> Iterator[Method]:
     if not (models := study.scored_models):
         return
     rules = (rule_of(model) + f" for {quoted(model.name)}" * (len(study.models) > 1) for model in models)
     yield Method(f"A row was predicted positive when {joined(rules)}")
+    if capacity := models[0].capacity:
+        yield from _capacity(capacity)
+        return
     by_origin: dict[Method, list[str]] = {}
     for model in models:
         by_origin.setdefault(_origin(study, model), []).append(model.name)
@@ -118,6 +150,7 @@ def steps(study: Study) -> Iterator[Method]:
         yield from _fit(model.fit) if model.fit else ()
         yield from [_recalibration(model.recalibrated)] if model.recalibrated else ()
     yield from _cutoffs(study)
+    yield from dict.fromkeys(_reviews(study))
     if study.roles.weight and not study.roles.weights_are_counts:
         yield Method(f"Rows were weighted by the sampling weights in {quoted(study.roles.weight)}")
     if prevalence := study.analysis.scenario.prevalence:

@@ -7,7 +7,8 @@ from itertools import zip_longest
 
 from core.analysis.study import Study
 from core.decisions.model import Model
-from core.evaluation.cutoff_text import rule_text
+from core.evaluation.cutoff_text import rule_text, shown_cutoff
+from core.evaluation.rule import Zones
 from core.evaluation.scope import filter_text
 from core.metrics.metric import Estimate, Unit
 from core.results.figures import caveat, fraction_text
@@ -67,7 +68,9 @@ def footnotes(sheet: Sheet) -> list[str]:
 
 
 def rule_of(model: Model) -> str:
-    return rule_text(model.rule, model.binary) if model.decision else ""
+    if isinstance(rule := model.rule, Zones):
+        return f"{rule_text(rule, model.binary)}, with review from {shown_cutoff(rule.review_from, model.binary)}"
+    return rule_text(rule, model.binary) if model.decision else ""
 
 
 def rows_setting(study: Study) -> str:

@@ -10,7 +10,7 @@ from gui.faults import survivable
 from gui.widgets import configured
 
 
-def _handle_of(slider: QSlider) -> QRect:
+def handle_of(slider: QSlider) -> QRect:
     option = QStyleOptionSlider()
     slider.initStyleOption(option)
     return slider.style().subControlRect(
@@ -33,7 +33,7 @@ class ReviewHandle(QSlider):
         return False
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if _handle_of(self).contains(event.position().toPoint()):
+        if handle_of(self).contains(event.position().toPoint()):
             super().mousePressEvent(event)
         else:
             self._under.setFocus()
@@ -44,7 +44,7 @@ class ReviewHandle(QSlider):
 
     @survivable
     def paintEvent(self, event: QPaintEvent) -> None:
-        own, other = _handle_of(self), _handle_of(self._under)
+        own, other = handle_of(self), handle_of(self._under)
         left, right = min(own.right(), other.right()), max(own.left(), other.left())
         with QPainter(self) as painter:
             painter.fillRect(left, own.center().y() - 2, max(right - left, 0), 6, theme.colour(REVIEW_INK, 0.75))

@@ -87,6 +87,14 @@ def live():
     report_worst("A cutoff move with five models, a million rows", window("five_models")[2], FRAME_MS)
 
 
+def rules():
+    found = window("rules")[2]
+    report_worst("The cutoff of a review zone, ten million rows", found["cutoff"], FRAME_MS)
+    report_worst("The start of a review zone, ten million rows", found["review"], FRAME_MS)
+    report_worst("The number of top rows, ten million rows", found["top"], FRAME_MS)
+    report_worst("The longest freeze for a top N, ten million rows", found["freeze"], 100)
+
+
 def clusters():
     seconds = run("-m", "tests.benchmarks.compute", "clustered")[2]["intervals"]
     report("All intervals, 100,000 clusters in a million rows", f"{seconds:.2f} s", "under 3 s", seconds < 3)
@@ -123,7 +131,7 @@ def endurance():
     report("Opening 200 files in a row", figure, "flat (within 10%)", found["late"] <= 1.1 * found["early"])
 
 
-PARTS = {part.__name__: part for part in (speed, guessing, live, launch, parquet, compute, clusters, endurance)}
+PARTS = {part.__name__: part for part in (speed, guessing, live, rules, launch, parquet, compute, clusters, endurance)}
 
 if __name__ == "__main__":
     # In a process of its own, since a child's peak memory starts from its parent's.

@@ -20,9 +20,9 @@ from tests.driver import App
 MOVES = 120
 
 
-def move_time(app):
+def move_time(app, slider="cutoff-slider"):
     """The 95th percentile in milliseconds, from moving the slider until the window is repainted."""
-    slider, times = app["cutoff-slider"], []
+    slider, times = app[slider], []
     for step in range(MOVES):
         start = time.perf_counter()
         slider.setValue(10 + step % 70)
@@ -99,6 +99,30 @@ def ten_million(app, folder):
     }
     freezes = {name: longest_freeze(app, act) for name, act in acts.items()}
     return {"freezes": freezes, "moves": every_tab(app)}
+
+
+def rules(app, folder):
+    """Ten million rows: each cutoff of a review zone, and then the number of top rows."""
+
+    def on_tabs(slider):
+        found = {}
+        for title in ("Overview", "Curves", "Cutoff", "Segments"):
+            app.tab(title)
+            found[title] = move_time(app, slider)
+        app.tab("Cutoff")
+        return found
+
+    app.open(predictions(10))
+    app.tab("Segments")
+    app.pick("segment", "region")
+    app.tab("Cutoff")
+    app.click("rule-review")
+    app.type("review", "0.05")
+    found = {"cutoff": on_tabs("cutoff-slider")}
+    app.type("cutoff", "0.9")
+    found["review"] = on_tabs("review-slider")
+    freeze = longest_freeze(app, lambda: app.click("rule-top"))
+    return found | {"top": on_tabs("cutoff-slider"), "freeze": {"turning to top rows": freeze}}
 
 
 def five_models(app, folder):
