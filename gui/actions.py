@@ -266,6 +266,7 @@ class Actions(QObject):
             "export rows": self.exporting.rows,
             "apply fit": self.exporting.apply_fit,
             "tab": self._workspace.open_tab,
+            "fill window": self._workspace.stage.fill,
             "roles": self._workspace.roles.show_all,
             "pick outcome": self._workspace.roles.offer_outcomes,
             "filter": self._filter,

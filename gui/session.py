@@ -22,6 +22,7 @@ from core.derived.fit import Recipe
 from core.evaluation.rule import Handle
 from core.problems import InputError
 from core.results.row_sets import RowSet
+from core.results.selection import Selection
 from core.words import Words, use_words
 from gui.history import History
 from gui.jobs import Jobs
@@ -75,6 +76,7 @@ class Session(QObject):
     settled = Signal()
     worked = Signal(object)
     shown_changed = Signal()
+    selected_changed = Signal()
     unchanged = Signal()
     file_changed = Signal()
     failed = Signal(str)
@@ -88,6 +90,7 @@ class Session(QObject):
         self.jobs.changed.connect(self._carry_on)
         self.state: State | None = None
         self.shown = RowSet()
+        self.selected: Selection | None = None
         self.disk_notice = ""
         self._history = History()
         self._steps: deque[Step] = deque()
@@ -207,6 +210,11 @@ class Session(QObject):
     def show_rows(self, rows: RowSet) -> None:
         self.shown = rows
         self.shown_changed.emit()
+
+    def select(self, rows: Selection | None) -> None:
+        if rows or self.selected:
+            self.selected = rows
+            self.selected_changed.emit()
 
     def shut_down(self) -> None:
         self._steps.clear()

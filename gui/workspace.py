@@ -15,10 +15,12 @@ from gui.pages.question import QUESTION
 from gui.pages.segments import SEGMENTS
 from gui.pages.side_by_side import RUNS, TARGETS
 from gui.panes.cutoff_bar import CutoffBar
+from gui.panes.fit_rows import FitRows
 from gui.panes.notices import Notices
 from gui.panes.roles_bar import RolesBar
 from gui.panes.row_chips import RowChips
 from gui.panes.rows_table import RowsTable
+from gui.panes.stage import Stage
 from gui.session import Session
 from gui.view import View
 from gui.widgets import Button, column, configured, holding, show_tabs, splitter
@@ -59,10 +61,12 @@ class Workspace(QWidget):
         for page in PAGES:
             self.tabs.addTab(holding(column()), page.title)
         self.tabs.setCurrentIndex(TITLES.index(OVERVIEW.title))
+        self.tabs.setCornerWidget(FitRows(session))
         self.tabs.currentChanged.connect(self.build_page)
         self._chips, self.table = RowChips(session), RowsTable(session)
         rows = holding(column(self._chips, (self.table, 1), spacing=2))
-        split = splitter("workspace", (self.tabs, 68), (rows, 32), vertical=True)
+        self.stage = Stage(session, self.tabs, rows)
+        split = splitter("workspace", (holding(column(self.tabs, self.stage)), 68), (rows, 32), vertical=True)
         self.setLayout(column(self.roles, Notices(session), self.cutoff, (split, 1), spacing=6))
         self.setContentsMargins(8, 6, 8, 0)
 
@@ -75,6 +79,7 @@ class Workspace(QWidget):
                 view.catch_up()
 
     def open_tab(self, title: str) -> None:
+        self.stage.fill()
         if title == FIT.title:
             self._fit_was_asked_for = True
             show_tabs(self.tabs, (page is FIT or self.tabs.isTabVisible(place) for place, page in enumerate(PAGES)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -19,17 +20,25 @@ from core.shapes.layout import Layout
 from core.words import Words
 
 
+class Axes(StrEnum):
+    LOG = "log"
+    LINEAR = "linear"
+
+
 @dataclass(frozen=True)
 class Looks:
     """What is shown. No figure depends on it, so changing it computes nothing.
 
     `focus` names the model that single views show, and `segment_metric` the figure that segments are drawn by.
+    Without `axes`, each chart picks its own. `colour_by` names the column that colours the dots of a scatter.
     `time_metric` is drawn for each `period`, actual and forecast for the `series`, and the spread of `drift_column`.
     `words` name the figures, and `style` is that of exported charts.
     """
 
     focus: str | None = None
     segment_metric: str | None = None
+    axes: Axes | None = None
+    colour_by: str | None = None
     time_metric: str | None = None
     period: GroupBy | None = None
     series: Pairs = ()

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from core.analysis import follow_ups, forms, reshaping
-from core.analysis.analysis import Analysis
+from core.analysis.analysis import Analysis, Axes
 from core.analysis.choice import Choice, Group, cleared
 from core.analysis.follow_ups import CLASSES, STAKES
 from core.analysis.style_choices import STYLE_CHOICES
@@ -344,5 +344,7 @@ DRIFT_COLUMN = _choice(
 SEGMENT_METRIC = _choice(
     "segment-metric", Group.LOOKS, "looks.segment_metric", forms.Form("KEY"), "the figure to draw the segments by"
 )
+AXES = _choice("axes", Group.LOOKS, "looks.axes", forms.one_of(Axes), "for amounts; by default, log if they need it")
+COLOUR_BY = _choice("colour-by", Group.LOOKS, "looks.colour_by", _COLUMN, "colour a scatter's dots by this column")
 
 CHOICES += STYLE_CHOICES

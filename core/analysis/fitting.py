@@ -19,6 +19,8 @@ from core.roles.belonging import MOST_COLUMNS_TRIED
 from core.roles.clusters import guess_cluster
 from core.roles.roles import RolePicks
 
+TRAIN = "train"
+
 
 def _without_columns_of(analysis: Analysis, models: Sequence[Fit | Recalibrated]) -> Analysis:
     gone, scenario = {column.name for model in models for column in model.columns}, analysis.scenario
@@ -32,11 +34,25 @@ def _columns_in_use(analysis: Analysis) -> list[str]:
     return [name for model in (analysis.roles.models if analysis.roles else ()) for name in model.listed]
 
 
+def training_filters(analysis: Analysis, source: Source) -> list[tuple[str, str]]:
+    """The filters that keep only the training rows of a fit."""
+    marks = [(fit.columns[1].name, TRAIN) for fit in source.fits]
+    return [pair for pair in analysis.scenario.where if pair in marks]
+
+
+def judged_on(analysis: Analysis, fit: Fit, source: Source, training: bool) -> Analysis:
+    """With no filter on any fit's marks, the test rows are in use."""
+    marks = {other.columns[1].name for other in source.fits}
+    others = (pair for pair in analysis.scenario.where if pair[0] not in marks)
+    return choices.WHERE.set(analysis, (*others, *[(fit.columns[1].name, TRAIN)] * bool(training and fit.test)))
+
+
 def showing_fit(analysis: Analysis, fit: Fit, source: Source) -> Analysis:
     """The fit joins the models in use if it predicts what they do, and otherwise takes their place."""
     roles, name, in_use = analysis.roles, fit.equation.column, _columns_in_use(analysis)
     if roles and (roles.actual, roles.task, roles.positive or None) == (fit.recipe.actual, fit.task, fit.positive):
         analysis = analysis if name in in_use else choices.PREDICTIONS.set(analysis, (*in_use, name))
+        analysis = judged_on(analysis, fit, source, True) if training_filters(analysis, source) else analysis
         return choices.FOCUS.set(analysis, name)
     analysis = _without_columns_of(analysis, [other for other in source.fits if other is not fit])
     picks = RolePicks(fit.recipe.actual, (name,), task=fit.task, positive=fit.positive)

@@ -13,6 +13,7 @@ from core.analysis.source import Source, load
 from core.analysis.study import Study, study_of
 from core.decisions.goal import Condition, Goal
 from core.derived.fit import Recipe
+from core.evaluation.groups import groups_of
 from core.evaluation.scope import matching
 from core.metrics.catalog import metric_named
 from core.problems import InputError
@@ -109,6 +110,8 @@ def _check_used(study: Study, flags: Flags) -> None:
     is_referred = any(_last(flags, choice.flag) for choice in (choices.REFERENCE, choices.REFERENCE_ROWS))
     if is_referred and (reference := reference_of(study)) and reference.obstacle:
         raise InputError(reference.obstacle)
+    if name := _last(flags, choices.COLOUR_BY.flag):
+        groups_of(study.table[name].sample)
     names = [model.name for model in study.models]
     if (focus := _last(flags, choices.FOCUS.flag)) and focus not in names:
         raise InputError(f"There is no model {quoted(focus)} to focus on. The models are {listed(names)}.")

@@ -183,6 +183,9 @@ def without_what_is_gone(analysis: Analysis, table: Table) -> tuple[Analysis, tu
     if analysis.carried_from and analysis.segment and not table.find(analysis.segment):
         notes.append(f"{file} has no column {quoted(analysis.segment)}, so there are no segments.")
         analysis = choices.SEGMENT.set(analysis, None)
+    if analysis.carried_from and (name := analysis.looks.colour_by) and not table.find(name):
+        notes.append(f"{file} has no column {quoted(name)}, so dots are not coloured by it.")
+        analysis = choices.COLOUR_BY.set(analysis, None)
     if analysis.carried_from and pair:
         try:
             applies = not matching(table, (pair,)).all() and table[str(analysis.picks.actual)].variety > 0

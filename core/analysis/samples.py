@@ -11,13 +11,14 @@ from core.evaluation.rule import Cutoff
 
 @dataclass(frozen=True)
 class Sample:
-    """A raw table has no predictions. `outcome` is then the column to fit."""
+    """A raw table has no predictions. `outcome` is then the column to fit. A `story` is told while it is open."""
 
     file: str
     title: str
     about: str
     cutoffs: tuple[tuple[str, float], ...] = ()
     outcome: str | None = None
+    story: str = ""
 
     @property
     def analysis(self) -> Analysis:
@@ -31,6 +32,11 @@ SAMPLES = (
         "Sugar cubes",
         "Start here. Give a sugar cube to each customer at least 30% likely to return. Synthetic.",
         (("Model-estimated likelihood of return", 0.3),),
+        story=(
+            "A shop gives a sugar cube to each customer who is likely to return. A false positive wastes a cube, and "
+            "a false negative is a returning customer who got none. Try a cutoff of 10%, then 60%: fewer cubes are "
+            "wasted, but more customers are missed."
+        ),
     ),
     Sample("advertising.csv", "Advertising", "Sales predicted from advertising budgets: a regression. Synthetic."),
     Sample(
@@ -43,3 +49,7 @@ SAMPLES = (
     Sample("customers_raw.csv", "Fit: who returns?", "A raw table for a logistic fit. Synthetic.", outcome="Returned"),
     Sample("advertising_raw.csv", "Fit: sales", "A raw table for a linear fit. Synthetic.", outcome="Sales"),
 )
+
+
+def story_of(file: Path) -> str:
+    return next((sample.story for sample in SAMPLES if sample.analysis.file == file), "")

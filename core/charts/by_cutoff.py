@@ -1,15 +1,20 @@
 """Charts with the cutoff along the bottom, and a line to drag."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.analysis.study import Study
-from core.charts.chart import Axis, Boxes, Chart, Layer, Line, Live, Part, Strokes, chart
+from core.charts.chart import Axis, Boxes, Chart, Layer, Line, Live, Part, Strokes, Viewport, chart, for_viewport
+from core.charts.histogram import Bars
 from core.charts.inks import BLUE, MUTED, ORANGE, PURPLE, RED, TEXT
-from core.charts.trace import BOTH_CLASSES, CutoffAxis, cutoff_caption, has_both_classes, scored
+from core.charts.scales import grain_of
+from core.charts.trace import BOTH_CLASSES, CutoffAxis, cutoff_caption, has_both_classes, score_sample, scored
 from core.metrics import counts
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Effort
 from core.results.presenting import presenter
+from core.results.ranges import SCORE
 from core.wording import shortened
 from core.words import by_words
 
@@ -39,12 +44,15 @@ def _with_marker(study: Study, along: CutoffAxis, y: Axis, layers: list[Layer], 
         return Live(along.marker(study.model, y) if along.has_line else _last_flagged(study, along, y, effort), caption)
 
     hit = along.hit(*(shown or counts.leading_pair()))
-    return Chart(along.axis, y, (*along.goal_band(y), *layers), live, hit)
+    return Chart(
+        along.axis, y, (*along.goal_band(y), *layers), live, hit, link=along.link(y), takes_log=along.takes_log
+    )
 
 
 @chart("cutoff-curves", "Figures by cutoff", BOTH_CLASSES, has_both_classes)
-def cutoff_curves(study: Study) -> Chart:
-    along = CutoffAxis(study)
+@for_viewport
+def cutoff_curves(study: Study, view: Viewport | None) -> Chart:
+    along = CutoffAxis(study, view=view)
     inks = by_words(
         {counts.precision: BLUE, counts.recall: RED, counts.f1: PURPLE}, {counts.recall: RED, counts.specificity: BLUE}
     )
@@ -59,28 +67,31 @@ def cutoff_curves(study: Study) -> Chart:
 
 
 @chart("scores", "Scores", "scores for two classes", lambda study: study.scored)
-def scores(study: Study) -> Chart:
+@for_viewport
+def scores(study: Study, view: Viewport | None) -> Chart:
     evaluation = scored(study)
-    along = CutoffAxis(study, shortened(evaluation.name, 44))
-    stops = along.dial.stops
-    edges = np.unique(np.append(stops[:: max(1, round(len(stops) / HISTOGRAM_BINS))], stops[-1]))
-    # Bins close on the side that a cutoff does, and the outer ones take in infinite scores.
-    inner = np.sort(evaluation.oriented(edges[1:-1]))
+    along = CutoffAxis(study, shortened(evaluation.name, 44), view)
+    # Bars close on the side that a cutoff does, and the outer ones take in infinite scores.
+    grain, is_lower = grain_of(score_sample(evaluation)), evaluation.columns.lower_is_positive
+    ends = evaluation.score_range if along.axis.log_beyond else along.dial.span
+    bars = Bars.along(along.shown, SCORE, ends, HISTOGRAM_BINS, grain, closes_right=is_lower)
     names = (evaluation.positive, evaluation.negative, "All rows")
     layers, tallest = list[Layer](), 0.0
     for side, name, ink in zip(evaluation.ranking.sides, names, (BLUE, ORANGE, MUTED), strict=True):
         if len(side) and (name != "All rows" or not study.has_outcomes):
-            shares = np.diff(side.weight_below(np.concatenate(([0], side.rank_of(inner), [len(side)])))) / side.total
-            shares = shares[::-1] if evaluation.columns.lower_is_positive else shares
-            layers.append(Boxes(edges[:-1], edges[1:], 0, shares, ink, shortened(name, 28), 0.55))
+            shares = bars.weights_in(side) / side.total
+            layers.append(Boxes(bars.edges[:-1], bars.edges[1:], 0, shares, ink, shortened(name), 0.55))
             tallest = max(tallest, shares.max())
-    y = Axis("Share of the class" if study.has_outcomes else "Share of rows", 0, tallest * 1.15 or 1, percent=True)
-    return _with_marker(study, along, y, layers)
+    label = "Share of the class" if study.has_outcomes else "Share of rows"
+    y = Axis(label, 0, tallest * 1.15 or 1, percent=True, fits_view=True)
+    x = replace(along.axis, start=min(along.axis.start, bars.edges[0]), end=max(along.axis.end, bars.edges[-1]))
+    return replace(_with_marker(study, along, y, layers), x=replace(x, whole=grain >= 1), link=bars.link(y))
 
 
 @chart("value", "Value by cutoff", "payoffs", lambda study: has_both_classes(study) and scored(study).payoffs)
-def value(study: Study) -> Chart:
-    along = CutoffAxis(study)
+@for_viewport
+def value(study: Study, view: Viewport | None) -> Chart:
+    along = CutoffAxis(study, view=view)
     values = counts.value.of(along.counts)
     extremes = counts.value.of(along.evaluation.in_use(np.array([along.evaluation.oriented(-np.inf), np.nan])))
     low, high = min(values.min(), extremes.min()), max(values.max(), extremes.max())
@@ -98,8 +109,9 @@ def value(study: Study) -> Chart:
 @chart(
     "decision-curve", "Decision curve", "probabilities", lambda s: has_both_classes(s) and scored(s).has_probabilities
 )
-def decision_curve(study: Study) -> Chart:
-    along = CutoffAxis(study, "Cutoff (threshold probability)")
+@for_viewport
+def decision_curve(study: Study, view: Viewport | None) -> Chart:
+    along = CutoffAxis(study, "Cutoff (threshold probability)", view)
     found = along.counts
     share = float(found.positives[0] / found.total[0])
     with np.errstate(divide="ignore"):
@@ -108,8 +120,6 @@ def decision_curve(study: Study) -> Chart:
     layers: list[Layer] = [
         Line(along.cutoffs, np.maximum(everyone, -share), RED, "Flagging everyone", dashed=True, width=1.4),
         Strokes(along.dial.span[0], 0, along.dial.span[1], 0, MUTED, "Flagging no one", dashed=True),
-        Line(
-            along.cutoffs, np.maximum(counts.net_benefit.of(found), -share), BLUE, shortened(along.evaluation.name, 40)
-        ),
+        Line(along.cutoffs, np.maximum(counts.net_benefit.of(found), -share), BLUE, shortened(along.evaluation.name)),
     ]
     return _with_marker(study, along, y, layers, counts.net_benefit)

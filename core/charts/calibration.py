@@ -5,56 +5,81 @@ from dataclasses import replace
 import numpy as np
 
 from core.analysis.study import Study
-from core.arrays import Floats
-from core.charts.chart import Axis, Boxes, Chart, Dots, Hit, Layer, Line, Part, Strokes, Text, chart, fixed_caption
+from core.arrays import Floats, Ints
+from core.charts.chart import (
+    Axis,
+    Boxes,
+    Chart,
+    Dots,
+    Hit,
+    Layer,
+    Line,
+    Link,
+    Part,
+    Strokes,
+    Text,
+    Viewport,
+    chart,
+    fixed_caption,
+    for_viewport,
+)
+from core.charts.histogram import Bars
 from core.charts.inks import BLUE, MUTED, ORANGE, RED
-from core.charts.trace import BOTH_CLASSES, has_both_classes, prevalence_remark, scored
+from core.charts.scales import even_edges, grain_of
+from core.charts.trace import BOTH_CLASSES, has_both_classes, prevalence_remark, score_sample, scored
 from core.evaluation.binary import Binary
 from core.metrics.bins import fine_bins
 from core.metrics.calibration_check import Stretch, Verdict, check_calibration
 from core.metrics.reliability import Band, consistency_band, reliability
-from core.results.calibration import QUESTION, calibration_verdict
+from core.results.calibration import QUESTION
+from core.results.ranges import SCORE, InRanges, Quantity, Range
 from core.wording import counted, number, percent, shortened
 
 DISTRIBUTION_BINS = 50
 DISTRIBUTION_HEIGHT = 0.16
 BAND_SLICES = 240
 MOST_DOTS = 30
-# Probabilities are crowded when half of the rows lie within this share of the axis from 0%, or from 100%.
-CROWDED = 0.15
-
-
-def _edges(x: Axis, span: tuple[float, float], count: int) -> Floats:
-    """Evenly spaced as they are drawn."""
-    return np.clip(x.value_at(np.linspace(x.share_at(span[0]), x.share_at(span[1]), count + 1)), *span)
+# Probabilities are crowded when four rows in five lie within this share of the axis from 0%, or from 100%.
+CROWDED = 0.1
+PROBABILITY = Quantity(
+    "probability", lambda study, rows: study.model.binary.as_probability(SCORE.values(study, rows)), lambda study: True
+)
+# An exported chart gives the answer in one line. The miss itself is marked in it.
+_ANSWERS = {Verdict.GOOD: "Yes, as far as these rows show.", Verdict.OFF: "No."}
 
 
 def _crowded_end(evaluation: Binary, span: tuple[float, float]) -> float | None:
     """0 for a rare outcome, and 1 for a nearly certain one."""
     bins = fine_bins(evaluation)
-    median = bins.predicted[np.searchsorted(np.cumsum(bins.totals), bins.totals.sum() / 2)]
-    return next((end for end in (0.0, 1.0) if abs(median - end) < CROWDED * (span[1] - span[0])), None)
+    most = bins.predicted[np.searchsorted(np.cumsum(bins.totals), bins.totals.sum() * np.array([0.8, 0.2]))]
+    return next(
+        (end for end, at in zip((0.0, 1.0), most, strict=True) if abs(at - end) < CROWDED * (span[1] - span[0])), None
+    )
 
 
 def _axis(label: str, span: tuple[float, float], margins: tuple[float, float], origin: float | None) -> Axis:
     """Of shares, with margins that are parts of its length as drawn."""
+    label = label if origin is None else f"{label} (stretched scale)"
     inner = Axis(label, *span, percent=True, ticks_from=max(span[0] - 1e-9, 0), ticks_to=1, spread_from=origin)
     return replace(inner, start=inner.value_at(-margins[0]), end=inner.value_at(1 + margins[1]))
 
 
-def _distribution(evaluation: Binary, edges: Floats, y: Axis) -> Boxes:
-    cutoffs = evaluation.as_probability(edges[1:-1]) if evaluation.has_probabilities else edges[1:-1]
-    flagged = evaluation.in_use(cutoffs)
+def _distribution(evaluation: Binary, quantity: Quantity, span: tuple[float, float], view: Viewport) -> Boxes:
+    """Along the foot of the view."""
+    as_drawn = evaluation.as_probability if evaluation.has_probabilities else np.asarray
+    bars = Bars.along(view.x, quantity, span, DISTRIBUTION_BINS, grain_of(score_sample(evaluation)))
+    flagged = evaluation.in_use(as_drawn(bars.edges))
     is_reversed = evaluation.columns.lower_is_positive and not evaluation.has_probabilities
     below = flagged.tp + flagged.fp if is_reversed else flagged.fn + flagged.tn
-    rows = np.diff(below, prepend=0, append=np.max(flagged.total))
-    tops = y.value_at(0.72 * DISTRIBUTION_HEIGHT * rows / rows.max())
-    return Boxes(edges[:-1], edges[1:], y.start, tops, MUTED, "Where the scores lie", 0.5)
+    rows = np.diff(np.where(np.isinf(bars.bounds), (bars.bounds > 0) * flagged.total, below))
+    tops, edges = view.y.value_at(0.72 * DISTRIBUTION_HEIGHT * rows / (rows.max() or 1)), bars.edges.clip(*view.x.span)
+    return Boxes(edges[:-1], edges[1:], view.y.start, tops, MUTED, "Where the scores lie", 0.5)
 
 
-def _band_layer(band: Band, edges: Floats, view: tuple[float, float]) -> Boxes:
-    middles = (edges[:-1] + edges[1:]) / 2
-    low, high = (np.clip(np.interp(middles, band.predicted, end), *view) for end in (band.low, band.high))
+def _band_layer(band: Band, x: Axis, span: tuple[float, float]) -> Boxes:
+    low, high = np.clip(x.span, *span)
+    edges = even_edges(x, low, high, BAND_SLICES)
+    low, high = (np.interp((edges[:-1] + edges[1:]) / 2, band.predicted, end) for end in (band.low, band.high))
     return Boxes(edges[:-1], edges[1:], low, high, BLUE, "95% range if they were right", 0.18, part=Part.INTERVAL)
 
 
@@ -78,7 +103,8 @@ def _span(values: Floats, are_shares: bool) -> tuple[float, float]:
 
 
 @chart("calibration", "Calibration", BOTH_CLASSES, has_both_classes)
-def calibration(study: Study) -> Chart:
+@for_viewport
+def calibration(study: Study, view: Viewport | None) -> Chart:
     evaluation = scored(study)
     curve, are_chances = reliability(evaluation), evaluation.has_probabilities
     corners = np.column_stack((curve.low, curve.high))
@@ -91,13 +117,15 @@ def calibration(study: Study) -> Chart:
         x = _axis(f"Predicted probability of {positive}", span, (0.015, 0.015), origin)
     else:
         x = Axis.spanning(shortened(evaluation.name, 40), span, margin=0.02)
-    heights = np.append(curve.observed, span if are_chances else 0)
+    band, quantity = consistency_band(evaluation), PROBABILITY if are_chances else SCORE
+    heights = np.concatenate((curve.observed, span if are_chances else [0], *((band.low, band.high) if band else ())))
     bottom, top = _span(np.append(heights, check.worst.observed) if check and check.worst else heights, are_shares=True)
     y = _axis(f"Share that were {positive}", (bottom, top), (DISTRIBUTION_HEIGHT, 0.03), origin)
 
-    layers: list[Layer] = [_distribution(evaluation, _edges(x, span, DISTRIBUTION_BINS), y)]
-    if band := consistency_band(evaluation):
-        layers.append(_band_layer(band, _edges(x, span, BAND_SLICES), (bottom, y.end)))
+    view = view or Viewport(x, y)
+    layers: list[Layer] = [_distribution(evaluation, quantity, span, view)]
+    if band:
+        layers.append(_band_layer(band, view.x, span))
     if are_chances:
         layers.append(Strokes(span[0], span[0], span[1], span[1], label="Perfect", dashed=True))
     layers.append(Line(corners.ravel(), np.repeat(curve.observed, 2), BLUE, "What happened"))
@@ -114,6 +142,13 @@ def calibration(study: Study) -> Chart:
         return Hit(text, (nearest[at], curve.observed[at]))
 
     caption = f"How often each {'probability' if are_chances else 'score'} came true{prevalence_remark(evaluation)}"
-    caption += f". The axes are stretched near {percent(origin)}" if origin is not None else ""
-    finding = f"{QUESTION} {calibration_verdict(evaluation)}" if are_chances else ""
-    return Chart(x, y, tuple(layers), fixed_caption(caption), hit, finding=finding)
+    finding = f"{QUESTION} {_ANSWERS.get(check.verdict, 'Not sure.')}" if check else ""
+
+    def rows_in(study: Study, box: Viewport) -> InRanges:
+        return InRanges((Range.drawn(quantity, *(np.clip(box.x.span, 0, 1).tolist() if are_chances else box.x.span)),))
+
+    def places(study: Study, rows: Ints) -> tuple[Floats, Floats]:
+        values, order = quantity.values(study, rows), np.argsort(corners.ravel(), kind="stable")
+        return values, np.interp(values, corners.ravel()[order], np.repeat(curve.observed, 2)[order])
+
+    return Chart(x, y, tuple(layers), fixed_caption(caption), hit, finding=finding, link=Link(rows_in, places, "x"))

@@ -1,14 +1,15 @@
 """The parts of a chart, and the list of charts."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Flag, auto
-from typing import TypeVar
+from functools import partial, wraps
+from typing import Literal, TypeVar
 
 import numpy as np
 
 from core.analysis.study import Study
-from core.arrays import Amount, Floats
+from core.arrays import Amount, Floats, Ints, Mask
 from core.charts.inks import MUTED, TEXT, Ink
 from core.evaluation.rule import Handle
 from core.metrics.metric import Effort
@@ -17,12 +18,16 @@ from core.words import worded
 
 Share = TypeVar("Share", float, Floats)
 
+FARTHEST = 1e11
+
 
 @dataclass(frozen=True)
 class Axis:
     """With `names`, the axis has a category at each whole number from 0. It may run from high to low.
 
     With `spread_from`, places go by the square root of the distance from that value, which spreads out what is near it.
+    With `log_beyond`, they go by the logarithm, except within that distance of zero, where they go evenly.
+    An axis that `fits_view` is never zoomed: a closer look at the chart gives it a new length, as bars need.
     With `whole`, only whole numbers get a tick. With `dates`, values are days since 1970. `stops` name the whole
     numbers from 0 too, but follow each other as periods do, so that only some need a tick.
     """
@@ -35,6 +40,8 @@ class Axis:
     ticks_from: float = -np.inf
     ticks_to: float = np.inf
     spread_from: float | None = None
+    log_beyond: float | None = None
+    fits_view: bool = False
     whole: bool = False
     dates: bool = False
     stops: tuple[str, ...] = ()
@@ -56,26 +63,47 @@ class Axis:
         ends = (-0.5, len(names) - 0.5)
         return Axis(label, ends[downwards], ends[not downwards], names=names)
 
+    @property
+    def span(self) -> tuple[float, float]:
+        return min(self.start, self.end), max(self.start, self.end)
+
+    def holds(self, values: Amount) -> Mask:
+        inside: Mask = (values >= self.span[0]) & (values <= self.span[1])
+        return inside
+
     def _placed(self, values: Amount) -> Amount:
-        if self.spread_from is None:
-            return values
-        return np.sign(values - self.spread_from) * np.sqrt(np.abs(values - self.spread_from))
+        if self.log_beyond is not None:
+            return np.arcsinh(np.divide(values, self.log_beyond))
+        if self.spread_from is not None:
+            return np.sign(values - self.spread_from) * np.sqrt(np.abs(values - self.spread_from))
+        return values
 
     def share_at(self, values: Amount) -> Amount:
-        """From 0 at the axis's start to 1 at its end. What lies far outside is drawn in, to keep it drawable."""
-        if self.spread_from is not None:
-            start, end = self._placed(self.start), self._placed(self.end)
-            return (self._placed(np.asarray(values, float)) - start) / (end - start)
+        """From 0 at the axis's start to 1 at its end. What lies very far outside is drawn in, to keep it finite."""
+        start, end = float(self._placed(self.start)), float(self._placed(self.end))
         if isinstance(values, float | int):
-            return min(max((float(values) - self.start) / (self.end - self.start), -20.0), 20.0)
-        reach = 20 * abs(self.end - self.start)
-        near = np.minimum(np.maximum(values, self.start - reach), self.start + reach)
-        return (near - self.start) / (self.end - self.start)
+            return min(max((float(self._placed(values)) - start) / (end - start), -FARTHEST), FARTHEST)
+        with np.errstate(over="ignore"):
+            return np.clip((self._placed(np.asarray(values, float)) - start) / (end - start), -FARTHEST, FARTHEST)
 
     def value_at(self, share: Share) -> Share:
         start, end = float(self._placed(self.start)), float(self._placed(self.end))
         place = start + share * (end - start)
+        if self.log_beyond is not None:
+            value: Share = self.log_beyond * np.sinh(np.clip(place, -700, 700))
+            return value
         return place if self.spread_from is None else self.spread_from + place * abs(place)
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """The part of a chart that is in view, or a box that was drawn on it."""
+
+    x: Axis
+    y: Axis
+
+    def holds(self, x: Amount, y: Amount) -> Mask:
+        return self.x.holds(x) & self.y.holds(y)
 
 
 class Part(Flag):
@@ -103,12 +131,6 @@ class Line(_Layer):
     dashed: bool = False
     width: float = 2
     opacity: float = 1
-
-    def shares(self, x: Axis, y: Axis, steps: int) -> tuple[Floats, Floats]:
-        """As shares of the axes, without the points that stay in one cell of a grid this fine."""
-        points = np.array([x.share_at(self.x), y.share_at(self.y)])
-        kept = np.any(np.diff(np.round(points * steps), prepend=np.nan) != 0, axis=0)
-        return points[0, kept], points[1, kept]
 
 
 @dataclass(frozen=True, eq=False)
@@ -226,6 +248,18 @@ class LegendFigures:
     by_name: Mapping[str, str] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Link:
+    """Ties a chart to the table. `rows_in` gives the rows in a box that was drawn, and `places` where some rows lie.
+
+    A row that is not charted lies at NaN. With `along`, only that axis says which rows a box holds.
+    """
+
+    rows_in: Callable[[Study, Viewport], RowSet | None]
+    places: Callable[[Study, Ints], tuple[Amount, Amount]]
+    along: Literal["x", "y", None] = None
+
+
 @dataclass(frozen=True, eq=False)
 class Chart:
     """`live` is cheap below full effort. `cells` is the number of columns and rows that each need room of their own.
@@ -233,6 +267,8 @@ class Chart:
     `finding` is a conclusion that the window shows beside the chart. With `names_models`, its legend names each model.
     `rows` says which rows it shows, if they are not those that are judged. A `square` chart is exported as tall as it
     is wide, and with the `legend_figures` that take too long for the screen.
+
+    `closer` builds it again for a part of it, in more detail. `takes_log` and `takes_colour` say which looks it obeys.
     """
 
     x: Axis
@@ -246,6 +282,20 @@ class Chart:
     rows: str = ""
     square: bool = False
     legend_figures: Callable[[Effort], LegendFigures] = lambda effort: LegendFigures()
+    link: Link | None = None
+    closer: Callable[[Viewport], "Chart"] | None = None
+    takes_log: bool = False
+    takes_colour: bool = False
+
+
+def for_viewport(build: Callable[[Study, Viewport | None], Chart]) -> Callable[[Study], Chart]:
+    """For a chart that has more to show when it is zoomed. None stands for the whole of it."""
+
+    @wraps(build)
+    def whole(study: Study) -> Chart:
+        return replace(build(study, None), closer=partial(build, study))
+
+    return whole
 
 
 def fixed_caption(caption: str) -> Callable[[Study, Effort], Live]:

@@ -1,6 +1,5 @@
 """Curves that the cutoff travels along: precision and recall, ROC, gains and lift."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -8,17 +7,32 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Amount
-from core.charts.chart import Axis, Chart, Dots, Layer, LegendFigures, Line, Live, Part, Strokes, Text, chart
+from core.charts.chart import (
+    Axis,
+    Chart,
+    Dots,
+    Layer,
+    LegendFigures,
+    Line,
+    Live,
+    Part,
+    Strokes,
+    Text,
+    Viewport,
+    chart,
+    for_viewport,
+)
 from core.charts.inks import BLUE, REVIEW_INK, TEXT, series_ink
 from core.charts.trace import (
     BOTH_CLASSES,
-    Trace,
     cutoff_caption,
     goal_stretch,
     has_both_classes,
     nearest_on_curve,
     scored,
+    traced,
 )
+from core.charts.tracing import Figure
 from core.decisions.model import Model
 from core.evaluation.confusion import Confusion
 from core.evaluation.cutoff_text import shown_cutoff, shown_rule
@@ -30,7 +44,9 @@ from core.results.figures import short_interval_text, value_text
 from core.wording import percent, shortened
 from core.words import by_words
 
-Figure = Callable[[Confusion], Amount]
+
+def _marker_label(model: Model) -> str:
+    return "With so many places" if model.capacity else "At the cutoff"
 
 
 def _current_points(study: Study, effort: Effort, across: CountMetric, up: CountMetric) -> tuple[Layer, ...]:
@@ -44,11 +60,18 @@ def _current_points(study: Study, effort: Effort, across: CountMetric, up: Count
         )
         if not (isinstance(x, Estimate) and isinstance(y, Estimate)):
             continue
-        if x.interval:
-            layers.append(Strokes(x.low, y.value, x.high, y.value, TEXT, part=Part.CUTOFF | Part.INTERVAL))
-        if y.interval:
-            layers.append(Strokes(x.value, y.low, x.value, y.high, TEXT, part=Part.CUTOFF | Part.INTERVAL))
-        label, part = ("", Part.CUTOFF) if evaluation.has_scores else (shortened(evaluation.name, 28), Part.DATA)
+        arms = [(x.low, y.value, x.high, y.value)] * bool(x.interval) + [(x.value, y.low, x.value, y.high)] * bool(
+            y.interval
+        )
+        label, part = (
+            (_marker_label(model) * focused, Part.CUTOFF)
+            if evaluation.has_scores
+            else (shortened(evaluation.name), Part.DATA)
+        )
+        for (x0, y0, x1, y1), cross in zip(
+            arms, (by_words("Likely range (95%)", "95% CI at the cutoff"), ""), strict=False
+        ):
+            layers.append(Strokes(x0, y0, x1, y1, TEXT, cross, part=Part.CUTOFF | Part.INTERVAL))
         layers.append(Dots(x.value, y.value, series_ink(place), label, size=11 if focused else 8, part=part))
         if focused:
             layers.append(
@@ -78,7 +101,7 @@ def _review_point(study: Study, across: Figure, up: Figure, below: bool) -> tupl
 
 
 def _curve_name(study: Study, model: Model, area: Metric) -> str:
-    return shortened(model.name, 28) if len(study.models) > 1 else area.label
+    return shortened(model.name) if len(study.models) > 1 else area.label
 
 
 def _areas(study: Study, area: Metric, short: str, effort: Effort) -> LegendFigures:
@@ -100,21 +123,29 @@ def _share_axis(metric: CountMetric, study: Study) -> Axis:
     )
 
 
-def _curves(study: Study, across: CountMetric, up: CountMetric, area: Metric, stepped: bool, baseline: Layer) -> Chart:
+def _curves(
+    study: Study,
+    view: Viewport | None,
+    across: CountMetric,
+    up: CountMetric,
+    area: Metric,
+    stepped: bool,
+    baseline: Layer,
+) -> Chart:
     layers: list[Layer] = [baseline]
     told = (up, across) if stepped else by_words((up, across), counts.leading_pair())
     short = "AP" if stepped else "AUC"
+    x, y, areas = _share_axis(across, study), _share_axis(up, study), partial(_areas, study, area, short)
     for model in study.scored_models:
         place, evaluation = study.models.index(model), model.binary
-        found = Trace.of(evaluation).counts
-        xs, ys = across.of(found), up.of(found)
+        curve = traced(evaluation, across.of, up.of, view)
+        xs, ys = curve.points
         if model is study.model:
-            layers[:0] = goal_stretch(study, xs, ys)
-            reached = Trace.of(model.dialled).counts
-            path = across.of(reached), up.of(reached)
-            hit = nearest_on_curve(model.dialled, *path, told)
+            layers[:0] = goal_stretch(study, curve)
+            path = traced(model.dialled, across.of, up.of, view) if model.capacity else curve
+            hit, link = nearest_on_curve(path, told, view or Viewport(x, y)), curve.link
             if model.capacity and model.capacity.per:  # No one cutoff flags the same rows, so it leaves the curve.
-                layers.append(Line(*path, TEXT, f"So many a {model.capacity.per}", dashed=True, width=1.2))
+                layers.append(Line(*path.points, TEXT, f"So many a {model.capacity.per}", dashed=True, width=1.2))
         if stepped:
             # Each gain in recall is drawn at the precision that it comes with, as average precision counts it.
             xs, ys = np.repeat(xs, 2)[:-1], np.repeat(ys, 2)[1:]
@@ -126,22 +157,23 @@ def _curves(study: Study, across: CountMetric, up: CountMetric, area: Metric, st
     def live(study: Study, effort: Effort) -> Live:
         return Live(_current_points(study, effort, across, up), cutoff_caption(study, told))
 
-    x, y, areas = _share_axis(across, study), _share_axis(up, study), partial(_areas, study, area, short)
-    return Chart(x, y, tuple(layers), live, hit, names_models=True, square=not stepped, legend_figures=areas)
+    return Chart(x, y, tuple(layers), live, hit, names_models=True, square=not stepped, legend_figures=areas, link=link)
 
 
 @chart("precision-recall", "{Precision} and {recall}", BOTH_CLASSES, has_both_classes)
-def precision_recall(study: Study) -> Chart:
+@for_viewport
+def precision_recall(study: Study, view: Viewport | None) -> Chart:
     found = study.model.counts.at_prevalence(scored(study).prevalence)
     share = found.positives / found.total
     no_skill = Strokes(0, share, 1, share, label=f"No skill {percent(share)}", dashed=True, name="No skill")
-    return _curves(study, counts.recall, counts.precision, ranks.average_precision, True, no_skill)
+    return _curves(study, view, counts.recall, counts.precision, ranks.average_precision, True, no_skill)
 
 
 @chart("roc", "ROC curve", BOTH_CLASSES, has_both_classes)
-def roc(study: Study) -> Chart:
+@for_viewport
+def roc(study: Study, view: Viewport | None) -> Chart:
     chance = Strokes(0, 0, 1, 1, label="Chance", dashed=True)
-    return _curves(study, counts.false_positive_rate, counts.recall, ranks.roc_auc, False, chance)
+    return _curves(study, view, counts.false_positive_rate, counts.recall, ranks.roc_auc, False, chance)
 
 
 def _share_of_judged(found: Confusion) -> Amount:
@@ -149,38 +181,42 @@ def _share_of_judged(found: Confusion) -> Amount:
     return counts.flagged_share.of(replace(found, pending=None))
 
 
-def _by_share_flagged(study: Study, figure: Figure, y: Axis, chance: Strokes) -> Chart:
+def _by_share_flagged(study: Study, view: Viewport | None, figure: Figure, y: Axis, chance: Strokes) -> Chart:
     evaluation = study.model.dialled
-    found = Trace.of(evaluation).counts
-    xs, ys = _share_of_judged(found), figure(found)
+    curve, found = traced(evaluation, _share_of_judged, figure, view), study.model.counts
     shown = (counts.recall,) if found.pending else (counts.flagged_share, counts.recall)
 
     def live(study: Study, effort: Effort) -> Live:
         now = study.model.counts.at_prevalence(evaluation.prevalence)
         x, height = _share_of_judged(now), figure(now)
         marks = (
-            Dots(x, height, BLUE, size=11, part=Part.CUTOFF),
+            Dots(x, height, BLUE, _marker_label(study.model), size=11, part=Part.CUTOFF),
             Text(x, height, shown_rule(study.model.rule, evaluation), bold=True, below=y.percent, part=Part.CUTOFF),
         )
         reviewed = _review_point(study, _share_of_judged, figure, below=y.percent)
         return Live((*reviewed, *(marks if np.isfinite(height) else ())), cutoff_caption(study, shown))
 
-    layers = (*goal_stretch(study, xs, ys), chance, Line(xs, ys, BLUE, shortened(evaluation.name, 40)))
-    hit = nearest_on_curve(evaluation, xs, ys, shown, y.end)
+    layers = (*goal_stretch(study, curve), chance, Line(*curve.points, BLUE, shortened(evaluation.name)))
     rows = "rows with an outcome" if found.pending else "rows"
-    return Chart(Axis.of_shares(f"Share of {rows} flagged"), y, layers, live, hit)
+    x = Axis.of_shares(f"Share of {rows} flagged")
+    return Chart(x, y, layers, live, nearest_on_curve(curve, shown, view or Viewport(x, y)), link=curve.link)
 
 
 @chart("gains", "Gains", BOTH_CLASSES, has_both_classes)
-def gains(study: Study) -> Chart:
+@for_viewport
+def gains(study: Study, view: Viewport | None) -> Chart:
     y = Axis.of_shares(f"Share of “{shortened(scored(study).positive, 16)}” caught")
-    return _by_share_flagged(study, counts.recall.of, y, Strokes(0, 0, 1, 1, label="Picking at random", dashed=True))
+    return _by_share_flagged(
+        study, view, counts.recall.of, y, Strokes(0, 0, 1, 1, label="Picking at random", dashed=True)
+    )
 
 
 @chart("lift", "Lift", BOTH_CLASSES, has_both_classes)
-def lift(study: Study) -> Chart:
+@for_viewport
+def lift(study: Study, view: Viewport | None) -> Chart:
     def times_better(found: Confusion) -> Amount:
         return counts.precision.of(found) / (found.positives / found.total)
 
-    y = Axis.spanning("Times better than random", np.append(times_better(Trace.of(study.model.dialled).counts), (0, 1)))
-    return _by_share_flagged(study, times_better, y, Strokes(0, 1, 1, 1, label="Picking at random", dashed=True))
+    _, heights = traced(study.model.dialled, _share_of_judged, times_better).points
+    y = Axis.spanning("Times better than random", np.append(heights, (0, 1)))
+    return _by_share_flagged(study, view, times_better, y, Strokes(0, 1, 1, 1, label="Picking at random", dashed=True))

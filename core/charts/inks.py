@@ -20,6 +20,7 @@ PURPLE = Ink("#c2609a", "#dd8fbb")
 GREEN = Ink("#009e73", "#2fc59b")
 RED = Ink("#d55e00", "#f58238")
 REVIEW_INK = Ink("#5b4bb7", "#a89cf0")
+HIGHLIGHT = Ink("#f0e442", "#f0e442")
 
 CELL_INKS = {Cell.TP: BLUE, Cell.FP: ORANGE, Cell.FN: PURPLE, Cell.TN: GREEN}
 _SERIES = (BLUE, RED, GREEN, PURPLE, ORANGE, REVIEW_INK, Ink("#7a5c3e", "#c9a27c"), MUTED)

@@ -54,7 +54,9 @@ def _spread_ticks(axis: Axis, origin: float, most: int) -> list[Tick]:
     distances = (factor * 10.0**-power for factor in (1, 5, 2, 3) for power in range(12))
     low, high = max(axis.start, axis.ticks_from), min(axis.end, axis.ticks_to)
     found: dict[float, str] = {}
-    for at in (origin, *(origin + side * distance for distance in distances for side in (1, -1))):
+    # The last tenth comes second, so that the long end of the axis is never left without a tick.
+    far = math.floor(high * 10 + 1e-9) / 10 if high - origin > origin - low else math.ceil(low * 10 - 1e-9) / 10
+    for at in (origin, far, *(origin + side * distance for distance in distances for side in (1, -1))):
         text = f"{wording.number(at * 100, 13)}%"
         gaps = (abs(axis.share_at(at) - axis.share_at(one)) / max(len(text), len(found[one]), 3) for one in found)
         if low <= at <= high and all(gap > 0.15 / most for gap in gaps):
@@ -62,9 +64,31 @@ def _spread_ticks(axis: Axis, origin: float, most: int) -> list[Tick]:
     return sorted(found.items())
 
 
+def _is_nearly_even(axis: Axis) -> bool:
+    """As a short stretch of any scale is."""
+    return bool(abs(axis.share_at((axis.start + axis.end) / 2) - 0.5) < 0.08)
+
+
+def _log_ticks(axis: Axis, smallest: float, most: int) -> list[Tick]:
+    """Zero and the powers of ten, with 2 and 5 times them where there is room, and every few of them where not."""
+    powers = range(math.ceil(math.log10(smallest) - 1e-9), math.floor(math.log10(max(map(abs, axis.span)))) + 1)
+
+    def text(value: float, power: int) -> str:
+        return f"{written([value * 100], power + 2)[0]}%" if axis.percent else written([value], power)[0]
+
+    for skip, factors in ((1, (1, 2, 5)), *((skip, (1,)) for skip in range(1, len(powers) + 1))):
+        found = {float(f"{sign * one}e{at}"): at for at in powers[::-skip] for one in factors for sign in (1, -1)}
+        ticks = sorted((at, text(at, power)) for at, power in (found | {0.0: 0}).items() if axis.holds(at))
+        if len(ticks) <= most + 1:
+            return ticks
+    return []
+
+
 def _proposed(axis: Axis, most: int) -> list[Tick]:
     """About `most` ticks, or fewer. Each kind of scale has its line here."""
-    if axis.spread_from is not None:
+    if axis.log_beyond is not None and len(ticks := _log_ticks(axis, axis.log_beyond, most)) >= min(most, 3):
+        return ticks
+    if axis.spread_from is not None and not _is_nearly_even(axis):
         return _spread_ticks(axis, axis.spread_from, most)
     if axis.dates:
         return date_ticks(axis.start, axis.end, most)
@@ -80,7 +104,7 @@ def ticks_of(axis: Axis, length: float, room_for: Callable[[str], float]) -> lis
     `room_for` says how much of the axis's `length` a text takes, with the space that it wants around it.
     """
     if axis.names:
-        return list(enumerate(axis.names))
+        return [(at, name) for at, name in enumerate(axis.names) if axis.holds(at)]
 
     def are_clear(ticks: list[Tick]) -> bool:
         spans = [(float(axis.share_at(at)) * length, room_for(text) / 2) for at, text in ticks]

@@ -1,22 +1,26 @@
 """What the charts of a two-class model share: its counts along the landmarks, and an axis of cutoffs."""
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Amount, Floats, Mask
-from core.charts.chart import Axis, Boxes, Hit, Layer, Line, Part, Strokes, Text
+from core.charts.chart import Axis, Boxes, Hit, Layer, Line, Link, Part, Strokes, Text, Viewport
+from core.charts.histogram import RUG
 from core.charts.inks import GREEN, REVIEW_INK, TEXT, Ink
+from core.charts.scales import log_axis, wants_log
+from core.charts.tracing import Curve, Figure, quantity_of, scores_between
 from core.decisions.goal import shortfall
 from core.decisions.model import Model
 from core.evaluation.binary import FLAG_NOTHING, Binary
-from core.evaluation.confusion import Confusion
 from core.evaluation.cutoff_text import dial_for, dial_of, is_percent, rule_at, shown_cutoff, shown_rule
 from core.evaluation.places import NO_PLACE
 from core.evaluation.rule import Handle, Top, Zones
 from core.metrics.counts import CountMetric
+from core.results.ranges import InRanges, Range
 from core.wording import capitalised, percent
 
 MEETS_GOAL = "Meets the goal's conditions"
@@ -37,18 +41,18 @@ def scored(study: Study) -> Binary:
     return study.scored
 
 
-@dataclass(frozen=True, eq=False)
-class Trace:
+def traced(evaluation: Binary, across: Figure, up: Figure, view: Viewport | None = None) -> Curve:
     """From flagging nothing to flagging everything, at the stated prevalence."""
+    cutoffs = np.append(FLAG_NOTHING, evaluation.oriented(evaluation.ranking.landmarks))
+    curve = Curve(evaluation, cutoffs[cutoffs != NO_PLACE] if evaluation.holds_places else cutoffs, across, up)
+    return curve.closer(view) if view else curve
 
-    cutoffs: Floats
-    counts: Confusion
 
-    @staticmethod
-    def of(evaluation: Binary) -> "Trace":
-        cutoffs = np.append(FLAG_NOTHING, evaluation.oriented(evaluation.ranking.landmarks))
-        cutoffs = cutoffs[cutoffs != NO_PLACE] if evaluation.holds_places else cutoffs
-        return evaluation.remembered("trace", lambda: Trace(cutoffs, evaluation.in_use(cutoffs)))
+def score_sample(evaluation: Binary) -> Floats:
+    """A few thousand scores, spread over the rows of each class."""
+    shares = np.linspace(0, 1, 1_000)
+    scores: Floats = evaluation.oriented(np.concatenate([side.quantiles(shares) for side in evaluation.ranking.sides]))
+    return scores
 
 
 def meets_goal(study: Study, cutoffs: Floats) -> Mask | None:
@@ -59,9 +63,9 @@ def meets_goal(study: Study, cutoffs: Floats) -> Mask | None:
     return met
 
 
-def goal_stretch(study: Study, x: Floats, y: Floats) -> list[Layer]:
+def goal_stretch(study: Study, curve: Curve) -> list[Layer]:
     """A broad stroke under the parts of a traced curve that meet the goal's conditions."""
-    met = meets_goal(study, Trace.of(scored(study)).cutoffs)
+    met, (x, y) = meets_goal(study, curve.cutoffs), curve.points
     if met is None or not met.any():
         return []
     return [Line(np.where(met, x, np.nan), np.where(met, y, np.nan), GREEN, MEETS_GOAL, width=10, opacity=0.3)]
@@ -87,13 +91,16 @@ def _handle_near(model: Model, pointer: float, distance_to: Callable[[float], fl
 
 
 def nearest_on_curve(
-    evaluation: Binary, x: Floats, y: Floats, metrics: tuple[CountMetric, ...], height: float = 1
+    curve: Curve, metrics: tuple[CountMetric, ...], view: Viewport
 ) -> Callable[[Study, float, float], Hit | None]:
+    evaluation, cutoffs, (x, y) = curve.evaluation, curve.cutoffs, curve.points
+    across, up = view.x.share_at(x[1:]), view.y.share_at(y[1:])
+
     def hit(study: Study, pointer_x: float, pointer_y: float) -> Hit | None:
-        distances = np.nan_to_num((x[1:] - pointer_x) ** 2 + ((y[1:] - pointer_y) / height) ** 2, nan=np.inf)
-        if not len(distances):
+        distances = np.hypot(across - view.x.share_at(pointer_x), up - view.y.share_at(pointer_y))
+        if not len(distances := np.nan_to_num(distances, nan=np.inf)):
             return None
-        place, cutoffs = int(np.argmin(distances)) + 1, Trace.of(evaluation).cutoffs
+        place = int(np.argmin(distances)) + 1
 
         def distance_to(cutoff: float) -> float:
             reached = np.count_nonzero(evaluation.oriented(cutoffs) >= evaluation.oriented(cutoff))
@@ -116,14 +123,25 @@ class CutoffAxis:
     One with a `label` of its own always has the scores, on which a capacity has no line to drag.
     """
 
-    def __init__(self, study: Study, label: str = "") -> None:
-        self._study, model = study, study.model
+    def __init__(self, study: Study, label: str = "", view: Viewport | None = None) -> None:
+        self._study, self._view, model = study, view, study.model
         self.evaluation = scored(study) if label else model.dialled
         self.has_line = self.evaluation is model.dialled
         self.dial = dial_for(model.rule, model.binary) if self.has_line else dial_of(self.evaluation)
         label = label or (_places_label(model.capacity) if model.capacity else "Cutoff")
         self.axis = Axis.spanning(label, self.dial.span, is_percent(self.evaluation), margin=0.015)
         marks = np.concatenate((self.evaluation.oriented(self.evaluation.ranking.landmarks), self.dial.stops))
+        # Probabilities have a scale that everyone knows, so it changes only on request.
+        choice, sample = study.analysis.looks.axes, score_sample(self.evaluation)
+        self.takes_log = not self.dial.is_whole
+        may_be_log = self.takes_log and (choice or not self.evaluation.has_probabilities)
+        if may_be_log and wants_log(choice, self.evaluation.score_range, sample):
+            self.axis = log_axis(label, self.evaluation.score_range, sample, self.axis.percent, margin=0.015)
+        self.shown = view.x if view else self.axis
+        if view:
+            evenly = np.clip(view.x.value_at(np.linspace(0, 1, 200)), *self.dial.span)
+            closer = scores_between(self.evaluation, *view.x.span)
+            marks = np.concatenate((marks, closer, np.round(evenly) if self.dial.is_whole else evenly))
         if self.dial.is_whole:
             self.axis, marks = replace(self.axis, whole=True), marks[marks <= self.dial.span[1]]
         self.cutoffs = np.unique(marks[np.isfinite(marks)])
@@ -169,11 +187,27 @@ class CutoffAxis:
             layers.append(Text(at, y.end, shown_rule(rule, model.binary), bold=True, part=Part.CUTOFF))
         return tuple(layers)
 
+    def _rounded(self, position: float) -> float:
+        """With the digits that the pointer can tell apart there."""
+        shown = self.shown
+        if self.dial.is_whole or not (self._view or shown.log_beyond):
+            return self.dial.rounded(position)
+        step = shown.value_at(shown.share_at(position) + 0.01) - position
+        return float(np.clip(round(position, 1 - math.floor(math.log10(step))), *self.dial.span))
+
+    def link(self, y: Axis) -> Link:
+        quantity, base = quantity_of(self.evaluation), (self._view.y if self._view else y).value_at(RUG)
+
+        def rows_in(study: Study, box: Viewport) -> InRanges:
+            return InRanges((Range.drawn(quantity, *box.x.span),))
+
+        return Link(rows_in, lambda study, rows: (quantity.values(study, rows), base), "x")
+
     def hit(self, *metrics: CountMetric) -> Callable[[Study, float, float], Hit | None]:
         def found(study: Study, x: float, y: float) -> Hit | None:
             if not self.has_line:
                 return None
-            cutoff = self.dial.rounded(x)
+            cutoff = self._rounded(x)
             handle = _handle_near(study.model, x, lambda line: abs(self._on_axis(line) - x))
             text = hover_text(self.evaluation, cutoff, metrics, handle) if study.has_outcomes else _DRAG[handle]
             return Hit(text, cutoff=cutoff, handle=handle)

@@ -78,6 +78,10 @@ def _is_nearly_unique(column: Column) -> bool:
     return column.variety > SAMPLE_ROWS / 2
 
 
+def forms_groups(column: Column) -> bool:
+    return not (_is_nearly_unique(column) and ways_to_group(column) == (GroupBy.VALUES,))
+
+
 def _by_value(column: Column) -> tuple[list[str], Ints]:
     if _is_nearly_unique(column):
         raise InputError(f"Nearly every row has its own value of {quoted(column.name)}, so it forms no groups.")

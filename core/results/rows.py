@@ -12,24 +12,31 @@ from core.derived.equation import Computed
 from core.reading.column import Column, as_text
 from core.reading.labels import label_order
 from core.reading.table import unique_names
-from core.wording import number
+from core.results.digits import column_texts
 
 PREDICTION = "Model prediction"
 ACCURACY = "Prediction accuracy"
 ACCURACY_TYPE = "Accuracy type"
 BLANK = -1
 
+FIRST_ROWS = slice(500)
+
 Rows = Ints | slice
+Values = Callable[[Rows], Amount]
 
 
 @dataclass(frozen=True, eq=False)
 class Added:
-    """`values` gives numbers, or with `labels`, places among those or `BLANK`."""
+    """`values` gives numbers, or with `labels`, places among those or `BLANK`.
+
+    `sources` gives the numbers that they are differences of, whose size says what is only rounding.
+    """
 
     name: str
-    values: Callable[[Rows], Amount]
+    values: Values
     labels: tuple[str, ...] = ()
     follows_cutoff: bool = False
+    sources: Values | None = None
 
     def cells(self, rows: Ints) -> pa.Array:
         """As they are exported."""
@@ -42,18 +49,21 @@ class Added:
         """As they are shown."""
         if self.labels:
             return ["" if code == BLANK else self.labels[code] for code in self.values(rows).tolist()]
-        return _rounded(self.values(rows))
+        return _rounded(self.values, rows, self.sources)
 
 
-def _rounded(values: Amount) -> list[str]:
-    return [number(value, 6) if np.isfinite(value) else "" for value in np.asarray(values).tolist()]
+def _rounded(values: Values, rows: Ints, sources: Values | None = None) -> list[str]:
+    shown, typical = (np.asarray(values(some), float) for some in (rows, FIRST_ROWS))
+    return column_texts(shown, typical, sources(FIRST_ROWS) if sources else typical)
 
 
 def shown_cells(column: Column | Added, rows: Ints) -> list[str]:
     """The file's own cells are shown as they were written."""
     if isinstance(column, Added):
         return column.texts(rows)
-    return _rounded(column.numbers[rows]) if isinstance(column, Computed) else list(column.text(rows).to_pylist())
+    if isinstance(column, Computed):
+        return _rounded(column.numbers.__getitem__, rows)
+    return list(column.text(rows).to_pylist())
 
 
 def with_unique_names(columns: Sequence[Added], taken: Sequence[str]) -> list[Added]:

@@ -198,7 +198,8 @@ def fits_sheet(results: Results, fits: Sequence[Fit]) -> Sheet:
     for fit in fits:
         for part in Results(results.study, Effort.NONE).fit_parts(fit, metrics_of(fit)):
             judged_on = "Training" if part.name == "train" else "Test" if fit.train else "This file"
-            rows.append(_row(fit.title, judged_on, Number(part.rows), *(entry(m, part.figures, fit) for m in metrics)))
+            name = f"{fit.title}: {' + '.join(fit.recipe.terms)}"
+            rows.append(_row(name, judged_on, Number(part.rows), *(entry(m, part.figures, fit) for m in metrics)))
             reasons = (f"{m.label}. {text}" for m, result in part.figures.items() if (text := caveat(result)))
             tips.append("\n".join((f"{fit.recipe.actual} on {', '.join(fit.recipe.terms)}", *reasons)))
     return Sheet(

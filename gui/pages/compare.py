@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.charts import breakdowns, curves, regression
+from core.charts import breakdowns, curves, misses
 from gui.pages.page import Page, Panes, ViewTabs
 from gui.panes.chart_pane import ChartPane
 from gui.panes.differences import DifferencesPane
@@ -15,7 +15,7 @@ def _build(session: Session) -> QWidget:
     kinds = {
         "Precision and recall": curves.precision_recall,
         "ROC": curves.roc,
-        "Errors": regression.errors,
+        "Errors": misses.errors,
         "Classes": breakdowns.class_recall,
     }
     charts: dict[str, View] = {title: ChartPane(session, kind, f"compare-{kind.name}") for title, kind in kinds.items()}

@@ -1,6 +1,6 @@
 """Tabs that are only a row of charts."""
 
-from core.charts import by_cutoff, curves, regression
+from core.charts import by_cutoff, curves, misses, regression
 from core.charts.chart import ChartKind
 from gui.pages.page import Page, Panes
 from gui.panes.chart_pane import ChartPane
@@ -15,4 +15,4 @@ def _page(title: str, *kinds: ChartKind) -> Page:
 
 
 CURVES = _page("Curves", curves.roc, by_cutoff.cutoff_curves, by_cutoff.scores)
-RESIDUALS = _page("Residuals", regression.residuals, regression.residual_histogram, regression.normal_quantiles)
+RESIDUALS = _page("Residuals", regression.residuals, misses.residual_histogram, misses.normal_quantiles)

@@ -1,8 +1,7 @@
 """Paints a chart's shapes and text inside a pyqtgraph view that runs from 0 to 1 on both axes."""
 
-import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -11,13 +10,17 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsObject, QStyleOptionGraphicsItem, QWidget
 
-from core.arrays import Amount
-from core.charts.chart import Axis, Band, Boxes, Dots, Layer, Line, Strokes, Text, columns
+from core.arrays import Amount, Floats
+from core.charts.chart import Axis, Band, Boxes, Dots, Layer, Line, Strokes, Text, Viewport, columns
+from core.charts.zoom import OVERHANG, cut_to_view
 from gui import theme
 from gui.faults import survivable
 
 UNIT_SQUARE = QRectF(0, 0, 1, 1)
 SMALLEST_TEXT_SCALE = 0.62
+FARTHEST_PIXEL = 1e7
+
+Cut = Callable[[Floats, Floats, Floats, Floats], Floats]
 
 
 def pen_for(layer: Line | Strokes) -> QPen:
@@ -34,11 +37,20 @@ def _font(scale: float, bold: bool) -> tuple[QFont, QFontMetricsF]:
     return font, QFontMetricsF(font)
 
 
+def _is_near(share: Amount) -> Amount:
+    return abs(share - 0.5) <= 0.5 + OVERHANG
+
+
+def _boxes_in_view(*corners: Floats) -> Floats:
+    x0, y0, x1, y1 = cut = np.clip(corners, -OVERHANG, 1 + OVERHANG)
+    return np.where((x0 == x1) | (y0 == y1), np.nan, cut)
+
+
 class _Canvas:
     """Works in pixels, so that text and dots keep their shape."""
 
-    def __init__(self, painter: QPainter, frame: QRectF, x: Axis, y: Axis) -> None:
-        self._painter, self._frame, self._x, self._y = painter, frame, x, y
+    def __init__(self, painter: QPainter, frame: QRectF, view: Viewport) -> None:
+        self._painter, self._frame, self._x, self._y = painter, frame, view.x, view.y
         self._left, self._bottom, self._width, self._height = (
             frame.left(),
             frame.bottom(),
@@ -52,17 +64,26 @@ class _Canvas:
     def _up(self, values: Amount) -> Amount:
         return self._bottom - self._y.share_at(values) * self._height
 
-    def _corners(self, x0: Amount, y0: Amount, x1: Amount, y1: Amount, extra: Amount = 0) -> list[list[float]]:
+    def _pixels(self, x_share: Amount, y_share: Amount) -> tuple[Amount, Amount]:
+        return self._left + x_share * self._width, self._bottom - y_share * self._height
+
+    def _corners(self, x0: Amount, y0: Amount, x1: Amount, y1: Amount, extra: Amount, cut: Cut) -> list[list[float]]:
+        """In pixels, for what `cut` leaves of each shape."""
+        axes = (self._x, self._y, self._x, self._y)
         if all(isinstance(value, float | int) for value in (x0, y0, x1, y1, extra)):
             # Shapes that follow the cutoff come one at a time, and arrays would take ten times as long.
-            corners = [self._across(x0), self._up(y0), self._across(x1), self._up(y1), extra]
-            return [corners] if all(map(math.isfinite, corners)) else []
-        x0, y0, x1, y1, extra = columns(x0, y0, x1, y1, extra)
-        return list(np.array([self._across(x0), self._up(y0), self._across(x1), self._up(y1), extra]).T.tolist())
+            shares = [axis.share_at(value) for axis, value in zip(axes, (x0, y0, x1, y1), strict=True)]
+            if all(map(_is_near, shares)):
+                return [[*self._pixels(*shares[:2]), *self._pixels(*shares[2:]), extra]]
+        *corners, extra = columns(x0, y0, x1, y1, extra)
+        x0, y0, x1, y1, extra = columns(*cut(*map(Axis.share_at, axes, corners)), extra)
+        return list(np.array([*self._pixels(x0, y0), *self._pixels(x1, y1), extra]).T.tolist())
 
     def boxes(self, layer: Boxes) -> None:
         by_shade: dict[int, list[QRectF]] = defaultdict(list)
-        for *corners, opacity in self._corners(layer.left, layer.top, layer.right, layer.bottom, layer.opacity):
+        for *corners, opacity in self._corners(
+            layer.left, layer.top, layer.right, layer.bottom, layer.opacity, _boxes_in_view
+        ):
             x0, y0, x1, y1 = map(round, corners)
             by_shade[round(opacity * 50)].append(QRectF(x0, y0, x1 - x0, y1 - y0))
         self._painter.setPen(Qt.PenStyle.NoPen)
@@ -76,24 +97,28 @@ class _Canvas:
         self._painter.setPen(Qt.PenStyle.NoPen)
         self._painter.setBrush(theme.colour(layer.ink, layer.opacity))
         for x, y in layer.outlines():
-            self._painter.drawPolygon(pg.functions.arrayToQPolygonF(self._across(x), self._up(y)))
+            across, up = np.clip((self._across(x), self._up(y)), -FARTHEST_PIXEL, FARTHEST_PIXEL)
+            self._painter.drawPolygon(pg.functions.arrayToQPolygonF(across, up))
 
     def strokes(self, layer: Strokes) -> None:
-        if ends := self._corners(layer.x0, layer.y0, layer.x1, layer.y1):
+        if ends := self._corners(layer.x0, layer.y0, layer.x1, layer.y1, 0, cut_to_view):
             self._painter.setPen(pen_for(layer))
             self._painter.drawLines([QLineF(*line[:4]) for line in ends])
 
     def dots(self, layer: Dots) -> None:
         x, y = columns(layer.x, layer.y)
-        if not len(x):
+        x, y = self._x.share_at(x), self._y.share_at(y)
+        if not (near := _is_near(x) & _is_near(y)).any():
             return
-        points: QPolygonF = pg.functions.arrayToQPolygonF(self._across(x), self._up(y))
+        points: QPolygonF = pg.functions.arrayToQPolygonF(*self._pixels(x[near], y[near]))
         rings = [(theme.paper(), layer.size + 2)] if layer.opacity == 1 else []
         for colour, size in (*rings, (theme.colour(layer.ink, layer.opacity), layer.size)):
             self._painter.setPen(QPen(colour, size, c=Qt.PenCapStyle.RoundCap))
             self._painter.drawPoints(points)
 
     def text(self, layer: Text) -> None:
+        if not (_is_near(self._x.share_at(layer.x)) and _is_near(self._y.share_at(layer.y))):
+            return
         point, (font, metrics) = QPointF(self._across(layer.x), self._up(layer.y)), _font(layer.scale, layer.bold)
         size = QSizeF(metrics.horizontalAdvance(layer.text), metrics.height())
         box = QRectF(point, size)
@@ -128,11 +153,11 @@ class LayersItem(QGraphicsObject):
     def __init__(self) -> None:
         super().__init__()
         self.layers: Sequence[Layer] = ()
-        self._axes = Axis("", 0, 1), Axis("", 0, 1)
+        self._view = Viewport(Axis("", 0, 1), Axis("", 0, 1))
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
-    def show_layers(self, layers: Sequence[Layer], x: Axis, y: Axis) -> None:
-        self.layers, self._axes = layers, (x, y)
+    def show_layers(self, layers: Sequence[Layer], view: Viewport) -> None:
+        self.layers, self._view = layers, view
         self.update()
 
     def boundingRect(self) -> QRectF:
@@ -140,7 +165,7 @@ class LayersItem(QGraphicsObject):
 
     @survivable
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
-        canvas = _Canvas(painter, painter.transform().mapRect(UNIT_SQUARE), *self._axes)
+        canvas = _Canvas(painter, painter.transform().mapRect(UNIT_SQUARE), self._view)
         painter.resetTransform()  # The view restores the painter after each item.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for layer in self.layers:

@@ -1,56 +1,57 @@
-"""A chart with its title, caption and legend, which answers to the pointer."""
+"""A chart with its title, caption and legend, which can be zoomed, and lights up the selected rows."""
 
-import html
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QContextMenuEvent, QPalette
-from PySide6.QtWidgets import QLabel, QMenu, QToolButton, QWidget
+from PySide6.QtGui import QContextMenuEvent, QPalette, QShowEvent
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from core.analysis import edits
 from core.analysis.study import Study
-from core.charts.chart import Band, Boxes, ChartKind, Dots, Live, legend_of
-from core.evaluation.rule import Handle
+from core.charts.chart import Chart, ChartKind, Layer, Live, legend_of
+from core.charts.zoom import Zoom, lit
 from core.metrics.metric import Effort
-from gui import theme
+from gui.faults import survivable
+from gui.panes.chart_pointer import ChartPointer
+from gui.panes.chart_tools import ChartTools
+from gui.panes.legend import Legend
 from gui.session import Session
-from gui.view import View
+from gui.view import SMALL_TABLE, Value, View
 from gui.widgets import Caption, column, configured, row, scrolling
 
 if TYPE_CHECKING:
     from gui.panes.plot import Plot
 
+_WATCHED = (QEvent.Type.Enter, QEvent.Type.Leave, QEvent.Type.FocusIn, QEvent.Type.FocusOut)
+
 
 class ChartPane(View):
     """Its object name is its chart's name."""
 
-    def __init__(self, session: Session, kind: ChartKind, name: str | None = None) -> None:
+    def __init__(self, session: Session, kind: ChartKind, name: str | None = None, fills_window: bool = False) -> None:
         super().__init__(session)
-        self.kind = kind
+        self.kind, self.fills_window = kind, fills_window
         self.setObjectName(name or kind.name)
-        self.setAccessibleName(kind.title)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._caption_text = ""
-        self._dragged: Handle | None = None
+        self._plot: Plot | None = None
+        self._kept: tuple[Zoom, tuple[object, ...]] | None = None
 
-        title = Caption(scale=1.1, bold=True, muted=False)
-        title.setText(kind.title)
-        self.caption = Caption()
+        self._title = Caption(scale=1.1, bold=True, muted=False)
+        self.caption, self.legend, self.tools = Caption(), Legend(), ChartTools(self)
         self._menu = QMenu(self)
         self._menu.addAction("Export…", lambda: session.request("export chart", kind))
         self._menu.addAction("Copy as image", lambda: session.request("copy chart", kind))
         button = configured(QToolButton(), text="Export", autoRaise=True, accessibleName=f"Export {kind.title}")
         button.setMenu(self._menu)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self._plot: Plot | None = None
-        self._legend = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignHCenter)
-        self._legend.setMinimumWidth(60)
-        self._area = scrolling(QWidget(), sideways=True)
-        self.setLayout(
-            column(row((title, 1), button), self.caption, (self._area, 1), self._legend, margin=8, spacing=1)
-        )
+        self.area = scrolling(QWidget(), sideways=True)
+        heading = row((self._title, 1), self.tools, button, spacing=2)
+        self.setLayout(column(heading, self.caption, (self.area, 1), self.legend, margin=8, spacing=1))
 
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
+        session.selected_changed.connect(self._light)
         self.clear()
 
     @property
@@ -60,88 +61,145 @@ class ChartPane(View):
             from gui.panes.plot import Plot
 
             self._plot = Plot()
-            self._plot.pointed.connect(self._point)
-            self._plot.released.connect(self._release)
-            self._plot.left.connect(self._leave)
-            self._area.setWidget(self._plot)
+            self._plot.zoomed.connect(self._zoomed)
+            self._pointer = ChartPointer(self)
+            self.area.setWidget(self._plot)
             self._plot.show()
         return self._plot
+
+    @property
+    def chart(self) -> Chart | None:
+        return self._plot.chart if self._plot else None
 
     def applies(self, study: Study) -> object:
         return self.kind.applies(study)
 
+    def forget(self) -> None:
+        self.clear()
+        self._kept = None
+        self.tools.put_down()
+
     def clear(self) -> None:
-        if self._plot and self._plot.chart:
-            self._plot.show_chart(None)
+        if self.chart:
+            self._kept = self.plot.zoom, _extent(self.chart)
+            self.plot.show_chart(None)
+        for channel in ("closer", "light", "pick"):
+            self.session.jobs.cancel((id(self), channel))
+        self._title.setText(self.kind.title)
+        self.setAccessibleName(self.kind.title)
         self.caption.setText("Drawing…")
         self.setAccessibleDescription("")
-        self._legend.clear()
+        self.legend.show_layers(())
 
     def rebuild(self, study: Study) -> None:
         if self.kind.quick(study):
-            self.plot.show_chart(self.kind.build(study))
+            self._show_chart(self.kind.build(study))
         else:
-            self.prepare(study, lambda: self.kind.build(study), self.plot.show_chart)
+            self.prepare(study, lambda: self.kind.build(study), self._show_chart)
+
+    def _show_chart(self, chart: Chart) -> None:
+        """The zoom stays, as long as the axes do."""
+        self.plot.show_chart(chart, self._kept[0] if self._kept and self._kept[1] == _extent(chart) else None)
+        self.tools.update_buttons()
+        self._look_closer()
 
     def follow(self, study: Study) -> None:
-        if self.plot.chart:
-            self._show_live(self.plot.chart.live(study, Effort.QUICK))
+        if self.chart:
+            self._show_live(self.chart.live(study, Effort.QUICK))
 
     def settle(self, study: Study) -> None:
-        if chart := self.plot.chart:
+        if chart := self.chart:
             self.refine(lambda: chart.live(study, Effort.FULL), self._show_live)
+            self._light()
 
     def _show_live(self, live: Live) -> None:
         self.plot.show_live(live)
         self._caption_text = live.caption
-        self.caption.setText(live.caption)
+        self.say()
         names = ". ".join(entry.label for entry in legend_of(*self.plot.layers))
         self.setAccessibleDescription(live.description or f"{self.kind.title}. {live.caption}. {names}")
-        self._show_legend()
+        self.legend.show_layers(self.plot.layers)
 
-    def _show_legend(self) -> None:
-        entries = []
-        for layer in legend_of(*self.plot.layers):
-            solid = isinstance(layer, Boxes | Band) or getattr(layer, "width", 0) > 5
-            mark = "■" if solid else "●" if isinstance(layer, Dots) else "╍" if getattr(layer, "dashed", False) else "━"
-            label = f'<span style="white-space:pre">{html.escape(layer.label)}</span>'
-            entries.append(f'<span style="color:{theme.colour(layer.ink).name()}">{mark}</span>&nbsp;{label}')
-        self._legend.setText("&nbsp;&nbsp; ".join(entries))
+    def say(self, text: str = "") -> None:
+        """In place of the chart's own caption, or with no text, that again."""
+        if self.chart:
+            self.caption.setText(text or self._caption_text)
 
-    def _point(self, x: float, y: float, pressed: bool, held: bool) -> None:
-        study, chart = self.session.study, self.plot.chart
-        hit = chart.hit(study, x, y) if study and chart else None
-        if not (hit and study):
-            self._leave()
+    def use_zoom(self, other: "ChartPane") -> None:
+        """Shows the part that another pane of the same chart does, now or once it is drawn."""
+        if other.chart:
+            self._kept = other.plot.zoom, _extent(other.chart)
+            self.plot.show_part(other.plot.zoom)
+
+    def zoom_by(self, times: float, about: tuple[float, float] = (0.5, 0.5)) -> None:
+        self.plot.show_part(self.plot.zoom.scaled(times, about, self.plot.whole))
+
+    def move_by(self, right: float, up: float) -> None:
+        self.plot.show_part(self.plot.zoom.moved(right, up, self.plot.whole))
+
+    def toggle_filling(self) -> None:
+        self.session.request("fill window", None if self.fills_window else self)
+
+    def show_rows_in_view(self) -> None:
+        self._pointer.brush(self.plot.view)
+
+    def _zoomed(self) -> None:
+        self.tools.update_buttons()
+        self._look_closer()
+
+    def _look_closer(self) -> None:
+        study, chart = self.session.study, self.chart
+        self.session.jobs.cancel((id(self), "closer"))
+        if not (study and chart and chart.closer and self.plot.zoom != Zoom()):
+            self._light()
             return
-        # A drag keeps the line that it began with, even where the other is nearer.
-        self._dragged = None if not held else hit.handle if pressed else self._dragged
-        if hit.cutoff is not None and self._dragged:
-            self.session.set_cutoff(hit.cutoff, self._dragged)
-        elif pressed and hit.rows:
-            self.session.show_rows(hit.rows)
-        elif pressed and hit.segment is not None:
-            column, value = str(study.analysis.segment), hit.segment
-            self.session.edit(lambda analysis: edits.with_filter(analysis, column, value, alone=True))
-        self.caption.setText(hit.text if self._dragged in (None, hit.handle) else self._caption_text)
-        self.plot.show_pointer(None if held else hit.point)
-        acts = hit.cutoff is not None or hit.rows or hit.segment is not None
-        self.plot.setCursor(Qt.CursorShape.PointingHandCursor if acts else Qt.CursorShape.ArrowCursor)
+        closer, view = chart.closer, self.plot.zoom.of(self.plot.whole)
+        self.do("closer", study, lambda: closer(view), self._show_closer)
 
-    def _release(self) -> None:
-        self._dragged = None
-        self.session.end_move()
+    def _show_closer(self, chart: Chart) -> None:
+        self.plot.show_closer(chart)
+        self._light()
 
-    def _leave(self) -> None:
-        if self.plot.chart:
-            self.caption.setText(self._caption_text)
-        self.plot.show_pointer(None)
-        self.plot.unsetCursor()
+    def do(self, channel: str, study: Study, work: Callable[[], Value], done: Callable[[Value], object]) -> None:
+        """A pass over the rows: at once if they are few, and otherwise in the background."""
+        if study.table.row_count * len(study.models) <= SMALL_TABLE:
+            done(work())
+        else:
+            self.session.jobs.run((id(self), channel), work, done)
+
+    def _light(self) -> None:
+        study, selection = self.session.study, self.session.selected
+        if not (study and self.chart):
+            return
+        self.session.jobs.cancel((id(self), "light"))
+        if selection and self.isVisible():
+            chart, view = self.plot.shown, self.plot.view
+            self.do("light", study, lambda: lit(chart, study, selection, view), self._show_lit)
+        else:
+            self._show_lit(())
+
+    def _show_lit(self, layers: tuple[Layer, ...]) -> None:
+        self.plot.show_lit(layers)
+        self.legend.show_layers(self.plot.layers)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self._menu.popup(event.globalPos())
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions(self._menu.actions())
+        menu.addSeparator()
+        self.tools.fill_menu(menu)
+        menu.popup(event.globalPos())
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and self._plot:
-            self._show_legend()
+    @survivable
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._light()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in _WATCHED:
+            self.tools.update_buttons()
+        return super().event(event)
+
+
+def _extent(chart: Chart) -> tuple[object, ...]:
+    return tuple((axis.start, axis.end, axis.log_beyond) for axis in (chart.x, chart.y))

@@ -3,9 +3,11 @@
 from core.analysis import fitting
 from core.analysis.study import Study
 from core.derived.fit import Fit
+from core.evaluation.regression import Regression
 from core.results import sheets
 from core.results.results import Results
 from core.results.sheet import Sheet
+from core.results.variation import variation_text
 from core.results.verdicts import equation
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
@@ -14,8 +16,9 @@ from gui.view import View
 from gui.widgets import STRETCH, Button, Caption, Label, column, holding, row, splitter
 
 
-def _fit_of_each_row(study: Study) -> list[Fit]:
-    return [fit for fit in study.source.fits for part in (fit.train, fit.test) if part]
+def _listed(study: Study) -> list[tuple[Fit, bool]]:
+    """Each row of the list: its fit, and whether it is about the training rows."""
+    return [(fit, part is fit.train) for fit in study.source.fits for part in (fit.train, fit.test) if part]
 
 
 def _fits(results: Results) -> Sheet:
@@ -27,7 +30,8 @@ class FitResults(View):
         super().__init__(session)
         self._equation = Label(wrap=True, bold=True)
         self._equation.setObjectName("equation")
-        self._notes = Caption()
+        self._notes, self._variation = Caption(), Label(wrap=True)
+        self._variation.setObjectName("variation")
         self._fits, self._coefficients = SheetView("fits", pickable=True), SheetView("coefficients")
         self._fits.picked.connect(self._pick)
         self._buttons = holding(
@@ -49,24 +53,34 @@ class FitResults(View):
             (LiveSheet(session, self._fits, _fits, self.applies), 1),
             vertical=True,
         )
-        self.setLayout(column(self._equation, (tables, 1), self._notes, self._buttons, margin=8, spacing=4))
+        self.setLayout(
+            column(self._equation, (tables, 1), self._variation, self._notes, self._buttons, margin=8, spacing=4)
+        )
 
     def applies(self, study: Study) -> object:
         return study.source.fits
+
+    def clear(self) -> None:
+        self._variation.clear()
 
     def rebuild(self, study: Study) -> None:
         fit = study.model.fit
         self._equation.setText(f"{fit.title}: {equation(fit)}" if fit else "Click a fit to use it.")
         self._coefficients.show_sheet(sheets.coefficients_sheet(fit) if fit else None)
-        self._fits.marked = tuple(place for place, other in enumerate(_fit_of_each_row(study)) if other is fit)
+        training = bool(fitting.training_filters(study.analysis, study.source) or (fit and not fit.test))
+        self._fits.marked = tuple(place for place, one in enumerate(_listed(study)) if one == (fit, training))
+        self._variation.setVisible(bool(fit and fit.train and not fit.positive))
+        if fit and fit.train and isinstance(evaluation := study.evaluation, Regression):
+            self.prepare(study, lambda: variation_text(evaluation), self._variation.setText)
         self._notes.setText(" ".join(fit.notes) if fit else "")
         self._notes.setVisible(bool(fit and fit.notes))
         self._buttons.setEnabled(fit is not None)
 
     def _pick(self, place: int) -> None:
         if study := self.session.study:
+            (fit, training), source = _listed(study)[place], study.source
             self.session.edit(
-                lambda analysis: fitting.showing_fit(analysis, _fit_of_each_row(study)[place], study.source)
+                lambda one: fitting.judged_on(fitting.showing_fit(one, fit, source), fit, source, training)
             )
 
     def _remove(self) -> None:

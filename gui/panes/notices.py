@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from core.analysis import choices, deciding, edits, fitting
+from core.analysis.samples import story_of
 from core.charts.inks import BLUE, ORANGE
 from core.decisions.goal import Goal
 from core.evaluation.scope import IS_NOT, filter_text, is_negated
@@ -86,7 +87,10 @@ class Notices(QWidget):
             chips.append(Button(literal(f"{shortened(text, 50)}  ✕"), remove, "chip", f"{text}\nClick to remove."))
             chips[-1].setMinimumWidth(60)
 
-        for pair in scenario.where:
+        # The switch beside the tabs stands for the filter on the training rows of the fit in focus.
+        fit = self._session.study and self._session.study.model.fit
+        switched = fit and fit.test and (fit.columns[1].name, fitting.TRAIN)
+        for pair in (pair for pair in scenario.where if pair != switched):
             text = (
                 f"Without {pair[0]}: {pair[1].removeprefix(IS_NOT)}"
                 if is_negated(pair[1])
@@ -148,6 +152,8 @@ class Notices(QWidget):
         # Whoever pressed Reload knows that the data has changed.
         known = Remedy.OTHER_DATA if state.standing.reloaded else None
         notices += [(note, self._action(note)) for note in notes if note.remedy is not known]
+        if state.standing.is_sample and (story := story_of(state.analysis.file)):
+            notices.append((Note(story), None))
         if state.standing.restored:
             notices.append((Note(RESTORED), ("Start afresh", session.start_afresh)))
         # A guess that changes the figures is worth one line. The rest are a click away in the status bar.

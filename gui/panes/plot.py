@@ -1,15 +1,17 @@
 """A `Chart` on screen. What does not follow the cutoff is painted once, and kept as a picture."""
 
 import html
+import math
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
-from core.charts.chart import Axis, Chart, Dots, Layer, Line, Live, Strokes
+from core.charts.chart import Axis, Chart, Layer, Line, Live, Strokes, Viewport
 from core.charts.inks import FAINT, MUTED, TEXT
-from core.charts.ticks import ticks_of
+from core.charts.ticks import Tick, ticks_of
+from core.charts.zoom import Zoom, kept_in_view, path_of
 from gui import theme
 from gui.faults import survivable
 from gui.panes.chart_items import LayersItem, pen_for
@@ -17,20 +19,30 @@ from gui.widgets import column
 
 CELL_PIXELS = (24, 18)
 LONGEST_NAME_PIXELS = 150
+RIGHT_MARGIN = 16
 CURVE_STEPS = 800
 CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache
 
 
-class Plot(QWidget):
-    """`pointed` gives the pointer's place on the axes, and whether the button went down or is held."""
+def _thinned(names: list[Tick], length: int, least: int) -> tuple[list[Tick], int]:
+    """Every name, or every second one and so on if they would overprint. Also gives the room that each then has."""
+    skip = math.ceil(least * len(names) / max(length, 1)) or 1
+    return names[::skip], length * skip // max(len(names), 1)
 
-    pointed = Signal(float, float, bool, bool)
-    released = Signal()
-    left = Signal()
+
+class Plot(QWidget):
+    """Shows the part of `chart` that `zoom` says, with the layers of a closer look at it once there is one.
+
+    It only draws. Whoever wants the mouse watches `surface`.
+    """
+
+    zoomed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.chart: Chart | None = None
+        self.zoom = Zoom()
+        self._closer: Chart | None = None
         self._live = Live()
         self._pointer: tuple[Layer, ...] = ()
         self._view = pg.PlotWidget(enableMenu=False)
@@ -41,39 +53,57 @@ class Plot(QWidget):
         self._item.hideButtons()
         self._item.setMouseEnabled(False, False)
         self._item.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
-        self._item.layout.setContentsMargins(2, 6, 14, 2)
-        self._fixed, self._moving = LayersItem(), LayersItem()
+        self._item.layout.setContentsMargins(2, 6, RIGHT_MARGIN - 2, 2)
+        self._fixed, self._lit, self._moving = LayersItem(), LayersItem(), LayersItem()
         self._curves: list[pg.PlotCurveItem] = []
-        for item, depth in ((self._fixed, 0), (self._moving, 1000)):
+        for item, depth in ((self._fixed, 0), (self._lit, 900), (self._moving, 1000)):
             item.setParentItem(self._item.vb.childGroup)
             item.setZValue(depth)
-        for unchanging in (self._fixed, self._item.getAxis("left"), self._item.getAxis("bottom")):
+        for unchanging in (self._fixed, self._lit, self._item.getAxis("left"), self._item.getAxis("bottom")):
             unchanging.setCacheMode(CACHED)
-        self._view.viewport().installEventFilter(self)
+        self.surface: QWidget = self._view.viewport()
+        self.surface.installEventFilter(self)
         self.setLayout(column(self._view))
-        self._restyle()
+        self._redraw()
+
+    @property
+    def shown(self) -> Chart:
+        """The chart whose layers are drawn."""
+        assert self.chart
+        return self._closer or self.chart
 
     @property
     def layers(self) -> tuple[Layer, ...]:
-        return (*self.chart.layers, *self._live.layers) if self.chart else ()
+        return (*self.shown.layers, *self._live.layers, *self._lit.layers) if self.chart else ()
 
     @property
-    def _x(self) -> Axis:
+    def whole(self) -> Viewport:
         assert self.chart
-        return self._live.x or self.chart.x
+        return Viewport(self._live.x or self.chart.x, self._live.y or self.chart.y)
 
     @property
-    def _y(self) -> Axis:
-        assert self.chart
-        return self._live.y or self.chart.y
+    def view(self) -> Viewport:
+        view = self.zoom.of(self.whole)
+        return Viewport(view.x, self.shown.y) if view.y.fits_view else view
 
-    def show_chart(self, chart: Chart | None) -> None:
-        self.chart, self._live, self._pointer = chart, Live(), ()
+    def show_chart(self, chart: Chart | None, zoom: Zoom | None = None) -> None:
+        self.chart, self.zoom, self._closer, self._live, self._pointer = chart, zoom or Zoom(), None, Live(), ()
+        self._lit.layers = ()
         columns, rows = chart.cells if chart else (0, 0)
         self._view.setMinimumSize(
             max(120, (170 if columns > 12 else 70) + CELL_PIXELS[0] * columns), max(90, 50 + CELL_PIXELS[1] * rows)
         )
-        self._restyle()
+        self._redraw()
+
+    def show_part(self, zoom: Zoom) -> None:
+        if self.chart and zoom != self.zoom:
+            self.zoom, self._closer = zoom, None if zoom == Zoom() else self._closer
+            self._redraw()
+            self.zoomed.emit()
+
+    def show_closer(self, chart: Chart) -> None:
+        self._closer = chart
+        self._redraw()
 
     def show_live(self, live: Live) -> None:
         before, self._live = (self._live.x, self._live.y), live
@@ -81,100 +111,105 @@ class Plot(QWidget):
             self._lay_out()
         self._paint_moving()
 
-    def show_pointer(self, point: tuple[float, float] | None) -> None:
-        if point or self._pointer:
-            self._pointer = (Dots(*point, TEXT, size=7),) if point else ()
+    def show_lit(self, layers: tuple[Layer, ...]) -> None:
+        self._lit.setVisible(bool(layers))
+        self._lit.show_layers(layers, self.view)
+
+    def show_pointer(self, *layers: Layer) -> None:
+        if layers or self._pointer:
+            self._pointer = layers
             self._paint_moving()
 
     def position_of(self, x: float, y: float) -> tuple[QWidget, QPoint]:
         """The widget that takes the mouse, and where a point of the chart is in it."""
-        assert self.chart
-        point = QPointF(float(self._x.share_at(x)), float(self._y.share_at(y)))
-        return self._view.viewport(), self._view.mapFromScene(self._item.vb.mapViewToScene(point))
+        point = QPointF(float(self.view.x.share_at(x)), float(self.view.y.share_at(y)))
+        return self.surface, self._view.mapFromScene(self._item.vb.mapViewToScene(point))
+
+    def shares_at(self, position: QPoint) -> tuple[float, float]:
+        """How far across and up the view a point of `surface` is."""
+        point = self._item.vb.mapSceneToView(self._view.mapToScene(position))
+        return point.x(), point.y()
 
     def _paint_moving(self) -> None:
         if self.chart:
-            self._moving.show_layers((*self._live.layers, *self._pointer), self._x, self._y)
+            view = self.view
+            self._moving.show_layers((*kept_in_view(self._live.layers, self.whole.y, view.y), *self._pointer), view)
 
-    def _restyle(self) -> None:
+    def _redraw(self) -> None:
         self._view.setBackground(theme.paper())
-        chart = self.chart
-        lines = [layer for layer in chart.layers if isinstance(layer, Line)] if chart else []
+        lines = [layer for layer in self.shown.layers if isinstance(layer, Line)] if self.chart else []
         while len(self._curves) < len(lines):
             self._curves.append(pg.PlotCurveItem(antialias=True))
             self._curves[-1].setCacheMode(CACHED)
             self._item.addItem(self._curves[-1], ignoreBounds=True)
         for place, curve in enumerate(self._curves):
             curve.setVisible(place < len(lines))
-            if chart and place < len(lines):
-                line = lines[place]
-                pen = pen_for(line)
-                pen.setCosmetic(True)
-                pen.setWidthF(line.width * self.devicePixelRatioF())
-                x, y = line.shares(chart.x, chart.y, CURVE_STEPS)
-                # One long path has smooth joins, but takes far longer to paint than its pieces.
-                curve.setSegmentedLineMode("off" if line.dashed or len(x) < 700 else "on")
-                curve.setData(x, y, pen=pen, connect="finite")
+        for curve, line in zip(self._curves, lines, strict=False):
+            pen = pen_for(line)
+            pen.setCosmetic(True)
+            pen.setWidthF(line.width * self.devicePixelRatioF())
+            x, y = path_of(line, self.view, CURVE_STEPS)
+            # One long path has smooth joins, but takes far longer to paint than its pieces.
+            curve.setSegmentedLineMode("off" if line.dashed or len(x) < 700 else "on")
+            curve.setData(x, y, pen=pen, connect="finite")
         for item in (self._fixed, self._moving, self._item.getAxis("left"), self._item.getAxis("bottom")):
-            item.setVisible(chart is not None)
-        if chart:
+            item.setVisible(self.chart is not None)
+        if self.chart:
             self._lay_out()
             self._paint_moving()
         else:
             self._fixed.layers = self._moving.layers = ()
+            self._lit.hide()
 
-    def _style_axis(self, item: pg.AxisItem, axis: Axis, ticks: list[tuple[float, str]]) -> None:
+    def _style_axis(self, item: pg.AxisItem, axis: Axis, ticks: list[Tick]) -> None:
         item.setPen(theme.paper())
         item.setTextPen(theme.colour(TEXT if axis.names else MUTED))
         item.setStyle(tickLength=0, tickFont=self.font(), hideOverlappingLabels=False, tickTextOffset=4)
         item.setTicks([[(float(axis.share_at(at)), text) for at, text in ticks]])
 
+    def _ticks(self, view: Viewport) -> tuple[list[Tick], list[Tick], int]:
+        """Those across and those up, and the room that the latter need."""
+        metrics, elide = self.fontMetrics(), Qt.TextElideMode.ElideMiddle
+        line, advance = metrics.height(), metrics.horizontalAdvance
+        up = ticks_of(view.y, self.height() - 2 * line, lambda text: 1.8 * line)
+        if view.y.names:
+            room = min(LONGEST_NAME_PIXELS, self.width() // 4)
+            up, _ = _thinned(up, self.height() - 2 * line, line)
+            up = [(at, metrics.elidedText(text, elide, room)) for at, text in up]
+        left = max((advance(text) for _, text in up), default=0) + line + 14
+        width = max(self.width() - left - RIGHT_MARGIN, 40)
+        across = ticks_of(view.x, width, lambda text: advance(text) + 12)
+        if view.x.names:
+            across, room = _thinned(across, width, min(advance("00") + 4, CELL_PIXELS[0] - 4))
+            return [(at, metrics.elidedText(text, elide, room - 2)) for at, text in across], up, left
+        # Half a number would be read as another.
+        fits = [
+            (at, text) for at, text in across if (1 - view.x.share_at(at)) * width + RIGHT_MARGIN > advance(text) / 2
+        ]
+        return fits, up, left
+
     def _lay_out(self) -> None:
-        assert self.chart
-        metrics, x, y = self.fontMetrics(), self._x, self._y
-        line, elide = metrics.height(), Qt.TextElideMode.ElideMiddle
-        room = min(LONGEST_NAME_PIXELS, self.width() // 4)
-        y_ticks = ticks_of(y, self.height() - 2 * line, lambda text: 1.8 * line)
-        if y.names:
-            y_ticks = [(at, metrics.elidedText(text, elide, room)) for at, text in y_ticks]
-        left = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0) + line + 14
-        width = max(self.width() - left - 16, 40)
-        x_ticks = ticks_of(x, width, lambda text: metrics.horizontalAdvance(text) + 12)
-        if x.names:
-            x_ticks = [(at, metrics.elidedText(text, elide, width // len(x.names))) for at, text in x_ticks]
+        view, metrics = self.view, self.fontMetrics()
+        x, y, line = view.x, view.y, metrics.height()
+        x_ticks, y_ticks, left = self._ticks(view)
         for side, axis, ticks, length in (
             ("left", y, y_ticks, self.height() - 2 * line),
-            ("bottom", x, x_ticks, width),
+            ("bottom", x, x_ticks, max(self.width() - left - RIGHT_MARGIN, 40)),
         ):
-            item = self._item.getAxis(side)
+            item, label = self._item.getAxis(side), metrics.elidedText(axis.label, Qt.TextElideMode.ElideMiddle, length)
             self._style_axis(item, axis, ticks)
-            item.setLabel(html.escape(metrics.elidedText(axis.label, elide, length)), color=theme.colour(TEXT).name())
+            item.setLabel(html.escape(label), color=theme.colour(TEXT).name())
         # A grid that scrolls needs its column names at both ends.
-        top, scrolls = self._item.getAxis("top"), self.chart.cells[0] > 12
+        top, scrolls = self._item.getAxis("top"), self.shown.cells[0] > 12
         self._item.showAxis("top", scrolls)
         if scrolls:
             self._style_axis(top, x, x_ticks)
         self._item.getAxis("left").setWidth(left)
         self._item.getAxis("bottom").setHeight(2 * line + 6)
-        grid = [
-            Strokes(
-                [at for at, _ in x_ticks if not x.names],
-                y.start,
-                [at for at, _ in x_ticks if not x.names],
-                y.end,
-                FAINT,
-                width=1,
-            ),
-            Strokes(
-                x.start,
-                [at for at, _ in y_ticks if not y.names],
-                x.end,
-                [at for at, _ in y_ticks if not y.names],
-                FAINT,
-                width=1,
-            ),
-        ]
-        self._fixed.show_layers((*grid, *self.chart.layers), x, y)
+        across, up = ([at for at, _ in ticks if not axis.names] for axis, ticks in ((x, x_ticks), (y, y_ticks)))
+        grid = Strokes(across, y.start, across, y.end, FAINT, width=1), Strokes(x.start, up, x.end, up, FAINT, width=1)
+        self._fixed.show_layers((*grid, *kept_in_view(self.shown.layers, self.whole.y, y)), view)
+        self.show_lit(tuple(self._lit.layers))
 
     @survivable
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -186,24 +221,11 @@ class Plot(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange:
-            self._restyle()
+            self._redraw()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Leave:
-            self.left.emit()
-        elif event.type() in (QEvent.Type.Wheel, QEvent.Type.ContextMenu):
+        """Keeps pyqtgraph from acting on the mouse. The wheel and the menu are left to the widgets around."""
+        if event.type() in (QEvent.Type.Wheel, QEvent.Type.ContextMenu):
             event.ignore()
             return True
-        if not (isinstance(event, QMouseEvent) and self.chart):
-            return False
-        if event.type() == QEvent.Type.MouseButtonRelease:
-            self.released.emit()
-            return True
-        point = self._item.vb.mapSceneToView(self._view.mapToScene(event.position().toPoint()))
-        held = bool(event.buttons() & Qt.MouseButton.LeftButton)
-        pressed = held and event.type() != QEvent.Type.MouseMove
-        if (held and not pressed) or (-0.02 <= point.x() <= 1.02 and -0.02 <= point.y() <= 1.02):
-            self.pointed.emit(self._x.value_at(point.x()), self._y.value_at(point.y()), pressed, held)
-        else:
-            self.left.emit()
-        return True
+        return isinstance(event, QMouseEvent)

@@ -15,12 +15,15 @@ from core.evaluation.groups import MISSING
 from core.export.clipboard import Clip, rows_clip
 from core.reading.column import Column
 from core.results.presenting import added_columns
+from core.results.ranges import Picked
 from core.results.rows import Added, same_order, shown_cells, shown_order, sorted_order
+from core.results.selection import Selection
 from core.wording import counted, quoted, shortened
 from gui import theme
 from gui.clipboard import copy
+from gui.panes.first_column import FirstColumn
 from gui.panes.rows_delegate import RowsDelegate
-from gui.panes.rows_model import RowsModel
+from gui.panes.rows_model import Index, RowsModel
 from gui.session import Session
 from gui.view import SMALL_TABLE
 from gui.widgets import configured, literal
@@ -74,6 +77,8 @@ class RowsTable(QTableView):
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_menu)
+        self.first_column = FirstColumn(self)
+        self.selectionModel().selectionChanged.connect(self._announce_selection)
         session.leaving.connect(self._forget)
         session.changed.connect(self._show)
         session.moved.connect(self._follow)
@@ -85,6 +90,23 @@ class RowsTable(QTableView):
 
     def _forget(self) -> None:
         self.rows.show_columns([])
+        self._announce_selection()
+
+    def _selected_spans(self) -> list[tuple[int, int]]:
+        selection = self.selectionModel().selection()
+        return sorted({(part.top(), part.bottom() + 1) for part in map(selection.at, range(selection.count()))})
+
+    def _announce_selection(self) -> None:
+        """With nothing selected here, the rows that were picked in one chart light up in all."""
+        is_picked = isinstance(self._session.shown, Picked) and self.rows.rowCount()
+        spans = self._selected_spans() or ([(0, self.rows.rowCount())] if is_picked else [])
+        self._session.select(Selection(tuple(spans), self.rows.order) if spans else None)
+
+    def scrollTo(self, index: Index, hint: QTableView.ScrollHint = QTableView.ScrollHint.EnsureVisible) -> None:
+        """A cell under the first column is not in view."""
+        super().scrollTo(index, hint)
+        if index.column() > 0 and (hidden := self.first_column.room - self.columnViewportPosition(index.column())) > 0:
+            self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() - hidden)
 
     def _show(self) -> None:
         state, study = self._session.state, self._session.study
@@ -102,6 +124,7 @@ class RowsTable(QTableView):
             self._reorder(only_if_different=True)
             return
         self.rows.show_columns(columns)
+        self._announce_selection()
         self._sorted = None
         if [column.name for column in columns] != [column.name for column in before]:
             self.horizontalHeader().blockSignals(True)
@@ -183,10 +206,12 @@ class RowsTable(QTableView):
                 if self.rows.swap_order(orders[1]):
                     self.viewport().update()
                     self.verticalHeader().viewport().update()
+                    self.first_column.update()
             else:
                 place = self.verticalScrollBar().value()
                 self.rows.show_order(orders[1], row_count)
                 self.verticalScrollBar().setValue(place if quietly else 0)
+            self._announce_selection()
             self._reveal_verdicts()
 
         self._session.jobs.cancel(ORDERING)
@@ -219,14 +244,13 @@ class RowsTable(QTableView):
         selection = self.selectionModel().selection()
         ranges = [selection.at(place) for place in range(selection.count())]
         places = sorted({place for part in ranges for place in range(part.left(), part.right() + 1)})
-        spans = sorted({(part.top(), part.bottom() + 1) for part in ranges})
+        spans = self._selected_spans()
         if sum(stop - start for start, stop in spans) * len(places) > MOST_CELLS_COPIED:
             self._session.failed.emit(
                 f"The clipboard takes up to {MOST_CELLS_COPIED:,} cells. Export the rows instead."
             )
         elif places:
-            shown = np.unique(np.concatenate([np.arange(*span) for span in spans]))
-            rows = shown if self.rows.order is None else self.rows.order[shown[shown < len(self.rows.order)]]
+            rows = Selection(tuple(spans), self.rows.order).rows()
             columns, header = [self.rows.columns[place] for place in places], len(places) > 1 and len(rows) > 1
 
             def done(clip: Clip) -> None:

@@ -132,4 +132,5 @@ def test_an_exported_chart_names_its_model_its_rows_and_the_verdict(write, tmp_p
     assert command("evaluate", path, *flags, *charts, "--no-intervals")[0] == 0
     texts = [" ".join(re.findall(r">([^<]+)</text>", Path(one.split("=")[-1]).read_text("utf-8"))) for one in charts]
     assert all("“probability”" in text and "6,000 of 8,000 rows" in text and "set aside" in text for text in texts)
-    assert "hold? No: predictions from" in texts[0]
+    assert "hold? No." in texts[0]
+    assert "came true, not" in texts[0]

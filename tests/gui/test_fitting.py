@@ -24,7 +24,7 @@ def test_sales_from_a_raw_table_to_exported_predictions(app, tmp_path):
     app.click("fit")
     assert float(app.sheet("coefficients")["TV:Radio"][0]) == pytest.approx(expected.params["TV:Radio"], rel=1e-5)
     assert app["fits"].sheet.rows[2][:5] == (
-        "Fit 2",
+        "Fit 2: TV + Radio + TV:Radio",
         "Training",
         "140",
         f"{expected.rsquared:.6g}",

@@ -48,13 +48,13 @@ def test_fields_have_an_edge_in_the_dark(app, two_models):
         app.wait()
 
 
-def test_a_recalibration_shows_its_formula_and_six_digits(app, two_models):
+def test_a_recalibration_shows_its_formula_and_four_decimals(app, two_models):
     app.tab("Calibration")
     app.click("recalibrate")
     assert "Log-odds = " in app["recalibration"].text()
     name = "Logistic recalibration of score_old"
     exact = app.session.study.table[name].numbers[:20]
-    assert app.column(name, 20) == [f"{value:.6g}" for value in exact]
+    assert app.column(name, 20) == [f"{value:.4f}" for value in exact]
     assert np.any(exact != exact.round(9))
 
 

@@ -192,7 +192,8 @@ def test_class_names_that_look_like_markup_stay_text(app, write, tmp_path):
     app.click("<b>x")
     app.tab("Curves")
     rich = [label.text() for label in app.window.findChildren(QLabel) if label.textFormat() != Qt.TextFormat.PlainText]
-    assert any("&lt;=50K" in text for text in rich)
+    assert [entry.label for entry in app["scores"].legend.entries] == ["<b>x", "<=50K"]
+    assert "&lt;=50K" in app["scores"].legend.toolTip()
     assert not any("<b>x" in text for text in rich)
     app.menu("Charts…")
     app.pick("chart", "Confusion matrix")

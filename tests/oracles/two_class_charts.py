@@ -46,7 +46,9 @@ def _pointer_on_curve(drawn, case, across, up, shown):
 def _model_curves(drawn, case, across, up, area):
     """Each model's line with the rows that it is of, once its legend, its dot and the crosshair are checked."""
     lines = [drawn.one(Line, rows.name if len(case.models) > 1 else area[0]) for rows in case.models]
-    for rows, line, dot in zip(case.models, lines, drawn.all(Dots), strict=True):
+    dots = drawn.all(Dots)
+    dots.insert([one.name for one in case.models].index(case.rows.name), drawn.one(Dots, "At the cutoff"))
+    for rows, line, dot in zip(case.models, lines, dots, strict=True):
         says(line.label, *_figures(rows, area[1]))
         now = rows.at(rows.cutoff)
         same((dot.x, dot.y), (getattr(now, across), getattr(now, up)))
@@ -54,7 +56,7 @@ def _model_curves(drawn, case, across, up, area):
     rows, now = case.rows, case.rows.at(case.rows.cutoff)
     x, y = getattr(now, across), getattr(now, up)
     shares = {"recall": (rows.flags, rows.y), "false_rate": (rows.flags, ~rows.y), "precision": (rows.y, rows.flags)}
-    level, upright = drawn.all(Strokes)
+    level, upright = drawn.one(Strokes, "95%"), drawn.one(Strokes)
     same((level.y0, level.y1, upright.x0, upright.x1), (y, y, x, x))
     share_interval(level.x0, level.x1, rows, *shares[across])
     share_interval(upright.y0, upright.y1, rows, *shares[up])
@@ -86,7 +88,7 @@ def precision_recall(drawn, case):
 
 def _by_share_flagged(drawn, case, up):
     rows = case.rows
-    found, now, dot = rows.at(rows.roc[2]), rows.at(rows.cutoff), drawn.one(Dots)
+    found, now, dot = rows.at(rows.roc[2]), rows.at(rows.cutoff), drawn.one(Dots, "At the cutoff")
     _goal_stretch(drawn, case, "flagged", up)
     _pointer_on_curve(drawn, case, "flagged", up, ("flagged", "recall"))
     drawn.follows(_model_line(drawn, rows), found.flagged, getattr(found, up), case.large)
