@@ -14,7 +14,8 @@ from core.problems import InputError
 EXCEL = ".xlsx"
 TABLE_KINDS = {".csv": "CSV", EXCEL: "Excel workbook"}
 MOST_ROWS, MOST_COLUMNS, MOST_LETTERS = 1_048_576, 16_384, 32_767
-WIDEST_COLUMN = 50
+# In letters, and the height in points.
+WIDEST_COLUMN, WIDEST_PAGE, PROSE_WIDTH, LINE_HEIGHT = 50, 250, 110, 15
 
 
 class TooLargeForExcel(InputError):
@@ -53,6 +54,8 @@ class Worksheet:
 
     def __init__(self, workbook: "Workbook", sheet: Any) -> None:
         self._workbook, self._sheet, self._row = workbook, sheet, 0
+        sheet.set_landscape()
+        sheet.set_header("&L&A&R&P")
 
     def _write_text(self, column: int, text: str, look: Any = None) -> None:
         if len(text) > MOST_LETTERS:
@@ -67,15 +70,18 @@ class Worksheet:
 
     def start(self, headers: Sequence[str], widths: Sequence[float], rows: int) -> None:
         """The header stays in view, and has filters over this many rows."""
-        bold = self._workbook.look(bold=True, bottom=1, bg_color="#F3F5F7")
+        bold = self._workbook.look(bold=True, bottom=1, bg_color="#F3F5F7", text_wrap=True, valign="top")
+        # A long header takes two lines, and each leaves room for its filter's button.
+        needs = (len(header) + 4 if len(header) < 14 else len(header) * 0.6 + 6 for header in headers)
+        widths = [min(max(need, width + 2), WIDEST_COLUMN) for need, width in zip(needs, widths, strict=True)]
+        self._sheet.set_row(0, LINE_HEIGHT * (1 + any(len(header) >= 14 for header in headers)))
         for column, (header, width) in enumerate(zip(headers, widths, strict=True)):
-            self._sheet.set_column(column, column, min(max(len(header) + 4, width + 2), WIDEST_COLUMN))
+            self._sheet.set_column(column, column, width)
             self._write_text(column, header, bold)
         self._sheet.freeze_panes(1, 0)
         self._sheet.autofilter(0, 0, rows, len(headers) - 1)
         self._sheet.repeat_rows(0)
-        if sum(widths) < 200:
-            self._sheet.set_landscape()
+        if sum(widths) < WIDEST_PAGE:
             self._sheet.fit_to_pages(1, 0)
         self._row = 1
 
@@ -92,9 +98,9 @@ class Worksheet:
         self._row += 1
 
     def add_prose(self, texts: Sequence[str]) -> None:
-        self._sheet.set_column(0, 0, 120)
-        self._sheet.fit_to_pages(1, 0)
+        self._sheet.set_column(0, 0, PROSE_WIDTH)
         for text in texts:
+            self._sheet.set_row(self._row, min(LINE_HEIGHT * (1 + len(text) // (PROSE_WIDTH - 15)), 409))
             self._write_text(0, text[:MOST_LETTERS], self._workbook.look(text_wrap=True, valign="top"))
             self._row += 1
 

@@ -19,15 +19,18 @@ from core.wording import without_flags
 
 LONGEST_SHEET_NAME = 31
 VALUE, HITS, OUT_OF, LOW, HIGH, REMARK = FACETS = ("", "count", "out of", "95% from", "95% to", "remark")
-_FORMATS = {Unit.SHARE: "0.0%", Unit.INDEX: "0.000", Unit.AMOUNT: "General"}
+AMOUNT = "0.0###"
+_FORMATS = {Unit.SHARE: "0.0%", Unit.INDEX: "0.000", Unit.AMOUNT: AMOUNT}
 
 Facets = dict[str, Value]
 
 
 def _formatted(value: float, format: str) -> Value:
-    """A figure that would show as 0 gets Excel's own format."""
+    """A figure that would show as 0 gets Excel's own format, and a whole amount no decimals."""
     if not math.isfinite(value):
         return str(value)
+    if format == AMOUNT and (value == round(value) or abs(value) >= 1000):
+        return Formatted(float(value), "#,##0" if abs(value) < 1e11 else "General")
     return Formatted(float(value), "General" if 0 < abs(value) < 0.001 else format)
 
 
@@ -50,7 +53,7 @@ def _is_in_hundredths(number: Number) -> bool:
 
 
 def _of_number(number: Number) -> Facets:
-    format = "0.0#%" if _is_in_hundredths(number) else "General"
+    format = "0.0#%" if _is_in_hundredths(number) else AMOUNT
     facets: Facets = {VALUE: number.otherwise if number.value is None else _formatted(number.value, format)}
     return facets | dict(zip((LOW, HIGH), (_formatted(end, format) for end in number.span or ()), strict=False))
 
@@ -68,8 +71,8 @@ def _columns(sheet: Sheet) -> Iterator[tuple[str, list[Value]]]:
         facets = [_facets(row[place]) for row in sheet.entries]
         used = [facet for facet in FACETS if any(own.get(facet, "") != "" for own in facets)] or [VALUE]
         for facet in used:
-            values = [own.get(facet) or (0 if own.get(facet) == 0 else None) for own in facets]
-            if facet != REMARK or values != last:
+            values = [own.get(facet) for own in facets]
+            if facet != REMARK or list(filter(None, values)) != list(filter(None, last)):
                 is_own = VALUE in used and header != "Value"
                 yield f"{header}: {facet}" if facet and is_own else facet.capitalize() or header, values
             last = values
@@ -77,14 +80,18 @@ def _columns(sheet: Sheet) -> Iterator[tuple[str, list[Value]]]:
 
 def _add_sheet(book: Workbook, name: str, headers: Sequence[str], rows: Sequence[Sequence[Value]]) -> None:
     checkpoint()
-    widths = [
-        max((len(row[place]) if isinstance(row[place], str) else 10 for row in rows), default=0)  # type: ignore[arg-type]
-        for place in range(len(headers))
-    ]
+    lengths = ([len(value) if isinstance(value, str) else 12 for value in row] for row in (headers, *rows))
+    widths = [max(column[1:], default=0) for column in zip(*lengths, strict=True)]
     sheet = book.sheet(name)
     sheet.start(headers, widths, len(rows))
     for row in rows:
         sheet.add(row)
+
+
+def _title(section: Section, sheet: Sheet, among_models: bool) -> str:
+    """With several models, a table that does not name its own takes the section's title first."""
+    is_unnamed = among_models and section.title and "“" not in sheet.title
+    return ": ".join(filter(None, (section.title * bool(is_unnamed or not sheet.title), sheet.title)))
 
 
 def _sheet_name(number: int, title: str) -> str:
@@ -102,8 +109,9 @@ def write_excel_figures(path: Path, results: Results, headers: Sequence[str], ro
         tables = ((section, sheet) for section in sections for sheet in section.sheets if sheet.entries)
         for number, (section, sheet) in enumerate(tables, start=1):
             names, columns = zip(*_columns(sheet), strict=True)
-            _add_sheet(book, _sheet_name(number, sheet.title or section.title), names, list(zip(*columns, strict=True)))
-            notes.append(f"Sheet {number}. {': '.join(filter(None, (section.title, sheet.title)))}")
+            title = _title(section, sheet, len(study.models) > 1)
+            _add_sheet(book, _sheet_name(number, title), names, list(zip(*columns, strict=True)))
+            notes.append(f"Sheet {number}. {title}")
         _add_sheet(book, "All figures", headers, rows)
         methods = methods_paragraph(study, sections)
         notes += ["", *document.assumptions, "", methods.text, *methods.references]
