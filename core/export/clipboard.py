@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -17,8 +18,8 @@ from core.report.methods import MethodsParagraph
 from core.results.rows import Added
 
 # Past this many cells, rows are copied as text alone. A spreadsheet still pastes that as a table.
-MOST_CELLS_AS_A_PAGE = 20_000
-_PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9]\d{0,10}|[1-9]\d{0,2}(,\d{3})+)([.,]\d+)?(e[+-]?\d+)?%?")
+MOST_CELLS_AS_A_PAGE = 10_000
+_PLAIN_VALUE = re.compile(r"[+-]?(0|[1-9]\d{0,10}|[1-9]\d{0,2}(,\d{3})+)([.,]\d+)?(e[+-]?\d+)?%?|\d{4}-\d\d-\d\d")
 # Tells Excel, and then LibreOffice, that a cell is text. Else 3/12 would become a date, and 007 a number.
 _AS_TEXT = r""" style='mso-number-format:"\@"' sdnum="1033;0;@" """.rstrip()
 # It is invisible in a document, and keeps any spreadsheet from seeing a formula.
@@ -31,20 +32,19 @@ class Clip:
     html: str | None = None
 
 
-def _cell(tag: str, text: str, is_risky: bool) -> str:
-    if _PLAIN_NUMBER.fullmatch(text):
-        return f"<{tag}>{text}</{tag}>"
-    return f"<{tag}{_AS_TEXT}>{_WORD_JOINER * is_risky}{escape(' '.join(text.split()))}</{tag}>"
+def _as_markup(texts: Iterable[str]) -> dict[str, str]:
+    own = list(set(texts))
+    pairs = zip(own, guarded(pa.array(own, pa.string())).to_pylist(), strict=True)
+    return {text: _WORD_JOINER * (text != safe) + escape(" ".join(text.split())) for text, safe in pairs}
 
 
-def _row(tag: str, texts: Sequence[str]) -> str:
-    safe = guarded(pa.array(texts, pa.string())).to_pylist()
-    return f"<tr>{''.join(_cell(tag, text, text != own) for text, own in zip(texts, safe, strict=True))}</tr>"
+def _grid(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    def row(tag: str, texts: Sequence[str]) -> str:
+        cells = (f"<{tag}{'' if _PLAIN_VALUE.fullmatch(text) else _AS_TEXT}>{markup[text]}</{tag}>" for text in texts)
+        return f"<tr>{''.join(cells)}</tr>"
 
-
-def _grid(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    head = f"<thead>{_row('th', headers)}</thead>" if headers else ""
-    body = "".join(_row("td", row) for row in rows)
+    markup = _as_markup(chain(headers, *rows))
+    head, body = f"<thead>{row('th', headers)}</thead>" * bool(headers), "".join(row("td", texts) for texts in rows)
     return f'<table border="1" cellspacing="0" cellpadding="4" style="border-collapse:collapse">{head}{body}</table>'
 
 
@@ -53,8 +53,7 @@ def _page(parts: Iterable[str]) -> str:
 
 
 def _paragraph(text: str, tag: str = "span") -> str:
-    is_risky = guarded(pa.array([text]))[0].as_py() != text
-    return f"<p><{tag}>{_WORD_JOINER * is_risky}{escape(text)}</{tag}></p>" if text else ""
+    return f"<p><{tag}>{_as_markup([text])[text]}</{tag}></p>" if text else ""
 
 
 def _as_text(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -73,7 +72,7 @@ def rows_clip(columns: Sequence[Column | Added], rows: Ints, header: bool) -> Cl
     if not 1 < len(rows) * len(columns) <= MOST_CELLS_AS_A_PAGE:
         return Clip(text)
     cells = [(one.cells(rows) if isinstance(one, Added) else one.text(rows)).to_pylist() for one in columns]
-    return Clip(text, _page([_grid([one.name for one in columns] * header, zip(*cells, strict=True))]))
+    return Clip(text, _page([_grid([one.name for one in columns] * header, list(zip(*cells, strict=True)))]))
 
 
 def methods_clip(methods: MethodsParagraph) -> Clip:

@@ -1,0 +1,195 @@
+"""The report: one document for the web and for Word, its added views, and a methods paragraph that is true."""
+
+import html
+import re
+
+import docx
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.inference.estimate import Estimate
+from core.report import contents
+from core.report.contents import Role, Table, Text, methods_of_main_figures, methods_of_report, report_blocks
+from core.report.views import views_for
+from core.results.results import Results
+from tests.helpers import SAMPLES, SUGAR_CUBES, evaluate, refusal, study, synthetic, table
+from tests.months import MARCH
+
+ACTUAL, WEAK, STRONG = synthetic()
+ROWS = np.arange(len(ACTUAL))
+TWO_MODELS = table(actual=ACTUAL, weak=WEAK, strong=STRONG, ward=ROWS // 8, w=ROWS % 3 + 0.5, half=ROWS % 2)
+WEAK_ONLY = ("--actual", "actual", "--prediction", "weak", "--cluster", "none")
+BOTH = (*WEAK_ONLY, "--prediction", "strong")
+AUTHORS = (
+    *("Wilson", "DeLong", "Donner", "Tibshirani", "Hall", "MacKinnon", "McNemar", "Hartigan", "Holm", "Youden"),
+    *("Obuchowski", "Korn", "Dimitriadis", "Vickers", "Liang", "0.632"),
+)
+
+
+@pytest.fixture
+def told(monkeypatch):
+    """Runs a command, and gives the blocks of its report without drawing the charts."""
+
+    def run(*words, **options):
+        found = []
+
+        def keep(path, *arguments):
+            found.extend(report_blocks(*arguments))
+            return b""
+
+        monkeypatch.setattr("core.cli.outputs.report_bytes", keep)
+        evaluate(*words, "--report", words[0].with_name("r.html"), intervals=True, **options)
+        return found
+
+    return run
+
+
+def under(blocks, heading):
+    start = blocks.index(Text(heading, Role.HEADING)) + 1
+    ends = (place for place, one in enumerate(blocks) if place >= start and getattr(one, "role", "") == Role.HEADING)
+    return blocks[start : next(ends, None)]
+
+
+def rows_of(blocks):
+    return {row[0]: row[1:] for block in blocks if isinstance(block, Table) for row in block.sheet.rows}
+
+
+def named_in(methods):
+    return {author for author in AUTHORS if author in methods.text}
+
+
+def test_word_and_the_web_page_hold_the_same_document(tmp_path):
+    for name in ("r.docx", "r.html"):
+        evaluate(SUGAR_CUBES, "--cutoff", "30%", "--report", tmp_path / name, intervals=True)
+    word, page = docx.Document(tmp_path / "r.docx"), (tmp_path / "r.html").read_text(encoding="utf-8")
+    headings = [one.text for one in word.paragraphs if one.style.name == "Heading 1"]
+    assert headings == list(map(html.unescape, re.findall("<h2>(.*)</h2>", page)))
+    assert (headings[0], *headings[-2:]) == ("Findings", "Methods", "References")
+    cells = [cell.text for one in word.tables for row in one.rows for cell in row.cells]
+    assert cells == list(map(html.unescape, re.findall(r"<t[dh](?: [^>]*)?>(.*?)</t[dh]>", page)))
+    # Wilson's interval for 48 of 77, as statsmodels gives it.
+    assert "62.3% (51.2–72.3%) [48/77]" in cells
+    captions = [one for one in word.paragraphs if one.style.name == "Caption"]
+    assert len(captions) == len(word.tables) + len(word.inline_shapes) == page.count("caption><strong>")
+    for shape in word.inline_shapes:
+        image = word.part.related_parts[shape._inline.graphic.graphicData.pic.blipFill.blip.embed].image
+        assert image.px_width / shape.width.inches >= 300
+
+
+def test_word_takes_any_text_and_goes_on_with_a_wide_table(write, tmp_path):
+    classes = [f"<w:p>\x07class_number_{number}" for number in range(12)]
+    path = write(table(actual=classes * 3, predicted=classes * 2 + classes[::-1]))
+    evaluate(path, "--report", tmp_path / "r.docx")
+    grids = [one for one in docx.Document(tmp_path / "r.docx").tables if one.cell(0, 0).text.startswith("Actual")]
+    assert len(grids) > 1
+    assert {cell.text for grid in grids for cell in grid.rows[0].cells[1:]} == {
+        name.replace("\x07", "\ufffd") for name in classes
+    }
+    assert all(sum(column.width.mm for column in grid.columns) < 167 for grid in grids)
+
+
+def test_a_report_is_not_written_under_another_format_s_name(tmp_path):
+    assert ".html or .docx" in refusal(SUGAR_CUBES, "--report", tmp_path / "r.pdf")
+
+
+@pytest.mark.parametrize(
+    ("flags", "authors", "phrase"),
+    [
+        (WEAK_ONLY, "Wilson DeLong Tibshirani", "left at the default."),
+        ((*WEAK_ONLY, "--cutoff", "0.3"), "Wilson DeLong Tibshirani", "score ≥ 0.3. The cutoff was set by the analyst"),
+        ((*WEAK_ONLY, "--maximize", "balanced_accuracy"), "Wilson DeLong Tibshirani Youden", "on the same rows"),
+        ((*WEAK_ONLY, "--maximize", "f1", "--tune-on", "half=0"), "Wilson DeLong Tibshirani", "200 rows where “half”"),
+        ((*WEAK_ONLY, "--cluster", "ward"), "Wilson DeLong Tibshirani Obuchowski Korn", "50 clusters in “ward”"),
+        ((*WEAK_ONLY, "--weight", "w"), "Wilson DeLong Tibshirani Korn", "sampling weights in “w”"),
+        ((*WEAK_ONLY, "--prevalence", "2%"), "Wilson DeLong Tibshirani", "for recall and specificity by Wilson"),
+        ((*BOTH, "--match", "recall"), "Wilson DeLong Tibshirani", "“strong” was set to match the recall of “weak”"),
+        ((*BOTH, "--recalibrate", "weak=isotonic"), "Wilson DeLong Tibshirani Holm", "judged by cross-fitting"),
+    ],
+)
+def test_the_methods_follow_the_choices(write, flags, authors, phrase):
+    methods = methods_of_main_figures(study(write(TWO_MODELS), *flags))
+    assert named_in(methods) == set(authors.split())
+    assert phrase in methods.text
+
+
+def test_the_methods_name_nothing_that_was_not_used(write, told):
+    labels = write(table(actual=ACTUAL, predicted=(WEAK > 0.5) * 1, other=(STRONG > 0.5) * 1))
+    both = study(labels, "--actual", "actual", "--prediction", "predicted", "--prediction", "other")
+    assert named_in(methods_of_report(both)) == {"Wilson", "Donner", "Tibshirani", "McNemar"}
+    assert named_in(methods_of_report(study(SAMPLES / "advertising.csv"))) <= {"Hall", "Hartigan", "Holm"}
+    too_few = write("actual,score\n1,9\n0,7\n1,5\n0,2\n")
+    assert "DeLong" not in methods_of_report(study(too_few)).text
+    blocks = told(write(TWO_MODELS), *BOTH, "--no-intervals")
+    assert not re.search("interval|tested|Wilson", under(blocks, "Methods")[0].text)
+
+
+def test_each_citation_has_its_reference_and_no_other_is_listed(write):
+    methods = methods_of_report(study(write(TWO_MODELS), *BOTH, "--cluster", "ward", "--maximize", "f1"))
+    cited = set(re.findall(r"[(;] ?([A-Z]\w+)[^();,]*, (\d{4})", methods.text))
+    assert cited == {re.match(r"(\w+).*?\((\d{4})\)", text).groups() for text in methods.references}
+    assert {"Dimitriadis", "Vickers", "0.632", "Obuchowski", "MacKinnon"} <= named_in(methods)
+
+
+@pytest.mark.parametrize("name", ["breast_cancer.csv", "digits.csv", "diabetes.csv"])
+def test_every_interval_and_test_says_what_made_it(name):
+    results = Results(study(SAMPLES / name))
+    found = [*results.figures(results.study.model).items()]
+    found += [(metric, one.result) for pair in results.comparisons() for metric, one in pair.differences.items()]
+    with_intervals = [(metric, one) for metric, one in found if isinstance(one, Estimate) and one.interval]
+    assert len(with_intervals) > 5
+    assert [metric.key for metric, one in with_intervals if not one.method] == []
+
+
+def test_one_report_holds_several_breakdowns_and_takes_them_to_next_month(csv, told, tmp_path):
+    march, first, second = csv(MARCH, "march.csv"), tmp_path / "1.sugarcube", tmp_path / "2.sugarcube"
+    by_zone = ("--segment", "zone", "--add-to-report", "segment-table=Zones", "--comment", "North lags.\nAgain.")
+    evaluate(march, "--cutoff", "0.3", *by_zone, "--save", first)
+    north = ("--segment=", "--where", "zone=North", "--cutoff", "0.6", "--add-to-report", "main-figures=North")
+    evaluate(first, *north, "--save", second)
+
+    def caught(rows, cutoff):
+        positives = rows[rows["actual"] == "yes"]
+        return f"{(positives['score'] >= cutoff).sum()}/{len(positives)}"
+
+    april = MARCH[::2]
+    for rows, path in ((MARCH, march), (april, csv(april))):
+        blocks, own = told(path, "--analysis", second, "--where=", "--cutoff", "0.5"), rows[rows["zone"] == "North"]
+        assert [one.text for one in under(blocks, "Zones")[:2]] == ["North lags.", "Again."]
+        assert any(caught(own, 0.3) in cell for cell in rows_of(under(blocks, "Zones"))["North"])
+        assert rows_of(under(blocks, "North"))["Recall"][0].endswith(f"[{caught(own, 0.6)}]")
+        assert rows_of(under(blocks, "Findings"))["Recall"][0].endswith(f"[{caught(rows, 0.5)}]")
+        assert ("earlier data" in under(blocks, "Zones")[2].text) == (rows is april)
+        assert re.search("For “North”: .*only rows where “zone” is “North”.*≥ 0.6", under(blocks, "Methods")[0].text)
+
+    blocks = told(csv(april.drop(columns="zone")), "--analysis", second, "--where=", "--remove-from-report", "Zones")
+    assert Text("Zones", Role.HEADING) not in blocks
+    assert "can't be shown" in under(blocks, "North")[0].text
+
+
+def test_a_wrong_view_is_refused_with_the_right_ones():
+    assert "roc, " in refusal(SUGAR_CUBES, "--add-to-report", "rock")
+    assert "does not apply" in refusal(SUGAR_CUBES, "--add-to-report", "differences")
+    assert "one --comment for each" in refusal(SUGAR_CUBES, "--comment", "Alone")
+    assert "no added views" in refusal(SUGAR_CUBES, "--remove-from-report", "Zones")
+
+
+def test_every_view_that_applies_can_be_told(csv):
+    path = csv(MARCH.assign(rival=MARCH["score"] ** 2))
+    flags = ("--prediction", "score", "--prediction", "rival", "--segment", "zone", "--maximize", "f1")
+    fit = study(SAMPLES / "advertising_raw.csv", "--actual", "Sales", "--term", "TV", verb="fit")
+    for own in (study(path, *flags), study(SAMPLES / "digits.csv"), fit):
+        for kind in views_for(own):
+            report = contents.Report(contents.Effort.FULL)
+            report.exhibit(contents.Exhibit("T", "", (kind.name,), own.analysis), own)
+            assert any(getattr(block, "role", None) in (None, Role.PLAIN) for block in report.blocks), kind.name
+
+
+def test_the_findings_give_counts_and_say_when_the_cutoff_flatters(write, told):
+    blocks = told(write(TWO_MODELS), *BOTH, "--maximize", "f1")
+    text = " ".join(one.text for one in under(blocks, "Findings") if isinstance(one, Text))
+    cutoff = float(re.search("score ≥ ([\\d.]*\\d)", text)[1])
+    frame = pd.DataFrame({"actual": ACTUAL, "flagged": cutoff <= WEAK})
+    assert f"{frame.all(axis=1).sum()} of the {ACTUAL.sum()} rows that really were" in text
+    assert "chosen on these same rows" in text
+    assert "“strong” is better than “weak”" in text
