@@ -1,6 +1,7 @@
 """Rows as an Excel sheet: numbers as numbers, and as text whatever a number would spoil."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -22,6 +23,7 @@ CELLS_AT_ONCE = 20_000
 _SPOILED_AS_A_NUMBER = r"^\s*(0[0-9]+|\+[0-9]{7,}|-?[0-9]{16,})\s*$"
 # From this many digits on, Excel shows a whole number as 1.23E+11.
 LONG_NUMBER = 12
+_NUMBERED_CLASS = r"-?(0|[1-9][0-9]{0,10})(\.[0-9]+)?"
 _ISO_DATE = r"^(19[0-9][1-9]|19[1-9]0|2[0-9]{3})-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?)?$"
 
 Cells = Callable[[Ints], list[Value]]
@@ -78,8 +80,7 @@ def _added_cells(column: Added) -> Cells:
     """A predicted class is a number if the actual one is, so that a formula can compare the two."""
     if not column.labels:
         return lambda rows: [_number(float(value), "") for value in column.values(rows).tolist()]
-    own = Column(column.name, pa.chunked_array([column.labels], pa.string()))
-    labels = [*_own_cells(own, False)(np.arange(len(column.labels))), None]
+    labels = [*(float(label) if re.fullmatch(_NUMBERED_CLASS, label) else label for label in column.labels), None]
     return lambda rows: [labels[code] for code in column.values(rows).tolist()]
 
 

@@ -78,13 +78,13 @@ def test_word_and_the_web_page_hold_the_same_document(tmp_path):
 
 
 def test_word_takes_any_text_and_goes_on_with_a_wide_table(write, tmp_path):
-    classes = [f"<w:p>\x07class_number_{number}" for number in range(12)]
+    classes = [f"<w:p>\x1bclass_number_{number}" for number in range(12)]
     path = write(table(actual=classes * 3, predicted=classes * 2 + classes[::-1]))
     evaluate(path, "--report", tmp_path / "r.docx")
     grids = [one for one in docx.Document(tmp_path / "r.docx").tables if one.cell(0, 0).text.startswith("Actual")]
     assert len(grids) > 1
     assert {cell.text for grid in grids for cell in grid.rows[0].cells[1:]} == {
-        name.replace("\x07", "\ufffd") for name in classes
+        name.replace("\x1b", "\ufffd") for name in classes
     }
     assert all(sum(column.width.mm for column in grid.columns) < 167 for grid in grids)
 
