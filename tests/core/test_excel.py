@@ -62,7 +62,7 @@ def test_text_never_becomes_a_formula_or_a_link(write, tmp_path):
 
 
 def test_past_excel_s_limits_csv_is_offered_and_nothing_is_written(write, tmp_path, monkeypatch):
-    long_text = write(table(note=["x" * 32_768, "b"], y=[1, 0], p=[0.9, 0.1]))
+    long_text = write(table(note=["word " * 6_554, "b"], y=[1, 0], p=[0.9, 0.1]))
     assert "32,767" in refusal(long_text, *ROLES, "--rows", tmp_path / "r.xlsx")
     assert ".xlsx or .csv" in refusal(SUGAR_CUBES, "--rows", tmp_path / "r.xls")
     monkeypatch.setattr(excel, "MOST_ROWS", 327)
