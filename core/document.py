@@ -39,6 +39,12 @@ class Section:
     methods: tuple[Method, ...] = ()
 
 
+def course_section(course: over_time.Course) -> Section:
+    is_tested = course.effort is Effort.FULL
+    texts = tuple(filter(None, (course.sentence if is_tested else "", course.remark)))
+    return Section("Over time", texts, (course.sheet,), is_tested, over_time.TESTS * is_tested)
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     results: Results
@@ -81,7 +87,7 @@ class Document:
             sections.insert(0, Section(title, (verdicts.equation(fit),), tuple(one for one in tables if one.entries)))
         if study.has_outcomes:
             sections = [*self.side_by_side(), *self.standing(), *sections, *self._comparisons(), *self._segments()]
-        return [*sections, *self._against_reference(), *self._over_time()]
+        return [*sections, *self.against_reference(), *self.what_moved(), *self._over_time()]
 
     def _decision(self, model: Model) -> list[str]:
         study = self.results.study
@@ -140,7 +146,7 @@ class Document:
                 f"{comparison.model} against {comparison.baseline}", tuple(filter(None, texts)), tuple(tables)
             )
 
-    def _against_reference(self) -> Iterator[Section]:
+    def against_reference(self) -> Iterator[Section]:
         results, study = self.results, self.results.study
         if not against_reference.usable_reference(study):
             return
@@ -151,6 +157,12 @@ class Document:
                 sheet = against_reference.movements_sheet(found, model, results.effort)
                 yield Section(f"{model.name} against the reference", (verdict, *about), (sheet,), model is study.model)
                 about = []
+
+    def what_moved(self) -> Iterator[Section]:
+        results, study = self.results, self.results.study
+        if not against_reference.usable_reference(study):
+            return
+        about = [] if against_reference.has_both_outcomes(study) else [against_reference.reference_text(study)]
         drift = drift_of(study)
         texts = (against_reference.drift_text(drift), against_reference.flagged_text(study), *about)
         texts += (against_reference.HOW_TO_READ, against_reference.passed_over_text(drift))
@@ -158,9 +170,7 @@ class Document:
 
     def _over_time(self) -> Iterator[Section]:
         if course := over_time.asked_course(self.results):
-            is_tested = self.results.effort is Effort.FULL
-            texts = tuple(filter(None, (course.sentence if is_tested else "", course.remark)))
-            yield Section("Over time", texts, (course.sheet,), is_tested, over_time.TESTS * is_tested)
+            yield course_section(course)
 
     def _segments(self) -> Iterator[Section]:
         results, study = self.results, self.results.study

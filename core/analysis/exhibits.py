@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from core.analysis.analysis import Analysis, Exhibit
 from core.analysis.choice import value_at, with_value_at
-from core.analysis.choices import CHOICES
+from core.analysis.choices import CHOICES, REFERENCE
 from core.analysis.source import load
 from core.analysis.study import Study, study_of
 
 # What the table is made from, and how the whole report looks. An exhibit takes these as they now are.
 _DATA = (
-    *(choice.place for choice in CHOICES if not choice.group.needs_table),
+    *(choice.place for choice in CHOICES if not choice.group.needs_table and choice is not REFERENCE),
     *("layout", "earlier_outcomes", "earlier_predictions"),
 )
 _HOUSE_STYLE = ("looks.words", "looks.style")

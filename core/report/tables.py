@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from core.analysis.siblings import has_targets, run_column
 from core.analysis.study import Study
 from core.charts.trace import has_both_classes, scored
-from core.document import Document, Section
+from core.document import Document, Section, course_section
 from core.evaluation.multiclass import Multiclass
+from core.evaluation.rule import Zones
 from core.report.findings import main_figures
 from core.results import sheets
+from core.results.against_reference import has_both_outcomes, usable_reference
 from core.results.calibration import CALIBRATION_METRICS, QUESTION, VERDICT_METHOD, calibration_verdict
 from core.results.in_full import rows_setting, setting
-from core.results.presenting import comparable_metrics, segment_metric
+from core.results.over_time import Course, has_periods
+from core.results.presenting import comparable_metrics, presenter, segment_metric
 from core.results.results import Results
 from core.results.sheet import Sheet
 from core.results.verdicts import equation, gap_texts
@@ -110,6 +113,15 @@ def _coefficients(results: Results) -> list[Section]:
     return [Section("", (equation(fit),), (sheets.coefficients_sheet(fit),))]
 
 
+def _of_the_rule(results: Results) -> list[Section]:
+    own, model = presenter(results.study), results.study.model
+    return [Section("", tuple(own.rule_verdicts(model)), tuple(own.rule_tables(model, results.effort)))]
+
+
+def _periods(results: Results) -> list[Section]:
+    return [course_section(Course(results.study, results.effort))]
+
+
 def _siblings(results: Results) -> Iterable[Section]:
     return Document(results).side_by_side()
 
@@ -142,5 +154,16 @@ _plain(
     lambda study: study.source.fits,
     lambda results: sheets.fits_sheet(results, results.study.source.fits),
 )
+_told("zones", "The review zone", lambda study: isinstance(study.model.rule, Zones), _of_the_rule)
+_told("places", "The capacity", lambda study: study.model.capacity, _of_the_rule)
+_told("periods", "Over time", has_periods, _periods, _of_all)
+_told(
+    "against-reference",
+    "Against the reference",
+    has_both_outcomes,
+    lambda results: Document(results).against_reference(),
+    _of_all,
+)
+_told("what-moved", "What moved", usable_reference, lambda results: Document(results).what_moved(), lambda study: "")
 _told("targets", "All targets", has_targets, _siblings, setting=lambda study: "")
 _told("runs", "All runs", run_column, _siblings, setting=lambda study: "")

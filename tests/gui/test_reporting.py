@@ -64,7 +64,7 @@ def test_a_chart_s_own_menu_adds_it(app):
     app.type("exhibit-title", " ", enter=False)
     assert not app.button("confirm").isEnabled()
     app.type("exhibit-title", "The grid")
-    assert [(one.title, one.views) for one in app.session.study.analysis.exhibits] == [("The grid", ("confusion",))]
+    assert [(one.title, one.views) for one in app.session.study.analysis.exhibits] == [("The grid", ("main-figures",))]
 
 
 def test_every_table_in_the_window_can_be_added_to_the_report(app):
