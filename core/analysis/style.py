@@ -42,23 +42,13 @@ class Legend(StrEnum):
     NONE = "none"
 
 
-class TextPlace(StrEnum):
-    TITLE = "title"
-    SUBTITLE = "subtitle"
-    X = "x"
-    Y = "y"
-
-    def of(self, chart: str) -> str:
-        """The key of a chart's text in `Style.texts`, such as roc.title."""
-        return f"{chart}.{self}"
-
-
 @dataclass(frozen=True)
 class Style:
     """A `size` or a `font_size` of None suits the chart. Without `headings`, only the user's own titles are drawn.
 
-    `texts` are the user's titles and axis names, where an empty one removes ours. `legend_names` pairs our name of
-    an entry with theirs, in every chart. `panels` names the charts that make up one figure.
+    `titles` and `subtitles` pair a chart's name with the user's text. `names` pairs our name of an axis, a model or a
+    legend's entry with theirs, so that theirs is never put on an axis that has come to show something else. An empty
+    text removes ours. `panels` names the charts that make up one figure.
     """
 
     size: Size | None = None
@@ -71,8 +61,9 @@ class Style:
     cutoff: bool = True
     grid: bool = True
     intervals: bool = True
-    texts: Pairs = ()
-    legend_names: Pairs = ()
+    titles: Pairs = ()
+    subtitles: Pairs = ()
+    names: Pairs = ()
     panels: tuple[str, ...] = ()
 
     def in_unit(self, unit: Unit) -> "Style":

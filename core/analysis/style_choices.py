@@ -5,10 +5,10 @@ from typing import Any
 
 from core.analysis import forms
 from core.analysis.choice import Choice, Group
-from core.analysis.style import PRESETS, Legend, Size, Style, TextPlace, Unit
+from core.analysis.style import PRESETS, Legend, Size, Style, Unit
 from core.problems import InputError
 from core.reading.numbers import typed_number
-from core.wording import listed, quoted
+from core.wording import quoted
 from core.words import Words
 
 
@@ -28,15 +28,6 @@ class _SizeForm(forms.Form):
         if not found:
             raise InputError(f"{flag} takes a size such as 85mm, 7x4.5in or 1920x1080px, not {quoted(text)}.")
         return Size(typed_number(found[1]), typed_number(found[2]) if found[2] else None, Unit(found[3]))
-
-
-class _TextsForm(forms.PairList):
-    def parse(self, given: forms.Given) -> Any:
-        for key, _ in (texts := super().parse(given)):
-            if key.partition(".")[2] not in list(TextPlace):
-                places = listed(TextPlace, joiner="or")
-                raise InputError(f"{given.flag} takes a chart's name, a dot and {places}, not {quoted(key)}.")
-        return texts
 
 
 class _PanelsForm(forms.Form):
@@ -83,11 +74,14 @@ STYLE_CHOICES = [
         "greyscale tells lines apart by dashes",
     ),
     _style("chart-legend", "legend", forms.one_of(Legend, Style.legend), "the legend's place"),
-    _shown("headings", "the title and the subtitle"),
+    _shown("headings", "the automatic title and subtitle"),
     _shown("cutoff", "the cutoff's mark"),
     _shown("grid", "the grid"),
     _shown("intervals", "interval bands and bars"),
-    _style("chart-text", "texts", _TextsForm("CHART.PLACE=TEXT"), "a title, subtitle, x or y, as in roc.title=…"),
-    _style("legend-name", "legend_names", forms.PairList("NAME=TEXT"), "another name for a model or a legend's entry"),
+    _style("chart-title", "titles", forms.PairList("CHART=TEXT"), "a chart's title; repeatable"),
+    _style("chart-subtitle", "subtitles", forms.PairList("CHART=TEXT"), "a chart's subtitle; repeatable"),
+    _style(
+        "chart-name", "names", forms.PairList("OURS=YOURS"), "rename an axis, a model or a legend's entry; repeatable"
+    ),
     _style("panels", "panels", _PanelsForm("CHART,CHART", ()), "the charts of one figure, which is the chart “panels”"),
 ]

@@ -6,7 +6,9 @@ from pathlib import Path
 from core.analysis.command import Command, plain_command, saved_command
 from core.analysis.forms import split_pair
 from core.analysis.source import read_second
+from core.analysis.style import Style
 from core.charts.catalog import figure_named
+from core.charts.chart import KINDS
 from core.export.figures import check_figures_name, write_figures
 from core.export.files import check_destination, write_bytes
 from core.export.images import figure_of, format_of
@@ -15,6 +17,13 @@ from core.export.rows import write_predictions, write_rows
 from core.export.saving import analysis_bytes
 from core.problems import InputError
 from core.results.results import Results
+from core.wording import quoted
+
+
+def _check_style(style: Style) -> None:
+    style.check()
+    if unknown := [name for name in (*dict(style.titles), *dict(style.subtitles), *style.panels) if name not in KINDS]:
+        raise InputError(f"The style names the chart {quoted(unknown[0])}, but the charts are: {', '.join(KINDS)}.")
 
 
 def write_files(results: Results, call: Namespace) -> tuple[str, ...]:
@@ -23,6 +32,7 @@ def write_files(results: Results, call: Namespace) -> tuple[str, ...]:
     if applied and not call.rows:
         raise InputError("--apply needs --rows PATH, to say where the predictions go.")
     inputs = [*study.analysis.inputs, *filter(None, [applied])]
+    _check_style(study.analysis.looks.style)
     charts = [
         (figure_named(name, study), Path(path)) for name, path in (split_pair(text, "--chart") for text in call.chart)
     ]

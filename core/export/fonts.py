@@ -1,5 +1,6 @@
 """The installed fonts, and which of them it takes to write some text."""
 
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -9,6 +10,7 @@ from matplotlib import font_manager
 
 # It comes with matplotlib, so every computer has it.
 USUAL_FONT = "DejaVu Sans"
+_UNSEEN = ("Cc", "Cf", "Cs", "Zs", "Zl", "Zp")
 _unreadable: set[str] = set()
 
 
@@ -46,7 +48,7 @@ def _written_by(font: str, letters: frozenset[str]) -> frozenset[str]:
 def fonts_for(texts: Iterable[str], first: str | None) -> tuple[list[str], str]:
     """The fonts to fall back on in turn, and the letters that no installed font has."""
     fonts = list(dict.fromkeys(filter(None, (first and font_named(first), USUAL_FONT))))
-    lacking = frozenset(letter for text in texts for letter in text if letter.isprintable() and not letter.isspace())
+    lacking = frozenset(letter for text in texts for letter in text if unicodedata.category(letter) not in _UNSEEN)
     for font in fonts:
         lacking -= _written_by(font, lacking)
     others = sorted(installed_fonts(), key=lambda name: ("Sans" not in name, "Mono" in name)) if lacking else []

@@ -21,9 +21,12 @@ from core.wording import quoted, shortened
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from core.export.layout import Page
+
 SUFFIXES = {".png": "png", ".tiff": "tiff", ".tif": "tiff", ".svg": "svg", ".pdf": "pdf"}
 PIXEL_FORMATS = ("png", "tiff")
 MOST_PIXELS = 100_000_000
+LEGIBLE_POINTS = 4.5
 
 # Nothing that differs from run to run.
 _METADATA: dict[str, dict[str, Any]] = {
@@ -82,7 +85,8 @@ def font_names() -> list[str]:
 
 
 def _texts_of(panel: Panel) -> Iterator[str]:
-    yield from (*panel.texts.values(), *panel.x.names, *panel.y.names, *(entry.name for entry in panel.entries))
+    yield from (panel.title, panel.subtitle, *(entry.name + entry.figures for entry in panel.entries))
+    yield from (text for axis in (panel.x, panel.y) for text in (axis.label, *axis.names, *axis.stops))
     yield from (layer.text for layer in panel.layers if isinstance(layer, Text))
 
 
@@ -111,6 +115,20 @@ def _in_strokes(figure: "Figure", image_format: str) -> bytes:
     return file.getvalue()
 
 
+def _remarks(page: "Page", style: Style, font: str, lacking: str) -> Iterator[str]:
+    if style.font and font.casefold() != style.font.strip().casefold():
+        yield (f"The font {quoted(style.font)} is not installed, so charts are in {font}.")
+    if lacking:
+        yield (f"No installed font has {quoted(shortened(lacking, 12))}, so charts show boxes in its place.")
+    if any(one.fitted.panel.entries and one.fitted.legend_place is not style.legend for one in page.panels):
+        place = "on the right" if style.legend is Legend.RIGHT else "inside"
+        yield (f"A legend that has no room {place} is below its chart.")
+    if (
+        least := min(scale.type.size for one in page.panels for scale in (one.fitted.x, one.fitted.y))
+    ) < LEGIBLE_POINTS:
+        yield (f"Names on an axis are only {least:.1f} points tall. A larger size gives them room.")
+
+
 def image_of(
     subjects: Sequence[Subject], style: Style, image_format: str, within: tuple[int, int] | None = None
 ) -> Image:
@@ -134,15 +152,7 @@ def image_of(
             if is_in_pixels
             else _in_strokes(figure, image_format)
         )
-    remarks = []
-    if style.font and fonts[0].casefold() != style.font.strip().casefold():
-        remarks.append(f"The font {quoted(style.font)} is not installed, so charts are in {fonts[0]}.")
-    if lacking:
-        remarks.append(f"No installed font has {quoted(shortened(lacking, 12))}, so charts show boxes in its place.")
-    if any(one.fitted.panel.entries and one.fitted.legend_place is not style.legend for one in page.panels):
-        place = "on the right" if style.legend is Legend.RIGHT else "inside"
-        remarks.append(f"A legend that has no room {place} is below its chart.")
-    return Image(content, (width, height), page.type.size, tuple(remarks))
+    return Image(content, (width, height), page.type.size, tuple(_remarks(page, style, fonts[0], lacking)))
 
 
 def figure_of(
@@ -156,7 +166,3 @@ def figure_of(
     if len(kinds) > MOST_PANELS:
         raise InputError(f"A figure can have up to {MOST_PANELS} panels.")
     return image_of([Subject(kind, study, effort) for kind in kinds], style or study.analysis.looks.style, image_format)
-
-
-def render(kind: ChartKind, study: Study, image_format: str, effort: Effort = Effort.FULL) -> bytes:
-    return figure_of([kind], study, image_format, effort).content

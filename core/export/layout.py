@@ -12,13 +12,14 @@ from string import ascii_uppercase
 import numpy as np
 
 from core.analysis.style import FONT_POINTS, Legend, Style
-from core.charts.chart import Axis
+from core.charts.chart import Axis, Dots, Part
 from core.charts.ticks import Tick, ticks_of
 from core.export.free_places import free_corner
 from core.export.legends import Block, block_of
 from core.export.panels import Panel
 from core.export.wrapping import Type
 from core.problems import InputError
+from core.wording import listed
 
 POINTS_PER_INCH = 72
 # In sizes of the font.
@@ -115,7 +116,9 @@ def _fitted(panel: Panel, letter: str, room: float, frame: tuple[float, float], 
 
     legend = block_of(panel, small, 0.42 * room if place is Legend.RIGHT else width - size, stacked=True)
     corner = None
-    if place is Legend.INSIDE and legend.is_whole:
+    # Inside the frame, a legend's dot would pass for data.
+    has_dots = any(isinstance(one.layer, Dots) and one.layer.part is Part.DATA for one in panel.entries)
+    if place is Legend.INSIDE and legend.is_whole and not has_dots:
         corner = free_corner(panel, legend.width / width, legend.height / height, size / 2 / min(frame))
     if place is Legend.RIGHT and legend.is_whole and legend.height <= height + bottom:
         right += legend.width + size * bool(legend.items)
@@ -223,6 +226,6 @@ def laid_out(panels: Sequence[Panel], style: Style) -> Page:
         if page := _page(panels, width, height, Type(float(tried)), style.legend):
             return page
     raise InputError(
-        "At this size, the texts leave no room for the chart. Make it larger (--chart-size), make the font smaller "
-        "(--chart-font-size), or leave out the title and the subtitle (--chart-headings hide)."
+        f"At this size, the texts leave no room to draw {listed(panel.key for panel in panels)}. Make charts larger "
+        "(--chart-size), make their font smaller (--chart-font-size), or hide their titles (--chart-headings hide)."
     )

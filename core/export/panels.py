@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from core.analysis.study import Study
-from core.analysis.style import Legend, Style, TextPlace
+from core.analysis.style import Legend, Style
 from core.charts.chart import Axis, Chart, ChartKind, Layer, Part, Shape, legend_of
 from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, filter_text
 from core.metrics.metric import Effort
 from core.results.verdicts import positive_in_words
 from core.wording import amount, counted, quoted, shortened
+
+_AS_TYPED = str.maketrans("“”’−", '""\'-')
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,6 @@ class Panel:
     cells: tuple[int, int] = (0, 0)
     square: bool = False
 
-    @property
-    def texts(self) -> dict[TextPlace, str]:
-        return dict(zip(TextPlace, (self.title, self.subtitle, self.x.label, self.y.label), strict=True))
-
 
 def _rows_text(study: Study) -> str:
     left_out = {
@@ -59,8 +57,9 @@ def _rows_text(study: Study) -> str:
 
 
 def _renamed(name: str, names: Mapping[str, str]) -> str:
-    """A long name is shortened in a chart, but may be given whole."""
-    found = (theirs for ours, theirs in names.items() if shortened(ours, len(name)) == name)
+    """A long name is shortened in a chart, but may be given whole, and with the signs that a keyboard has."""
+    typed = name.translate(_AS_TYPED)
+    found = (theirs for ours, theirs in names.items() if shortened(ours, len(name)).translate(_AS_TYPED) == typed)
     return names.get(name, next(found, name))
 
 
@@ -99,11 +98,8 @@ class Subject:
         shown = {Part.DATA: True, Part.CUTOFF: style.cutoff, Part.INTERVAL: style.intervals}
         layers = tuple(one for one in (*chart.layers, *live.layers) if all(shown[part] for part in one.part))
         has_cutoff = Part.CUTOFF in self.parts
-        x, names = live.x or chart.x, dict(style.legend_names)
-        if x.label == study.model.name:
-            x = replace(x, label=_renamed(study.model.name, names) or x.label)
         lines = (
-            _about(study, chart, has_cutoff and style.cutoff, names),
+            _about(study, chart, has_cutoff and style.cutoff, dict(style.names)),
             chart.rows or _rows_text(study),
             live.caption if style.cutoff or not has_cutoff else "",
             chart.finding,
@@ -113,7 +109,7 @@ class Subject:
             self._kind.name,
             title * style.headings,
             subtitle * style.headings,
-            x,
+            live.x or chart.x,
             live.y or chart.y,
             layers,
             tuple(sorted(map(self._entry, legend_of(*layers)), key=lambda one: one.name not in self._figures.by_name)),
@@ -124,14 +120,13 @@ class Subject:
 
     def styled(self, style: Style) -> Panel:
         """An entry whose name the user has emptied is left out of the legend."""
-        panel, theirs, names = self.in_our_words(style), dict(style.texts), dict(style.legend_names)
-        title, subtitle, x, y = (theirs.get(place.of(panel.key), ours) for place, ours in panel.texts.items())
+        panel, names = self.in_our_words(style), dict(style.names)
         entries = (replace(entry, name=_renamed(entry.name, names)) for entry in panel.entries)
         return replace(
             panel,
-            title=title,
-            subtitle=subtitle,
-            x=replace(panel.x, label=x),
-            y=replace(panel.y, label=y),
+            title=dict(style.titles).get(panel.key, panel.title),
+            subtitle=dict(style.subtitles).get(panel.key, panel.subtitle),
+            x=replace(panel.x, label=_renamed(panel.x.label, names)),
+            y=replace(panel.y, label=_renamed(panel.y.label, names)),
             entries=tuple(entry for entry in entries if entry.name and style.legend is not Legend.NONE),
         )

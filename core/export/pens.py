@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.charts.chart import Band, Boxes, Dots, Layer, Line, Part, Strokes, Text, legend_of
-from core.charts.inks import TEXT, Ink
+from core.charts.inks import FAINT, TEXT, Ink
 
 Dashes = tuple[float, ...]
 
@@ -55,11 +55,13 @@ class Pens:
             return Pen(layer.ink.on_light, (4, 3) if _is_rule(layer) else ())
         if isinstance(layer, Text):
             return Pen("#000000")
+        if layer.ink == FAINT:
+            return Pen("#e6e6e6")
         if _is_shading(layer):
             place = self._areas.get(layer.ink, 0) if isinstance(layer, Boxes) and Part.INTERVAL not in layer.part else 0
             if isinstance(layer, Boxes) and place and not np.ndim(layer.opacity):
                 return Pen("#303030", hatch=_HATCHES[(place - 1) % len(_HATCHES)])
-            return Pen("#a8a8a8" if place else "#585858")
+            return Pen("#909090" if place or not layer.label else "#505050")
         if _is_rule(layer):
             return Pen("#8c8c8c", _RULE_DASHES[self._rules.get(layer.ink, 0) % len(_RULE_DASHES)], weight=0.7)
         place = self._series.get(layer.ink, 0)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from core.analysis.style import DPI, FONT_POINTS, Legend, Size, Style, TextPlace, Unit
+from core.analysis.style import DPI, FONT_POINTS, Legend, Size, Style, Unit
 from core.export.panels import Panel
 from core.wording import shortened
 from gui.number_box import LARGEST, NumberBox, count_box
@@ -20,7 +20,6 @@ Edited = Callable[[Callable[[Style], Style]], object]
 _UNITS = {"mm": Unit.MILLIMETRES, "inches": Unit.INCHES, "pixels": Unit.PIXELS}
 _LEGENDS = {"Below": Legend.BELOW, "On the right": Legend.RIGHT, "Inside": Legend.INSIDE, "None": Legend.NONE}
 _PARTS = {"cutoff": "Cutoff", "intervals": "Interval bands", "grid": "Grid", "headings": "Automatic titles"}
-_PLACES = {TextPlace.TITLE: "Title", TextPlace.SUBTITLE: "Subtitle", TextPlace.X: "X axis", TextPlace.Y: "Y axis"}
 
 
 def _optional_box(name: str, high: float) -> NumberBox:
@@ -99,54 +98,72 @@ def _with_text(style: Style, field: str, key: str, ours: str, text: str) -> Styl
     return replace(style, **{field: kept})
 
 
+class _Slot(NamedTuple):
+    """A text box, by its object `name`, and the `field` of `Style` and the `key` there that it edits."""
+
+    label: str
+    name: str
+    field: str
+    key: str
+
+
+def _slots(panel: Panel) -> list[_Slot]:
+    entries = dict.fromkeys(entry.name for entry in panel.entries)
+    return [
+        _Slot("Title", "text-title", "titles", panel.key),
+        _Slot("Subtitle", "text-subtitle", "subtitles", panel.key),
+        _Slot("X axis", "text-x", "names", panel.x.label),
+        _Slot("Y axis", "text-y", "names", panel.y.label),
+        *(_Slot(name, f"legend-name-{number}", "names", name) for number, name in enumerate(entries, start=1)),
+    ]
+
+
 class TextsForm(QWidget):
-    """Each box is known by the field of `Style` that it edits, and its key there."""
+    """Our subtitle is only shown behind its box. Its figures follow the data, which an edited copy would not."""
 
     def __init__(self, edited: Edited) -> None:
         super().__init__()
         self._edited, self._form = edited, QFormLayout()
-        self._boxes: dict[tuple[str, str], QLineEdit | QPlainTextEdit] = {}
-        self._ours: dict[tuple[str, str], str] = {}
+        self._boxes: dict[_Slot, QLineEdit | QPlainTextEdit] = {}
+        self._title = ""
         self.setLayout(column(self._form, STRETCH, margin=9))
 
-    def _add(self, label: str, name: str, field: str, key: str, is_tall: bool = False) -> None:
+    def _ours(self, slot: _Slot) -> str:
+        return {"titles": self._title, "subtitles": "", "names": slot.key}[slot.field]
+
+    def _box_for(self, slot: _Slot) -> QLineEdit | QPlainTextEdit:
         def typed(text: str) -> None:
-            self._edited(partial(_with_text, field=field, key=key, ours=self._ours[field, key], text=text))
+            self._edited(partial(_with_text, field=slot.field, key=slot.key, ours=self._ours(slot), text=text))
 
-        box: QLineEdit | QPlainTextEdit
-        if is_tall:
-            box = lines = configured(
-                QPlainTextEdit(), tabChangesFocus=True, fixedHeight=6 * self.fontMetrics().height()
-            )
-            lines.textChanged.connect(lambda: typed(lines.toPlainText()))
-        else:
-            box = QLineEdit()
-            box.textEdited.connect(typed)
-        self._boxes[field, key] = configured(box, objectName=name, accessibleName=label, placeholderText="none")
-        self._form.addRow(configured(Label(shortened(label, 16)), toolTip=tip(label)), box)
+        if slot.field != "subtitles":
+            line = QLineEdit(placeholderText="none")
+            line.textEdited.connect(typed)
+            return line
+        lines = configured(QPlainTextEdit(), tabChangesFocus=True, fixedHeight=6 * self.fontMetrics().height())
+        lines.textChanged.connect(lambda: typed(lines.toPlainText()))
+        return lines
 
-    def _lay_out(self, panel: Panel, names: Sequence[str]) -> None:
-        self._boxes = {}
+    def _lay_out(self, slots: Sequence[_Slot]) -> None:
         while self._form.rowCount():
             self._form.removeRow(0)
-        for place, label in _PLACES.items():
-            self._add(label, f"text-{place}", "texts", place.of(panel.key), is_tall=place is TextPlace.SUBTITLE)
-        if names:
-            self._form.addRow(Label("Names in the legend", bold=True))
-        for number, name in enumerate(names, start=1):
-            self._add(name, f"legend-name-{number}", "legend_names", name)
+        self._boxes = {slot: self._box_for(slot) for slot in slots}
+        for slot, box in self._boxes.items():
+            if slot.name == "legend-name-1":
+                self._form.addRow(Label("Names in the legend", bold=True))
+            configured(box, objectName=slot.name, accessibleName=slot.label)
+            self._form.addRow(configured(Label(shortened(slot.label, 16)), toolTip=tip(slot.label)), box)
 
     def show_panel(self, panel: Panel, style: Style) -> None:
         """`panel` is in our own words. A box that already holds its text is left alone, as it may be being typed in."""
-        names = list(dict.fromkeys(entry.name for entry in panel.entries))
-        self._ours = {("texts", place.of(panel.key)): text for place, text in panel.texts.items()}
-        self._ours |= {("legend_names", name): name for name in names}
-        if self._boxes.keys() != self._ours.keys():
-            self._lay_out(panel, names)
-        for (field, key), box in self._boxes.items():
-            text = dict(getattr(style, field)).get(key, self._ours[field, key])
+        self._title = panel.title
+        if (slots := _slots(panel)) != list(self._boxes):
+            self._lay_out(slots)
+        for slot, box in self._boxes.items():
+            text = dict(getattr(style, slot.field)).get(slot.key, self._ours(slot))
             with QSignalBlocker(box):
-                if isinstance(box, QLineEdit) and box.text() != text:
+                if isinstance(box, QPlainTextEdit):
+                    box.setPlaceholderText(panel.subtitle or "none")
+                    if box.toPlainText() != text:
+                        box.setPlainText(text)
+                elif box.text() != text:
                     configured(box, text=text, cursorPosition=0)
-                elif isinstance(box, QPlainTextEdit) and box.toPlainText() != text:
-                    box.setPlainText(text)

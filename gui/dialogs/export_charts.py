@@ -174,7 +174,7 @@ class ExportCharts(Dialog):
         self._update()
 
     def _reset_texts(self) -> None:
-        self._edit(partial(replace, texts=(), legend_names=()))
+        self._edit(partial(replace, titles=(), subtitles=(), names=()))
 
     def _pick_chart(self, chosen: object) -> None:
         if chosen == PANELS and not self._figures[0]:

@@ -272,7 +272,7 @@ def clinical_words(app, write):
 
 @journey(
     "chart-size chart-dpi chart-font chart-font-size chart-colours chart-legend chart-headings chart-cutoff chart-grid "
-    "chart-intervals chart-text legend-name panels"
+    "chart-intervals chart-title chart-subtitle chart-name panels"
 )
 def a_figure_for_a_journal(app, write):
     app.open(write(MARCH.to_csv(index=False)))
@@ -286,6 +286,7 @@ def a_figure_for_a_journal(app, write):
     app.click("show-intervals")
     app.tab("&Texts", "style-tabs")
     app.type("text-title", "x=1, -y", enter=False)
+    app.type("text-subtitle", "Ward 3", enter=False)
     app.type("legend-name-1", "", enter=False)
     app.click("keep-style")
 
