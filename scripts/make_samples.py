@@ -77,6 +77,35 @@ def customers_raw() -> pd.DataFrame:
     return pd.DataFrame({"CustomerID": np.arange(1, size + 1), **columns})
 
 
+def payments() -> pd.DataFrame:
+    """The model never saw fraud with online gift cards. From spring, more pay by mobile, and it slowly slips."""
+    random, size = np.random.default_rng(14), 5_000
+    day = np.sort(random.integers(0, 181, size))
+    since = np.clip((day - 80) / 100, 0, 1)
+    channel = random.choice(["In store", "Online", "Phone order"], size, p=[0.45, 0.42, 0.13])
+    product = random.choice(
+        ["Clothes", "Electronics", "Gift card", "Groceries", "Travel"], size, p=[0.25, 0.18, 0.17, 0.28, 0.12]
+    )
+    paid_with = np.where(
+        random.random(size) < 0.15 + 0.55 * since, "Mobile wallet", random.choice(["Credit card", "Debit card"], size)
+    )
+    is_blind = (channel == "Online") & (product == "Gift card")
+    fraud = random.random(size) < np.where(is_blind, 0.36, 0.12)
+    separation = 2.4 - 1.1 * since**2
+    signal = random.normal(size=size) + separation * (fraud & ~is_blind) + 0.5 * since
+    columns = {
+        "Payment ID": np.arange(1, size + 1),
+        "Date": np.datetime64("2026-01-01") + day,
+        "Channel": channel,
+        "Product": product,
+        "Paid with": paid_with,
+        "Amount": random.lognormal(3.7, 0.8, size).round(2),
+        "Probability of fraud": (1 / (1 + np.exp(2 - 2.4 * (signal - 1.2)))).round(4).clip(0.0001, 0.9999),
+        "Outcome": np.where(fraud, "Fraud", "Genuine"),
+    }
+    return pd.DataFrame(columns)
+
+
 if __name__ == "__main__":
-    for make in (breast_cancer, diabetes, digits, advertising, advertising_raw, customers_raw):
+    for make in (breast_cancer, diabetes, digits, advertising, advertising_raw, customers_raw, payments):
         make().to_csv(SAMPLES / f"{make.__name__}.csv", index=False, lineterminator="\n")

@@ -7,6 +7,7 @@ from pathlib import Path
 from core.analysis.analysis import Analysis
 from core.decisions.decision import Decision
 from core.evaluation.rule import Cutoff
+from core.roles.roles import Pairs
 
 
 @dataclass(frozen=True)
@@ -19,11 +20,13 @@ class Sample:
     cutoffs: tuple[tuple[str, float], ...] = ()
     outcome: str | None = None
     story: str = ""
+    reference_rows: Pairs = ()
 
     @property
     def analysis(self) -> Analysis:
         decisions = tuple(Decision(model, Cutoff(cutoff)) for model, cutoff in self.cutoffs)
-        return Analysis(Path(str(resources.files("resources") / "samples" / self.file)), decisions=decisions)
+        path = Path(str(resources.files("resources") / "samples" / self.file))
+        return Analysis(path, decisions=decisions, reference_rows=self.reference_rows)
 
 
 SAMPLES = (
@@ -39,6 +42,17 @@ SAMPLES = (
         ),
     ),
     Sample("advertising.csv", "Advertising", "Sales predicted from advertising budgets: a regression. Synthetic."),
+    Sample(
+        "payments.csv",
+        "Payment fraud",
+        "A model with a blind spot, on customers who have changed. Synthetic.",
+        (("Probability of fraud", 0.3),),
+        story=(
+            "A fraud model from the first quarter, judged on the second. Segments finds the payments that it is blind "
+            "to, and Over time shows what has changed since."
+        ),
+        reference_rows=(("Date", "2026-Q1"),),
+    ),
     Sample(
         "breast_cancer.csv",
         "Breast cancer",

@@ -1,13 +1,36 @@
 """Finds charts by name."""
 
 from core.analysis.study import Study
-from core.charts import breakdowns, by_cutoff, calibration, confusion, curves, misses, over_time, regression
+from core.charts import (
+    breakdowns,
+    by_cutoff,
+    calibration,
+    confusion,
+    curves,
+    drift,
+    forecast,
+    misses,
+    over_time,
+    regression,
+)
 from core.charts.chart import KINDS, ChartKind
 from core.problems import InputError
 from core.wording import quoted
 
 _FAMILIES = [
-    module.__name__ for module in (confusion, curves, by_cutoff, calibration, regression, misses, breakdowns, over_time)
+    module.__name__
+    for module in (
+        confusion,
+        curves,
+        by_cutoff,
+        calibration,
+        regression,
+        misses,
+        breakdowns,
+        forecast,
+        over_time,
+        drift,
+    )
 ]
 
 

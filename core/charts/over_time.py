@@ -1,4 +1,4 @@
-"""Charts along a time axis, and a column's spread against the reference's."""
+"""A figure along a time axis, over the number of rows."""
 
 import math
 from collections.abc import Sequence
@@ -16,29 +16,24 @@ from core.charts.chart import (
     Dots,
     Hit,
     Layer,
-    Line,
     Live,
     Part,
     Strokes,
     Text,
     chart,
-    fixed_caption,
 )
-from core.charts.date_ticks import date_text
-from core.charts.inks import BLUE, MUTED, TEXT, Ink, series_ink
+from core.charts.inks import MUTED, TEXT, Ink, series_ink
 from core.comparison.timeline import Timeline
 from core.evaluation.cutoff_text import rule_text
-from core.evaluation.regression import Regression
 from core.metrics.metric import Effort, Estimate, Result, Unit
-from core.results.against_reference import shift_text, shown_shift, usable_reference
+from core.results.against_reference import usable_reference
 from core.results.figures import full_text
-from core.results.forecasts import forecasts_of, has_forecasts, series_of
-from core.results.over_time import Course, InPeriod, has_periods, time_column
-from core.wording import amount, capitalised, counted, number, percent, quoted, shortened
+from core.results.over_time import Course, InPeriod, has_periods
+from core.wording import amount, counted, shortened
 
 # The bars of rows get this much of the height, under the figure.
 BARS_SHARE = 0.2
-MOST_BARS_LABELLED = 40
+MOST_BARS_LABELLED = 24
 MOST_POINTS_DOTTED = 60
 # An interval this many times as long as the usual one may run off the chart, or it would flatten the others.
 LONG_INTERVAL = 3
@@ -70,20 +65,20 @@ def _figure_axis(course: Course, values: Floats, low: Floats, high: Floats) -> A
 
 
 def _bars(course: Course, y: Axis) -> list[Layer]:
-    line, layers = course.line, list[Layer]()
+    line = course.line
     sizes, judged = np.zeros((2, len(line.names)))
     for track in course.tracks:
         sizes[track.places] += track.sizes
-        judged[track.places] += course.judged(track)
+        judged[track.places] += track.judged
     tallest, gap = BARS_SHARE * (y.end - y.start), 0.06 * (line.ends - line.starts)
 
     def boxes(rows: Floats, label: str) -> Boxes:
         tops = y.start + tallest * rows / sizes.max(initial=1)
         return Boxes(line.starts + gap, line.ends - gap, y.start, tops, MUTED, label, 0.22)
 
-    layers.append(boxes(sizes, f"Rows (up to {amount(sizes.max(initial=0))})"))
-    if course.study.has_outcomes and (judged < sizes).any():
-        layers = [boxes(sizes, f"Rows (up to {amount(sizes.max())}), darker with an outcome"), boxes(judged, "")]
+    has_pending = course.study.has_outcomes and bool((judged < sizes).any())
+    label = f"Rows (up to {amount(sizes.max(initial=0))})" + ", faint without an outcome" * has_pending
+    layers: list[Layer] = [boxes(sizes, label), *[boxes(judged, "")] * has_pending]
     if len(sizes) <= MOST_BARS_LABELLED:
         places = zip(line.middles.tolist(), (line.ends - line.starts).tolist(), sizes.tolist(), strict=True)
         height = tallest * 0.6
@@ -151,58 +146,3 @@ def over_time(study: Study) -> Chart:
     first = live(study, Effort.QUICK)  # Figures that no cutoff affects are computed here, once.
     assert first.y
     return Chart(x, first.y, (), live, hit, names_models=True)
-
-
-@chart("forecast", "Actual and forecast", "amounts, and a column of dates or periods (--time)", has_forecasts)
-def actual_and_forecast(study: Study) -> Chart:
-    points, column = forecasts_of(study), time_column(study)
-    models = [model.evaluation for model in study.models if isinstance(model.evaluation, Regression)]
-    assert column
-    lines = [("Actual", points.actual(models[0]), TEXT)] * study.has_outcomes
-    lines += ((shortened(one.name, 32), points.of(one.predicted), series_ink(at)) for at, one in enumerate(models))
-    layers: list[Layer] = [Line(points.x, values, ink, name, width=1.6) for name, values, ink in lines]
-    if len(points.x) <= MOST_POINTS_DOTTED:
-        layers += (Dots(points.x, values, ink, size=4) for _, values, ink in lines)
-
-    def hit(study: Study, x: float, y: float) -> Hit | None:
-        if not len(points.x):
-            return None
-        at = int(np.abs(points.x - x).argmin())
-        place = float(points.x[at])
-        when = points.stops[round(place)] if points.stops else date_text(place) if points.is_dated else number(place, 9)
-        known = [(name, float(values[at])) for name, values, _ in lines if np.isfinite(values[at])]
-        amounts = ", ".join(f"{name} {number(value)}" for name, value in known)
-        return Hit(f"{when}: {amounts}", next(((place, value) for _, value in known), None))
-
-    x = replace(
-        Axis.spanning(shortened(column.name, 24), points.x, margin=0.01), dates=points.is_dated, stops=points.stops
-    )
-    name = shortened(study.roles.actual or study.model.name, 24)
-    y = Axis.spanning(f"{name}, {points.how}" if points.how else name, np.concatenate([one for _, one, _ in lines]))
-    everything = "All series, added up" if series_of(study) else "All rows"
-    caption = capitalised(f"only where {points.subject}") if points.series else everything
-    return Chart(x, y, tuple(layers), fixed_caption(caption), hit, names_models=True)
-
-
-@chart("drift", "Against the reference", "a reference (--reference or --reference-rows)", usable_reference)
-def drift(study: Study) -> Chart:
-    shift, reference = shown_shift(study), usable_reference(study)
-    assert reference
-    places = np.arange(len(shift.bins))
-    layers = (
-        Boxes(0, shift.reference, places - 0.4, places, MUTED, "Reference", 0.6),
-        Boxes(0, shift.current, places, places + 0.4, BLUE, "These rows"),
-    )
-
-    def hit(study: Study, x: float, y: float) -> Hit | None:
-        if not 0 <= (at := round(y)) < len(places):
-            return None
-        then, now = (percent(shares[at], 1) for shares in (shift.reference, shift.current))
-        return Hit(f"{quoted(shift.bins[at])}: {now} of these rows, and {then} of the reference")
-
-    x = Axis("Share of rows", 0, 1.05 * float(np.max([shift.reference, shift.current])), percent=True)
-    y = Axis.of_names(shortened(shift.column, 24), shift.bins, downwards=True)
-    rows = f"Every row with a prediction. The reference is {shortened(reference.name)}"
-    return Chart(
-        x, y, layers, fixed_caption(f"{quoted(shift.column)}, {shift_text(shift)}"), hit, (0, len(places)), rows=rows
-    )

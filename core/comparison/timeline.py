@@ -10,6 +10,7 @@ from core.comparison.segments import Segment, parts_of
 from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.calendar import first_days, period_names, period_numbers
 from core.evaluation.groups import PERIODS, GroupBy
+from core.memo import once
 from core.reading.column import Column
 from core.reading.dates import days_of, holds_dates
 from core.roles.periods import moments_of
@@ -20,6 +21,8 @@ MOST_PERIODS = 160
 MOST_USUAL_PERIODS, FEWEST_USUAL_PERIODS = 40, 4
 ROWS_FOR_CLASSES, ROWS_FOR_AMOUNTS = 300, 30
 STRETCHES = 20
+# A slow decay shows best between the halves, and a recent one in the last rows.
+CUTS = (0.5, 0.85)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +51,11 @@ class Track:
     sizes: Floats
     codes: Ints
     undated: int
+
+    @once
+    def judged(self) -> Floats:
+        """How many of each period's rows have an outcome."""
+        return np.array([next(iter(part.evaluations.values())).size for part in self.parts])
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,15 +167,15 @@ def timeline_of(current: Timed, reference: Timed | None, by: GroupBy | None) -> 
     )
 
 
-def halves_of(line: Timeline, evaluation: Evaluation) -> tuple[Segment, ...]:
-    """The earlier and the later periods, cut where they have most nearly the same number of rows with outcomes."""
-    track = line.own
-    sizes = (
-        np.array([part.evaluations[evaluation.name].size for part in track.parts]) if evaluation.size else track.sizes
-    )
+def before_and_after(line: Timeline, evaluation: Evaluation) -> list[tuple[Segment, ...]]:
+    """The earlier and the later periods: cut about halfway through the rows with outcomes, and again near their end."""
+    track, found = line.own, []
+    sizes = track.judged if evaluation.size else track.sizes
     places, totals = track.places[sizes > 0], np.cumsum(sizes[sizes > 0])
-    if len(places) < 2:
-        return ()
-    cut = int(np.argmin(np.abs(totals[:-1] - totals[-1] / 2))) + 1
-    names = [" to ".join(dict.fromkeys(line.names[at] for at in own[[0, -1]])) for own in (places[:cut], places[cut:])]
-    return parts_of([evaluation], names, np.searchsorted([places[cut], len(line.names)], track.codes, side="right"))
+    cuts = {int(np.argmin(np.abs(totals[:-1] - totals[-1] * share))) + 1 for share in CUTS if len(places) > 1}
+    for cut in sorted(cuts):
+        sides = (places[:cut], places[cut:])
+        names = [" to ".join(dict.fromkeys(line.names[at] for at in own[[0, -1]])) for own in sides]
+        codes = (track.codes >= places[cut]).view(np.int8) + (track.codes == len(line.names))
+        found.append(parts_of([evaluation], names, codes))
+    return found

@@ -14,6 +14,9 @@ from core.reading.column import Column, as_text
 from core.reading.dates import Days, days_of, holds_dates
 from core.wording import quoted
 
+EPOCH = datetime.datetime(1970, 1, 1)
+MINUTES_IN_A_DAY = 1_440
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 # Day 0 was a Thursday, and ISO weeks start on Mondays.
 _DAYS_SINCE_MONDAY = 3
@@ -23,6 +26,17 @@ _RANGE = re.compile(
     r"|(?P<first>.+) to (?P<last>.+)"
 )
 _WHOLE_DATE = re.compile(r"\w+\W+\w+\W+\w+")
+
+
+def moment_at(day: float) -> datetime.datetime:
+    """From days since 1970, to the minute."""
+    return EPOCH + datetime.timedelta(minutes=round(day * MINUTES_IN_A_DAY))
+
+
+def date_text(day: float, with_year: bool = True) -> str:
+    """With the time of day, unless that is midnight."""
+    at = moment_at(day)
+    return f"{at.day} {MONTHS[at.month - 1]}" + f" {at.year}" * with_year + f" {at:%H:%M}" * bool(at.hour or at.minute)
 
 
 def period_numbers(days: Days, period: str) -> Ints:

@@ -7,6 +7,7 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Floats, Ints
 from core.evaluation.base import UNKNOWN
+from core.evaluation.calendar import date_text
 from core.evaluation.regression import Regression
 from core.evaluation.scope import filter_text, matching
 from core.problems import InputError
@@ -16,7 +17,7 @@ from core.results.over_time import time_column, timeline
 from core.roles.periods import moments_of
 from core.roles.roles import Pairs
 from core.roles.time_axis import SHARE_UNIQUE, series_columns
-from core.wording import shortened
+from core.wording import number, quoted, shortened
 
 SECONDS_IN_A_DAY = 86_400
 
@@ -92,6 +93,10 @@ class Forecasts:
     def actual(self, evaluation: Regression) -> Floats:
         return np.where(self.judged > 0, self.of(evaluation.actual), np.nan)
 
+    def when(self, point: int) -> str:
+        place = float(self.x[point])
+        return self.stops[round(place)] if self.stops else date_text(place) if self.is_dated else f"{place:.12g}"
+
     @property
     def subject(self) -> str:
         return " and ".join(filter_text(pair, lambda text: shortened(text, 24)) for pair in self.series)
@@ -135,3 +140,18 @@ def forecasts_of(study: Study) -> Forecasts:
     if how != "total":
         factors = factors / np.bincount(places, factors)[places]
     return Forecasts(x, stops, is_dated, rows, places, factors, judged, how, series)
+
+
+def forecast_text(study: Study, points: Forecasts) -> str:
+    """About the points that are drawn, for the model in focus."""
+    evaluation = study.evaluation
+    assert isinstance(evaluation, Regression)
+    actual, predicted, name = points.actual(evaluation), points.of(evaluation.predicted), quoted(evaluation.name)
+    if not (known := int(np.isfinite(actual).sum())):
+        return f"There are no actual values yet to hold {name} against."
+    worst = int(np.nanargmax(np.abs(predicted - actual)))
+    above, below = np.sum(predicted > actual), np.sum(predicted < actual)
+    return (
+        f"{name} was too high at {above:,} of {known:,} points, and too low at {below:,}. It was furthest off at "
+        f"{points.when(worst)}: {number(predicted[worst])} for an actual {number(actual[worst])}."
+    )

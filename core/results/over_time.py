@@ -9,20 +9,18 @@ import numpy as np
 
 from core.analysis.referring import reference_of
 from core.analysis.study import Study
-from core.arrays import Floats, Mask
+from core.arrays import Mask
 from core.citing import Method
-from core.comparison.models import holm
-from core.comparison.movements import Movement, movements
 from core.comparison.segments import Segment
-from core.comparison.timeline import MOST_PERIODS, Timed, Timeline, Track, halves_of, timeline_of
+from core.comparison.timeline import MOST_PERIODS, Timed, Timeline, Track, before_and_after, timeline_of
+from core.comparison.trend import Trend, trend_of
 from core.decisions.model import Model
 from core.evaluation.base import Value
 from core.evaluation.groups import GroupBy
-from core.inference.estimate import SIGNIFICANCE
 from core.inference.methods import HOLM, UNPAIRED
 from core.inference.sampling import is_grouped
 from core.memo import once
-from core.metrics import counts, regression
+from core.metrics import counts, rates, regression
 from core.metrics.catalog import metrics_for
 from core.metrics.metric import Effort, Estimate, Metric, Result, Undefined
 from core.progress import checkpoint
@@ -35,15 +33,15 @@ from core.results.row_sets import RowSet
 from core.results.sheet import Entry, Figure, Number, Sheet
 from core.roles.roles import NO_COLUMN
 from core.roles.time_axis import guess_axis
-from core.wording import capitalised, counted, quoted
+from core.wording import amount, capitalised, counted, quoted
 
 # Past this many, the intervals of a figure that follows the cutoff wait for it to rest.
 MOST_INTERVALS_LIVE = 40
 MOST_PERIODS_NAMED = 3
 TESTS = (
     Method(
-        "Change over time was tested between the earlier and the later half of the rows, and between each period and "
-        "all the rows, with half of the 5% level for each of the two questions"
+        "Change over time was tested between the earlier and the later half of the rows, between the last 15% and "
+        "the others, and between each period and all the rows, with the 5% level shared among these questions"
     ),
     UNPAIRED,
     HOLM,
@@ -58,13 +56,18 @@ def time_column(study: Study) -> Column | None:
 
 
 def time_metrics(study: Study) -> list[Metric]:
-    return comparable_metrics(study) if study.has_outcomes else [counts.flagged_share] * bool(study.binary)
+    if study.has_outcomes:
+        return comparable_metrics(study)
+    return [
+        one for one in (counts.flagged_share, rates.predicted_rate) if study.binary and one.applies_to(study.binary)
+    ]
 
 
 def time_metric(study: Study, asked: Sequence[Metric] = ()) -> Metric:
     """R² is never the first choice, as it depends on how much the actual values vary within a period."""
     key = (study.analysis.looks.time_metric or "").strip().lower()
-    chosen = (one for one in metrics_for(study.roles.task) if one.key == key and study.has_outcomes)
+    chosen = (one for one in metrics_for(study.roles.task) if one.key == key)
+    chosen = (one for one in chosen if study.has_outcomes or one in time_metrics(study))
     return next(chain(chosen, asked, (one for one in time_metrics(study) if one is not regression.r2)))
 
 
@@ -112,19 +115,6 @@ class InPeriod(RowSet):
         return np.zeros(study.table.row_count, bool)
 
 
-@dataclass(frozen=True)
-class Trend:
-    """`halves` are named, with what the figure did between them. `odd` are the places of periods that stand out."""
-
-    names: tuple[str, ...]
-    halves: Movement | None
-    odd: tuple[int, ...]
-
-    @property
-    def has_shifted(self) -> bool:
-        return bool(self.halves and self.halves.p_value is not None and self.halves.p_value < SIGNIFICANCE / 2)
-
-
 @dataclass(frozen=True, eq=False)
 class Course:
     """One figure along a study's time column."""
@@ -164,48 +154,37 @@ class Course:
         slot = (track is self.line.own, model.name, self.effort)
         return _latest(self.study, slot, (track, self.metric, model.rule), measured)
 
-    def judged(self, track: Track) -> Floats:
-        """How many of each period's rows have an outcome."""
-        return np.array([next(iter(part.evaluations.values())).size for part in track.parts])
-
     @once
-    def trend(self) -> Trend:
-        """Takes full effort. A slow decay shows between the halves, and one bad month against all the rows."""
-        model, line, metric = self.study.model, self.line, self.metric
-        halves = _latest(self.study, "halves", (line, model.name), lambda: halves_of(line, model.evaluation))
-        if not halves:
-            return Trend((), None, ())
-        (shift,) = movements(halves[0].of(model), halves[1].of(model), [metric], Effort.FULL)
-        each = (movements(model, part.of(model), [metric], Effort.FULL)[0].p_value for part in line.own.parts)
-        tested = {place: p for place, p in enumerate(each) if p is not None}
-        odd = sorted(place for place, p in holm(tested, len(tested)).items() if p < SIGNIFICANCE / 2)
-        return Trend(tuple(half.value for half in halves), shift, tuple(odd))
+    def trend(self) -> Trend | None:
+        """Takes full effort, and two periods."""
+        model, line = self.study.model, self.line
+        cuts = _latest(self.study, "cuts", (line, model.name), lambda: before_and_after(line, model.evaluation))
+        return trend_of(self.metric, model, line.own.parts, cuts) if cuts else None
 
     @property
     def sentence(self) -> str:
-        trend, metric, unit = self.trend, self.metric, self.line.unit
-        if not (shift := trend.halves):
+        trend, metric, model = self.trend, self.metric, self.study.model
+        if trend is None:
             rows = "rows with outcomes" if self.study.has_outcomes else "rows"
-            return f"Change can't be judged, as fewer than two {unit}s have {rows}."
-        if not isinstance(shift.difference, Estimate):
-            return f"{self.label} can't be followed over time. {caveat(shift.difference)}"
-        first, second = (
-            f"{value_text(metric, result)} in {name}"
-            for result, name in zip((shift.before, shift.after), trend.names, strict=True)
-        )
-        if trend.has_shifted:
-            way = "rose" if shift.difference.value > 0 else "fell"
-            return f"{self.label} {way} by more than chance, from {first}, to {second}."
-        if trend.odd:
-            parts, results = self.line.own.parts, self.results(self.line.own, self.study.model)
-            named = [f"{parts[at].value} ({value_text(metric, results[at])})" for at in trend.odd[:MOST_PERIODS_NAMED]]
-            more = len(trend.odd) - len(named)
-            whole = value_text(metric, self.study.model.figure(metric, Effort.NONE))
-            rest = f" and {more} more" * bool(more)
-            return f"{self.label} is {whole} in all, and differs by more than chance in {', '.join(named)}{rest}."
-        if shift.p_value is None:
-            return f"{self.label} was {first}, and {second}. That can't be tested: {shift.difference.no_interval}."
-        return f"{self.label} shows no clear change: {first}, and {second}."
+            return f"Change can't be judged, as fewer than two {self.line.unit}s have {rows}."
+        step = trend.step
+        if not isinstance(step.difference, Estimate):
+            return f"{self.label} can't be compared between {' and '.join(trend.names)}. {caveat(step.difference)}"
+        ends = zip((step.before, step.after), trend.names, strict=True)
+        first, second = (f"{value_text(metric, result)} ({name})" for result, name in ends)
+        parts, results = self.line.own.parts, self.results(self.line.own, model)
+        named = [f"{parts[at].value} ({value_text(metric, results[at])})" for at in trend.odd[:MOST_PERIODS_NAMED]]
+        odd = ", ".join(named) + f" and {len(trend.odd) - len(named)} more" * (len(trend.odd) > len(named))
+        if trend.has_stepped:
+            way = "rose" if step.difference.value > 0 else "fell"
+            text = f"{self.label} {way} from {first} to {second}, which is more than chance."
+            return text + f" It stands out in {odd}." * bool(odd)
+        if odd:
+            whole = value_text(metric, model.figure(metric, Effort.NONE))
+            return f"{self.label} is {whole} in all, and differs from that by more than chance in {odd}."
+        if step.p_value is None:
+            return f"{self.label} was {first}, then {second}. That can't be tested: {step.difference.no_interval}."
+        return f"{self.label} shows no clear change: {first}, then {second}."
 
     @property
     def remark(self) -> str:
@@ -213,6 +192,8 @@ class Course:
         if picked and picked is not line.by:
             cause = f"that would make over {MOST_PERIODS} periods" if line.by else "it holds no dates"
             texts.append(f"{quoted(line.column)} is not cut by {picked}, as {cause}.")
+        if self.study.has_outcomes and (pending := float((line.own.sizes - line.own.judged).sum())):
+            texts.append(f"The rows include {amount(pending)} with no outcome.")
         if line.own.undated:
             texts.append(f"{counted(line.own.undated)} with no time in {quoted(line.column)} can't be placed.")
         return " ".join(texts)
@@ -225,16 +206,20 @@ class Course:
     @property
     def sheet(self) -> Sheet:
         line, models, rows, tips = self.line, self.study.models, list[tuple[Entry, ...]](), []
-        has_pending = self.study.has_outcomes and any((self.judged(one) < one.sizes).any() for one in self.tracks)
         for track in self.tracks:
             figures = zip(*(self.results(track, model) for model in models), strict=True)
-            for part, size, judged, own in zip(track.parts, track.sizes, self.judged(track), figures, strict=True):
-                sizes = (Number(size), *[Number(judged)] * has_pending)
-                name = part.value + " (reference)" * (track is line.earlier)
-                rows.append((name, *sizes, *(Figure(self.metric, one) for one in own)))
-                tips.append("\n".join(dict.fromkeys(filter(None, map(caveat, own)))))
+            for part, size, judged, own in zip(track.parts, track.sizes, track.judged, figures, strict=True):
+                is_earlier, pending = track is line.earlier, (size - judged) * self.study.has_outcomes
+                rows.append(
+                    (part.value + " (ref.)" * is_earlier, Number(size), *(Figure(self.metric, one) for one in own))
+                )
+                remarks = (
+                    "In the reference." * is_earlier,
+                    f"Rows with no outcome: {amount(pending)}." * bool(pending),
+                )
+                tips.append("\n".join(dict.fromkeys(filter(None, (*remarks, *map(caveat, own))))))
         names = [model.name for model in models] if len(models) > 1 else [self.label]
-        headers = (capitalised(line.unit), "Rows", *["With an outcome"] * has_pending, *names)
+        headers = (capitalised(line.unit), "Rows", *names)
         return Sheet(headers, tuple(rows), tuple(tips), f"{self.label} by {line.unit} of {quoted(line.column)}")
 
     def rows_at(self, place: int) -> InPeriod | None:
@@ -252,10 +237,10 @@ class Course:
                 where = {"value": part.value, "in_reference": track is line.earlier}
                 periods.append(where | {"rows": plain_number(track.sizes[at]), "models": models})
         found = {"column": line.column, "period": line.by, "metric": self.metric.key, "undated": line.own.undated}
-        if self.effort is Effort.FULL and (shift := self.trend.halves):
-            odd = [line.own.parts[at].value for at in self.trend.odd]
-            change = {"halves": self.trend.names, "changed": self.trend.has_shifted, "stand_out": odd}
-            return found | {"change": plain_result(shift.difference) | change, "periods": periods}
+        if self.effort is Effort.FULL and (trend := self.trend):
+            change = plain_result(trend.step.difference) | {"between": trend.names, "is_clear": trend.has_stepped}
+            odd = [line.own.parts[at].value for at in trend.odd]
+            return found | {"change": change, "stand_out": odd, "periods": periods}
         return found | {"periods": periods}
 
 

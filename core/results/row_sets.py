@@ -12,15 +12,17 @@ from core.evaluation.base import UNKNOWN
 from core.evaluation.confusion import Cell
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.rule import Zone, Zones
-from core.evaluation.scope import FILTERED_OUT, USED
+from core.evaluation.scope import FILTERED_OUT, REFERENCE_ROW, USED
 from core.results.verdicts import change_text
 from core.results.zones import zone_name
 from core.wording import capitalised, quoted, shortened
 
+_UNLISTED = (FILTERED_OUT, REFERENCE_ROW)
+
 
 @dataclass(frozen=True)
 class RowSet:
-    """Every row that no filter removes. Subclasses pick fewer."""
+    """Every row that no filter removes, and that is not of the reference. Subclasses pick fewer."""
 
     follows_cutoff: ClassVar[bool] = False
 
@@ -30,11 +32,12 @@ class RowSet:
     def mask(self, study: Study) -> Mask | None:
         """None stands for every row of the file."""
         scope = study.prepared.scope
-        return scope.status != scope.code_of(FILTERED_OUT) if FILTERED_OUT in scope.reasons else None
+        codes = [scope.code_of(reason) for reason in _UNLISTED if reason in scope.reasons]
+        return np.logical_and.reduce([scope.status != code for code in codes]) if codes else None
 
     def count(self, study: Study) -> int | None:
         """None if counting would take a pass over the rows."""
-        everything = study.table.row_count - study.prepared.scope.left_out.get(FILTERED_OUT, 0)
+        everything = study.table.row_count - sum(study.prepared.scope.left_out.get(one, 0) for one in _UNLISTED)
         return everything if type(self) is RowSet else None
 
 

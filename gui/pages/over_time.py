@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QMenu, QWidget
 from core.analysis import choices
 from core.analysis.referring import drift_of
 from core.analysis.study import Study
-from core.charts import over_time as charts
+from core.charts.drift import drift as drift_chart
+from core.charts.forecast import actual_and_forecast
+from core.charts.over_time import over_time
 from core.metrics.metric import Effort
 from core.results import against_reference as against
-from core.results.forecasts import forecasts_of, has_forecasts, series_values
+from core.results.forecasts import forecast_text, forecasts_of, has_forecasts, series_values
 from core.results.over_time import Course, has_periods, periods_sheet, time_metric, time_metrics
 from core.results.results import Results
 from core.results.sheet import Sheet
@@ -42,7 +44,7 @@ class _ByPeriod(View):
         table.picked.connect(self._list_rows)
         sheet = LiveSheet(session, table, periods_sheet, has_periods)
         left = holding(column(row((self._metric, 1), self._by), (sheet, 1), self._remark, margin=8))
-        panes = Panes(session, "by-period", (left, 34), (ChartPane(session, charts.over_time), 66))
+        panes = Panes(session, "by-period", (left, 36), (ChartPane(session, over_time), 64))
         self.setLayout(column(row(self._answer, margin=6), (panes, 1), spacing=0))
         self._is_ready = self._is_answered = False
 
@@ -86,32 +88,31 @@ class _ByPeriod(View):
 class _Forecasts(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._pickers = row(margin=6)
-        self._bar = holding(self._pickers)
-        self.setLayout(column(self._bar, (ChartPane(session, charts.actual_and_forecast), 1), spacing=0))
+        self._answer, self._pickers = _answer("forecast-verdict"), row()
         self._offered: dict[str, Picker] = {}
-        self._bar.hide()
+        top = row((self._answer, 1), self._pickers, margin=6)
+        self.setLayout(column(top, (ChartPane(session, actual_and_forecast), 1), spacing=0))
 
     def applies(self, study: Study) -> object:
         return has_forecasts(study)
 
     def rebuild(self, study: Study) -> None:
-        def found() -> tuple[dict[str, list[str]], dict[str, str]]:
-            return series_values(study), dict(forecasts_of(study).series)
+        def found() -> tuple[str, dict[str, list[str]], dict[str, str]]:
+            points = forecasts_of(study)
+            return forecast_text(study, points), series_values(study), dict(points.series)
 
-        self.prepare(study, found, lambda both: self._offer(*both))
+        self.prepare(study, found, lambda parts: self._show(*parts))
 
-    def _offer(self, values: dict[str, list[str]], picked: dict[str, str]) -> None:
+    def _show(self, answer: str, values: dict[str, list[str]], picked: dict[str, str]) -> None:
+        self._answer.setText(answer)
         if list(values) != list(self._offered):
             emptied(self._pickers)
             self._offered = {name: Picker("series", partial(self._pick, name), 16) for name in values}
             for name, picker in self._offered.items():
                 self._pickers.addWidget(Label(name))
                 self._pickers.addWidget(picker)
-            self._pickers.addStretch(1)
         for name, picker in self._offered.items():
             picker.offer_names(values[name], picked.get(name), [("(all)", None)])
-        self._bar.setVisible(bool(values))
 
     def _pick(self, name: str, value: str | None) -> None:
         self.session.edit(choices.SERIES.to_entry(name, value))
@@ -121,7 +122,9 @@ class _SideBySide(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._answer, self._rows = _answer("reference-verdict"), Label(muted=True, wrap=True)
-        sheet = LiveSheet(session, SheetView("against-reference"), against.reference_sheet, against.has_both_outcomes)
+        self._table = SheetView("against-reference", pickable=True)
+        self._table.picked.connect(self._lead_with)
+        sheet = LiveSheet(session, self._table, against.reference_sheet, against.has_both_outcomes)
         self.setLayout(column(self._answer, (sheet, 1), self._rows, margin=6, spacing=4))
 
     def applies(self, study: Study) -> object:
@@ -132,6 +135,11 @@ class _SideBySide(View):
 
     def rebuild(self, study: Study) -> None:
         self._rows.setText(without_flags(against.reference_text(study)))
+        self._table.marked = tuple(at for at, one in enumerate(time_metrics(study)) if one is time_metric(study))
+
+    def _lead_with(self, place: int) -> None:
+        if study := self.session.study:
+            self.session.edit(choices.TIME_METRIC.to(time_metrics(study)[place].key))
 
     def follow(self, study: Study) -> None:
         self._answer.setText(WAITING if self._answer.text() and study.scored else "Testing…")
@@ -152,7 +160,7 @@ class _WhatMoved(View):
         self._table = SheetView("what-moved", pickable=True)
         self._table.picked.connect(lambda at: session.edit(choices.DRIFT_COLUMN.to(self._table.sheet.rows[at][0])))
         left = holding(column(self._answer, (self._table, 1), self._flagged, self._remark, margin=6, spacing=4))
-        self.setLayout(column(Panes(session, "what-moved", (left, 55), (ChartPane(session, charts.drift), 45))))
+        self.setLayout(column(Panes(session, "what-moved", (left, 55), (ChartPane(session, drift_chart), 45))))
 
     def applies(self, study: Study) -> object:
         return against.usable_reference(study)

@@ -1,0 +1,55 @@
+"""Actual and predicted amounts along time."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.analysis.study import Study
+from core.charts.chart import (
+    Axis,
+    Chart,
+    Dots,
+    Hit,
+    Layer,
+    Line,
+    chart,
+    fixed_caption,
+)
+from core.charts.inks import TEXT, series_ink
+from core.charts.over_time import MOST_POINTS_DOTTED
+from core.evaluation.regression import Regression
+from core.results.forecasts import forecast_text, forecasts_of, has_forecasts, series_of
+from core.results.over_time import time_column
+from core.wording import capitalised, number, shortened
+
+
+@chart("forecast", "Actual and forecast", "amounts, and a column of dates or periods (--time)", has_forecasts)
+def actual_and_forecast(study: Study) -> Chart:
+    points, column = forecasts_of(study), time_column(study)
+    models = [model.evaluation for model in study.models if isinstance(model.evaluation, Regression)]
+    assert column
+    lines = [("Actual", points.actual(models[0]), TEXT)] * study.has_outcomes
+    lines += ((shortened(one.name, 32), points.of(one.predicted), series_ink(at)) for at, one in enumerate(models))
+    layers: list[Layer] = [Line(points.x, values, ink, name, width=1.6) for name, values, ink in lines]
+    if len(points.x) <= MOST_POINTS_DOTTED:
+        layers += (Dots(points.x, values, ink, size=4) for _, values, ink in lines)
+
+    def hit(study: Study, x: float, y: float) -> Hit | None:
+        if not len(points.x):
+            return None
+        at = int(np.abs(points.x - x).argmin())
+        place = float(points.x[at])
+        known = [(name, float(values[at])) for name, values, _ in lines if np.isfinite(values[at])]
+        amounts = ", ".join(f"{name} {number(value)}" for name, value in known)
+        return Hit(f"{points.when(at)}: {amounts}", next(((place, value) for _, value in known), None))
+
+    x = replace(
+        Axis.spanning(shortened(column.name, 24), points.x, margin=0.01), dates=points.is_dated, stops=points.stops
+    )
+    name = shortened(study.roles.actual or study.model.name, 24)
+    y = Axis.spanning(f"{name}, {points.how}" if points.how else name, np.concatenate([one for _, one, _ in lines]))
+    everything = "All series, added up" if series_of(study) else "All rows"
+    caption = capitalised(f"only where {points.subject}") if points.series else everything
+    return Chart(
+        x, y, tuple(layers), fixed_caption(caption), hit, finding=forecast_text(study, points), names_models=True
+    )

@@ -1,0 +1,40 @@
+"""Whether a figure has changed along time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.comparison.models import holm
+from core.comparison.movements import Movement, movements
+from core.comparison.segments import Segment
+from core.decisions.model import Model
+from core.inference.estimate import SIGNIFICANCE
+from core.metrics.metric import Effort, Metric
+
+
+@dataclass(frozen=True)
+class Trend:
+    """`step` is what the figure did between the two stretches of time in `names`. `odd` periods stand out singly."""
+
+    names: tuple[str, ...]
+    step: Movement
+    has_stepped: bool
+    odd: tuple[int, ...]
+
+
+def trend_of(metric: Metric, model: Model, periods: Sequence[Segment], cuts: Sequence[Sequence[Segment]]) -> Trend:
+    """Each cut into before and after gets an equal part of the 5%, and so do all the single periods together.
+
+    A period is held against all the rows, its own among them, which errs on the side of silence.
+    """
+    level = SIGNIFICANCE / (len(cuts) + 1)
+
+    def movement(before: Model, after: Model) -> Movement:
+        return movements(before, after, [metric], Effort.FULL)[0]
+
+    steps = [movement(before.of(model), after.of(model)) for before, after in cuts]
+    clear = {at: one.p_value for at, one in enumerate(steps) if one.p_value is not None and one.p_value < level}
+    shown = min(clear, key=clear.__getitem__, default=0)
+    each = (movement(model, part.of(model)).p_value for part in periods)
+    tested = {place: p_value for place, p_value in enumerate(each) if p_value is not None}
+    odd = sorted(place for place, p_value in holm(tested, len(tested)).items() if p_value < level)
+    return Trend(tuple(side.value for side in cuts[shown]), steps[shown], bool(clear), tuple(odd))
