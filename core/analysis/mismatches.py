@@ -229,8 +229,8 @@ def _has_another_scale(evaluation: Evaluation, decision: Decision | None) -> boo
     return shares_read_as_percents or now.has_other_width(then, PROBABILITY_TIMES)
 
 
-def check_scale(evaluation: Evaluation, decision: Decision | None, table: Table, among_several: bool) -> None:
-    model = evaluation.columns
+def check_scale(evaluation: Evaluation, analysis: Analysis, table: Table, among_several: bool) -> None:
+    model, decision = evaluation.columns, analysis.decision_of(evaluation.name)
     columns = [table[name] for name in ((model.score,) if model.score else model.score_columns)]
     for column in columns:
         if column.variety and not holds_scores(column):
@@ -247,12 +247,12 @@ def check_scale(evaluation: Evaluation, decision: Decision | None, table: Table,
     def way_out(scale: Scale) -> tuple[str, Edit]:
         taken = {Scale.PROBABILITY: "probabilities", Scale.PERCENT: "percentages", Scale.SCORE: "plain scores"}[scale]
         keeps = scale.is_probability == model.scale.is_probability
-        cutoff = "" if decision is None else ", and keep the cutoff" if keeps else ", with a new cutoff"
+        cutoff = "" if decision is None or analysis.top else ", and keep the cutoff" if keeps else ", with a new cutoff"
         return f"Take them as {taken}{cutoff}", choices.SCALE_OF.to_entry(model.score_columns[0], scale)
 
     rule = (
         f"the cutoff of {spelled(decision.rule.cutoff, model.scale is Scale.PERCENT, 6)}"
-        if decision
+        if decision and not analysis.top
         else "the analysis"
     )
     flags = " or ".join(
@@ -262,7 +262,7 @@ def check_scale(evaluation: Evaluation, decision: Decision | None, table: Table,
     raise ScaleChanged(
         f"{table.path.name}: {quoted(model.name)} runs from {number(low)} to {number(high)}, but {rule} was set on "
         f"{unit}.",
-        f"Say how to take the scores ({flags}, with a new --cutoff if need be).",
+        f"Say how to take the scores ({flags}{', with a new --cutoff if need be' * (not analysis.top)}).",
         [way_out(scale) for scale in (*fitting, Scale.SCORE)],
         old_range,
         way_out(Scale.PROBABILITY if Scale.PROBABILITY in fitting else Scale.SCORE)[1],

@@ -14,6 +14,8 @@ from core.analysis.analysis import Analysis
 from core.analysis.carrying import carried
 from core.analysis.study import check_cutoff
 from core.analysis.version_1 import Version1
+from core.evaluation.cutoff_text import MOST_PLACES
+from core.evaluation.places import CAPACITY_PERIODS
 from core.problems import InputError
 from core.reading.files import checksum
 from core.reading.table import Fingerprint
@@ -123,6 +125,8 @@ def _converted(written: dict[str, Any], kind: type[Document], path: Path) -> Doc
 def _check(analysis: Analysis, name: str) -> None:
     if analysis.roles and not analysis.roles.models:
         raise ValueError("It has no model")
+    if not (analysis.top is None or 1 <= analysis.top <= MOST_PLACES) or analysis.per not in (None, *CAPACITY_PERIODS):
+        raise ValueError("Its number of top rows, or their period, is impossible")
     roles = analysis.roles
     scales = {model.name: model.scale for model in roles.models if model.score} if roles and roles.positive else {}
     for decision in analysis.decisions:

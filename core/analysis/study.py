@@ -261,7 +261,7 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     evaluations = [evaluation for evaluation, _ in prepared.pairs]
     for evaluation in evaluations:
         if analysis.carried_from and evaluation.columns in own_models and not source.fit_of(evaluation.name):
-            check_scale(evaluation, analysis.decision_of(evaluation.name), table, len(own_models) > 1)
+            check_scale(evaluation, analysis, table, len(own_models) > 1)
         evaluation.warm_up()
         is_grouped(evaluation)  # Slow, and remembered.
 

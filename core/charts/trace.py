@@ -158,7 +158,7 @@ class CutoffAxis:
 
     def goal_band(self, y: Axis) -> list[Layer]:
         met = meets_goal(self._study, self.cutoffs)
-        if met is None or not met.any():
+        if met is None or not met.any() or isinstance(self._study.model.rule, Zones):  # It would pass for a zone.
             return []
         edges = np.flatnonzero(np.diff(met, prepend=False, append=False))
         first, last = edges[::2], edges[1::2] - 1

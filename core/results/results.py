@@ -20,9 +20,11 @@ from core.evaluation.rule import AS_PREDICTED, Cutoff
 from core.memo import once
 from core.metrics.catalog import Figures, measure, metrics_for
 from core.metrics.counts import leading_pair
-from core.metrics.metric import Effort, Metric, Result
+from core.metrics.metric import Effort, Metric, Result, Undefined
 from core.results.goals import GoalCheck, goal_check
 from core.words import by_words
+
+NO_TOP_IN_PARTS = Undefined("the top rows are picked among the rows in use, so see the other tabs for this")
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,8 +99,9 @@ class Results:
     def fit_parts(self, fit: Fit, metrics: Sequence[Metric]) -> list[FitPart]:
         decision = self.study.analysis.decision_of(fit.equation.column)
         rule = decision.rule if decision else Cutoff(0.5) if fit.positive else AS_PREDICTED
+        unruled: Figures = {one: NO_TOP_IN_PARTS for one in metrics if one.follows_cutoff and self.study.model.capacity}
         return [
-            FitPart(name, int(evaluation.size), measure(evaluation, rule, metrics, self.effort))
+            FitPart(name, int(evaluation.size), measure(evaluation, rule, metrics, self.effort) | unruled)
             for name, evaluation in (("train", fit.train), ("test", fit.test))
             if evaluation
         ]

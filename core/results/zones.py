@@ -62,7 +62,7 @@ class Batch:
     def headers(evaluation: Binary) -> tuple[str, ...]:
         name = quoted(shortened(evaluation.positive, 12))
         stated = f" at {percent(evaluation.prevalence, 4)} prevalence" if evaluation.prevalence else " (95% interval)"
-        return f"Really {name}", f"Share{stated}" if evaluation.counted else f"Weighted share{stated}"
+        return f"Really {name}", f"{'Share' if evaluation.counted else 'Weighted share'} {name}{stated}"
 
     def plain(self, with_outcomes: bool) -> Json:
         judged = {"positives": plain_number(self.positives), "positive_share": plain_result(self.share)}
@@ -91,11 +91,11 @@ def zones_verdict(rule: Zones, evaluation: Binary) -> str:
     right, wrong = inner.tp + outer.tn, inner.fp + outer.fn
     if not right + wrong > 0:
         return f"{text}, and {counted(reviewed.flagged)} must be reviewed."
-    text += f", {percent(right / (right + wrong))} of them correctly. {counted(reviewed.flagged)} must be reviewed."
     missed, alarms = evaluation.at(rule.review_from), evaluation.at(rule.cutoff)
     return (
-        f"{text} Unreviewed, {amount(missed.fn)} of {amount(missed.positives)} {quoted(evaluation.positive)} "
-        f"{'is' if missed.fn == 1 else 'are'} missed, with {counted(alarms.fp, 'false alarm')}."
+        f"{text}, {percent(right / (right + wrong))} of them correctly: {amount(missed.fn)} of "
+        f"{amount(missed.positives)} {quoted(shortened(evaluation.positive, 24))} {'is' if missed.fn == 1 else 'are'} "
+        f"missed, with {counted(alarms.fp, 'false alarm')}. {counted(reviewed.flagged)} must be reviewed."
     )
 
 

@@ -9,6 +9,7 @@ from core.analysis.study import Study
 from core.evaluation.rule import Cutoff, Rule, Top, Zones
 from core.results.rule_answer import rule_answer
 from gui.session import Session
+from gui.theme import TICK_BOX_STYLE
 from gui.view import View
 from gui.widgets import STRETCH, Caption, column, configured, row, tip
 
@@ -17,6 +18,7 @@ KINDS: dict[type[Rule], tuple[str, str, str]] = {
     Zones: ("rule-review", "Review zone", "A second cutoff sends the unsure rows to a person, or to another test."),
     Top: ("rule-top", "Top rows", "Flag only as many rows as can be handled, in all or each day, week or month."),
 }
+RING_STYLE = TICK_BOX_STYLE.replace("radius: 2px", "radius: 7px")
 
 
 class RuleSwitch(View):
@@ -25,11 +27,12 @@ class RuleSwitch(View):
         self._buttons, group = dict[type[Rule], QRadioButton](), QButtonGroup(self)
         for kind, (name, text, hint) in KINDS.items():
             button = self._buttons[kind] = configured(QRadioButton(text), objectName=name, toolTip=tip(hint))
+            button.setStyleSheet(RING_STYLE)
             button.clicked.connect(partial(self._switch, kind))
             group.addButton(button)
         self._answer = configured(Caption(lines=2, scale=1.1, bold=True, muted=False), objectName="rule-answer")
         self.setLayout(row((self._answer, 1), column(row(*self._buttons.values(), spacing=14), STRETCH), spacing=20))
-        self.setContentsMargins(10, 7, 10, 0)
+        self.setContentsMargins(10, 6, 10, 3)
         session.unchanged.connect(self.refresh)
 
     def applies(self, study: Study) -> object:

@@ -107,6 +107,16 @@ def test_every_model_gets_the_same_capacity(csv):
     first, second = top_of(frame, 80), top_of(frame.assign(score=frame["rival"]), 80)
     assert list(map(cells, found["models"])) == [counts_of(frame, first), counts_of(frame, second)]
     assert found["models"][0]["metrics"]["net_benefit"]["value"] is None
+    assert "Which model is best By Recall" in said(
+        csv(frame), "--prediction", "score", "--prediction", "rival", "--top", 80
+    )
+
+
+def test_an_impossible_saved_capacity_is_refused(csv, tmp_path):
+    saved = tmp_path / "rule.sugarcube"
+    evaluate(csv(MARCH), "--top", 50, "--save", saved)
+    saved.write_text(saved.read_text().replace('"top": 50', '"top": -50'))
+    assert "number of top rows" in refusal(saved)
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def test_a_zone_shows_in_its_table_the_rows_and_the_grid(march):
     assert march.sheet("zones")["Review"][1:3] == (str(len(reviewed)), str(positives))
     march.click_row("zones", 1)
     assert march.column("id") == list(map(str, reviewed["id"]))
-    assert set(march.column("Model prediction")) == {"Review"}
+    assert (set(march.column("Model prediction")), set(march.column("Prediction accuracy"))) == ({"Review"}, {""})
     march.tab("Overview")
     assert march.counts == counts_of(MARCH, MARCH["score"] >= 0.6)
     assert f"{positives} of them to review" in [getattr(one, "text", "") for one in march["confusion"].plot.layers]

@@ -6,6 +6,8 @@ from core.analysis.study import Study
 from core.arrays import Ints
 from core.citing import Method
 from core.decisions.model import Model
+from core.evaluation.base import Evaluation
+from core.evaluation.binary import Binary
 from core.evaluation.confusion import Cell
 from core.evaluation.cutoff_text import rule_text
 from core.evaluation.rule import Top, Zone, Zones
@@ -75,6 +77,12 @@ class TwoClasses(Presenter):
         others = by_words((counts.accuracy, counts.f1), (counts.precision, counts.npv))
         return (*counts.leading_pair(), *others)
 
+    def comparable_metrics(self, evaluation: Evaluation) -> list[Metric]:
+        """With the same places for every model, the best is the one that earns or catches the most with them."""
+        found = super().comparable_metrics(evaluation)
+        first = (counts.value, counts.recall) if isinstance(evaluation, Binary) and evaluation.queue else ()
+        return list(dict.fromkeys((*(one for one in first if one in found), *found)))
+
     def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str:
         text, prevalence = _counts_behind(metric, model), model.binary.prevalence
         if prevalence and follows_prevalence(metric, model.binary) and metric not in _PREDICTIVE_VALUES:
@@ -140,9 +148,16 @@ class TwoClasses(Presenter):
         def prediction(rows: Rows) -> Ints:
             return np.where(np.isnan(evaluation.scores[rows]), np.int8(BLANK), rule.zones(evaluation, rows))
 
+        def is_correct(rows: Rows) -> Ints:
+            """A row under review is neither right nor wrong yet."""
+            found: Ints = _IS_CORRECT[rule.cells(evaluation, rows)]
+            if isinstance(rule, Zones):
+                found[rule.zones(evaluation, rows) == Zone.REVIEW] = BLANK
+            return found
+
         columns = [
             Added(PREDICTION, prediction, (evaluation.negative, evaluation.positive, review_label(evaluation)), True),
-            Added(ACCURACY, lambda rows: _IS_CORRECT[rule.cells(evaluation, rows)], ("Incorrect", "Correct"), True),
+            Added(ACCURACY, is_correct, ("Incorrect", "Correct"), True),
             Added(ACCURACY_TYPE, lambda rows: rule.cells(evaluation, rows), tuple(cell.label for cell in Cell), True),
         ]
         return columns if with_outcomes else columns[:1]
