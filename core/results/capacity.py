@@ -6,6 +6,7 @@ import numpy as np
 
 from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import top_in_words
+from core.evaluation.groups import GroupBy
 from core.evaluation.places import Queue
 from core.evaluation.rule import Band, Rule, Top
 from core.metrics import counts
@@ -103,6 +104,9 @@ def capacity_sheet(rule: Top, evaluation: Binary, effort: Effort) -> Sheet:
 def capacity_notes(evaluation: Binary) -> list[Note]:
     """These hold for any number of places."""
     lines, notes = _queue(evaluation).lines, []
+    if lines.time:
+        starts = ", and starts on Monday" * (lines.per is GroupBy.WEEK)
+        notes.append(Note(f"Each row's {lines.per} comes from {quoted(lines.time)}{starts}."))
     if lines.undated:
         have = "has" if lines.undated == 1 else "have"
         text = f"{counted(lines.undated)} {have} no date in {quoted(str(lines.time))}, and so can't get a place"
