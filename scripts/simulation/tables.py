@@ -6,7 +6,7 @@ from functools import partial
 
 from core.decisions.goal import Condition, Goal
 from core.roles.roles import Task
-from simulation import rules, trials
+from simulation import over_time, rules, trials
 from simulation.populations import Design, Population
 from simulation.trials import Percentages
 
@@ -65,6 +65,15 @@ CAPACITIES = {
 }
 HEAVY = ("t5", "t3", "log-normal", "5% five times as large")
 UNTUNED = ("t4", "Laplace", "exponential", "spread that varies", "2% ten times as large")
+UNCHANGED = {
+    "Two classes": (TWO,),
+    "Two classes, 5% positive": (RARE,),
+    "Two classes, weights": (Population(weighted=True),),
+    "Three classes": (THREE,),
+    "Amounts, t3 errors": (Population(Task.REGRESSION, errors="t3"),),
+    "Amounts, log-normal errors": (Population(Task.REGRESSION, errors="log-normal"),),
+}
+AGAINST = _sizes(100, 1_000) | {"30 × 10": Design(30, 10, alike=0.5), "100, uneven": Design(100, 10, True, 0.5)}
 
 TABLES = {
     "rows": _covering(
@@ -191,6 +200,16 @@ TABLES = {
         BUSY,
         _rows(rules.zone_coverage, {"Each zone's share": (TWO,), "With weights": (Population(weighted=True),)})
         | _rows(rules.review_promises, {"Recall ≥ 90% with confidence": (TWO,)}),
+    ),
+    "drift": Table("False drift", SELDOM, AGAINST, _rows(over_time.false_drift, UNCHANGED)),
+    "reference": Table(
+        "False differences from a reference", SELDOM, AGAINST, _rows(over_time.false_movements, UNCHANGED)
+    ),
+    "trend": Table(
+        "False changes over time",
+        SELDOM,
+        {"1,200 rows": Design(400), "120 × 10": Design(40, 10, alike=0.5), "1,200 rows, 0.7": Design(400, streak=0.7)},
+        _rows(over_time.false_trends, UNCHANGED),
     ),
     "bare-floors": Table(
         "Kept without confidence",
