@@ -19,6 +19,7 @@ from core.results import (
     over_time,
     sheets,
     side_by_side,
+    skill,
     verdicts,
     zones,
 )
@@ -129,7 +130,8 @@ class Document:
         if found := self.results.standing(self.results.asked or comparable_metrics(study)):
             unalike = comparisons.unalike_texts(study) if found.metric.follows_cutoff else []
             verdict = " ".join((*unalike, comparisons.standing_verdict(found, study)))
-            yield Section("Which model is best", (verdict,), concludes=True, methods=found.methods)
+            tables = (skill.skill_sheet(self.results),) if skill.has_skills(study) else ()
+            yield Section("Which model is best", (verdict,), tables, concludes=True, methods=found.methods)
 
     def _comparisons(self) -> Iterator[Section]:
         study = self.results.study

@@ -95,7 +95,7 @@ def state_of(analysis: Analysis, source: Source, earlier: Study | None = None, l
                 raise
         return State(analysis, source, tuple(reading_notes(source.table)), obstacle=error.with_traceback(None))
     with speaking(analysis.looks.words):
-        study.model.figures(presenter(study).headlines, Effort.NONE)
+        study.model.figures(presenter(study).headlines_for(study.evaluation), Effort.NONE)
         return State(study.analysis, source, tuple(assumptions(study)), study)
 
 

@@ -92,6 +92,10 @@ def with_stand_in(analysis: Analysis, gone: str, column: str) -> Analysis:
         return replace(recipe, stand_ins=tuple(pair for pair in now if pair[0] != pair[1]))
 
     analysis = analysis.with_each_exhibit(lambda own: with_stand_in(own, gone, column))
+
+    def ends(pairs: Pairs) -> Pairs:
+        return tuple((new(model), end) for model, end in pairs)
+
     picks, roles, focus = analysis.picks, analysis.roles, analysis.looks.focus
     picks = replace(
         picks,
@@ -101,6 +105,8 @@ def with_stand_in(analysis: Analysis, gone: str, column: str) -> Analysis:
         score_is_for=picks.score_is_for and new(picks.score_is_for),
         scales=tuple((new(name), scale) for name, scale in picks.scales),
         directions=tuple((new(name), lower) for name, lower in picks.directions),
+        lower=ends(picks.lower),
+        upper=ends(picks.upper),
     )
     return replace(
         analysis,

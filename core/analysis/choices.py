@@ -6,7 +6,7 @@ from typing import Any
 from core.analysis import follow_ups, forms, reshaping
 from core.analysis.analysis import Analysis, Axes
 from core.analysis.choice import Choice, Group, cleared
-from core.analysis.follow_ups import CLASSES, STAKES
+from core.analysis.follow_ups import CLASSES, INTERVALS, STAKES
 from core.analysis.style_choices import STYLE_CHOICES
 from core.evaluation.cutoff_text import parse_top
 from core.evaluation.groups import PERIODS, GroupBy
@@ -40,6 +40,12 @@ def _pick(flag: str, form: forms.Form, about: str, place: str = "", **details: A
 
 def _guessed(role: str) -> Any:
     return lambda analysis: (analysis.roles and getattr(analysis.roles, role)) or getattr(analysis.picks, role)
+
+
+def _a_level(analysis: Analysis, level: float | None) -> float | None:
+    if level is not None and not 0 < level < 1:
+        raise InputError("An interval's level must be above 0% and below 100%, such as 80% or 0.8 (--interval-level).")
+    return level
 
 
 def _class_named(analysis: Analysis, label: str | None) -> str | None:
@@ -163,7 +169,7 @@ ACTUAL = _pick(
     "actual",
     forms.Form("COL", NO_COLUMN),
     "the column that says what really happened",
-    stales=(*CLASSES, "picks.score_is_for", *STAKES),
+    stales=(*CLASSES, "picks.score_is_for", *STAKES, *INTERVALS),
     in_force=_guessed("actual"),
     follow_up=follow_ups.after_actual,
 )
@@ -191,7 +197,7 @@ TASK = _pick(
     "task",
     forms.one_of(Task),
     "two classes, several classes or amounts",
-    stales=("picks.negative", *STAKES),
+    stales=("picks.negative", *STAKES, *INTERVALS),
     in_force=_guessed("task"),
     follow_up=follow_ups.after_task,
 )
@@ -199,7 +205,7 @@ POSITIVE = _pick(
     "positive",
     forms.Form("CLASS"),
     "the positive class",
-    stales=("picks.negative", *STAKES),
+    stales=("picks.negative", *STAKES, *INTERVALS),
     in_force=_guessed("positive"),
     as_spelled=_class_named,
     follow_up=follow_ups.after_positive,
@@ -262,6 +268,18 @@ TIME = _pick(
     forms.ColumnOrNone("COL", NO_COLUMN),
     "the rows' time order, along which errors may run in streaks; or none",
     follow_up=follow_ups.after_belonging,
+)
+LOWER = _pick("lower", forms.ForModels("[MODEL=]COL"), "the lower end of a prediction interval, or none; repeatable")
+UPPER = _pick("upper", forms.ForModels("[MODEL=]COL"), "its upper end")
+INTERVAL_LEVEL = _pick(
+    "interval-level", forms.Number("X"), "the share of actual values that it is meant to hold", as_spelled=_a_level
+)
+TOLERANCE = _choice(
+    "tolerance",
+    Group.COLUMNS,
+    "scenario.tolerance",
+    forms.Margin("X"),
+    "the miss that still counts as right: an amount, or a percent of the actual value",
 )
 PREDICTORS = _choice(
     "predictors", Group.COLUMNS, "scenario.predictors", forms.Count("P"), "the number of predictors, for adjusted R²"

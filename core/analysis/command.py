@@ -153,6 +153,7 @@ def _shown(study: Study) -> tuple[object, ...]:
     analysis, roles = study.analysis, study.roles
     models = [(one.name, one.rule, one.fit and one.fit.equation.coefficients) for one in study.models]
     scores = [(one.score_columns, one.scale, one.lower_is_positive, one.is_confidence) for one in roles.models]
+    intervals = [one.intervals for one in roles.models]
     rows: tuple[object, ...] = (
         analysis.scenario,
         study.prepared.scope.left_out,
@@ -169,7 +170,18 @@ def _shown(study: Study) -> tuple[object, ...]:
     rows += (analysis.looks.words, analysis.looks.style, analysis.exhibits)
     tests = (roles.cluster, roles.time, len(models) > 1 and study.ways)
     curves = [(one.recipe.curve, one.has_own_rows) for one in study.recalibrated]
-    return outcome, models, curves, scores, rows, tests, study.model.name, analysis.looks.segment_metric, bool(check)
+    return (
+        outcome,
+        models,
+        curves,
+        scores,
+        intervals,
+        rows,
+        tests,
+        study.model.name,
+        analysis.looks.segment_metric,
+        bool(check),
+    )
 
 
 def plain_command(study: Study) -> Command | None:

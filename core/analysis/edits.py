@@ -11,11 +11,12 @@ from core.analysis.choice import Group
 from core.analysis.fitting import refitted
 from core.analysis.forms import Given
 from core.analysis.mismatches import gone_columns
+from core.analysis.study import Study
 from core.analysis.suspects import IS_MISSING
 from core.problems import Question, Topic
 from core.reading.options import ReadOptions
 from core.reading.table import Table
-from core.roles.roles import LOWER
+from core.roles.roles import LOWER, NO_COLUMN, ModelColumns
 
 
 def with_filter(analysis: Analysis, column: str, value: str, alone: bool = False) -> Analysis:
@@ -54,6 +55,23 @@ def with_stand_ins(analysis: Analysis, columns: Sequence[str], table: Table) -> 
 def with_predictions(analysis: Analysis, columns: tuple[str, ...], table: Table) -> Analysis:
     analysis, is_done = with_stand_ins(analysis, columns, table)
     return analysis if is_done else choices.PREDICTIONS.set(analysis, columns)
+
+
+def with_baseline(analysis: Analysis, baseline: str, study: Study) -> Analysis:
+    """The first model is the baseline. The one in focus stays in focus."""
+    models = sorted(study.models, key=lambda model: model.name != baseline)
+    analysis = choices.PREDICTIONS.set(analysis, tuple(name for model in models for name in model.columns.listed))
+    return choices.FOCUS.set(analysis, None if study.model is models[0] else study.model.name)
+
+
+def with_interval(analysis: Analysis, model: ModelColumns, lower: str, upper: str) -> Analysis:
+    """Only an end that has changed is picked, so that "Lo 95" brings "Hi 95" with it."""
+    was_lower, was_upper = model.ends[:2] or (NO_COLUMN, NO_COLUMN)
+    is_guessed = {lower, upper} & {*model.ends[2:]}
+    for choice, end, was in ((choices.LOWER, lower, was_lower), (choices.UPPER, upper, was_upper)):
+        is_left_open = end == was and (is_guessed or not end)
+        analysis = choice.to_entry(model.name, None if is_left_open else end)(analysis)
+    return choices.INTERVAL_LEVEL.set(analysis, None) if is_guessed else analysis
 
 
 def with_reading(analysis: Analysis, options: ReadOptions) -> Analysis:

@@ -9,8 +9,16 @@ from core.analysis.choice import cleared
 from core.roles.roles import Task
 
 # These make sense only for one outcome and one positive class.
-STAKES = ("goal", "scenario.payoffs", "scenario.prevalence", "looks.segment_metric", "looks.time_metric")
+STAKES = (
+    "goal",
+    "scenario.payoffs",
+    "scenario.prevalence",
+    "scenario.tolerance",
+    "looks.segment_metric",
+    "looks.time_metric",
+)
 _DIRECTIONS = ("picks.lower_is_positive", "picks.directions")
+INTERVALS = ("picks.lower", "picks.upper", "picks.interval_level")
 CLASSES = ("picks.task", "picks.positive", "picks.negative", "picks.class_scores", "picks.same_class")
 
 

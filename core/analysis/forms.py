@@ -7,6 +7,7 @@ from typing import Any
 
 from core.derived.recalibration import Method, Recalibration
 from core.evaluation.scope import IS_NOT, spelled_filter
+from core.evaluation.tolerance import Tolerance
 from core.problems import InputError
 from core.reading.numbers import typed_number
 from core.reading.table import Table
@@ -92,6 +93,11 @@ class Number(Form):
         return typed_number(text)
 
 
+class Margin(Form):
+    def read(self, text: str, flag: str) -> Tolerance:
+        return Tolerance.parse(text)
+
+
 class Count(Form):
     def read(self, text: str, flag: str) -> int:
         if not (text.strip().isdecimal() and len(text) < 19):
@@ -155,6 +161,25 @@ class PairList(Form):
 
     def spell(self, value: Any) -> list[str]:
         return [f"{left}={right}" for left, right in value]
+
+
+class ForModels(Form):
+    """COL, or MODEL=COL to say whose it is. The word none stands for no column."""
+
+    def parse(self, given: Given) -> Any:
+        table = given.table
+
+        def pair(text: str) -> tuple[str, str]:
+            model, column = "", text
+            if "=" in text and not (table and table.find(text)):
+                model, column = split_pair(text, given.flag, lambda left, right: table and table.find(left))
+            named = ColumnOrNone(None, "").parse(Given(given.flag, [column], None, table))
+            return table[model].name if table and model else model, named
+
+        return _in_place_of_their_like([pair(text) for text in given.texts if text], given)
+
+    def spell(self, value: Any) -> list[str]:
+        return [f"{model}=" * bool(model) + (column or "none") for model, column in value]
 
 
 def _as_filters(given: Given) -> list[tuple[str, str]]:

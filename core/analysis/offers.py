@@ -42,6 +42,7 @@ def models_on_offer(study: Study) -> dict[str, tuple[str, ...]]:
     offered = {model.name: model.listed for model in reversed(models)}
     offered = {model.name: offered[model.name] for model in models}
     taken = {roles.actual, roles.weight, *(name for model in models for name in (*model.score_columns, model.label))}
+    taken |= {name for model in models for name in model.ends}
     profiles = Profiles.of(table)
     for column in profiles.all[:MOST_OFFERED]:
         aside = column.text in taken or column.text in roles.targets or column.is_identifier

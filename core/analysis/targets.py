@@ -10,7 +10,7 @@ from core.roles.roles import RolePicks
 # The picks that are about one outcome. The others, such as weights, are about the rows.
 _OWN = (
     *("actual", "predictions", "class_scores", "same_class", "score_is_for", "scale", "scales"),
-    *("task", "positive", "negative", "lower_is_positive", "directions"),
+    *("task", "positive", "negative", "lower_is_positive", "directions", "lower", "upper", "interval_level"),
 )
 
 

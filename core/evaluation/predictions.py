@@ -49,6 +49,11 @@ def _most_probable(scores: Sequence[Floats | None], row_count: int) -> Ints:
     return codes
 
 
+def _amounts(table: Table, name: str) -> Floats:
+    """Other data may lack the ends of a prediction interval, and still has all the other figures."""
+    return column.numbers if (column := table.find(name)) else np.full(table.row_count, np.nan)
+
+
 def unscoped(table: Table, roles: Roles, model: ModelColumns) -> Evaluation:
     """The model's evaluation before any row has an outcome or a weight."""
     common: dict[str, Any] = {"columns": model, "truth": np.empty(0, np.int8), "counted": roles.weights_are_counts}
@@ -67,6 +72,7 @@ def unscoped(table: Table, roles: Roles, model: ModelColumns) -> Evaluation:
         case Task.REGRESSION:
             actual = table[roles.actual].numbers if roles.actual else np.full(table.row_count, np.nan)
             predicted = table[str(model.score)].numbers
-            return Regression(**common, actual=actual, predicted=predicted, outcome=roles.actual or "")
+            ends = tuple((_amounts(table, one.lower), _amounts(table, one.upper)) for one in model.intervals)
+            return Regression(**common, actual=actual, predicted=predicted, outcome=roles.actual or "", ends=ends)
         case _:
             assert_never(roles.task)

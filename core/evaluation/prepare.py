@@ -13,6 +13,7 @@ from core.evaluation.predictions import places_in, unscoped
 from core.evaluation.ranking import Payoff
 from core.evaluation.regression import Regression
 from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, REFERENCE_ROW, Scope, matching, training_rows
+from core.evaluation.tolerance import Tolerance
 from core.problems import InputError
 from core.progress import checkpoint
 from core.reading.numbers import looks_numeric, typed_number
@@ -40,6 +41,7 @@ class Scenario:
     payoffs: Pairs = ()
     prevalence: float | None = None
     predictors: int | None = None
+    tolerance: Tolerance | None = None
     reference_rows: Pairs = ()
     is_reference: bool = False
 
@@ -144,6 +146,8 @@ def _check_scenario(roles: Roles, scenario: Scenario) -> None:
         raise InputError("Payoffs and a stated prevalence need two classes. Pick a positive class (--positive).")
     if scenario.prevalence is not None and not 0 < scenario.prevalence < 1:
         raise InputError("The prevalence must be above 0% and below 100%, such as 5% or 0.05.")
+    if roles.task is not Task.REGRESSION and scenario.tolerance:
+        raise InputError("A tolerance is for predicted amounts, and these are classes (--task).")
     if scenario.predictors is not None and scenario.predictors < 0:
         raise InputError("The number of predictors can't be negative.")
 
@@ -197,7 +201,7 @@ def prepare(table: Table, roles: Roles, scenario: Scenario) -> Prepared:
         if isinstance(evaluation, Binary):
             return replace(evaluation, prevalence=scenario.prevalence, payoffs=payoffs)
         if isinstance(evaluation, Regression):
-            return replace(evaluation, predictors=scenario.predictors)
+            return replace(evaluation, predictors=scenario.predictors, tolerance=scenario.tolerance)
         return evaluation
 
     evaluations = tuple(scoped(evaluation, truth) for evaluation in bare)

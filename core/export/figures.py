@@ -32,6 +32,7 @@ from core.results.plain import Json, plain_figures, plain_number, plain_result
 from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
 from core.results.side_by_side import overall_f1
+from core.results.skill import has_skills, skills_of
 
 FIGURES_KINDS = {".csv": "CSV", EXCEL: "Excel workbook", ".json": "JSON"}
 CSV_COLUMNS = ("model", "segment", "class", "cutoff", "metric", "value", "low", "high", "reason")
@@ -141,6 +142,8 @@ def _plain(results: Results, more_notes: Sequence[str] = ()) -> Json:
     }
     if len(study.models) > 1:
         found["comparisons"] = list(map(_comparison, results.comparisons()))
+        for comparison, model in zip(found["comparisons"], study.models[1:], strict=True):
+            comparison |= {"skill": plain_figures(skills_of(results, model))} if has_skills(study) else {}
         found["notes"] += unalike_texts(study)
         if best := results.standing(results.asked or comparable_metrics(study)):
             others = {"too_close_to_call": best.close, "worse": best.behind, "not_tested": best.untested}
@@ -201,6 +204,7 @@ def _csv_rows(plain: Json) -> Iterator[Json]:
         pair = {"model": comparison["model"], "baseline": comparison["baseline"]}
         # A key of its own keeps a difference from being looked up as the figure itself.
         yield from (pair | {"metric": f"{key}_difference"} | one for key, one in comparison["differences"].items())
+        yield from (pair | {"metric": f"{key}_skill"} | one for key, one in comparison.get("skill", {}).items())
         changes = comparison.get("changes", {})
         yield from (pair | {"metric": key, "value": changes[key]} for key in changes if not key.endswith("_by_outcome"))
 

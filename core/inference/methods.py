@@ -75,6 +75,11 @@ _OPTIMISM = Reference(
     "Efron B (1983). Estimating the error rate of a prediction rule: improvement on cross-validation. "
     "Journal of the American Statistical Association 78(382), 316–331.",
 )
+_WOODRUFF = Reference(
+    "Woodruff, 1952",
+    "Woodruff RS (1952). Confidence intervals for medians and other position measures. "
+    "Journal of the American Statistical Association 47(260), 635–646.",
+)
 
 _WARY = "widened where a few unseen cases could change the figure"
 
@@ -86,6 +91,7 @@ RESAMPLED_ERROR = Method(f"a resampled standard error on the logit scale, {_WARY
 DELONG = Method(f"DeLong's standard error on the logit scale, {_WARY}", (_DELONG,))
 LINEARISED = Method(f"a linearised standard error on the logit scale, {_WARY}")
 SKEWED_T = Method("Student's t, lengthened for skewness and heavy tails", (_HALL,))
+WOODRUFF = Method("Woodruff's method for a median", (_WOODRUFF,))
 PLAIN_ERROR = Method("a linearised standard error")
 SANDWICH = Method("HC3 sandwich standard errors", (_MACKINNON,))
 
@@ -93,6 +99,7 @@ PAIRED_T = Method("a paired test on the linearised standard error")
 PAIRED_DELONG = Method("DeLong's paired test", (_DELONG,))
 PAIRED_BOOTSTRAP = Method("a paired bootstrap", (_EFRON,))
 CHOSEN_AGAIN = Method("a paired bootstrap that chose the cutoffs again in each resample", (_EFRON,))
+PAIRED_MEDIANS = Method("variance recovery from two correlated Woodruff intervals", (_WOODRUFF, _DONNER))
 MCNEMAR = Method("McNemar's exact test, with a bootstrap interval", (_MCNEMAR,))
 T_OR_SIGN_FLIP = Method("the more conservative of a paired t-test and a sign-flip test", (_HARTIGAN,))
 

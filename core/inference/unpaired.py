@@ -38,18 +38,23 @@ def _p_value(distance: float, freedom: float) -> float:
     return 2 * float(stdtr(freedom, -distance * student(freedom)))
 
 
-def unpaired_test(first: Estimate, second: Estimate, freedom: float, are_shares: bool) -> Estimate:
+def unpaired_test(first: Estimate, second: Estimate, freedom: float, are_shares: bool, alike: float = 0) -> Estimate:
     """Second − first. Each end of the interval adds up the two sides' reach that way (Zou and Donner, 2008).
 
     The p-value is 0.05 where an end touches 0, and falls from there as slowly as Student's t with this `freedom`.
     Shares with Wilson intervals also take Fisher's exact test, and the larger p-value counts.
+    `alike` is the correlation of the two, for sides that do share their rows.
     """
+
+    def together(one: float, other: float) -> float:
+        return math.hypot(one - alike * other, other * math.sqrt(1 - alike * alike))
+
     difference = second.value - first.value
     if not (first.interval and second.interval):
         reason = first.no_interval or second.no_interval or "no test is offered for this figure"
         return Estimate(difference, no_interval=reason)
-    down = math.hypot(second.value - second.interval[0], first.interval[1] - first.value)
-    up = math.hypot(second.interval[1] - second.value, first.value - first.interval[0])
+    down = together(second.value - second.interval[0], first.interval[1] - first.value)
+    up = together(second.interval[1] - second.value, first.value - first.interval[0])
     reach = down if difference > 0 else up
     if not reach > 1e-12 * max(abs(first.value), abs(second.value)):
         return Estimate(difference, no_interval="it does not vary with the rows")

@@ -12,6 +12,7 @@ from core.metrics import (
     class_scores,
     classes,
     counts,
+    misses,
     probability,
     ranks,
     rates,
@@ -26,7 +27,18 @@ from core.words import key_for
 
 _FAMILIES = [
     module.__name__
-    for module in (counts, ranks, probability, rates, calibration, classes, class_distances, class_scores, regression)
+    for module in (
+        counts,
+        ranks,
+        probability,
+        rates,
+        calibration,
+        classes,
+        class_distances,
+        class_scores,
+        regression,
+        misses,
+    )
 ]
 
 Figures = dict[Metric, Result]

@@ -25,12 +25,16 @@ _ANY = (-np.inf, np.inf)
 
 
 class Moments(NamedTuple):
-    """Means over the rows. `y` and `p` are the actual and predicted values less their means, which keeps digits."""
+    """Means over the rows. `size` is the actual value without its sign.
+
+    `y` and `p` are the actual and predicted values less their means, which keeps digits.
+    """
 
     residual: Amount
     absolute: Amount
     squared: Amount
     relative: Amount
+    size: Amount
     y: Amount
     p: Amount
     yy: Amount
@@ -63,13 +67,21 @@ def _means(evaluation: Regression) -> Means:
             shifted - np.average(shifted, weights=weights) for shifted in (v - v.min() for v in (actual, predicted))
         )
         relative = np.abs(np.divide(residual, actual, out=np.zeros_like(actual), where=actual != 0))
-        return Means(Moments(residual, np.abs(residual), residual**2, relative, y, p, y * y, p * p, y * p), evaluation)
+        errors = (residual, np.abs(residual), residual**2, relative)
+        return Means(Moments(*errors, np.abs(actual), y, p, y * y, p * p, y * p), evaluation)
 
 
 def _kept_means(evaluation: Regression) -> Means:
     """The metrics share one set of features, unless those are too big to keep."""
     small = len(evaluation.truth) <= MOST_ROWS_KEPT
     return evaluation.remembered("means", lambda: _means(evaluation)) if small else _means(evaluation)
+
+
+def _paired_means(baseline: Regression, model: Regression) -> Means:
+    def both() -> Means:
+        return _kept_means(model).against(_kept_means(baseline))
+
+    return model.remembered(("paired", baseline.name), both) if len(model.truth) <= MOST_ROWS_KEPT // 10 else both()
 
 
 def _summarise(evaluation: Regression) -> _Summary:
@@ -133,15 +145,31 @@ class MomentMetric(Metric):
         return replace(found, standard_error=None)
 
     def paired(self, baseline: Regression, model: Regression, rules: tuple[Rule, Rule], difference: float) -> Estimate:
-        def both() -> Means:
-            return _kept_means(model).against(_kept_means(baseline))
-
-        means = (
-            model.remembered(("paired", baseline.name), both) if len(model.truth) <= MOST_ROWS_KEPT // 10 else both()
-        )
-        found = means.test(difference_of(self._formula(baseline), self._formula(model)), difference)
+        formula = difference_of(self._formula(baseline), self._formula(model))
+        found = _paired_means(baseline, model).test(formula, difference)
         # A bias can be 0, and then says nothing of the size of the misses behind it.
         return found.tidied(_CANCELLED * float(_summary(baseline).moments.absolute)) if self is bias else found
+
+    def skill(self, baseline: Regression, model: Regression, with_interval: bool) -> Result:
+        """The share of the baseline's error that the model does away with. Its interval is that of the log ratio."""
+        before, after = self.overall(baseline), self.overall(model)
+        if isinstance(before, Undefined) or isinstance(after, Undefined):
+            return before if isinstance(before, Undefined) else after
+        if not before.value:
+            return Undefined("the baseline makes no error")
+        if not np.isfinite(ratio := after.value / before.value):
+            return Undefined(self.undefined)
+        if not (with_interval and ratio):
+            return Estimate(1 - ratio, no_interval="the model makes no error" if with_interval else None)
+
+        def logarithm(means: Amount) -> Amount:
+            return np.log(np.maximum(self.compute(Moments(*means)), 1e-300))
+
+        found = _paired_means(baseline, model).test(difference_of(logarithm, logarithm), float(np.log(ratio)))
+        if found.interval is None:
+            return Estimate(1 - ratio, no_interval=found.no_interval)
+        high, low = (1 - np.exp(np.minimum(found.interval, 700))).tolist()
+        return Estimate(1 - ratio, low, high, method=found.method)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -182,6 +210,10 @@ def _lacks_predictors(evaluation: Regression) -> str | None:
 def _has_zeros(evaluation: Regression) -> str | None:
     zeros = _summary(evaluation).zeros
     return f"the actual value is 0 in {counted(zeros)}" if zeros else None
+
+
+def _lacks_size(evaluation: Regression) -> str | None:
+    return None if _summary(evaluation).moments.size else "the actual values are all 0"
 
 
 @MomentMetric.define(
@@ -238,6 +270,25 @@ def bias(m: Moments) -> Amount:
 def mape(m: Moments) -> Amount:
     """Mean absolute percentage error: the average miss as a share of the actual value."""
     return m.relative
+
+
+@MomentMetric.define(label="WAPE", formula="Σ|actual − predicted| / Σ|actual|", unit=Unit.SHARE, requires=_lacks_size)
+def wape(m: Moments) -> Amount:
+    """Weighted absolute percentage error: all the misses as a share of the actual total. Zeros don't trouble it."""
+    return m.absolute / m.size
+
+
+@MomentMetric.define(
+    label="Percent bias",
+    formula="Σ(predicted − actual) / Σ|actual|",
+    unit=Unit.SHARE,
+    better=Better.NEITHER,
+    bounds=_ANY,
+    requires=_lacks_size,
+)
+def percent_bias(m: Moments) -> Amount:
+    """How far the predicted total is above the actual total, or below it, as a share of that total."""
+    return (0 - m.residual) / m.size
 
 
 @MomentMetric.define(

@@ -15,7 +15,7 @@ from core.wording import counted, quoted, without_flags
 
 def main_metrics(study: Study) -> list[Metric]:
     own = presenter(study)
-    found = dict.fromkeys((*own.headlines, *own.also_reported))
+    found = dict.fromkeys((*own.headlines_for(study.evaluation), *own.also_reported))
     return [metric for metric in found if any(metric.applies_to(model.evaluation) for model in study.models)]
 
 

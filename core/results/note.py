@@ -19,6 +19,7 @@ class Remedy(Enum):
     OTHER_DATA = auto()
     RUNS = auto()
     TARGETS = auto()
+    SERIES = auto()
 
 
 @dataclass(frozen=True)

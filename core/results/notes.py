@@ -18,6 +18,7 @@ from core.results.cautions import first_cutoff_notes
 from core.results.goals import check_text, goal_check
 from core.results.note import Note, Remedy
 from core.results.over_time import time_column
+from core.results.pooling import pooling_notes
 from core.results.presenting import presenter
 from core.results.unpredicted import unpredicted_notes
 from core.results.zones import floor_notes
@@ -126,7 +127,7 @@ def standing_notes(study: Study) -> list[Note]:
     if has_targets(study):
         text = f"This table has {len(study.analysis.targets)} targets, and they open one at a time."
         notes.append(Note(text, Remedy.TARGETS, shown=True))
-    notes += belonging_notes(study) + _time_notes(study) + _reference_notes(study)
+    notes += pooling_notes(study) + belonging_notes(study) + _time_notes(study) + _reference_notes(study)
     notes += map(Note, (*study.prepared.notes, *study.dropped))
     for model in study.models:
         notes += [

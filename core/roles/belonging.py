@@ -13,7 +13,7 @@ MOST_COLUMNS_TRIED = 300
 
 
 def columns_in_use(roles: Roles) -> set[str | None]:
-    predictions = (name for one in roles.models for name in (*one.score_columns, one.label))
+    predictions = (name for one in roles.models for name in (*one.score_columns, one.label, *one.ends))
     return {roles.actual, roles.weight, *roles.targets, *predictions}
 
 

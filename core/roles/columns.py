@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from core.problems import InputError, NothingToJudge, Question, Topic
 from core.progress import checkpoint
 from core.roles import tracking
+from core.roles.intervals import sure_ends
 from core.roles.matches import Form, Match, match
 from core.roles.names import CLASSES, Says
 from core.roles.points import CONVINCING, MARGIN, PLAUSIBLE, Reading
@@ -164,6 +165,7 @@ def find_columns(profiles: Profiles, picks: RolePicks) -> Found:
     table = profiles.table
     given = list(dict.fromkeys(profiles[name] for name in (*picks.predictions, *dict(picks.class_scores).values())))
     reserved = [profiles[name] for name in (picks.weight, picks.count) if name]
+    reserved += (profiles[name] for name in sure_ends(table, picks))
     guesser = Proposer(profiles, (), reserved)
     targets = targets_among(guesser.readings) if picks.actual != NO_COLUMN else []
     notes: list[str] = []

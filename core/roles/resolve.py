@@ -11,6 +11,7 @@ from core.reading.table import Table
 from core.roles import evidence
 from core.roles.classification import classification, require_numbers
 from core.roles.columns import Found, find_columns
+from core.roles.intervals import models_with_intervals
 from core.roles.logarithms import logged_among
 from core.roles.names import name_of
 from core.roles.profile import Profiles
@@ -21,13 +22,14 @@ from core.roles.vocabulary import Meaning
 from core.wording import counted, quoted
 
 
-def _regression(found: Found, guessed: bool) -> Roles:
+def _regression(profiles: Profiles, found: Found, picks: RolePicks) -> Roles:
+    guessed = not picks.predictions
     predictions = [column for column in found.predictions if column.is_numeric or not guessed] or found.predictions
     if found.actual is None:
         raise InputError("Regression needs a column of actual values. Pick the outcome (--actual).")
     require_numbers([found.actual, *predictions], "used for regression")
     found.notes.extend(f"{one} They are compared as they are." for one in logged_among(found.actual, predictions))
-    models = tuple(ModelColumns(column.text, score=column.text) for column in predictions)
+    models = models_with_intervals(profiles, found.actual, predictions, picks, found.notes)
     return Roles(Task.REGRESSION, found.actual.text, models)
 
 
@@ -84,9 +86,13 @@ def with_every_model(table: Table, picks: RolePicks) -> Roles:
         if not column.variety:
             raise InputError(f"{quoted(column.text)} is empty, so it can't be the prediction.")
     if picks.task is Task.REGRESSION or (found.actual and is_regression(found.actual, found.predictions, picks)):
-        roles = _regression(found, not picks.predictions)
+        roles = _regression(profiles, found, picks)
     else:
         roles = classification(profiles, found, picks)
+        if roles.actual and (picks.ends or picks.interval_level):
+            raise InputError(
+                f"A prediction interval is for amounts, and {quoted(roles.actual)} holds classes (--task)."
+            )
     used = {roles.actual, *found.targets, *(name for model in roles.models for name in (*model.listed, model.label))}
     notes = found.notes
     if weight := picks.weight or picks.count:

@@ -7,6 +7,7 @@ from core.arrays import Floats
 from core.reading.column import Column
 from core.reading.table import Table
 from core.roles.scores import scores_in, softmax, without_overshoot
+from core.wording import percent
 
 # In place of a column's name: the user says that there is none.
 NO_COLUMN = ""
@@ -41,6 +42,7 @@ class RolePicks:
     """None, or an empty tuple, leaves a role to be guessed.
 
     `scales` and `directions` set `scale` and `lower_is_positive` for single models, each named by a score column.
+    `lower` and `upper` pair a model with an end of its prediction interval. An empty model is to be worked out.
     """
 
     actual: str | None = None
@@ -59,12 +61,32 @@ class RolePicks:
     count: str | None = None
     cluster: str | None = None
     time: str | None = None
+    lower: Pairs = ()
+    upper: Pairs = ()
+    interval_level: float | None = None
+
+    @property
+    def ends(self) -> tuple[str, ...]:
+        return tuple(column for _, column in (*self.lower, *self.upper) if column)
 
     def scale_of(self, columns: tuple[str, ...]) -> Scale | None:
         return next((scale for name, scale in self.scales if name in columns), self.scale)
 
     def direction_of(self, model: str) -> bool | None:
         return dict(self.directions).get(model, self.lower_is_positive)
+
+
+@dataclass(frozen=True)
+class Interval:
+    """The columns of a prediction interval. `level` is the share of actual values that it is meant to hold."""
+
+    lower: str
+    upper: str
+    level: float | None = None
+
+    @property
+    def title(self) -> str:
+        return f"{percent(self.level, 4)} prediction interval" if self.level else "prediction interval"
 
 
 @dataclass(frozen=True)
@@ -87,6 +109,11 @@ class ModelColumns:
     lower_is_positive: bool = False
     softmax: bool = False
     own_cutoff: float | None = None
+    intervals: tuple[Interval, ...] = ()
+
+    @property
+    def ends(self) -> tuple[str, ...]:
+        return tuple(name for one in self.intervals for name in (one.lower, one.upper))
 
     @property
     def score_columns(self) -> tuple[str, ...]:

@@ -34,6 +34,8 @@ class Meaning(Flag):
     VERDICT = auto()
     SPREAD = auto()
     END = auto()
+    LOWER = auto()
+    UPPER = auto()
     BAND = auto()
     TIME = auto()
     IDENTIFIER = auto()

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from core.analysis.study import Study
-from core.charts import by_cutoff, confusion, curves, regression
+from core.charts import by_cutoff, confusion, curves, intervals, regression
 from core.results.presenting import presenter
 from core.words import by_words
 from gui.pages.page import Page, Panes
@@ -46,6 +46,13 @@ class LeadingCurve(ChartPane):
         return self.kind is by_words(curves.precision_recall, curves.roc) and super().applies(study)
 
 
+class UnlessInterval(ChartPane):
+    """Gives way to the chart of a prediction interval."""
+
+    def applies(self, study: Study) -> object:
+        return super().applies(study) and not intervals.has_interval(study)
+
+
 def _build(session: Session) -> QWidget:
     figures = FiguresPane(session)
     figures.setMaximumWidth(460)  # Beside the grid alone, it leaves the rest to that.
@@ -57,7 +64,8 @@ def _build(session: Session) -> QWidget:
         (LeadingCurve(session, curves.roc, "overview-roc"), 38),
         (ScoresInstead(session, by_cutoff.scores, "overview-scores"), 50),
         (ChartPane(session, regression.actual_predicted), 36),
-        (ChartPane(session, regression.sums_of_squares), 35),
+        (UnlessInterval(session, regression.sums_of_squares), 35),
+        (ChartPane(session, intervals.prediction_interval), 35),
         (figures, 29),
         (NoOutcomes(session), 29),
     )

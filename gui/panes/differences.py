@@ -15,6 +15,7 @@ from core.results.sheet import Sheet
 from core.wording import shortened, without_flags
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
+from gui.panes.skill import SkillPane
 from gui.session import Session
 from gui.view import View
 from gui.widgets import STRETCH, Button, Caption, Label, Picker, column, configured, holding, row, show_tabs
@@ -42,6 +43,7 @@ class DifferencesPane(View):
         match = partial(session.decide, partial(deciding.matched, on_recall=False), "Matching")
         hint = "Moves the other cutoffs to flag as many rows as the model in the Prediction picker."
         self._caution = holding(row((self._unalike, 1), Button("Match", match, "match-unalike", hint)))
+        self._skill = SkillPane(session)
         self._verdict.setObjectName("comparison-verdict")
         self._differences, self._changes = SheetView("differences"), SheetView("changes", pickable=True)
         self._changes.picked.connect(lambda place: session.show_rows(Changed(self._rival.value, CHANGES[place])))
@@ -50,7 +52,9 @@ class DifferencesPane(View):
         self._tabs.addTab(LiveSheet(session, SheetView("side-by-side"), _side_by_side, has_rivals), "Side by side")
         self._tabs.addTab(self._changes, "Who changes")
         self.setLayout(
-            column(self._verdict, self._choice, self._caution, (self._tabs, 100), STRETCH, margin=8, spacing=4)
+            column(
+                self._verdict, self._skill, self._choice, self._caution, (self._tabs, 100), STRETCH, margin=8, spacing=4
+            )
         )
         self.clear()
 
@@ -69,6 +73,7 @@ class DifferencesPane(View):
         rivals = [(model.name, place) for place, model in enumerate(study.models)][1:]
         self._rival.offer(rivals, min(self._rival.value or 1, len(rivals)))
         self._baseline.setText(f"against {shortened(study.models[0].name)}")
+        self._skill.setVisible(bool(self._skill.applies(study)))
         self._choice.setVisible(len(rivals) > 1)
         self._tabs.setVisible(bool(rivals))
         show_tabs(self._tabs, (True, True, bool(study.binary)))

@@ -11,7 +11,7 @@ from core.metrics.metric import Effort, Metric, Result
 from core.metrics.regression import adjusted_r2
 from core.report.tables import MAIN_FIGURES
 from core.results import figures
-from core.results.presenting import presenter, presenter_of
+from core.results.presenting import presenter
 from core.results.results import Results
 from core.results.sheet import Sheet
 from core.results.sheets import figures_sheet
@@ -19,11 +19,10 @@ from core.roles.roles import Task
 from gui.number_box import count_box
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
+from gui.panes.tolerance_box import ToleranceBox
 from gui.session import Session
 from gui.view import View
 from gui.widgets import STRETCH, Caption, Label, column, configured, holding, row, scrolling, tip
-
-MOST_HEADLINES = max(len(presenter_of(task).headlines) for task in Task)
 
 
 class Headline(QWidget):
@@ -58,19 +57,24 @@ def _further(results: Results) -> Sheet:
 class FiguresPane(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._headlines = [Headline(large=place < 2) for place in range(MOST_HEADLINES)]
+        self._headlines: list[Headline] = []
+        self._list = column(spacing=7)
         self._predictors = count_box("predictors", -1, 10**6, "not set")
         self._predictors.setAccessibleName("Number of predictors")
         self._predictors.valueChanged.connect(self._set_predictors)
         self._predictors_row = holding(row("Predictors in the model", self._predictors, STRETCH))
+        self._tolerance = ToleranceBox(session)
+        self._tolerance_row = holding(row("Tolerance ±", self._tolerance, STRETCH))
         more = configured(QToolButton(), objectName="more-figures", text="More figures", checkable=True, autoRaise=True)
         more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         more.setArrowType(Qt.ArrowType.RightArrow)
-        further = LiveSheet(session, SheetView("further-figures", fitted=True), _further, self.applies)
+        sheet = LiveSheet(session, SheetView("further-figures", fitted=True), _further, self.applies)
+        further = holding(column(self._tolerance_row, sheet))
         further.hide()
         more.toggled.connect(further.setVisible)
         more.toggled.connect(lambda on: more.setArrowType(Qt.ArrowType.DownArrow if on else Qt.ArrowType.RightArrow))
-        content = holding(column(*self._headlines, self._predictors_row, more, further, STRETCH, margin=10, spacing=7))
+        parts = (self._list, self._predictors_row, more, further, STRETCH)
+        content = holding(column(*parts, margin=10, spacing=7))
         content.setBackgroundRole(QPalette.ColorRole.Base)
         self.setLayout(column(scrolling(content)))
         configured(self, objectName=MAIN_FIGURES.name, minimumWidth=270)
@@ -82,14 +86,20 @@ class FiguresPane(View):
         return study.has_outcomes
 
     def rebuild(self, study: Study) -> None:
+        count = len(presenter(study).headlines_for(study.evaluation))
+        for place in range(len(self._headlines), count):
+            self._headlines.append(Headline(large=place < 2))
+            self._list.addWidget(self._headlines[-1])
         for place, headline in enumerate(self._headlines):
-            headline.setVisible(place < len(presenter(study).headlines))
+            headline.setVisible(place < count)
+        self._tolerance_row.setVisible(study.roles.task is Task.REGRESSION)
+        self._tolerance.show_tolerance()
         self._predictors_row.setVisible(adjusted_r2 in presenter(study).headlines and not study.model.fit)
         given = study.analysis.scenario.predictors
         self._predictors.show_number(-1 if given is None else given)
 
     def _measured(self, study: Study, effort: Effort) -> Figures:
-        return Results(study, effort).figures(study.model, presenter(study).headlines)
+        return Results(study, effort).figures(study.model, presenter(study).headlines_for(study.evaluation))
 
     def _show(self, study: Study, found: Figures) -> None:
         for headline, (metric, result) in zip(self._headlines, found.items(), strict=False):

@@ -128,9 +128,15 @@ class Notices(QWidget):
             return "Pick another…", partial(session.request, "reference file")
         if note.remedy is Remedy.CLUSTER:
             return "Group the rows by it", partial(session.edit, choices.CLUSTER.to(note.column))
+        if note.remedy is Remedy.SERIES:
+            return "Show each one", partial(self._show_segments, note.column)
         if note.remedy is Remedy.REFIT and session.study and session.study.has_outcomes:
             return "Fit again on this file", partial(session.edit, fitting.refitted, "Fitting")
         return None
+
+    def _show_segments(self, name: str | None) -> None:
+        self._session.edit(choices.SEGMENT.to(name))
+        self._session.request("tab", "Segments")
 
     def _search_again(self) -> None:
         if self._session.study and (goal := self._session.study.analysis.goal):

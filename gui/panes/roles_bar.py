@@ -9,6 +9,7 @@ from core.analysis.choice import Choice
 from core.problems import Question
 from core.results.presenting import presenter_of
 from core.roles.roles import NO_COLUMN, Scale, Task
+from gui.panes.interval_fields import IntervalFields
 from gui.panes.shape_fields import ShapeFields
 from gui.session import Session
 from gui.widgets import STRETCH, Button, Label, Picker, column, holding, row, tip
@@ -69,6 +70,7 @@ class RolesBar(QWidget):
             column(
                 row(*fields, STRETCH, spacing=10),
                 row(self._weights, self._cluster, self._time, STRETCH, spacing=10),
+                IntervalFields(session),
                 ShapeFields(session),
             )
         )

@@ -138,6 +138,21 @@ def amounts(app, write):
     app.type("predictors", "3")
 
 
+@journey("lower upper interval-level tolerance prediction focus")
+def a_prediction_interval(app, write):
+    guess = MARCH["age"] + MARCH["score"] * 9
+    columns = {"actual": MARCH["age"], "forecast": guess, "naive forecast": guess * 1.1}
+    app.open(write(pd.DataFrame(columns | {"floor": guess - 7, "ceiling": guess + 1}).to_csv(index=False)))
+    app.click("more-roles")
+    app.pick("lower", "floor")
+    app.pick("upper", "ceiling")
+    app.type("interval-level", "90")
+    app.click("more-figures")
+    app.type("tolerance", "12,5%")
+    app.tab("Compare")
+    app.pick("baseline", "naive forecast")
+
+
 @journey("score-is-for")
 def a_confidence(app, write):
     app.open(write("actual,said,score\nyes,yes,0.9\nno,yes,0.3\nno,no,0.8\nyes,no,0.4\n"))

@@ -123,7 +123,11 @@ def amounts(size=150, decimals=12, models=1, offset=0, **how):
         for name, noise in (("old", 3), ("new", 1))[:models]
     }
     described = [{"name": name, "y": y + offset, "predicted": own, "predictors": 3} for name, own in columns.items()]
-    return _case("regression", y + offset, columns, described, ["--predictors", 3], **how)
+    for fields in described:
+        ends = fields["predicted"][:, None] + (random.gamma(9, 0.5, (size, 2)) * [-1.5, 1]).round(decimals)
+        columns |= {f"{fields['name']}-{side}-80": own for side, own in zip(("lo", "hi"), ends.T, strict=True)}
+        fields |= {"ends": ends, "tolerance": 0.25}
+    return _case("regression", y + offset, columns, described, ["--predictors", 3, "--tolerance", "25%"], **how)
 
 
 def fitted(task, size=200):

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 from scipy import stats
+from scipy.spatial import KDTree
 
-from core.charts.chart import Boxes, Dots, Line, Strokes, Text
+from core.charts.chart import Band, Boxes, Dots, Line, Strokes, Text
 from tests.oracles.cases import NEGATIVE, POSITIVE
 from tests.oracles.drawn import checks, same, says, share_interval
 from tests.oracles.metrics import expected
@@ -132,6 +133,28 @@ def actual_predicted(drawn, case):
     drawn.straight("Perfect", lambda x: x)
     _scatter(drawn, case.rows.predicted, case.rows.y, case.rows.w)
     says(drawn.caption, *_figures(case.rows, "r2", "rmse"))
+
+
+@checks("prediction-interval")
+def prediction_interval(drawn, case):
+    drawn.axes("lowest prediction", "Actual − predicted")
+    rows, band = case.rows, drawn.one(Band, "80% prediction interval")
+    inside, outside = drawn.one(Dots, "Inside"), drawn.one(Dots, "Outside")
+    order = np.argsort(places := np.append(inside.x, outside.x))
+    heights, is_inside = np.append(inside.y, outside.y)[order], order < len(inside.x)
+    assert np.all((band.x[::2] < places[order]) & (places[order] < band.x[1::2]))
+    every = np.column_stack((rows.ends - rows.predicted[:, None], rows.residuals))
+    shown = np.column_stack((band.low[::2], band.high[1::2], heights))
+    if len(every) > 400:
+        gaps, picked = KDTree(every).query(shown)
+        same(gaps, 0)
+        assert len(set(picked)) == 400
+    else:
+        same(shown, every[picked := np.argsort(rows.predicted, kind="stable")])
+    assert np.all(np.diff(rows.predicted[picked]) >= 0)
+    assert np.array_equal(is_inside, rows.covered[picked])
+    drawn.in_view(places, shown)
+    says(drawn.caption, *_figures(rows, "interval_coverage"))
 
 
 @checks("residuals")

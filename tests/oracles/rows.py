@@ -20,6 +20,9 @@ class Rows:
     predictors: int | None = None
     chances: np.ndarray | None = None
     classes: tuple[str, ...] = ()
+    # For amounts. `ends` has a column each for the lower and the upper end of an 80% interval.
+    ends: np.ndarray | None = None
+    tolerance: float | None = None
     # For two classes. `payoffs` has a column each for TP, FP, FN and TN.
     scale: str = "probability"
     lower: bool = False
@@ -28,7 +31,8 @@ class Rows:
     payoffs: np.ndarray | None = None
 
     def only(self, kept):
-        arrays = {name: getattr(self, name) for name in ("y", "predicted", "weights", "w", "chances", "payoffs")}
+        names = ("y", "predicted", "weights", "w", "chances", "payoffs", "ends")
+        arrays = {name: getattr(self, name) for name in names}
         part = replace(self, **{name: values[kept] for name, values in arrays.items() if values is not None})
         # A part keeps its own size, so a stated prevalence only shifts weight between its classes.
         return replace(part, w=part.w * (part.weights.sum() / part.w.sum()))
@@ -47,6 +51,10 @@ class Rows:
     @property
     def residuals(self):
         return self.y - self.predicted
+
+    @property
+    def covered(self):
+        return (self.ends[:, 0] <= self.y) & (self.y <= self.ends[:, 1])
 
     @property
     def both_classes(self):

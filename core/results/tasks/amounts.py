@@ -1,13 +1,16 @@
 """Presents a model of amounts."""
 
+from dataclasses import asdict
+
 import numpy as np
 
 from core.analysis.study import Study
 from core.decisions.model import Model
-from core.evaluation.base import UNKNOWN
+from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.regression import Regression
-from core.metrics import regression
+from core.metrics import misses, regression
 from core.metrics.metric import Effort, Estimate, Metric
+from core.results import coverage
 from core.results.note import Note
 from core.results.plain import Json
 from core.results.row_sets import RowSet
@@ -15,6 +18,11 @@ from core.results.rows import PREDICTION, Added
 from core.results.sheet import Sheet
 from core.results.tasks.presenter import Presenter
 from core.wording import counted, percent, quoted
+
+
+def _amounts(model: Model) -> Regression:
+    assert isinstance(model.evaluation, Regression)
+    return model.evaluation
 
 
 class Amounts(Presenter):
@@ -37,7 +45,20 @@ class Amounts(Presenter):
         regression.ss_cross,
     )
 
+    def headlines_for(self, evaluation: Evaluation) -> tuple[Metric, ...]:
+        has_mape = isinstance(regression.mape.overall(evaluation), Estimate) or not evaluation.size
+        usual = [one if has_mape or one is not regression.mape else regression.wape for one in self.headlines]
+        asked = (one for one in (misses.interval_coverage, misses.within_tolerance) if one.applies_to(evaluation))
+        return (*usual[:2], *asked, *usual[2:])
+
     def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str:
+        evaluation = _amounts(model)
+        if metric is misses.interval_coverage:
+            return coverage.coverage_meaning(result, evaluation.columns.intervals[0])
+        if metric is misses.within_tolerance and evaluation.tolerance:
+            return f"That many predictions are within {evaluation.tolerance.in_words}."
+        if metric is regression.wape:
+            return "The misses as a share of the actual total. Some actual values are 0, so there is no MAPE."
         if metric is regression.r2:
             if result.value < 0:
                 return "Always guessing the mean would do better than these predictions."
@@ -48,30 +69,44 @@ class Amounts(Presenter):
         return f"{counted(int(np.sum(model.evaluation.truth >= UNKNOWN)))} with a predicted amount"
 
     def assumptions(self, study: Study) -> list[str]:
-        return [f"{quoted(study.model.name)} holds predicted amounts."]
+        ends = (
+            f"{quoted(one.lower)} and {quoted(one.upper)} are the ends of its {one.title}."
+            for one in study.model.columns.intervals
+        )
+        return [f"{quoted(study.model.name)} holds predicted amounts.", *ends]
 
     def notes(self, model: Model) -> list[Note]:
-        return []
+        return coverage.coverage_notes(_amounts(model))
 
     def verdicts(self, model: Model, in_depth: bool) -> list[str]:
-        return []
+        evaluation = _amounts(model)
+        texts = [one.text() for one in coverage.coverages(evaluation, Effort.FULL if in_depth else Effort.NONE)]
+        if evaluation.tolerance and isinstance(share := misses.within_tolerance.overall(evaluation), Estimate):
+            texts.append(f"{percent(share.value)} of the predictions are within {evaluation.tolerance.in_words}.")
+        return texts
 
     def tables(self, model: Model, figures: Sheet, effort: Effort) -> list[Sheet]:
-        return [figures]
+        evaluation = _amounts(model)
+        return [figures, coverage.coverage_sheet(evaluation, effort)] if evaluation.ends else [figures]
 
     def added_columns(self, model: Model, with_outcomes: bool) -> list[Added]:
-        evaluation = model.evaluation
-        assert isinstance(evaluation, Regression)
+        evaluation = _amounts(model)
         residual = evaluation.residuals
         if not with_outcomes:
             return [Added(PREDICTION, evaluation.predicted.__getitem__)]
         return [Added("Residual", residual), Added("Absolute error", lambda rows: np.abs(residual(rows)))]
 
     def main_row_sets(self, study: Study) -> list[RowSet]:
-        return []
+        evaluation = _amounts(study.model)
+        sets = ((coverage.OutsideInterval(), evaluation.ends), (coverage.BeyondTolerance(), evaluation.tolerance))
+        return [rows for rows, applies in sets if applies and study.has_outcomes]
 
     def further_row_sets(self, study: Study) -> list[RowSet]:
         return []
 
     def plain(self, model: Model, with_outcomes: bool, effort: Effort) -> Json:
-        return {}
+        intervals = [
+            asdict(one.interval) | (one.plain() if with_outcomes else {})
+            for one in coverage.coverages(_amounts(model), effort)
+        ]
+        return {"prediction_intervals": intervals} if intervals else {}

@@ -42,13 +42,19 @@ class Presenter(ABC):
         """Those that a report's findings put into words."""
         return (*self.headlines[:2], *self.most_telling[:1])
 
+    def headlines_for(self, evaluation: Evaluation) -> tuple[Metric, ...]:
+        """The usual headlines, unless these rows call for others."""
+        return self.headlines
+
     def further_metrics(self, evaluation: Evaluation) -> list[Metric]:
-        others = (one for one in metrics_for(evaluation.task) if one not in (*self.headlines, *self.apart))
+        shown = (*self.headlines_for(evaluation), *self.apart)
+        others = (one for one in metrics_for(evaluation.task) if one not in shown)
         return [metric for metric in others if metric.applies_to(evaluation)]
 
     def comparable_metrics(self, evaluation: Evaluation) -> list[Metric]:
         """Those worth setting side by side, the most telling first."""
-        found = [one for one in (*self.headlines, *self.further_metrics(evaluation)) if one not in self.incomparable]
+        every = (*self.headlines_for(evaluation), *self.further_metrics(evaluation))
+        found = [one for one in every if one not in self.incomparable]
         return [*(one for one in self.most_telling if one in found), *(m for m in found if m not in self.most_telling)]
 
     def meaning(self, metric: Metric, result: Result | None, model: Model) -> str:

@@ -1,0 +1,44 @@
+"""A prediction interval, drawn around the actual values that it is meant to hold."""
+
+import numpy as np
+
+from core.analysis.study import Study
+from core.charts.chart import Axis, Band, Chart, Dots, Layer, chart, fixed_caption
+from core.charts.inks import BLUE, ORANGE, TEXT
+from core.charts.regression import is_regression
+from core.evaluation.regression import Regression
+from core.metrics.metric import Effort, Estimate
+from core.metrics.misses import interval_coverage
+from core.results.coverage import Coverage
+from core.wording import capitalised, counted
+
+MOST_ROWS_DRAWN = 400
+
+
+def has_interval(study: Study) -> bool:
+    return is_regression(study) and isinstance(interval_coverage.overall(study.evaluation), Estimate)
+
+
+@chart("prediction-interval", "Inside the interval", "a prediction interval (--lower, --upper)", has_interval)
+def prediction_interval(study: Study) -> Chart:
+    """Rows stand in the order of their predictions, and heights are from the prediction, so that all sizes show."""
+    evaluation = study.evaluation
+    assert isinstance(evaluation, Regression)
+    every = np.flatnonzero(evaluation.judged & evaluation.has_ends())
+    rows = every
+    if len(every) > MOST_ROWS_DRAWN:
+        rows = np.random.default_rng(0).choice(every, MOST_ROWS_DRAWN, replace=False)
+    rows = rows[np.argsort(evaluation.predicted[rows], kind="stable")]
+    lower, upper, actual = (one[rows] - evaluation.predicted[rows] for one in (*evaluation.ends[0], evaluation.actual))
+    places, inside = (np.arange(len(rows)) + 0.5) / len(rows), evaluation.covered()[rows]
+    y = Axis.spanning("Actual − predicted", np.concatenate(([0], lower, upper, actual)))
+    coverage, size = Coverage(evaluation, Effort.NONE), 7 if len(rows) < 100 else 5
+    low, high = (np.clip(end, y.start, y.end).repeat(2) for end in (lower, upper))
+    edges = np.linspace(0, 1, len(rows) + 1).repeat(2)[1:-1]
+    layers: tuple[Layer, ...] = (
+        Band(edges, low, high, BLUE, capitalised(coverage.interval.title), 0.3),
+        Dots(places[inside], actual[inside], TEXT, "Inside", size - 1, 0.45),
+        Dots(places[~inside], actual[~inside], ORANGE, "Outside", size),
+    )
+    caption = coverage.short_text() + f". {counted(len(rows))} drawn at random" * (len(rows) < len(every))
+    return Chart(Axis("Rows, from the lowest prediction up", 0, 1, percent=True), y, layers, fixed_caption(caption))

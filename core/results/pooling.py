@@ -1,0 +1,84 @@
+"""Says when R² over several series mostly reflects how the series differ, and not how well each is forecast."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis.study import Study
+from core.arrays import Ints
+from core.evaluation.regression import Regression
+from core.inference.streaks import renumbered
+from core.metrics.metric import Estimate
+from core.metrics.regression import r2
+from core.results.forecasts import series_of
+from core.results.note import Note, Remedy
+from core.wording import fixed, listed, quoted
+
+# With fewer rows, a series's own average fits it by luck.
+FEWEST_ROWS_EACH = 4
+SMALLEST_DROP = 0.1
+
+
+@dataclass(frozen=True)
+class Pooling:
+    """R² of the model, of guessing each series's own average, and of the model against that guess.
+
+    `best` is the highest R² of a single series.
+    """
+
+    pooled: float
+    of_averages: float
+    within: float
+    best: float
+    count: int
+
+    @property
+    def misleads(self) -> bool:
+        return self.of_averages > self.pooled / 2 > 0 and self.within < self.pooled - SMALLEST_DROP
+
+
+def pooling_of(evaluation: Regression, series: Ints) -> Pooling | None:
+    """`series` numbers the judged rows' series from 0."""
+    (actual, predicted, weights), count = evaluation.pairs(), int(series.max()) + 1
+    if count < 2 or evaluation.size < FEWEST_ROWS_EACH * count:
+        return None
+    # Subtracting a value that occurs makes a constant series exactly 0.
+    anchors = np.empty(count)
+    anchors[series] = actual
+    shifted, sizes = actual - anchors[series], np.bincount(series, weights)
+    means = np.bincount(series, weights * shifted) / sizes
+    spreads = np.bincount(series, weights * (shifted - means[series]) ** 2)
+    errors = np.bincount(series, weights * (actual - predicted) ** 2)
+    if not (varies := spreads > 0).any():
+        return None
+    means += anchors
+    total = spreads.sum() + sizes @ (means - np.average(means, weights=sizes)) ** 2
+    within, best = 1 - errors.sum() / spreads.sum(), np.max(1 - errors[varies] / spreads[varies])
+    return Pooling(1 - errors.sum() / total, 1 - spreads.sum() / total, within, best, count)
+
+
+def _pooling(study: Study, evaluation: Regression) -> Pooling | None:
+    judged = evaluation.judged
+    series: Ints = np.zeros(np.count_nonzero(judged), np.int64)
+    for column in series_of(study):
+        series = renumbered(series * (len(column.labels.names) + 1) + column.labels.codes[judged] + 1)
+    return pooling_of(evaluation, series)
+
+
+def pooling_notes(study: Study) -> list[Note]:
+    """For the model in focus."""
+    evaluation = study.evaluation
+    if not (isinstance(evaluation, Regression) and isinstance(pooled := r2.overall(evaluation), Estimate)):
+        return []
+    if pooled.value <= 0 or not (columns := series_of(study)):
+        return []
+    found = evaluation.remembered(("pooling", columns), lambda: _pooling(study, evaluation))
+    if not (found and found.misleads):
+        return []
+    names, whose = [column.name for column in columns], f" for {quoted(evaluation.name)}" * (len(study.models) > 1)
+    text = (
+        f"{r2.label} of {fixed(found.pooled, 2)}{whose} mostly reflects the differences between the {found.count:,} "
+        f"series in {listed(names)}: guessing each one's average would give {fixed(found.of_averages, 2)}. "
+        f"Within them it is {fixed(found.within, 2)}, and {fixed(found.best, 2)} in the best."
+    )
+    return [Note(text, Remedy.SERIES, shown=True, column=names[0])]
