@@ -32,6 +32,7 @@ _TERMS = {
         (f"other name of {plain}", (clinical, plain)),
     )
 }
+_TERMS["Precision, in short"] = ("Precision", "PPV")
 # What may be typed for a metric's key, whichever words are in use.
 _KEYS = {"sensitivity": "recall", "ppv": "precision"}
 

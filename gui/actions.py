@@ -186,8 +186,9 @@ class Actions(QObject):
 
         group, actions = QActionGroup(self), {}
         for words, text in WORDS_OFFERED.items():
-            choose = partial(self._session.edit, style_choices.WORDS.to(words))
-            actions[words] = group.addAction(self._add(menu, text, choose, when=self._has_file))
+            actions[words] = group.addAction(
+                self._add(menu, text, partial(self._use_words, words), when=self._has_file)
+            )
             actions[words].setCheckable(True)
         self._session.changed.connect(tick)
 
@@ -218,6 +219,10 @@ class Actions(QObject):
             self._workspace.open_tab("Fit")
             for form in self._workspace.findChildren(FitForm):
                 form.propose(sample.outcome)
+
+    def _use_words(self, words: Words) -> None:
+        settings().setValue("words", words.value)
+        self._session.edit(style_choices.WORDS.to(words))
 
     def _use_theme(self, name: str) -> None:
         settings().setValue("theme", name)

@@ -15,11 +15,13 @@ from core.analysis.analysis import Analysis
 from core.analysis.migration import OriginalNeeded, migrated
 from core.analysis.saved import SUFFIX, Saved, is_saved_analysis, read_saved
 from core.analysis.source import load
+from core.analysis.style_choices import WORDS
 from core.analysis.version_1 import Version1
 from core.problems import InputError
 from core.reading.files import SUFFIXES, SUFFIXES_BY_KIND, read_table
 from core.reading.keys import their_key
 from core.reading.options import ReadOptions
+from core.words import Words
 from gui.dialogs.basic import ask_for_folder, ask_to_open, ask_to_open_several, tell
 from gui.dialogs.import_options import ImportOptions
 from gui.dialogs.join import JoinOutcomes, Match
@@ -55,6 +57,11 @@ def _as_it_was_left(path: Path, remembered: Saved) -> State:
         return State(analysis, load(analysis), (), obstacle=InputError(text))
 
 
+def _in_usual_words(analysis: Analysis) -> Analysis:
+    """A file without choices of its own opens in the words that were last picked."""
+    return WORDS.set(analysis, Words.CLINICAL if settings().value("words") == Words.CLINICAL else Words.PLAIN)
+
+
 class Opening(QObject):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
@@ -74,7 +81,7 @@ class Opening(QObject):
         elif remembered := self.remembering.recall(path):
             self._read(Analysis(path), partial(_as_it_was_left, path, remembered))
         else:
-            self._read(Analysis(path))
+            self._read(_in_usual_words(Analysis(path)))
 
     def open_together(self, paths: list[Path]) -> None:
         """Several files are one model each."""
@@ -84,7 +91,7 @@ class Opening(QObject):
             tell(self._window, f"{saved.name} is a saved analysis, which opens on its own.")
         elif paths:
             first, *others = (path.absolute() for path in paths)
-            self._asked_for, analysis = first, Analysis(first, more_predictions=tuple(others))
+            self._asked_for, analysis = first, _in_usual_words(Analysis(first, more_predictions=tuple(others)))
             self._session.open(first.name, partial(opened, analysis, has_work=True))
 
     def add_predictions(self) -> None:
@@ -95,7 +102,7 @@ class Opening(QObject):
             )
 
     def open_sample(self, analysis: Analysis) -> None:
-        self._read(analysis, partial(opened, analysis, is_sample=True))
+        self._read(analysis, partial(opened, _in_usual_words(analysis), is_sample=True))
 
     def _read(self, analysis: Analysis, read: Callable[[], State] | None = None) -> None:
         def refused(error: InputError) -> None:
@@ -180,7 +187,7 @@ class Opening(QObject):
             )
         else:
             try:
-                self._read(Analysis(self.pasted.keep(data.text())))
+                self._read(_in_usual_words(Analysis(self.pasted.keep(data.text()))))
             except OSError as error:
                 tell(self._window, f"{NAME} can't be kept: {error.strerror}.")
 
@@ -194,9 +201,11 @@ class Opening(QObject):
         def reopen(options: ReadOptions) -> None:
             if failed:
                 self._asked_for = None if file in self.pasted else file
-                self._read(Analysis(file, options), partial(opened, Analysis(file, options), has_work=True))
+                self._read(
+                    Analysis(file, options), partial(opened, _in_usual_words(Analysis(file, options)), has_work=True)
+                )
             elif state and state.analysis.is_guessed:
-                self._session.edit(lambda _: Analysis(file, options), f"Opening {file.name}")
+                self._session.edit(lambda one: replace(one.afresh(), reading=options), f"Opening {file.name}")
             else:
                 self._session.edit(partial(edits.with_reading, options=options), f"Opening {file.name}")
 

@@ -15,7 +15,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from core.analysis import deciding, fitting
-from core.analysis.analysis import Analysis, Edit
+from core.analysis.analysis import Edit
 from core.analysis.carrying import carried
 from core.analysis.study import Study
 from core.derived.fit import Recipe
@@ -132,7 +132,7 @@ class Session(QObject):
 
     def start_afresh(self) -> None:
         def do(state: State) -> State:
-            fresh = state.with_analysis(Analysis(state.analysis.file, state.analysis.reading))
+            fresh = state.with_analysis(state.analysis.afresh())
             return fresh.with_standing(has_work=False, restored=False)
 
         self._take(Work(do))

@@ -126,12 +126,16 @@ class Analysis:
     def inputs(self) -> list[Path]:
         return [*self.own_inputs, *filter(None, [self.reference])]
 
+    def afresh(self) -> "Analysis":
+        """With only the way to read the file, and the user's words."""
+        return Analysis(self.file, self.reading, looks=Looks(words=self.looks.words))
+
     @property
     def is_guessed(self) -> bool:
         """Whether nothing but the way to read the file has been chosen."""
         started = all(one.how is How.START for one in self.decisions)
         unguessed = replace(self, roles=None, decisions=(), layout=None, targets=())
-        return started and unguessed == Analysis(self.file, self.reading)
+        return started and unguessed == self.afresh()
 
     def with_picks(self, **changes: Any) -> "Analysis":
         """The roles are then worked out again."""

@@ -21,10 +21,13 @@ from core.reading.numbers import looks_numeric, typed_number
 from core.reading.table import Table
 from core.shapes.layout import Layout
 from core.wording import listed, quoted
+from core.words import key_for
 
 # Each flag's name without its dashes, and what was typed after it each time. A switch has an empty text.
 Flags = Mapping[str, Sequence[str]]
 _CUTOFF_FLAGS = ("cutoff", "maximize", "match", "review-from", "review-until")
+# The same cutoff is best for both.
+_AIMS = {"youden": "balanced_accuracy"}
 
 
 def _last(flags: Flags, name: str) -> str | None:
@@ -54,7 +57,9 @@ def goal_in(flags: Flags) -> Goal | None:
         raise InputError("--cutoff and --maximize both set the cutoff. Give one of them.")
     conditions = tuple(map(Condition.parse, flags.get("require", ())))
     is_for_review = reviews and not any(condition.can_be_promised for condition in conditions)
-    return Goal(maximize.lower(), conditions, None if is_for_review else _confidence(flags))
+    return Goal(
+        _AIMS.get(key_for(maximize), key_for(maximize)), conditions, None if is_for_review else _confidence(flags)
+    )
 
 
 def _with_choices(analysis: Analysis, flags: Flags, table: Table | None) -> Analysis:
@@ -130,7 +135,9 @@ def _decided(study: Study, flags: Flags) -> Study:
     elif "cutoff" in flags:
         study = deciding.typed(study, flags["cutoff"])
     if figure := _last(flags, "match"):
-        study = deciding.matched(study, Word(None, words={"recall": True, "flagged": False}).read(figure, "--match"))
+        study = deciding.matched(
+            study, Word(None, words={"recall": True, "flagged": False}).read(key_for(figure), "--match")
+        )
     if floor := _last(flags, "review-until"):
         return deciding.reviewed_until(study, Condition.parse(floor), _confidence(flags))
     if "review-from" in flags:

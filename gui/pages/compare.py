@@ -13,7 +13,7 @@ from gui.view import View
 
 def _build(session: Session) -> QWidget:
     kinds = {
-        "Precision and recall": curves.precision_recall,
+        "{Precision, in short} and {recall}": curves.precision_recall,
         "ROC": curves.roc,
         "Errors": misses.errors,
         "Classes": breakdowns.class_recall,
