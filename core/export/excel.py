@@ -70,10 +70,10 @@ class Worksheet:
 
     def start(self, headers: Sequence[str], widths: Sequence[float], rows: int) -> None:
         """The header stays in view, and has filters over this many rows."""
-        bold = self._workbook.look(bold=True, bottom=1, bg_color="#F3F5F7", text_wrap=True, valign="top")
+        bold = self._workbook.look(bold=True, bottom=1, bg_color="#F3F5F7", text_wrap=True, valign="top", indent=1)
         # A long header takes two lines, and each leaves room for its filter's button.
         needs = (len(header) + 4 if len(header) < 14 else len(header) * 0.6 + 6 for header in headers)
-        widths = [min(max(need, width + 2), WIDEST_COLUMN) for need, width in zip(needs, widths, strict=True)]
+        widths = [min(max(need, width + 3), WIDEST_COLUMN) for need, width in zip(needs, widths, strict=True)]
         self._sheet.set_row(0, LINE_HEIGHT * (1 + any(len(header) >= 14 for header in headers)))
         for column, (header, width) in enumerate(zip(headers, widths, strict=True)):
             self._sheet.set_column(column, column, width)
@@ -109,7 +109,7 @@ class Workbook:
     def __init__(self, book: Any) -> None:
         self._book, self._looks = book, dict[tuple[object, ...], Any]()
         # In this format a text stays text even when someone edits its cell.
-        self.as_text = self.look(num_format="@")
+        self.as_text = self.look(num_format="@", indent=1)
 
     def look(self, **properties: object) -> Any:
         if (key := tuple(properties.items())) not in self._looks:

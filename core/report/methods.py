@@ -23,6 +23,12 @@ class MethodsParagraph:
     references: tuple[str, ...]
 
 
+def _inline(label: str) -> str:
+    """In a list, "F1, macro" would read as two figures."""
+    figure, _, kind = label.partition(", ")
+    return f"{kind} {lowered(figure)}" if kind else label
+
+
 @dataclass
 class _Uses:
     """Each method, with the labels of the figures that it served."""
@@ -30,7 +36,7 @@ class _Uses:
     labels: dict[Method, dict[str, None]] = field(default_factory=dict)
 
     def add(self, method: Method, label: str) -> None:
-        self.labels.setdefault(Method(method.text, method.references), {})[lowered(label)] = None
+        self.labels.setdefault(Method(method.text, method.references), {})[lowered(_inline(label))] = None
 
     def __str__(self) -> str:
         busy = [method for method, labels in list(self.labels.items())[1:] if len(labels) > MOST_LISTED]

@@ -61,8 +61,8 @@ def footnotes(sheet: Sheet) -> list[str]:
     for row, tip in zip_longest(sheet.entries, sheet.tips, fillvalue=""):
         figures = [entry for entry in row if isinstance(entry, Figure)]
         if not any(one.part is Part.INTERVAL_OR_REASON for one in figures):
-            told = (line for line in tip.splitlines() if line.startswith(("Undefined: ", "No interval: ")))
-            for reason in filter(None, (*(caveat(one.result) for one in figures), *told)):
+            told = [line for line in tip.splitlines() if re.search("Undefined: |No interval: ", line)]
+            for reason in list(filter(None, (caveat(one.result) for one in figures))) or told:
                 places.setdefault(reason, {})[shortened(str(row[0]))] = None
     return notes + [f"{reason[:-1]} ({joined(rows, MOST_NAMED)})." for reason, rows in places.items()]
 

@@ -78,14 +78,14 @@ def test_word_and_the_web_page_hold_the_same_document(tmp_path):
 
 
 def test_word_takes_any_text_and_goes_on_with_a_wide_table(write, tmp_path):
-    classes = [f"<w:p>\x1bclass_number_{number}" for number in range(12)]
+    classes = [f"<w:p>class_number_{number}" for number in range(12)]
     path = write(table(actual=classes * 3, predicted=classes * 2 + classes[::-1]))
-    evaluate(path, "--report", tmp_path / "r.docx")
-    grids = [one for one in docx.Document(tmp_path / "r.docx").tables if one.cell(0, 0).text.startswith("Actual")]
+    evaluate(path, "--report", tmp_path / "r.docx", "--add-to-report", "classes", "--comment", "Bell\x07")
+    word = docx.Document(tmp_path / "r.docx")
+    assert "Bell\ufffd" in [one.text for one in word.paragraphs]
+    grids = [one for one in word.tables if one.cell(0, 0).text.startswith("Actual")]
     assert len(grids) > 1
-    assert {cell.text for grid in grids for cell in grid.rows[0].cells[1:]} == {
-        name.replace("\x1b", "\ufffd") for name in classes
-    }
+    assert {cell.text for grid in grids for cell in grid.rows[0].cells[1:]} == set(classes)
     assert all(sum(column.width.mm for column in grid.columns) < 167 for grid in grids)
 
 
