@@ -10,6 +10,7 @@ from core.charts.histogram import Bars
 from core.charts.inks import BLUE, MUTED, ORANGE, PURPLE, RED, TEXT
 from core.charts.scales import grain_of
 from core.charts.trace import BOTH_CLASSES, CutoffAxis, cutoff_caption, has_both_classes, score_sample, scored
+from core.citing import Method, Reference
 from core.metrics import counts
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Effort
@@ -106,8 +107,19 @@ def value(study: Study, view: Viewport | None) -> Chart:
     )
 
 
+_VICKERS = Reference(
+    "Vickers and Elkin, 2006",
+    "Vickers AJ, Elkin EB (2006). Decision curve analysis: a novel method for evaluating prediction models. "
+    "Medical Decision Making 26(6), 565–574.",
+)
+
+
 @chart(
-    "decision-curve", "Decision curve", "probabilities", lambda s: has_both_classes(s) and scored(s).has_probabilities
+    "decision-curve",
+    "Decision curve",
+    "probabilities",
+    lambda s: has_both_classes(s) and scored(s).has_probabilities,
+    methods=(Method("Net benefit was drawn as a decision curve", (_VICKERS,)),),
 )
 @for_viewport
 def decision_curve(study: Study, view: Viewport | None) -> Chart:

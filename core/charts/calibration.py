@@ -27,6 +27,7 @@ from core.charts.histogram import Bars
 from core.charts.inks import BLUE, MUTED, ORANGE, RED
 from core.charts.scales import even_edges, grain_of
 from core.charts.trace import BOTH_CLASSES, has_both_classes, prevalence_remark, score_sample, scored
+from core.citing import Method, Reference
 from core.evaluation.binary import Binary
 from core.metrics.bins import fine_bins
 from core.metrics.calibration_check import Stretch, Verdict, check_calibration
@@ -102,7 +103,15 @@ def _span(values: Floats, are_shares: bool) -> tuple[float, float]:
     return (max(axis.start, 0), min(axis.end, 1)) if are_shares else (axis.start, axis.end)
 
 
-@chart("calibration", "Calibration", BOTH_CLASSES, has_both_classes)
+_CORP = Reference(
+    "Dimitriadis et al., 2021",
+    "Dimitriadis T, Gneiting T, Jordan AI (2021). Stable reliability diagrams for probabilistic classifiers. "
+    "Proceedings of the National Academy of Sciences 118(8), e2016191118.",
+)
+_METHOD = Method("The calibration curve was drawn by isotonic regression", (_CORP,))
+
+
+@chart("calibration", "Calibration", BOTH_CLASSES, has_both_classes, methods=(_METHOD,))
 @for_viewport
 def calibration(study: Study, view: Viewport | None) -> Chart:
     evaluation = scored(study)

@@ -11,6 +11,7 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Amount, Floats, Ints, Mask
 from core.charts.inks import MUTED, TEXT, Ink
+from core.citing import Method
 from core.evaluation.rule import Handle
 from core.metrics.metric import Effort
 from core.results.row_sets import RowSet
@@ -310,7 +311,7 @@ def legend_of(*layers: Layer) -> list[Shape]:
 class ChartKind:
     """`needs` says what the chart is drawn from, for a study that it does not apply to.
 
-    `quick` says that it is built at once, however many rows the study has.
+    `quick` says that it is built at once, however many rows the study has. The report names its `methods`.
     """
 
     name: str
@@ -319,6 +320,7 @@ class ChartKind:
     applies: Callable[[Study], object]
     build: Callable[[Study], Chart]
     quick: Callable[[Study], object]
+    methods: tuple[Method, ...] = ()
 
     @property
     def title(self) -> str:
@@ -334,9 +336,10 @@ def chart(
     needs: str,
     applies: Callable[[Study], object],
     quick: Callable[[Study], object] = lambda study: False,
+    methods: tuple[Method, ...] = (),
 ) -> Callable[[Callable[[Study], Chart]], ChartKind]:
     def register(build: Callable[[Study], Chart]) -> ChartKind:
-        KINDS[name] = ChartKind(name, title, needs, applies, build, quick)
+        KINDS[name] = ChartKind(name, title, needs, applies, build, quick, methods)
         return KINDS[name]
 
     return register

@@ -3,7 +3,7 @@
 import inspect
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, IntEnum
 from typing import Any, ClassVar, Generic, NamedTuple, Required, TypedDict, TypeVar, Unpack
 
@@ -175,7 +175,7 @@ class Metric:
         if not (math.isfinite(low) and math.isfinite(high)):
             return Estimate(result.value, no_interval="there are too few rows to bound it")
         low, high = max(min(low, result.value), self.bounds[0]), min(max(high, result.value), self.bounds[1])
-        return Estimate(result.value, float(low), float(high), result.standard_error, method=result.method)
+        return replace(result, low=float(low), high=float(high))
 
     def spell(self, value: float, precise: bool = False) -> str:
         if self.unit is Unit.SHARE:

@@ -95,6 +95,7 @@ class Report:
         letters = (f"{chr(ord('A') + place)}: " * (len(kinds) > 1) for place in range(len(kinds)))
         caption = " ".join(f"{letter}{kind.title}." for letter, kind in zip(letters, kinds, strict=True))
         caption += "" if study.analysis.looks.style.headings else f" {setting(study)}"
+        self.told += [Section(kind.title, methods=kind.methods) for kind in kinds]
         self.blocks.append(Picture(self._next(Picture), caption, kinds, study))
 
     def exhibit(self, exhibit: Exhibit, study: Study) -> None:

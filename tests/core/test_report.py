@@ -128,7 +128,7 @@ def test_each_citation_has_its_reference_and_no_other_is_listed(write):
     methods = methods_of_report(study(write(TWO_MODELS), *BOTH, "--cluster", "ward", "--maximize", "f1"))
     cited = set(re.findall(r"[(;] ?([A-Z]\w+)[^();,]*, (\d{4})", methods.text))
     assert cited == {re.match(r"(\w+).*?\((\d{4})\)", text).groups() for text in methods.references}
-    assert {"0.632", "Obuchowski", "MacKinnon"} <= named_in(methods)
+    assert {"Dimitriadis", "Vickers", "0.632", "Obuchowski", "MacKinnon"} <= named_in(methods)
 
 
 @pytest.mark.parametrize("name", ["breast_cancer.csv", "digits.csv", "diabetes.csv"])

@@ -5,7 +5,7 @@ import re
 import docx
 import openpyxl
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtTest import QTest
 
 from core.export import excel
@@ -60,11 +60,11 @@ def test_views_are_added_edited_moved_removed_and_saved(app, csv, tmp_path):
 
 def test_a_chart_s_own_menu_adds_it(app):
     app.click("Sugar cubes")
-    app.menu("Add to the report…")
+    next(one for one in app["confusion"].findChildren(QAction) if one.text() == "Add to the report…").trigger()
     app.type("exhibit-title", " ", enter=False)
     assert not app.button("confirm").isEnabled()
     app.type("exhibit-title", "The grid")
-    assert [(one.title, one.views) for one in app.session.study.analysis.exhibits] == [("The grid", ("main-figures",))]
+    assert [(one.title, one.views) for one in app.session.study.analysis.exhibits] == [("The grid", ("confusion",))]
 
 
 def test_every_table_in_the_window_can_be_added_to_the_report(app):
