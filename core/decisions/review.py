@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.decisions.decision import Review
-from core.decisions.goal import FLAGGED, Condition, Goal, check_goal, cutoff_metric, in_a_sentence, shortfall
+from core.decisions.goal import FLAGGED, Condition, Goal, check_goal, clause_of, cutoff_metric, shortfall
 from core.decisions.search import candidates, sweep, too_few_to_promise
 from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import dial_of
@@ -30,7 +30,7 @@ def review_until(floor: Condition, confidence: float | None, evaluation: Binary,
     starts = np.append(cutoff, scores[~(evaluation.oriented(scores) >= evaluation.oriented(cutoff))])
     met = np.concatenate([shortfall(goal, part, evaluation) == 0 for part in sweep(evaluation, starts)])
     if not met.any():
-        never = f"No review zone gives a {in_a_sentence(cutoff_metric(floor.key))} that meets {floor} on these rows."
+        never = f"On these rows, there is no review zone with which {clause_of(floor)}."
         raise InputError(too_few_to_promise(goal, evaluation) or never)
     return Review(float(starts[np.argmax(met)]), floor, confidence, evaluation.size)
 
