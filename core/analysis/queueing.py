@@ -43,10 +43,10 @@ def with_time_settled(analysis: Analysis, roles: Roles, table: Table) -> Analysi
         return replace(analysis, picks=replace(analysis.picks, time=column.name))
     names = [one.name for one in date_columns(table)]
     fault = f"{quoted(name)} does not hold dates" if column else f"there is no column {quoted(name)}"
-    way_out = f"Pick {listed(names, joiner='or')} (--time COL)" if names else "No column holds any"
+    way_out = f"Pick {listed(names, joiner='or')} (--time COL), or" if names else "No column holds dates, but you can"
     raise Mismatch(
         f"{table.path.name}: the top {analysis.top:,} a {analysis.per} needs each row's date"
-        f"{f', and {fault}' * bool(name)}. {way_out}. The top rows of the whole file need none (--per=).",
+        f"{f', and {fault}' * bool(name)}. {way_out} flag the top of the whole file (--per=).",
         [
             *((one, choices.TIME.to(one)) for one in names[:MOST_STAND_INS]),
             (f"Flag the top {analysis.top:,} of the whole file", choices.PER.to(None)),

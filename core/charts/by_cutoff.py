@@ -36,7 +36,7 @@ def _last_flagged(study: Study, along: CutoffAxis, y: Axis, effort: Effort) -> t
     label = f"Last score flagged each {rule.per}" if rule.per else "Last score flagged"
     if low == high:
         return (Strokes(low, y.start, low, y.end, TEXT, label, dashed=True, width=2, part=Part.CUTOFF),)
-    return (Boxes(low, high, y.start, y.end, RED, label, 0.2, part=Part.CUTOFF),)
+    return (Boxes(low, high, y.start, y.end, PURPLE, label, 0.22, part=Part.CUTOFF),)
 
 
 def _with_marker(study: Study, along: CutoffAxis, y: Axis, layers: list[Layer], *shown: CountMetric) -> Chart:

@@ -145,7 +145,9 @@ def _curves(
             path = traced(model.dialled, across.of, up.of, view) if model.capacity else curve
             hit, link = nearest_on_curve(path, told, view or Viewport(x, y)), curve.link
             if model.capacity and model.capacity.per:  # No one cutoff flags the same rows, so it leaves the curve.
-                layers.append(Line(*path.points, TEXT, f"So many a {model.capacity.per}", dashed=True, width=1.2))
+                layers.append(
+                    Line(*path.points, TEXT, f"Top rows of each {model.capacity.per}", dashed=True, width=1.2)
+                )
         if stepped:
             # Each gain in recall is drawn at the precision that it comes with, as average precision counts it.
             xs, ys = np.repeat(xs, 2)[:-1], np.repeat(ys, 2)[1:]

@@ -103,8 +103,8 @@ class Breakdown:
     def _result(self, metric: Metric, place: int, effort: Effort) -> Result:
         checkpoint()
         part = self._parts[place]
-        if effort is Effort.QUICK and metric.follows_cutoff and is_grouped(part):
-            effort = Effort.NONE  # A pass over every segment's rows can't keep up with a moving cutoff.
+        if effort is Effort.QUICK and metric.follows_cutoff and (self.model.capacity or is_grouped(part)):
+            effort = Effort.NONE  # Every segment's margin, or a pass over its rows, can't keep up with a moving rule.
         if isinstance(metric, CountMetric) and isinstance(part, Binary):
             return metric.measure_counts(part, self.model.rule, self._counts[place], effort)
         return metric.measure(part, self.model.rule, effort)

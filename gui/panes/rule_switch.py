@@ -9,7 +9,6 @@ from core.analysis.study import Study
 from core.evaluation.rule import Cutoff, Rule, Top, Zones
 from core.results.rule_answer import rule_answer
 from gui.session import Session
-from gui.theme import TICK_BOX_STYLE
 from gui.view import View
 from gui.widgets import STRETCH, Caption, column, configured, row, tip
 
@@ -18,7 +17,11 @@ KINDS: dict[type[Rule], tuple[str, str, str]] = {
     Zones: ("rule-review", "Review zone", "A second cutoff sends the unsure rows to a person, or to another test."),
     Top: ("rule-top", "Top rows", "Flag only as many rows as can be handled, in all or each day, week or month."),
 }
-RING_STYLE = TICK_BOX_STYLE.replace("radius: 2px", "radius: 7px")
+# As with a tick box, Fusion's own ring is invisible in a dark theme.
+RING_STYLE = (
+    "*::indicator { border: 1px solid #8a9099; border-radius: 7px; width: 12px; height: 12px; }"
+    "*::indicator:checked { background: palette(highlight); }"
+)
 
 
 class RuleSwitch(View):
