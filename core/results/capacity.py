@@ -95,9 +95,9 @@ def capacity_sheet(rule: Top, evaluation: Binary, effort: Effort) -> Sheet:
     for name, (wider, narrower) in steps.items():
         batch = Batch.of(Band(wider, narrower) if narrower.top else wider, evaluation, effort)
         gain = [Number(_gain(wider, narrower, evaluation), counts.value.spell)] if is_paid else []
-        rows.append((name, Number(batch.rows), *batch.entries[: 2 * judged], *gain))
+        rows.append((name, *batch.entries(evaluation), *gain))
         tips.append(caveat(batch.share) * judged)
-    headers = ("Places", "Rows", *Batch.headers(evaluation)[: 2 * judged], *["Value"] * is_paid)
+    headers = ("Places", *Batch.headers(evaluation), *["Value"] * is_paid)
     return Sheet(headers, tuple(rows), tuple(tips), f"What the places bring for {quoted(evaluation.name)}")
 
 

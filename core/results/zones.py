@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from core.analysis.study import Study
-from core.decisions.goal import Condition, clause_of, cutoff_metric, in_a_sentence
+from core.decisions.goal import clause_of, cutoff_metric, in_a_sentence
 from core.decisions.model import Model
 from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import shown_cutoff
@@ -35,38 +35,49 @@ def zone_name(zone: Zone, evaluation: Binary) -> str:
 
 @dataclass(frozen=True)
 class Batch:
-    """The rows that a rule flags. `rows` also counts those with no outcome, and `share` is that of the positives.
+    """The rows that a rule flags. `share` is that of the positives among those that are `judged`, with an outcome.
 
     Sampling weights bear on the share alone.
     """
 
     rows: float
+    judged: float
     positives: float
     share: Result
 
     @staticmethod
     def of(rule: Rule, evaluation: Binary, effort: Effort) -> "Batch":
         found = rule.counts(evaluation)
-        positives = found.tp if evaluation.counted else rule.flagged_rows(evaluation)[0]
+        positives, negatives = (found.tp, found.fp) if evaluation.counted else rule.flagged_rows(evaluation)[:2]
         share = counts.precision.measure_counts(evaluation, rule, found, effort)
-        is_empty = isinstance(share, Undefined) and not found.tp + found.fp
-        return Batch(
-            float(found.flagged), float(positives), Undefined("no row here has an outcome") if is_empty else share
-        )
+        share = share if positives + negatives else Undefined("no row here has an outcome")
+        return Batch(float(found.flagged), float(positives + negatives), float(positives), share)
 
-    @property
-    def entries(self) -> tuple[Entry, ...]:
-        return Number(self.positives), Figure(counts.precision, self.share)
+    def entries(self, evaluation: Binary) -> tuple[Entry, ...]:
+        if not evaluation.size:
+            return (Number(self.rows),)
+        judged = [Number(self.judged)] if len(evaluation.ranking.unknown) else []
+        return Number(self.rows), *judged, Number(self.positives), Figure(counts.precision, self.share)
 
     @staticmethod
     def headers(evaluation: Binary) -> tuple[str, ...]:
-        name = quoted(shortened(evaluation.positive, 12))
+        if not evaluation.size:
+            return ("Rows",)
+        name, judged = (
+            quoted(shortened(evaluation.positive, 12)),
+            ["With outcome"] * bool(len(evaluation.ranking.unknown)),
+        )
         stated = f" at {percent(evaluation.prevalence, 4)} prevalence" if evaluation.prevalence else " (95% interval)"
-        return f"Really {name}", f"{'Share' if evaluation.counted else 'Weighted share'} {name}{stated}"
+        return (
+            "Rows",
+            *judged,
+            f"Really {name}",
+            f"{'Share' if evaluation.counted else 'Weighted share'} {name}{stated}",
+        )
 
     def plain(self, with_outcomes: bool) -> Json:
-        judged = {"positives": plain_number(self.positives), "positive_share": plain_result(self.share)}
-        return {"rows": plain_number(self.rows)} | (judged if with_outcomes else {})
+        known = {"positives": plain_number(self.positives), "positive_share": plain_result(self.share)}
+        return {"rows": plain_number(self.rows)} | (known if with_outcomes else {})
 
 
 def zones_of(rule: Zones, evaluation: Binary, effort: Effort) -> dict[Zone, Batch]:
@@ -111,11 +122,11 @@ def _scores_in(zone: Zone, rule: Zones, evaluation: Binary) -> str:
 def zones_sheet(rule: Zones, evaluation: Binary, effort: Effort) -> Sheet:
     zones, judged = zones_of(rule, evaluation, effort), bool(evaluation.size)
     rows = tuple(
-        (zone_name(zone, evaluation), _scores_in(zone, rule, evaluation), Number(one.rows), *one.entries[: 2 * judged])
+        (zone_name(zone, evaluation), _scores_in(zone, rule, evaluation), *one.entries(evaluation))
         for zone, one in zones.items()
     )
     tips = tuple(caveat(one.share) * judged for one in zones.values())
-    headers = ("Zone", "Score", "Rows", *Batch.headers(evaluation)[: 2 * judged])
+    headers = ("Zone", "Score", *Batch.headers(evaluation))
     return Sheet(headers, rows, tips, f"The three zones of {quoted(evaluation.name)}")
 
 
@@ -151,7 +162,7 @@ def floor_notes(study: Study, model: Model) -> list[Note]:
     review, rule = model.decision and model.decision.review, model.rule
     if not (review and review.floor and review.file and isinstance(rule, Zones) and study.has_outcomes):
         return []
-    floor: Condition = review.floor
+    floor = review.floor
     found = cutoff_metric(floor.key).measure(model.binary, rule.with_review, Effort.NONE)
     subject = f"With its review zone, {quoted(model.name) if len(study.models) > 1 else 'the rule'}"
     rows = "on the filtered rows" if study.analysis.scenario.where else "here"

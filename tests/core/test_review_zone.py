@@ -135,3 +135,10 @@ def test_the_report_tells_of_the_zone(csv, tmp_path):
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert f"{expected(MARCH, highest_start(0.9))['review'][0]} rows must be reviewed" in report
     assert "The review zone was chosen on the same rows" in report
+
+
+def test_a_zones_share_is_among_its_rows_that_have_an_outcome(csv):
+    known = MARCH["id"] % 3 > 0
+    rows, (judged, positives) = expected(MARCH)["review"][0], expected(MARCH[known])["review"]
+    text = " ".join(command("evaluate", csv(MARCH.assign(actual=MARCH["actual"].where(known))), *ZONE)[1].split())
+    assert f"Review ≥ 0.1, < 0.6 {rows} {judged} {positives} {positives / judged:.0%}" in text
