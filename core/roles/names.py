@@ -29,6 +29,8 @@ SAVED_BY_SPSS = re.compile(r"(PRE|PGR|RES|ZRE|SRE|LRE|DEV|COO|LEV)_[0-9]+")
 _SPSS_MEANINGS = {"PRE": "predicted", "PGR": "predicted class"}
 _QUANTILE = re.compile(r"(?i)(?<![a-z])(?:p|q|quantile)[ _]?(0[.][0-9]+|[0-9]{2})(?![0-9])")
 _UNIT_PLACES = re.compile(r"[(\[][^()\[\]]*[)\]]|[^\W_]+(?:/[^\W_]+)+|(?<=[ _])[^\W\d_]{2,}$")
+# The search for units takes the square of a name's length.
+_LETTERS_READ = 300
 
 
 class Says(IntEnum):
@@ -203,7 +205,7 @@ def _same_stem(first: str, second: str) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def name_of(text: str) -> Name:
-    whole = FIT_SUFFIX.sub("", text)
+    whole = FIT_SUFFIX.sub("", text)[:_LETTERS_READ]
     if one_label := _ONE_LABEL.fullmatch(whole):
         # The label is the user's, and may be any word at all, such as "error" or "id".
         label = words(one_label[1]) or (one_label[1],)
