@@ -47,6 +47,14 @@ def number(value: float, digits: int = 4) -> str:
     return f"{value + 0.0:,.{digits}g}"
 
 
+def money(value: float, currency: str = "", cents: bool = True) -> str:
+    """Whole, or with two decimals. A sum too small for those keeps its digits."""
+    size = abs(value) if abs(value) > 1e-9 else 0.0
+    is_whole = size >= 1 and round(size, 2) == round(size)
+    text = number(size, 3) if size < 0.1 or size >= 1e13 else f"{size:,.{2 * bool(cents and not is_whole)}f}"
+    return f"{'-' * bool(value < 0 < size)}{currency}{text}"
+
+
 def fixed(value: float, decimals: int = 3) -> str:
     """A figure on a scale of about 1. Gains digits rather than pass for exactly 0 or 1."""
     if abs(value) >= 1e4 or 0 < abs(value) < 10**-decimals:

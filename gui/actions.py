@@ -13,6 +13,7 @@ from core import VERSION
 from core.analysis import choices, edits, style_choices
 from core.analysis.samples import SAMPLES, Sample
 from core.problems import InputError
+from core.results.code.rule import has_rule
 from core.words import Words
 from gui import theme
 from gui.desktop_entry import install_desktop_entry
@@ -92,6 +93,7 @@ class Actions(QObject):
         menu, opening, exporting, add = self._window.menuBar().addMenu("&File"), self.opening, self.exporting, self._add
         add(menu, "&Open…", opening.ask, Keys.Open)
         add(menu, "Open a &folder of parts…", opening.ask_for_parts)
+        add(menu, "T&ype a 2×2 table…", opening.type_table)
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         samples = menu.addMenu("Open a sa&mple")
@@ -126,6 +128,12 @@ class Actions(QObject):
         add(export, "&Figures…", exporting.figures, when=self._has_study)
         export.addSeparator()
         self._report_actions(export)
+        add(
+            export,
+            "Copy the r&ule…",
+            exporting.rule,
+            when=lambda: self._session.study and has_rule(self._session.study),
+        )
         add(export, "Copy as co&mmand", exporting.copy_command, "Ctrl+Shift+C", self._has_study)
         self._workspace.export.setMenu(export)
         menu.addSeparator()
@@ -260,6 +268,8 @@ class Actions(QObject):
     def _serve(self, request: str, subject: object) -> None:
         handlers: dict[str, Callable[..., object]] = {
             "open": self.opening.ask,
+            "type table": self.opening.type_table,
+            "rule": self.exporting.rule,
             "sample": self._open_sample,
             "model files": self.opening.add_predictions,
             "join": self.opening.add_outcomes,

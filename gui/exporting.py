@@ -25,14 +25,17 @@ from core.export.files import unused_name, write_bytes
 from core.export.images import SUFFIXES, figure_of
 from core.export.report import REPORT_KINDS, report_bytes
 from core.export.rows import write_predictions, write_rows
+from core.export.rule import rule_bytes
 from core.export.saving import save_analysis
 from core.problems import InputError
 from core.progress import checkpoint
 from core.reading.table import Fingerprint
+from core.results.code.language import Language
 from core.results.results import Results
 from core.wording import counted
 from gui.dialogs.basic import ask_for_folder, ask_to_open, ask_to_save, tell
 from gui.dialogs.export_charts import FORMATS, ChartOrder, ExportCharts
+from gui.dialogs.rule import RuleDialog
 from gui.opening import DATA_FILES
 from gui.panes.chart_pane import ChartPane
 from gui.pasting import Pasted
@@ -219,6 +222,14 @@ class Exporting(QObject):
 
         study = self._study
         self._session.jobs.run("copying", partial(self._command_at_hand, study), copy, "Copying")
+
+    def rule(self) -> None:
+        def save(language: type[Language]) -> None:
+            if path := self._ask(study, "Save the rule", " rule", {language.suffix: language.title}):
+                self._write(path.name, lambda: write_bytes(path, rule_bytes(study, path), study.analysis.inputs))
+
+        study = self._study
+        RuleDialog(self._window, self._session, study, save).open()
 
     def apply_fit(self) -> None:
         def done(path: Path, notes: tuple[str, ...]) -> None:

@@ -16,6 +16,7 @@ from core.analysis.migration import OriginalNeeded, migrated
 from core.analysis.saved import SUFFIX, Saved, is_saved_analysis, read_saved
 from core.analysis.source import load
 from core.analysis.style_choices import WORDS
+from core.analysis.typed import TypedTable
 from core.analysis.version_1 import Version1
 from core.problems import InputError
 from core.reading.files import SUFFIXES, SUFFIXES_BY_KIND, read_table
@@ -25,7 +26,8 @@ from core.words import Words
 from gui.dialogs.basic import ask_for_folder, ask_to_open, ask_to_open_several, tell
 from gui.dialogs.import_options import ImportOptions
 from gui.dialogs.join import JoinOutcomes, Match
-from gui.pasting import NAME, Pasted
+from gui.dialogs.two_by_two import TwoByTwo
+from gui.pasting import NAME, TYPED_NAME, Pasted
 from gui.remembering import Remembering
 from gui.session import Session
 from gui.state import State, opened, state_of
@@ -68,6 +70,7 @@ class Opening(QObject):
         self._window, self._session = window, session
         self.pasted, self.remembering = Pasted(), Remembering(self)
         self._asked_for: Path | None = None
+        self._typed: TypedTable | None = None
         session.opened.connect(self._note_recent)
         session.worked.connect(self._note_work)
 
@@ -186,10 +189,20 @@ class Opening(QObject):
                 self._window, "The clipboard holds no table. Copy some rows, with their column names, and paste again."
             )
         else:
-            try:
-                self._read(_in_usual_words(Analysis(self.pasted.keep(data.text()))))
-            except OSError as error:
-                tell(self._window, f"{NAME} can't be kept: {error.strerror}.")
+            self._open_text(data.text(), NAME, Analysis)
+
+    def type_table(self) -> None:
+        def chosen(table: TypedTable) -> None:
+            self._typed = table
+            self._open_text(table.text, TYPED_NAME, table.analysis)
+
+        TwoByTwo(self._window, self._typed, chosen).open()
+
+    def _open_text(self, text: str, name: str, analysis_of: Callable[[Path], Analysis]) -> None:
+        try:
+            self._read(_in_usual_words(analysis_of(self.pasted.keep(text, name))))
+        except OSError as error:
+            tell(self._window, f"{name} can't be kept: {error.strerror}.")
 
     def import_options(self, failed: Analysis | None = None) -> None:
         """For the open file, or for one that `failed` to open."""

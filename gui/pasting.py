@@ -1,4 +1,4 @@
-"""Pasted tables, which have no file of their own until their analysis is saved."""
+"""Pasted and typed tables, which have no file of their own until their analysis is saved."""
 
 import tempfile
 from dataclasses import replace
@@ -8,7 +8,7 @@ from core.analysis.study import Study
 from core.export.files import unused_name, write_bytes
 from gui.state import Moment, State
 
-NAME = "Pasted table.txt"
+NAME, TYPED_NAME = "Pasted table.txt", "Typed table.txt"
 
 
 class Pasted:
@@ -18,9 +18,9 @@ class Pasted:
         self._folder: tempfile.TemporaryDirectory[str] | None = None
         self.unsaved: dict[Path, Moment] = {}
 
-    def keep(self, text: str) -> Path:
+    def keep(self, text: str, name: str) -> Path:
         self._folder = self._folder or tempfile.TemporaryDirectory(prefix="sugarcube-", ignore_cleanup_errors=True)
-        path = Path(tempfile.mkdtemp(dir=self._folder.name), NAME)
+        path = Path(tempfile.mkdtemp(dir=self._folder.name), name)
         path.write_text(text, encoding="utf-8", errors="replace", newline="")
         return path
 

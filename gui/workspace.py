@@ -12,6 +12,7 @@ from gui.pages.fit import FIT
 from gui.pages.over_time import OVER_TIME
 from gui.pages.overview import OVERVIEW
 from gui.pages.question import QUESTION
+from gui.pages.real_use import REAL_USE
 from gui.pages.segments import SEGMENTS
 from gui.pages.side_by_side import RUNS, TARGETS
 from gui.panes.cutoff_bar import CutoffBar
@@ -39,6 +40,7 @@ PAGES = (
     FIT,
     TARGETS,
     RUNS,
+    REAL_USE,
 )
 TITLES = [page.title for page in PAGES]
 

@@ -11,6 +11,7 @@ from core.decisions.decision import Decision, How
 from core.decisions.goal import Goal
 from core.derived.fit import Recipe
 from core.derived.recalibration import Recalibration
+from core.derived.valuation import Valuation
 from core.evaluation.groups import GroupBy
 from core.evaluation.prepare import Scenario
 from core.reading.options import ReadOptions
@@ -94,6 +95,7 @@ class Analysis:
     scenario: Scenario = field(default_factory=Scenario)
     decisions: tuple[Decision, ...] = ()
     goal: Goal | None = None
+    valuations: tuple[Valuation, ...] = ()
     top: int | None = None
     per: GroupBy | None = None
     segment: str | None = None

@@ -116,5 +116,6 @@ def with_stand_in(analysis: Analysis, gone: str, column: str) -> Analysis:
         fits=tuple(map(redirected, analysis.fits)),
         decisions=tuple(replace(one, model=new(one.model)) for one in analysis.decisions if one.model != column),
         recalibrations=tuple(replace(one, model=one.model and new(one.model)) for one in analysis.recalibrations),
+        valuations=tuple(replace(one, model=one.model and new(one.model)) for one in analysis.valuations),
         looks=replace(analysis.looks, focus=focus and new(focus)),
     )

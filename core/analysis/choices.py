@@ -321,8 +321,18 @@ PAYOFFS = _choice(
     Group.CUTOFF,
     "scenario.payoffs",
     forms.PairList("CELL=X", fits=lambda left, right, table: True),
-    "the payoff of tp, fp, fn or tn: a number or a column",
+    "the payoff of tp, fp, fn or tn: a number, a column, or such as 0.8*amount-5",
     follow_up=follow_ups.after_payoffs,
+)
+_choice(
+    "rank-by-value",
+    Group.CUTOFF,
+    "valuations",
+    forms.EveryValuation(None),
+    "after each model with probabilities, add one that ranks rows by their expected gain from being flagged",
+)
+RANK_BY_VALUE = _choice(
+    "rank-by-value-of", Group.CUTOFF, "valuations", forms.Valuations("MODEL"), "the same, for one model; repeatable"
 )
 PREVALENCE = _choice(
     "prevalence",

@@ -144,6 +144,7 @@ def _candidates(study: Study) -> Iterator[Command]:
     )
     looks = replace(analysis.looks, focus=None if study.model is study.models[0] else study.model.name)
     analysis = replace(analysis, recalibrations=tuple(one.recipe for one in study.recalibrated))
+    analysis = replace(analysis, valuations=tuple(one.recipe for one in study.valued))
     flags = _choice_flags(replace(analysis, picks=picks, looks=looks, model_column=_model_column(study)))
     yield Command("evaluate", analysis.file, flags | {**_cutoff_flags(study, True)})
 

@@ -1,28 +1,30 @@
-"""Adding, showing and removing fits and recalibrations."""
+"""Adding, showing and removing fits, recalibrations and rankings by expected value."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.analysis import choices
+from core.analysis import choices, deciding
 from core.analysis.analysis import Analysis
 from core.analysis.choice import cleared
 from core.analysis.follow_ups import STAKES
 from core.analysis.recalibrating import name_for
 from core.analysis.source import Source, load
-from core.analysis.study import Study
+from core.analysis.study import Study, study_of
+from core.analysis.valuing import valuation_of
 from core.derived.fit import Fit, Recipe
 from core.derived.recalibration import Method, Recalibrated, Recalibration
 from core.derived.terms import parse_terms
+from core.derived.valuation import Valued
 from core.problems import InputError
 from core.reading.table import Table
 from core.roles.belonging import MOST_COLUMNS_TRIED
 from core.roles.clusters import guess_cluster
-from core.roles.roles import RolePicks
+from core.roles.roles import ModelColumns, RolePicks
 
 TRAIN = "train"
 
 
-def _without_columns_of(analysis: Analysis, models: Sequence[Fit | Recalibrated]) -> Analysis:
+def _without_columns_of(analysis: Analysis, models: Sequence[Fit | Recalibrated | Valued]) -> Analysis:
     gone, scenario = {column.name for model in models for column in model.columns}, analysis.scenario
     analysis = choices.WHERE.set(analysis, tuple(pair for pair in scenario.where if pair[0] not in gone))
     if scenario.tune_on and scenario.tune_on[0] in gone:
@@ -92,6 +94,7 @@ def without_fit(analysis: Analysis, fit: Fit, source: Source) -> Analysis:
         _without_columns_of(analysis, [fit]),
         fits=tuple(other.recipe for other in others),
         recalibrations=tuple(one for one in analysis.recalibrations if one.name not in gone),
+        valuations=tuple(one for one in analysis.valuations if one.model not in gone),
         decisions=tuple(one for one in analysis.decisions if one.model not in gone),
     )
     if staying:
@@ -100,12 +103,11 @@ def without_fit(analysis: Analysis, fit: Fit, source: Source) -> Analysis:
     return showing_fit(analysis, others[-1], source) if others else analysis
 
 
-def with_recalibration(analysis: Analysis, study: Study, method: Method) -> Analysis:
-    """Of the model in focus, which it then takes the focus from."""
-    model = study.model.name
+def with_recalibration(analysis: Analysis, model: str, method: Method, table: Table) -> Analysis:
+    """The recalibration gets the focus."""
     made = next((one for one in analysis.recalibrations if (one.model, one.method) == (model, method)), None)
     if made is None:
-        made = Recalibration(method, model, name_for(model, method, study.source.table))
+        made = Recalibration(method, model, name_for(model, method, table))
         analysis = choices.RECALIBRATE.set(analysis, (*analysis.recalibrations, made))
     return choices.FOCUS.set(analysis, made.name)
 
@@ -116,15 +118,48 @@ def without_recalibration(analysis: Analysis, made: Recalibrated) -> Analysis:
     return replace(
         _without_columns_of(analysis, [made]),
         recalibrations=tuple(one for one in analysis.recalibrations if one.name != name),
+        valuations=tuple(one for one in analysis.valuations if one.model != name),
         decisions=tuple(one for one in analysis.decisions if one.model != name),
     )
 
 
+def without_valuation(analysis: Analysis, valued: Valued) -> Analysis:
+    name = valued.recipe.name
+    analysis = choices.FOCUS.set(analysis, valued.recipe.model) if analysis.looks.focus == name else analysis
+    return replace(
+        _without_columns_of(analysis, [valued]),
+        valuations=tuple(one for one in analysis.valuations if one.name != name),
+        decisions=tuple(one for one in analysis.decisions if one.model != name),
+    )
+
+
+def with_valuation(analysis: Analysis, study: Study, model: ModelColumns) -> Analysis:
+    """Ranks by the model's expected value, and puts that in focus.
+
+    Plain scores are recalibrated first. Given a ranking by value, it is made again on recalibrated probabilities.
+    """
+    follows_goal = study.model.follows_goal
+    if earlier := next((one for one in study.valued if one.model == model), None):
+        analysis = without_valuation(analysis, earlier)
+    name = earlier.original.name if earlier else model.name
+    if not model.scale.is_probability:
+        analysis = with_recalibration(analysis, name, Method.LOGISTIC, study.source.table)
+        name = str(analysis.looks.focus)
+    made = next((one for one in analysis.valuations if one.model == name), valuation_of(name))
+    analysis = choices.RANK_BY_VALUE.set(analysis, tuple(dict.fromkeys((*analysis.valuations, made))))
+    analysis = choices.FOCUS.set(analysis, made.name)
+    if follows_goal and analysis.goal:  # Or the new model would be held to another budget than its original.
+        return deciding.searched(study_of(analysis, study.source, study), analysis.goal, or_nearest=False).analysis
+    return analysis
+
+
 def with_models(analysis: Analysis, columns: Sequence[str], study: Study) -> Analysis:
-    """Just these columns are in use. A recalibration goes if it is not among them, and needs its original."""
+    """Just these columns are in use. A derived model goes if it is not among them, and needs its original."""
+    for valued in study.valued:
+        analysis = analysis if valued.model.score in columns else without_valuation(analysis, valued)
     for made in study.recalibrated:
         analysis = analysis if made.model.score in columns else without_recalibration(analysis, made)
-    added = {made.model.score for made in study.recalibrated}
+    added = {model.columns.score for model in study.models if model.is_derived}
     own = tuple(name for name in columns if name not in added)
     return choices.PREDICTIONS.set(analysis, own) if own and list(own) != _columns_in_use(analysis) else analysis
 

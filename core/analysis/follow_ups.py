@@ -12,6 +12,7 @@ from core.roles.roles import Task
 STAKES = (
     "goal",
     "scenario.payoffs",
+    "valuations",
     "scenario.prevalence",
     "scenario.tolerance",
     "looks.segment_metric",
@@ -161,5 +162,6 @@ def after_belonging(before: Analysis, after: Analysis) -> Analysis:
 
 
 def after_payoffs(before: Analysis, after: Analysis) -> Analysis:
+    after = after if after.scenario.payoffs else cleared(after, "valuations")
     needs_payoffs = after.goal and "value" in (after.goal.maximize, *(one.key for one in after.goal.conditions))
     return cleared(after, "goal") if needs_payoffs and not after.scenario.payoffs else after

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from core.derived.recalibration import Method, Recalibration
+from core.derived.valuation import Valuation
 from core.evaluation.scope import IS_NOT, spelled_filter
 from core.evaluation.tolerance import Tolerance
 from core.problems import InputError
@@ -235,3 +236,23 @@ class Recalibrations(Form):
 
     def spell(self, value: Any) -> list[str]:
         return [f"{one.model}={one.method}" for one in value]
+
+
+class Valuations(Form):
+    """Models to rank by expected value. They join those that are there."""
+
+    def parse(self, given: Given) -> tuple[Valuation, ...]:
+        return (*(given.current if all(given.texts) else ()), *map(Valuation, filter(None, given.texts)))
+
+    def spell(self, value: Any) -> list[str]:
+        return [one.model for one in value]
+
+
+class EveryValuation(Switch):
+    """A study names the models that this stands for, so it is never spelled."""
+
+    def parse(self, given: Given) -> Any:
+        return (*given.current, Valuation())
+
+    def spell(self, value: Any) -> list[str]:
+        return []

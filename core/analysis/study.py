@@ -13,11 +13,13 @@ from core.analysis.reshaping import in_shape
 from core.analysis.source import Source
 from core.analysis.suspects import ask_about_suspects
 from core.analysis.targets import target_named, with_own_picks
+from core.analysis.valuing import valued_in
 from core.comparison.chosen_again import Ways, ways_of
 from core.comparison.segments import Breakdown, Segments, segments_of
 from core.decisions.decision import Decision, How, Review, Search
 from core.decisions.model import Model
 from core.derived.recalibration import Recalibrated
+from core.derived.valuation import Valued
 from core.evaluation.base import Evaluation, Value
 from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import spelled
@@ -41,7 +43,7 @@ class Study:
     """Its `analysis` is complete, with nothing left to guess, search or fit. `roles` are as they apply to the table.
 
     A new cutoff or a new look makes a new study around the same prepared arrays, at no cost. `dropped` has a note on
-    each choice that this data had no use for. `table` and `roles` include what `recalibrated` adds.
+    each choice that this data had no use for. `table` and `roles` include what `recalibrated` and `valued` add.
     """
 
     analysis: Analysis
@@ -52,6 +54,7 @@ class Study:
     segments: Segments | None = None
     dropped: tuple[str, ...] = ()
     recalibrated: tuple[Recalibrated, ...] = ()
+    valued: tuple[Valued, ...] = ()
 
     @once
     def models(self) -> tuple[Model, ...]:
@@ -67,6 +70,7 @@ class Study:
                 self.source.fit_of(own.name),
                 made.get(own.name),
                 capacity if _needs_rule(own) else None,
+                next((one for one in self.valued if one.model == own.columns), None),
             )
             for own, tuning in self.prepared.pairs
         )
@@ -251,7 +255,10 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     analysis, recalibrated, unsuited = recalibrator.complete(analysis, roles, known)
     own_models, roles = roles.models, with_models_of(recalibrated, roles)
     earlier = earlier if recalibrated == known else None
-    table = earlier.table if earlier else with_columns_of(recalibrated, table)
+    table, known_values = with_columns_of(recalibrated, table), earlier.valued if earlier else ()
+    analysis, valued, unvalued = valued_in(analysis, roles, table, partial(_prepare, source, table), known_values)
+    roles, earlier = with_models_of(valued, roles), earlier if valued == known_values else None
+    table = earlier.table if earlier else with_columns_of(valued, table)
     earlier = earlier if earlier and lining_of(earlier.analysis) == lining_of(analysis) else None
     if earlier and _same_but_for_notes(earlier.roles, roles) and earlier.analysis.scenario == analysis.scenario:
         prepared = earlier.prepared
@@ -275,4 +282,6 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
         segments = earlier.segments
     else:
         segments = segments_of(evaluations, table[analysis.segment], analysis.segment_by) if analysis.segment else None
-    return Study(analysis, source, table, roles, prepared, segments, (*dropped, *unsuited), recalibrated)
+    return Study(
+        analysis, source, table, roles, prepared, segments, (*dropped, *unsuited, *unvalued), recalibrated, valued
+    )

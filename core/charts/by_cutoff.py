@@ -14,12 +14,15 @@ from core.citing import Method, Reference
 from core.metrics import counts
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Effort
+from core.results.figures import label_of
 from core.results.presenting import presenter
 from core.results.ranges import SCORE
-from core.wording import shortened
+from core.wording import money, shortened
 from core.words import by_words
 
 HISTOGRAM_BINS = 25
+# The value chart goes this far below flagging no one, as a share of the best gain.
+LOSS_SHOWN = 0.3
 # Past this many rows, what takes a pass over them waits for the rule to rest.
 MOST_ROWS_LIVE = 100_000
 
@@ -96,15 +99,21 @@ def value(study: Study, view: Viewport | None) -> Chart:
     values = counts.value.of(along.counts)
     extremes = counts.value.of(along.evaluation.in_use(np.array([along.evaluation.oriented(-np.inf), np.nan])))
     low, high = min(values.min(), extremes.min()), max(values.max(), extremes.max())
+    if high > extremes[1]:  # Where positives are rare, the loss from flagging everyone would flatten all the rest.
+        floor = extremes[1] - LOSS_SHOWN * (high - extremes[1])
+        in_view = values[(along.cutoffs >= along.axis.start) & (along.cutoffs <= along.axis.end)]
+        low = max(floor, min(in_view.min(), *extremes[extremes >= floor]))
+    y = Axis.spanning(label_of(counts.value, along.evaluation), (low, high + 0.08 * (high - low)))
+    below = f": {money(extremes[0], along.evaluation.currency, cents=False)}, off the chart" * bool(
+        extremes[0] < y.start
+    )
     left, right = along.dial.span
     layers: list[Layer] = [
-        Strokes(left, extremes[0], right, extremes[0], RED, "Flagging everyone", dashed=True),
+        Strokes(left, extremes[0], right, extremes[0], RED, f"Flagging everyone{below}", dashed=True),
         Strokes(left, extremes[1], right, extremes[1], MUTED, "Flagging no one", dashed=True),
         along.steps(values, BLUE, "With so many places" if study.model.capacity else "At this cutoff"),
     ]
-    return _with_marker(
-        study, along, Axis.spanning("Total value", (low, high + 0.08 * (high - low))), layers, counts.value
-    )
+    return _with_marker(study, along, y, layers, counts.value)
 
 
 _VICKERS = Reference(

@@ -111,7 +111,13 @@ _CORP = Reference(
 _METHOD = Method("The calibration curve was drawn by isotonic regression", (_CORP,))
 
 
-@chart("calibration", "Calibration", BOTH_CLASSES, has_both_classes, methods=(_METHOD,))
+@chart(
+    "calibration",
+    "Calibration",
+    BOTH_CLASSES,
+    lambda study: has_both_classes(study) and not study.model.valued,
+    methods=(_METHOD,),
+)
 @for_viewport
 def calibration(study: Study, view: Viewport | None) -> Chart:
     evaluation = scored(study)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from core.decisions.decision import Decision, How
 from core.derived.fit import Fit
 from core.derived.recalibration import Recalibrated
+from core.derived.valuation import Valued
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
@@ -20,7 +21,8 @@ from core.roles.roles import ModelColumns
 class Model:
     """`tuning` holds the rows that a search uses, which are those of `evaluation` unless some are set aside.
 
-    Only scores for two classes need a `decision`. A model that Sugarcube made has its `fit`, or is `recalibrated`.
+    Only scores for two classes need a `decision`. A model that Sugarcube made has its `fit`, or is `recalibrated`
+    or `valued`.
     A `capacity` takes the place of the decision's cutoff, which waits for when it is lifted.
     """
 
@@ -30,6 +32,7 @@ class Model:
     fit: Fit | None = None
     recalibrated: Recalibrated | None = None
     capacity: Top | None = None
+    valued: Valued | None = None
 
     @property
     def name(self) -> str:
@@ -39,6 +42,11 @@ class Model:
     def original(self) -> str:
         """The model whose scores put its rows in order: itself, unless it is a recalibration."""
         return self.recalibrated.original.name if self.recalibrated else self.name
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether it is made from another model, which settles its scale and its direction."""
+        return bool(self.recalibrated or self.valued)
 
     @property
     def columns(self) -> ModelColumns:

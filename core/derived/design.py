@@ -82,19 +82,19 @@ class Design:
         return made - len(self.empty) - len(self.redundant)
 
     @once
-    def _products(self) -> list[tuple[tuple[Factor, int], ...]]:
+    def products(self) -> list[tuple[tuple[Factor, int], ...]]:
         """What each column multiplies, whether it is fitted or not: factors, each with the place of its level."""
         parts = ([[(factor, place) for place in self._places(factor)] for factor in term] for term in self.terms)
         return [(), *(product for own in parts for product in itertools.product(*own))]
 
     @once
     def fitted(self) -> list[int]:
-        return sorted(set(range(len(self._products))) - {*self.empty, *self.redundant})
+        return sorted(set(range(len(self.products))) - {*self.empty, *self.redundant})
 
     @property
     def optional(self) -> list[int]:
         """The columns that are left out, and not refused, if they add nothing."""
-        return [at for at, product in enumerate(self._products) if any(factor.every_level for factor, _ in product)]
+        return [at for at, product in enumerate(self.products) if any(factor.every_level for factor, _ in product)]
 
     def _name(self, factor: Factor, place: int) -> str:
         if factor.variable in self.levels:
@@ -103,12 +103,12 @@ class Design:
 
     @property
     def names(self) -> list[str]:
-        return [":".join(self._name(*part) for part in self._products[at]) or INTERCEPT for at in self.fitted]
+        return [":".join(self._name(*part) for part in self.products[at]) or INTERCEPT for at in self.fitted]
 
     @property
     def references(self) -> list[str]:
         """For each fitted column, the base levels that it is measured from, if it has any."""
-        factors = ([factor for factor, _ in self._products[at] if factor.variable in self.levels] for at in self.fitted)
+        factors = ([factor for factor, _ in self.products[at] if factor.variable in self.levels] for at in self.fitted)
         return [", ".join(self._name(one, 0) for one in own if not one.every_level) for own in factors]
 
     def values_in(self, table: Table) -> Values:
@@ -130,7 +130,7 @@ class Design:
         matrix = np.ones((len(rows), len(places) + spare_columns), order="F")
         with np.errstate(over="ignore", invalid="ignore"):
             for column, at in zip(matrix.T, places, strict=False):
-                for factor, level in self._products[at]:
+                for factor, level in self.products[at]:
                     part = own[factor.variable]
                     column *= part == level if factor.variable in self.levels else part**factor.power
         return matrix
@@ -160,4 +160,4 @@ class Design:
             size = max(size, 1.0) if np.all(column == np.round(column)) else size
             return size, f"per {number(size)}"
 
-        return [step(self._products[at]) for at in self.fitted]
+        return [step(self.products[at]) for at in self.fitted]

@@ -73,13 +73,20 @@ class Recipe:
         needed = map(self.column_for, self.equation.design.predictors if self.equation else ())
         return [name for name in needed if not table.find(name)]
 
+    def scale_of(self, name: str) -> Scale | None:
+        """For a predictor that has gone from probabilities to percents, or back: the scale that it is on now."""
+        scale = dict(self.scales).get(self.column_for(name))
+        then = dict(self.equation.spreads).get(name) if self.equation else None
+        has_changed = scale and then and scale.is_probability and (scale is Scale.PERCENT) != (then.high > 1)
+        return scale if has_changed else None
+
     def view_of(self, table: Table) -> Table:
         """The table under the names, and in the units, that the terms were written for."""
         columns = {old: replace(found, name=old) for old, new in self.stand_ins if (found := table.find(new))}
-        for name, then in self.equation.spreads if self.equation else ():
-            scale, now = dict(self.scales).get(self.column_for(name)), table.find(self.column_for(name))
-            if now and scale and scale.is_probability and (scale is Scale.PERCENT) != (then.high > 1):
-                columns[name] = Predictions(scale.read(now) * (100 if then.high > 1 else 1), ()).as_column(name)
+        for name, _ in self.equation.spreads if self.equation else ():
+            if (scale := self.scale_of(name)) and (now := table.find(self.column_for(name))):
+                values = scale.read(now) * (100 if scale is Scale.PROBABILITY else 1)
+                columns[name] = Predictions(values, ()).as_column(name)
         others = (column for column in table.columns if column.name not in columns)
         return replace(table, columns=(*others, *columns.values())) if columns else table
 

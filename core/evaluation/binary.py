@@ -44,6 +44,7 @@ class Binary(Evaluation):
     negative: str
     prevalence: float | None = None
     payoffs: tuple[Payoff, ...] | None = None
+    currency: str = ""
     places: Floats | None = None
     queue: Queue | None = None
 

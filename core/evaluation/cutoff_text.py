@@ -15,6 +15,7 @@ from core.roles.roles import Scale
 from core.wording import quoted
 
 NOTHING = "none"
+TAIL_OFF_THE_DIAL = 0.002
 # A dial of places runs to this many times the capacity, but no further than there are rows in line.
 PLACES_AHEAD = 4
 MOST_PLACES = 10**15
@@ -142,6 +143,10 @@ class Dial:
 
 def dial_of(evaluation: Binary) -> Dial:
     low, high = np.clip(evaluation.score_range, -1e300, 1e300).tolist()
+    if evaluation.columns.is_gain and len(gains := max(evaluation.ranking.sides, key=len).scores):
+        # Money has a long tail, and a few huge cases would squeeze all the others into one stop.
+        tail = int(len(gains) * TAIL_OFF_THE_DIAL)
+        low, high = min(float(gains[tail]), 0.0), max(float(gains[-1 - tail]), 0.0)
     if evaluation.has_probabilities:
         # Scores of a rare event may never pass a few percent.
         low, high = 0.0, high if 0 < high < 0.2 else 1.0

@@ -9,14 +9,13 @@ from core.arrays import Floats, Ints, Mask
 from core.evaluation.base import LEFT_OUT, UNKNOWN, Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Cell
+from core.evaluation.payoffs import currency_of, formulas_of
 from core.evaluation.predictions import places_in, unscoped
-from core.evaluation.ranking import Payoff
 from core.evaluation.regression import Regression
 from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, REFERENCE_ROW, Scope, matching, training_rows
 from core.evaluation.tolerance import Tolerance
 from core.problems import InputError
 from core.progress import checkpoint
-from core.reading.numbers import looks_numeric, typed_number
 from core.reading.table import Table
 from core.roles.clusters import clusters_of
 from core.roles.periods import periods_of
@@ -32,7 +31,7 @@ LARGEST_TOTAL_COUNT = 2**53
 class Scenario:
     """Which rows to judge a model on, and what is known about where it will be used.
 
-    `payoffs` pairs "tp", "fp", "fn" or "tn" with a number, a column, or a column with a minus sign.
+    `payoffs` pairs "tp", "fp", "fn" or "tn" with the text of a `Formula`.
     `reference_rows` are left out, or with `is_reference` are the only ones in use. A study fills in both.
     """
 
@@ -74,26 +73,6 @@ def _weights(table: Table, roles: Roles) -> Floats | None:
     if np.nansum(weights / LARGEST_TOTAL_COUNT) > (1 if roles.weights_are_counts else 1e50):
         raise InputError(f"The values of {quoted(roles.weight)} are too large to add up exactly.")
     return weights
-
-
-def _payoff(table: Table, text: str) -> Payoff:
-    text = text.strip()
-    if text not in table.by_name and looks_numeric(text):
-        if not np.isfinite(value := typed_number(text)):
-            raise InputError(f"A payoff can't be {text}.")
-        return value
-    negated = not table.find(text) and text.startswith(("-", "−"))
-    column = table[text[1:].strip() if negated else text]
-    if not column.is_numeric:
-        raise InputError(f"{quoted(column.name)} does not hold numbers, so it can't be a payoff.")
-    return -column.numbers if negated else column.numbers
-
-
-def _payoffs(table: Table, texts: Pairs) -> tuple[Payoff, ...] | None:
-    given = {cell.lower(): text for cell, text in texts}
-    if unknown := given.keys() - {cell.key for cell in Cell}:
-        raise InputError(f"{quoted(min(unknown))} is no cell. A payoff is for tp, fp, fn or tn.")
-    return tuple(_payoff(table, given[v.key]) if v.key in given else 0.0 for v in Cell) if given else None
 
 
 def _truth(table: Table, roles: Roles) -> Ints:
@@ -158,7 +137,8 @@ def prepare(table: Table, roles: Roles, scenario: Scenario) -> Prepared:
     notes = _narrow(scope, table, scenario, roles.training)
 
     truth, weights = _truth(table, roles), _weights(table, roles)
-    payoffs = _payoffs(table, scenario.payoffs) if roles.actual else None
+    stakes = scenario.payoffs if roles.actual else ()
+    payoffs = tuple(formula.values(table) for formula in formulas_of(stakes, table)) or None
     scope.leave_out(truth == LEFT_OUT, "another class")
     bare = [unscoped(table, roles, model) for model in roles.models]
     for evaluation in bare:
@@ -199,7 +179,9 @@ def prepare(table: Table, roles: Roles, scenario: Scenario) -> Prepared:
     def scoped(evaluation: Evaluation, rows: Ints) -> Evaluation:
         evaluation = replace(evaluation, truth=rows, weights=weights, cluster=cluster, time=time)
         if isinstance(evaluation, Binary):
-            return replace(evaluation, prevalence=scenario.prevalence, payoffs=payoffs)
+            return replace(
+                evaluation, prevalence=scenario.prevalence, payoffs=payoffs, currency=currency_of(stakes, table)
+            )
         if isinstance(evaluation, Regression):
             return replace(evaluation, predictors=scenario.predictors, tolerance=scenario.tolerance)
         return evaluation

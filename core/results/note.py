@@ -15,6 +15,7 @@ class Remedy(Enum):
     FIND = auto()
     CLUSTER = auto()
     REFIT = auto()
+    RECALIBRATE = auto()
     REFERENCE = auto()
     OTHER_DATA = auto()
     RUNS = auto()

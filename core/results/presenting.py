@@ -7,6 +7,7 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.evaluation.scope import NO_OUTCOME
+from core.metrics import counts
 from core.metrics.metric import Metric
 from core.results.row_sets import LeftOut, RowSet
 from core.results.rows import Added, with_unique_names
@@ -34,7 +35,9 @@ def presenter(study: Study) -> Presenter:
 
 
 def comparable_metrics(study: Study) -> list[Metric]:
-    return presenter(study).comparable_metrics(study.evaluation)
+    """A ranking by expected value gives up some positives for money, so then money is what tells most."""
+    metrics = presenter(study).comparable_metrics(study.evaluation)
+    return sorted(metrics, key=lambda metric: metric is not counts.value) if study.valued else metrics
 
 
 def segment_metric(study: Study) -> Metric:

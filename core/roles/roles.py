@@ -96,7 +96,7 @@ class ModelColumns:
     `class_scores` pairs classes with their columns. `score_class` is the class that the name of a single
     score points to. With `is_confidence`, the score is for whichever class is in `label`. With `softmax`, the
     class columns hold logits, and `scale` is that of the probabilities made from them. `own_cutoff` gives exactly
-    the labels in `label`, where the usual first cutoff does not.
+    the labels in `label`, where the usual first cutoff does not. With `is_gain`, the score is an expected gain.
     """
 
     name: str
@@ -109,6 +109,7 @@ class ModelColumns:
     lower_is_positive: bool = False
     softmax: bool = False
     own_cutoff: float | None = None
+    is_gain: bool = False
     intervals: tuple[Interval, ...] = ()
 
     @property

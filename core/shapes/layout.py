@@ -78,7 +78,10 @@ class Rebuilt:
 
 @dataclass(frozen=True)
 class Layout:
-    """The steps, in the order in which they are applied. `file_key` is None if files are matched row by row."""
+    """The steps, in the order in which they are applied. `file_key` is None if files are matched row by row.
+
+    A `crosstab` is a 2×2 table of counts, and takes no other step.
+    """
 
     vectors: tuple[Vector, ...] = ()
     long: Long | None = None
@@ -87,6 +90,7 @@ class Layout:
     file_key: str | None = None
     rebuilt: Rebuilt | None = None
     label_sets: LabelSets | None = None
+    crosstab: bool = False
 
     @property
     def model_column(self) -> str | None:

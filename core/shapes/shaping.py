@@ -12,7 +12,7 @@ from core.roles.readings import Proposer
 from core.roles.resolve import resolve, with_every_model
 from core.roles.roles import NO_COLUMN, Pairs, RolePicks, Roles, Task
 from core.roles.targets import targets_among
-from core.shapes import events, label_sets, model_files, vectors
+from core.shapes import crosstab, events, label_sets, model_files, vectors
 from core.shapes.finding_long import Hints, find_long
 from core.shapes.layout import Layout, Long, Parts, Shaped, Stacked
 from core.shapes.long import Unpaired, main_output, widened
@@ -72,8 +72,11 @@ def _with_files(shaped: Shaped, inputs: Inputs, hints: Hints, held: Layout | Non
 
 
 def shaped_from(inputs: Inputs, hints: Hints, held: Layout | None) -> Shaped:
+    may_be_counts = (held is None or held.crosstab) and not (inputs.outcomes or inputs.more_predictions)
+    if may_be_counts and (counts := crosstab.unfolded(inputs.file, hints.picks)):
+        return counts
     if held:
-        shaped = vectors.with_vectors_split(Shaped(inputs.file, held), held.vectors)
+        shaped = vectors.with_vectors_split(Shaped(inputs.file, replace(held, crosstab=False)), held.vectors)
         shaped = widened(shaped, held.long) if held.long else shaped
     else:
         shaped = _with_long_guessed(_with_vectors(inputs.file, hints.picks), hints)
@@ -137,6 +140,7 @@ def _label_roles(table: Table, picks: RolePicks, own: dict[str, tuple[str, ...]]
 
 def roles_for(table: Table, layout: Layout, picks: RolePicks, every_model: bool = False) -> Roles:
     """As `resolve` or `with_every_model`, with what the layout knows about the columns."""
+    picks = crosstab.picks_for_crosstab(table, picks) if layout.crosstab else picks
     own = label_sets.columns_by_outcome(layout.label_sets) if layout.label_sets else {}
     picked = table.find(picks.actual or "")
     if own and table.find(next(iter(own))) and (picks.actual is None or (picked and picked.name in own)):

@@ -84,7 +84,8 @@ class Answer(View):
 
     def _add(self) -> None:
         if study := self.session.study:
-            edit = partial(fitting.with_recalibration, study=study, method=Method(self._method.value))
+            method = Method(self._method.value)
+            edit = partial(fitting.with_recalibration, model=study.model.name, method=method, table=study.source.table)
             self.session.edit(edit, "Recalibrating")
 
     def _drop(self) -> None:

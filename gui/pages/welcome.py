@@ -44,12 +44,15 @@ class Welcome(QWidget):
         example = SheetView("example", fitted=True)
         example.show_sheet(EXAMPLE)
         example.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        hint = "For a table from a paper or a lesson. You get every figure with its interval."
+        typing = Button("Type a 2×2 table…", lambda: session.request("type table"), "type-table", hint)
         own = column(
             Label("Your own predictions", bold=True, scale=1.2),
             Label(NEEDS, wrap=True),
             example,
             self.open,
             Label("You can also drop a file here, or paste a table.", muted=True),
+            row(Label("No file, just four counts?"), typing, STRETCH),
             STRETCH,
             spacing=12,
         )

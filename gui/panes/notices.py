@@ -130,6 +130,9 @@ class Notices(QWidget):
             return "Group the rows by it", partial(session.edit, choices.CLUSTER.to(note.column))
         if note.remedy is Remedy.SERIES:
             return "Show each one", partial(self._show_segments, note.column)
+        if note.remedy is Remedy.RECALIBRATE and session.study and note.model:
+            again = partial(fitting.with_valuation, study=session.study, model=note.model)
+            return "Recalibrate", partial(session.edit, again, "Recalibrating")
         if note.remedy is Remedy.REFIT and session.study and session.study.has_outcomes:
             return "Fit again on this file", partial(session.edit, fitting.refitted, "Fitting")
         return None

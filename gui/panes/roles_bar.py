@@ -121,7 +121,7 @@ class RolesBar(QWidget):
         self._scale.picker.offer(
             ((name, scale) for scale, name in SCALE_NAMES.items()), model.scale if model else chosen.scale
         )
-        is_given = bool(study and not study.model.recalibrated)
+        is_given = bool(study and not study.model.is_derived)
         self._scale.setVisible(
             bool(is_given and model and model.score_columns and classes)
             or (not study and bool(chosen.scale or chosen.scales))
@@ -140,7 +140,8 @@ class RolesBar(QWidget):
             bool(is_given and study and study.scored and study.scored.has_probabilities and not several)
         )
         kinds = [(f"{kind.title()}: {name}", (kind, name)) for kind in ("count", "weight") for name in names]
-        weights = ("count", chosen.count) if chosen.count else ("weight", chosen.weight) if chosen.weight else None
+        count = roles.weight if roles and roles.weights_are_counts else chosen.count
+        weights = ("count", count) if count else ("weight", chosen.weight) if chosen.weight else None
         self._weights.picker.offer([("Count once each", None), *kinds], weights)
         for field, name in (
             (self._cluster, roles.cluster if roles else chosen.cluster),

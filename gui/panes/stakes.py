@@ -1,20 +1,27 @@
 """What each decision earns or costs, and how common the positives are in real use."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout
 
-from core.analysis import choices
+from core.analysis import choices, fitting
 from core.analysis.study import Study
-from core.charts.trace import has_both_classes
 from core.evaluation.confusion import Cell
-from core.results.verdicts import value_verdict
+from core.results.money import has_stakes, ranking_verdict, value_verdict
 from gui.number_box import NumberBox
 from gui.session import Session
 from gui.theme import TICK_BOX_STYLE
 from gui.view import View
-from gui.widgets import STRETCH, Caption, Label, column, configured, pass_shortcuts_on, row, tip
+from gui.widgets import STRETCH, Button, Caption, Label, column, configured, holding, pass_shortcuts_on, row, tip
 
 COLUMNS_OFFERED = 60
 USUAL_PREVALENCE = 0.05
+PAYOFF_HINT = "A number, a column, or a column times a number, plus or minus a number: -5, amount-5 or 0.8*amount."
+RANK_ABOUT = "Puts a likely large case before a certain small one."
+RANK_HINT = (
+    "Adds a model whose score is how much more a row should earn flagged than left alone. "
+    "It needs probabilities, so plain scores are recalibrated first."
+)
 
 
 class StakesPane(View):
@@ -26,6 +33,7 @@ class StakesPane(View):
         for cell in Cell:
             box = self._payoffs[cell.key] = configured(QComboBox(), objectName=f"payoff-{cell.key}", editable=True)
             box.setAccessibleName(f"Payoff of a {cell.label.lower()}")
+            box.setToolTip(tip(PAYOFF_HINT))
             box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setMinimumContentsLength(6)
@@ -37,8 +45,13 @@ class StakesPane(View):
             grid.addWidget(Label(cell.label), cell, 0)
             grid.addWidget(box, cell, 1)
         grid.setColumnStretch(1, 1)
-        self._total = Caption(lines=4, muted=False)
+        self._total = Caption(lines=3, muted=False)
         self._total.setObjectName("total-value")
+        self._rank = Button("Rank by expected value", self._add_ranking, "rank-by-value", RANK_HINT)
+        self._unrank = Button("Stop ranking by value", self._drop_ranking, "remove-ranking")
+        self._gain = configured(Caption(lines=3, muted=False), objectName="ranking-gain")
+        self._ranking = holding(column(Label("Ranking", bold=True, scale=1.1), self._rank, self._unrank, self._gain))
+        self._ranking.setContentsMargins(0, 10, 0, 0)
         self._stated = configured(QCheckBox("In real use,"), objectName="state-prevalence", styleSheet=TICK_BOX_STYLE)
         self._stated.setToolTip(
             tip("For a test set that was balanced or enriched. Figures that depend on it then follow.")
@@ -47,24 +60,27 @@ class StakesPane(View):
         self._prevalence.show_number(USUAL_PREVALENCE)
         self._stated.clicked.connect(self._set_prevalence)
         self._prevalence.valueChanged.connect(self._set_prevalence)
-        self.setLayout(
-            column(
-                Label("Payoffs", bold=True, scale=1.1),
-                Label("A number or a column. A cost is negative.", muted=True, wrap=True),
-                grid,
-                self._total,
-                Label("Prevalence", bold=True, scale=1.1),
-                row(self._stated, self._prevalence, STRETCH),
-                Label("of cases are positive."),
-                STRETCH,
-                margin=10,
-                spacing=5,
-            )
+        payoffs = column(
+            Label("Payoffs", bold=True, scale=1.1),
+            Label("Such as amount-5. A cost is negative.", muted=True, wrap=True),
+            grid,
+            self._total,
+            STRETCH,
+            spacing=5,
         )
+        others = column(
+            Label("Prevalence", bold=True, scale=1.1),
+            row(self._stated, self._prevalence, STRETCH),
+            Label("of cases are positive."),
+            self._ranking,
+            STRETCH,
+            spacing=5,
+        )
+        self.setLayout(row((payoffs, 1), (others, 1), margin=10, spacing=18))
         session.unchanged.connect(self._revert)
 
     def applies(self, study: Study) -> object:
-        return has_both_classes(study)
+        return has_stakes(study)
 
     def forget(self) -> None:
         self._loaded = None
@@ -75,12 +91,16 @@ class StakesPane(View):
     def _revert(self) -> None:
         """After a refusal. What is being typed in a box stays if the analysis took the rest."""
         study = self.session.study
-        if study and self._loaded != (study.analysis.scenario.payoffs, study.table.names):
+        if study and self._loaded != (study.analysis.scenario.payoffs, study.source.table.names):
             self._loaded = None
         self.refresh()
 
     def rebuild(self, study: Study) -> None:
-        scenario, names = study.analysis.scenario, study.table.names
+        scenario, names = study.analysis.scenario, study.source.table.names
+        self._total.setVisible(bool(scenario.payoffs))
+        self._ranking.setVisible(bool(scenario.payoffs and study.scored))
+        self._rank.setVisible(not study.model.valued)
+        self._unrank.setVisible(bool(study.model.valued))
         self._stated.setChecked(scenario.prevalence is not None)
         self._prevalence.setEnabled(scenario.prevalence is not None)
         if scenario.prevalence:
@@ -88,7 +108,7 @@ class StakesPane(View):
         if self._loaded == (scenario.payoffs, names):
             return
         self._loaded = scenario.payoffs, names
-        numeric = [one.name for one in study.table.columns[:COLUMNS_OFFERED] if one.is_numeric]
+        numeric = [one.name for one in study.source.table.columns[:COLUMNS_OFFERED] if one.is_numeric]
         for key, box in self._payoffs.items():
             box.clear()
             box.addItems([*numeric, *(f"-{name}" for name in numeric)])
@@ -97,13 +117,22 @@ class StakesPane(View):
 
     def follow(self, study: Study) -> None:
         self._total.setText(value_verdict(study.model) if study.model.binary.payoffs else "")
+        self._gain.setText(ranking_verdict(study) if study.model.valued else RANK_ABOUT)
 
     def _set_payoffs(self) -> None:
         if study := self.session.study:
             payoffs = tuple((key, text) for key, box in self._payoffs.items() if (text := box.currentText().strip()))
             # What the user is typing in the next box must outlast the answer to this one.
-            self._loaded = payoffs, study.table.names
+            self._loaded = payoffs, study.source.table.names
             self.session.edit(choices.PAYOFFS.to(payoffs))
+
+    def _add_ranking(self) -> None:
+        if study := self.session.study:
+            self.session.edit(partial(fitting.with_valuation, study=study, model=study.model.columns), "Ranking")
+
+    def _drop_ranking(self) -> None:
+        if (study := self.session.study) and (valued := study.model.valued):
+            self.session.edit(partial(fitting.without_valuation, valued=valued))
 
     def _set_prevalence(self) -> None:
         self._prevalence.setEnabled(self._stated.isChecked())

@@ -25,7 +25,7 @@ RICH = MARCH.assign(
 JOURNEYS = {}
 # The window makes these for one model at a time, with --scale-of and --lower-is-positive-for.
 # A preset is spelled as the flags that it sets.
-SHORTHANDS = {"scale", "lower-is-positive", "chart-preset"}
+SHORTHANDS = {"scale", "lower-is-positive", "chart-preset", "rank-by-value"}
 
 
 def journey(flags):
@@ -259,6 +259,25 @@ def reading_a_workbook(app, write):
     app.menu("Import options…")
     app.pick("sheet", "Small")
     app.click("confirm")
+
+
+@journey("value rank-by-value-of focus top")
+def a_ranking_by_value(app, write):
+    app.open(write(MARCH.to_csv(index=False)))
+    open_stakes(app)
+    app.type("payoff-tp", "0.8*amount-5")
+    app.type("payoff-fp", "-5")
+    app.click("rank-by-value")
+    app.click("rule-top")
+
+
+@journey("actual prevalence value")
+def a_table_of_counts(app, write):
+    app.open(write(",yes,no\nyes,48,29\nno,32,214\n"))
+    app.click("Columns of the table")
+    app.tab("Real use")
+    app.click("state-prevalence")
+    app.type("payoff-fn", "-100")
 
 
 @journey("recalibrate focus cutoff")

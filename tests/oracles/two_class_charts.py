@@ -163,7 +163,8 @@ def value(drawn, case):
         return nobody.sum() + np.append(0, gained)[gained.index.searchsorted(-rows.sign * cutoffs, side="right")]
 
     drawn.axes("Cutoff", "Total value")
-    drawn.straight("Flagging everyone", lambda x: everyone.sum())
+    below = f": {everyone.sum():,.0f}, off the chart" if everyone.sum() < drawn.y.start else ""
+    drawn.straight(f"Flagging everyone{below}", lambda x: everyone.sum())
     drawn.straight("Flagging no one", lambda x: nobody.sum())
     _steps(drawn, drawn.one(Line, "At this cutoff"), case, total)
     _cutoff_marks(drawn, case)

@@ -1,0 +1,40 @@
+"""The rule as a file, in the language that its ending names."""
+
+import io
+from pathlib import Path
+
+from core.analysis.study import Study
+from core.problems import InputError
+from core.results.code.excel import Excel
+from core.results.code.language import Language
+from core.results.code.rule import LANGUAGES, RuleCode, rule_code
+from core.results.rows import PREDICTION
+
+
+def language_of(path: Path) -> type[Language]:
+    if found := next((one for one in LANGUAGES if one.suffix == path.suffix.lower()), None):
+        return found
+    endings = ", ".join(f"{one.suffix} ({one.title})" for one in LANGUAGES)
+    raise InputError(f"{path.name} does not say how to write the rule. End its name in one of {endings}.")
+
+
+def _workbook(study: Study, code: RuleCode) -> bytes:
+    """The file's column names, and the formula beside an empty row. Excel shows it in the user's own language."""
+    import xlsxwriter
+
+    content, names, formulas = io.BytesIO(), study.source.joined.names, code.text.split("\t")
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        sheet, about, bold = book.add_worksheet("Rule"), book.add_worksheet("About"), book.add_format({"bold": True})
+        for place, name in enumerate((*names, *("Score", PREDICTION)[-len(formulas) :])):
+            sheet.write_string(0, place, name, bold)
+        for place, formula in enumerate(formulas, len(names)):
+            sheet.write_formula(1, place, formula, None, "")
+        sheet.autofit()
+        for place, remark in enumerate(("Put your rows under the names on the sheet Rule.", *code.remarks)):
+            about.write_string(place, 0, remark)
+    return content.getvalue()
+
+
+def rule_bytes(study: Study, path: Path) -> bytes:
+    code = rule_code(study, language := language_of(path))
+    return _workbook(study, code) if language is Excel else code.text.encode(errors="replace")

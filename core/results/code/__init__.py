@@ -1,0 +1,1 @@
+"""A model's rule, written out for another system."""

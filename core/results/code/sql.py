@@ -1,0 +1,109 @@
+"""The rule as one CASE expression in standard SQL."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from core.derived.valuation import DECIMALS
+from core.evaluation.groups import GroupBy
+from core.problems import InputError
+from core.reading.column import Column
+from core.results.code.language import Branches, Capacity, Language, as_numbers, comments, missing_numbers, spellings
+from core.wording import quoted
+
+
+def _between(mark: str, text: str) -> str:
+    if "\0" in text:
+        raise InputError(f"{quoted(text.replace(chr(0), ' '))} has a NUL character in it, which SQL can't hold.")
+    return mark + text.replace(mark, mark * 2) + mark
+
+
+def _text(text: str) -> str:
+    return _between("'", text)
+
+
+def _name(column: Column) -> str:
+    return _between('"', column.name)
+
+
+class Sql(Language):
+    title = "SQL"
+    suffix = ".sql"
+
+    def _cell(self, column: Column) -> str:
+        cell = _name(column)
+        if column.is_percent:
+            self.remark(f"{quoted(column.name)} is taken to be text with a percent sign, as it is in the file.")
+            cell = f"REPLACE({cell}, ',', '.')" if column.mark == "," else cell
+            cell = f"CAST(NULLIF(TRIM(REPLACE({cell}, '%', '')), '') AS DOUBLE PRECISION)"
+        else:
+            self.remark("Columns of numbers must have a numeric type, with NULL for a missing value.")
+        for number in missing_numbers(column):
+            cell = f"NULLIF({cell}, {self.literal(number)})"
+        return cell
+
+    def number(self, column: Column) -> str:
+        self.unless(f"{(cell := self._cell(column))} IS NULL")
+        return cell
+
+    def is_among(self, column: Column, labels: Sequence[str]) -> str:
+        if numbers := as_numbers(column, labels):
+            return f"{_name(column)} IN ({', '.join(self.literal(one).removesuffix('.0') for one in numbers)})"
+        texts = (f"LOWER({_text(one)})" for one in spellings(column, labels))
+        return f"LOWER(TRIM({_name(column)})) IN ({', '.join(texts)})"
+
+    def needs_label(self, column: Column, labels: Sequence[str]) -> None:
+        self.unless(f"{_name(column)} IS NULL")
+        self.unless(f"NOT ({self.is_among(column, labels)})")
+
+    def tied(self, gain: str) -> str:
+        """Not every database can round a double to some decimals."""
+        return f"ROUND({gain} * 1e{DECIMALS})"
+
+    def choice(self, branches: Branches, otherwise: str) -> str:
+        return f"CASE {' '.join(f'WHEN {when} THEN {then}' for when, then in branches)} ELSE {otherwise} END"
+
+    def _whole(self, branches: Branches, otherwise: str) -> str:
+        """The comments are inside, so that the text can stand wherever an expression can."""
+        whens = (f"WHEN {when} THEN {then}" for when, then in (*((gap, "NULL") for gap in self.gaps), *branches))
+        return "\n  ".join(("CASE", *comments("--", self.remarks), *whens, f"ELSE {otherwise}")) + "\nEND\n"
+
+    def by_cutoffs(self, score: str, branches: Branches, otherwise: str) -> str:
+        return self._whole([(when, _text(label)) for when, label in branches], _text(otherwise))
+
+    def amount(self, score: str) -> str:
+        return self._whole((), score)
+
+    def _period(self, column: Column, per: GroupBy) -> str:
+        self.remark(f"{quoted(column.name)} must be a date, or text that starts like 2026-03-31.")
+        date = f"NULLIF(CAST({_name(column)} AS VARCHAR(40)), '')"
+        match per:
+            case GroupBy.DAY | GroupBy.MONTH | GroupBy.YEAR:
+                return f"SUBSTR({date}, 1, {({GroupBy.DAY: 10, GroupBy.MONTH: 7, GroupBy.YEAR: 4})[per]})"
+            case GroupBy.WEEK:
+                self.remark(
+                    "Standard SQL has no weeks. DATE(…, 'weekday 0') is SQLite's: elsewhere put your database's own "
+                    "week from Monday in its place, such as DATE_TRUNC('week', …)."
+                )
+                return f"DATE(SUBSTR({date}, 1, 10), 'weekday 0')"
+            case GroupBy.QUARTER | GroupBy.VALUES | GroupBy.QUANTILES:
+                raise InputError(f"A capacity for each {per} can't be written as SQL.")
+            case _:
+                assert_never(per)
+
+    def by_capacity(self, capacity: Capacity, positive: str, negative: str) -> str:
+        self.remark("It ranks the rows that the query selects, so it belongs in the SELECT list, and not in WHERE.")
+        out = [f"COALESCE({self._cell(one)}, 0) <= 0" for one in (capacity.count, capacity.weight) if one]
+        needs = self.choice(
+            [(gap, "0") for gap in (*self.gaps, *out)], self._cell(capacity.count) if capacity.count else "1"
+        )
+        # An ELSE is worked out only for the rows that reach it, but a window's order is for all of them.
+        is_cell = self.gaps == [f"{capacity.score} IS NULL"]
+        score = capacity.score if is_cell else self.choice([(gap, "NULL") for gap in self.gaps], capacity.score)
+        window = f"ORDER BY {score} {'ASC' if capacity.lower_is_better else 'DESC'}"
+        if capacity.time and capacity.per:
+            period = self._period(capacity.time, capacity.per)
+            window = f"PARTITION BY {period}\n    {window}"
+            out.append(f"{period} IS NULL")
+        place = f"SUM({needs}) OVER (\n    {window}\n    RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW\n  )"
+        branches = [*((one, negative) for one in out), (f"{place} <= {capacity.top}", positive)]
+        return self.by_cutoffs(capacity.score, branches, negative)
