@@ -9,6 +9,7 @@ from core.charts.catalog import kinds_for
 from core.charts.chart import ChartKind
 from core.citing import Method
 from core.decisions.model import Model
+from core.inference.methods import WEAK_SPOTS
 from core.memo import once
 from core.metrics.metric import Effort
 from core.results import (
@@ -24,9 +25,12 @@ from core.results import (
     zones,
 )
 from core.results.notes import assumptions, goal_notes, notes_of, reason_text, rows_used
-from core.results.presenting import comparable_metrics, presenter, segment_metric
+from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
+from core.results.segment_verdicts import segments_verdict
+from core.results.segments import key_to, segments_sheet
 from core.results.sheet import Sheet
+from core.results.weak_spots import left_out_texts, search_text, weak_spots_of, weak_spots_sheet, weak_spots_verdict
 
 
 @dataclass(frozen=True)
@@ -87,7 +91,8 @@ class Document:
             title = f"{'Logistic' if fit.positive else 'Linear'} fit"
             sections.insert(0, Section(title, (verdicts.equation(fit),), tuple(one for one in tables if one.entries)))
         if study.has_outcomes:
-            sections = [*self.side_by_side(), *self.standing(), *sections, *self._comparisons(), *self._segments()]
+            sections = [*self.side_by_side(), *self.standing(), *sections, *self._comparisons()]
+        sections += [*(self.weak_spots() if results.with_weak_spots else ()), *self.segments()]
         return [*sections, *self.against_reference(), *self.what_moved(), *self._over_time()]
 
     def _decision(self, model: Model) -> list[str]:
@@ -174,10 +179,19 @@ class Document:
         if course := over_time.asked_course(self.results):
             yield course_section(course)
 
-    def _segments(self) -> Iterator[Section]:
+    def segments(self) -> Iterator[Section]:
         results, study = self.results, self.results.study
         if study.segments:
-            shown = results.asked or dict.fromkeys((segment_metric(study), presenter(study).headlines[0]))
-            tables = tuple(sheets.segments_sheet(results, metric) for metric in shown)
-            gaps = tuple(verdicts.gap_texts(study.breakdown))
-            yield Section(f"{study.model.name} by {study.segments.column}", gaps, tables, True)
+            sheet = segments_sheet(results)
+            texts = tuple(filter(None, (segments_verdict(results), key_to(sheet))))
+            yield Section(f"{study.model.name} by {study.segments.column}", texts, (sheet,), True)
+
+    def weak_spots(self) -> Iterator[Section]:
+        study = self.results.study
+        found = weak_spots_of(study)
+        texts = (weak_spots_verdict(found, study), search_text(found), *left_out_texts(study))
+        tables = (weak_spots_sheet(found, study),) * bool(found.spots)
+        used = (WEAK_SPOTS,) * bool(found.columns)
+        yield Section(
+            f"Weak spots of {study.model.name}", tuple(filter(None, texts)), tables, bool(found.columns), used
+        )

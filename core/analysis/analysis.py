@@ -31,6 +31,7 @@ class Looks:
     """What is shown. No figure depends on it, so changing it computes nothing.
 
     `focus` names the model that single views show, and `segment_metric` the figure that segments are drawn by.
+    `segment_extras` join it in their table.
     Without `axes`, each chart picks its own. `colour_by` names the column that colours the dots of a scatter.
     `time_metric` is drawn for each `period`, actual and forecast for the `series`, and the spread of `drift_column`.
     `words` name the figures, and `style` is that of exported charts.
@@ -38,6 +39,7 @@ class Looks:
 
     focus: str | None = None
     segment_metric: str | None = None
+    segment_extras: tuple[str, ...] = ()
     axes: Axes | None = None
     colour_by: str | None = None
     time_metric: str | None = None
@@ -100,6 +102,7 @@ class Analysis:
     per: GroupBy | None = None
     segment: str | None = None
     segment_by: GroupBy | None = None
+    edges: tuple[float, ...] = ()
     looks: Looks = field(default_factory=Looks)
     carried_from: str | None = None
     earlier_outcomes: Path | None = None

@@ -304,9 +304,19 @@ REFERENCE_ROWS = _choice(
     stales=("earlier_reference",),
 )
 SEGMENT = _choice(
-    "segment", Group.ROWS, "segment", _COLUMN, "also report for each value of this column", stales=("segment_by",)
+    "segment",
+    Group.ROWS,
+    "segment",
+    _COLUMN,
+    "also report for each value of this column",
+    stales=("segment_by", "edges"),
 )
-SEGMENT_BY = _choice("segment-by", Group.ROWS, "segment_by", forms.one_of(GroupBy), "how to form the segments")
+SEGMENT_BY = _choice(
+    "segment-by", Group.ROWS, "segment_by", forms.one_of(GroupBy), "how to form the segments", stales=("edges",)
+)
+EDGES = _choice(
+    "edges", Group.ROWS, "edges", forms.Edges("X,X", ()), "cut the segments' column here; a value on an edge goes up"
+)
 
 RECALIBRATE = _choice(
     "recalibrate",
@@ -371,6 +381,13 @@ DRIFT_COLUMN = _choice(
 )
 SEGMENT_METRIC = _choice(
     "segment-metric", Group.LOOKS, "looks.segment_metric", forms.Form("KEY"), "the figure to draw the segments by"
+)
+SEGMENT_ALSO = _choice(
+    "segment-also",
+    Group.LOOKS,
+    "looks.segment_extras",
+    forms.Names("KEY"),
+    "another figure for their table; repeatable",
 )
 AXES = _choice("axes", Group.LOOKS, "looks.axes", forms.one_of(Axes), "for amounts; by default, log if they need it")
 COLOUR_BY = _choice("colour-by", Group.LOOKS, "looks.colour_by", _COLUMN, "colour a scatter's dots by this column")

@@ -160,6 +160,8 @@ def _shown(study: Study) -> tuple[object, ...]:
         study.prepared.scope.left_out,
         analysis.segment,
         analysis.segment_by,
+        analysis.edges,
+        analysis.looks.segment_extras,
         study.table.names,
         analysis.reference,
         analysis.reference_rows,

@@ -108,6 +108,10 @@ def _check_used(study: Study, flags: Flags) -> None:
     asked = {choices.SEGMENT: study.analysis.segment, choices.TUNE_ON: study.analysis.scenario.tune_on}
     if any(_last(flags, choice.flag) and not value for choice, value in asked.items()):
         raise InputError(" ".join(study.dropped))
+    if _last(flags, choices.EDGES.flag) and not study.segments:
+        raise InputError("--edges needs --segment, to say which column to cut into bands.")
+    for extra in filter(None, flags.get(choices.SEGMENT_ALSO.flag, ())):
+        metric_named(extra, study.roles.task)
     if _last(flags, choices.PER.flag) and not study.analysis.top:
         raise InputError("--per needs --top, to say how many rows to flag in each period.")
     if _last(flags, choices.TOP.flag):

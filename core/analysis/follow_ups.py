@@ -16,6 +16,7 @@ STAKES = (
     "scenario.prevalence",
     "scenario.tolerance",
     "looks.segment_metric",
+    "looks.segment_extras",
     "looks.time_metric",
 )
 _DIRECTIONS = ("picks.lower_is_positive", "picks.directions")

@@ -1,5 +1,7 @@
 """The forms that a choice's value takes as text: how it is parsed from a flag, and spelled for one."""
 
+import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -97,6 +99,30 @@ class Number(Form):
 class Margin(Form):
     def read(self, text: str, flag: str) -> Tolerance:
         return Tolerance.parse(text)
+
+
+def spelled_number(number: float) -> str:
+    return repr(number).removesuffix(".0")
+
+
+def typed_edges(text: str) -> tuple[float, ...]:
+    """Between commas. Semicolons or spaces leave the comma free to be a decimal mark."""
+    between = ";" if ";" in text else r",?\s+" if re.search(r"\s", text.strip()) else ","
+    parts = [part.strip() for part in re.split(between, text.strip(" ,;")) if part.strip()]
+    if between == "," and any(re.match("0[0-9]", part) for part in parts):
+        raise InputError(f"The commas in {quoted(text)} can be read in two ways. Put a semicolon after each edge.")
+    edges = tuple(map(typed_number, parts))
+    if not all(map(math.isfinite, edges)):
+        raise InputError(f"Edges must be finite numbers, such as 0.05, 0.1, not {quoted(text)}.")
+    return tuple(sorted(set(edges)))
+
+
+class Edges(Form):
+    def read(self, text: str, flag: str) -> tuple[float, ...]:
+        return typed_edges(text)
+
+    def spell(self, value: Any) -> list[str]:
+        return [",".join(map(spelled_number, value))] if value else []
 
 
 class Count(Form):

@@ -42,7 +42,7 @@ def after_model_column(before: Analysis, after: Analysis) -> Analysis:
     """A column that names models can't also filter or group the rows, except to show one run at a time."""
     named = {after.model_column, before.layout and before.layout.model_column}
     where = tuple(pair for pair in after.scenario.where if pair[0] not in named)
-    after = cleared(after, "segment", "segment_by") if after.segment in named else after
+    after = cleared(after, "segment", "segment_by", "edges") if after.segment in named else after
     only_for_pairing = not (after.model_column or after.outcomes or after.more_predictions or after.earlier_outcomes)
     after = cleared(after, "key") if only_for_pairing else after
     return to_be_reshaped(replace(after, scenario=replace(after.scenario, where=where)))

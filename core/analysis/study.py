@@ -103,9 +103,14 @@ class Study:
         return self.evaluation.size > 0
 
     @once
-    def breakdown(self) -> Breakdown:
+    def breakdowns(self) -> tuple[Breakdown, ...]:
         assert self.segments
-        return Breakdown(self.segments, self.model)
+        return tuple(Breakdown(self.segments, model) for model in self.models)
+
+    @property
+    def breakdown(self) -> Breakdown:
+        """That of the model in focus."""
+        return self.breakdowns[self.models.index(self.model)]
 
     @once
     def ways(self) -> Ways:
@@ -233,6 +238,10 @@ def _same_but_for_notes(first: Roles, second: Roles) -> bool:
     return replace(first, notes=()) == replace(second, notes=())
 
 
+def _segmenting(analysis: Analysis) -> tuple[object, ...]:
+    return analysis.segment, analysis.segment_by, analysis.edges
+
+
 def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -> Study:
     """Reuses what it can of `earlier`. Raises `Question` if a role can't be guessed, and `Mismatch` for other data."""
     table = source.table
@@ -278,10 +287,11 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     if analysis.earlier_outcomes:  # The table has the outcomes itself.
         analysis = choices.OUTCOMES.set(analysis, None)
     analysis = _with_targets(analysis, source, held)
-    if earlier and (earlier.analysis.segment, earlier.analysis.segment_by) == (analysis.segment, analysis.segment_by):
+    segments = None
+    if earlier and _segmenting(earlier.analysis) == _segmenting(analysis):
         segments = earlier.segments
-    else:
-        segments = segments_of(evaluations, table[analysis.segment], analysis.segment_by) if analysis.segment else None
+    elif analysis.segment:
+        segments = segments_of(evaluations, table[analysis.segment], analysis.segment_by, analysis.edges)
     return Study(
         analysis, source, table, roles, prepared, segments, (*dropped, *unsuited, *unvalued), recalibrated, valued
     )

@@ -8,15 +8,15 @@ from core.analysis.study import Study
 from core.arrays import Floats
 from core.charts.chart import Axis, Chart, Dots, Hit, Layer, Live, Part, Strokes, chart, fixed_caption
 from core.charts.confusion import MOST_CLASSES_SHOWN
-from core.charts.inks import BLUE, series_ink
+from core.charts.inks import BLUE, ORANGE, series_ink
 from core.evaluation.cutoff_text import rule_text
 from core.evaluation.multiclass import Multiclass
 from core.metrics.classes import class_figures
 from core.metrics.counts import recall
 from core.metrics.metric import Effort, Estimate, Result, Unit
-from core.results.figures import full_text, label_of
-from core.results.presenting import segment_metric
-from core.results.results import Results
+from core.metrics.rates import actual_rate, predicted_rate
+from core.results.figures import full_text
+from core.results.segment_figures import is_back_test, segment_label, segment_metrics, shown_metrics
 from core.wording import counted, quoted, shortened
 
 
@@ -25,27 +25,39 @@ def _values_and_ends(results: Sequence[Result | None]) -> Floats:
     return np.array(rows, float).T
 
 
-@chart("segments", "By segment", "segments (--segment)", lambda study: study.segments and study.has_outcomes)
+def _has_figures_by_segment(study: Study) -> object:
+    return study.segments and segment_metrics(study)
+
+
+@chart("segments", "By segment", "segments (--segment)", _has_figures_by_segment)
 def segments(study: Study) -> Chart:
     assert study.segments
-    metric, parts = segment_metric(study), study.segments.parts
-    label, places = label_of(metric, study.evaluation), np.arange(len(parts))
+    metric, order = shown_metrics(study)[0], list(study.segments.shown)
+    parts = [study.segments.parts[place] for place in order]
+    label, places = segment_label(metric, study), np.arange(len(parts))
     study.breakdown.results(metric, Effort.NONE)  # Figures that no cutoff affects are computed here, once.
+    promised: tuple[Layer, ...] = ()
+    predicted: Floats = np.empty(0)
+    if is_back_test(study, metric):
+        predicted = _values_and_ends(study.breakdown.results(predicted_rate, Effort.NONE))[0, order]
+        promised = (Dots(predicted, places, ORANGE, predicted_rate.label, size=7),)
 
     def live(study: Study, effort: Effort) -> Live:
-        whole, *by_segment = Results(study, effort).by_segment(metric)
-        values, low, high = _values_and_ends(by_segment)
+        whole = study.model.figure(metric, effort)
+        values, low, high = _values_and_ends(study.breakdown.results(metric, effort))[:, order]
         overall = whole.value if isinstance(whole, Estimate) else np.nan
         layers = (
             Strokes(overall, -0.5, overall, len(parts) - 0.5, label="All rows", dashed=True),
             Strokes(low, places, high, places, BLUE, "95% interval", part=Part.INTERVAL),
-            Dots(values, places, BLUE, "Segment"),
+            Dots(values, places, BLUE, label if promised else "Segment"),
+            *promised,
         )
-        rule = f", {rule_text(study.model.rule, study.scored)}" if study.scored and metric.follows_cutoff else ""
-        shown = np.concatenate(([overall], values, low, high))
+        has_rule = study.scored and metric.follows_cutoff and metric is not actual_rate
+        rule = f", {rule_text(study.model.rule, study.model.binary)}" if has_rule else ""
+        shown = np.concatenate(([overall], values, low, high, predicted))
         if metric.bounds == (0, 1):
             # A few fixed scales keep the axis still while the cutoff moves.
-            shown = np.array([0, next((top for top in (0.01, 0.05, 0.2) if not np.any(shown > top)), 1)])
+            shown = np.array([0, next((top for top in (0.01, 0.05, 0.2, 0.5) if not np.any(shown > top)), 1)])
         x = Axis.spanning(label, shown, metric.unit is Unit.SHARE)
         return Live(layers, f"All rows: {full_text(metric, whole)}{rule}", x=x)
 

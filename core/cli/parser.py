@@ -52,6 +52,7 @@ def _add_outputs(parser: argparse.ArgumentParser) -> None:
     add = group.add_argument
     add("--json", action="store_true", help="print JSON")
     add("--metrics", metavar="KEY,KEY", help="compute only these")
+    add("--weak-spots", action="store_true", help="search every column and pair of columns for where the model fails")
     add("--no-intervals", action="store_true", help="skip intervals and resampling")
     add(
         "--chart",
@@ -125,7 +126,9 @@ def joined_negatives(arguments: list[str]) -> list[str]:
     """argparse takes -1e-3 and -inf for flags, unless they are joined to theirs."""
     joined: list[str] = []
     for argument in arguments:
-        if joined[-1:] in (["--cutoff"], ["--review-from"], ["--missing"]) and not argument.startswith("--"):
+        if joined[-1:] in (["--cutoff"], ["--review-from"], ["--missing"], ["--edges"]) and not argument.startswith(
+            "--"
+        ):
             joined[-1] += f"={argument}"
         else:
             joined.append(argument)

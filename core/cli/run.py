@@ -47,7 +47,11 @@ def _carry_out(call: Namespace) -> tuple[str, list[str]]:
     """What to print, and what fell short."""
     study, notes = with_exhibit_flags(requested(call), call.flags), tuple[str, ...]()
     metrics = call.metrics and [metric_named(key, study.roles.task) for key in call.metrics.split(",")]
-    results = Results(study, Effort.NONE if call.no_intervals else Effort.FULL, metrics)
+    results = Results(study, Effort.NONE if call.no_intervals else Effort.FULL, metrics, call.weak_spots)
+    if call.weak_spots and not study.has_outcomes:
+        raise InputError(
+            "--weak-spots needs outcomes. Give --actual or --outcomes, or break the rows down by --segment."
+        )
     failures = list(_failed_checks(study, call.fail_unless))
     if "maximize" in call.flags:
         failures += [found.why_not for model in study.models if (found := results.search(model)) and found.why_not]

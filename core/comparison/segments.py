@@ -1,33 +1,51 @@
 """The same evaluation, for each group of rows."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from core.arrays import Ints
+from core.comparison.models import holm
+from core.comparison.unpaired import unpaired_difference
 from core.decisions.model import Model
-from core.evaluation.base import UNKNOWN, Evaluation
+from core.evaluation.base import LEFT_OUT, UNKNOWN, Evaluation
 from core.evaluation.binary import FLAG_NOTHING, Binary
-from core.evaluation.confusion import Confusion
-from core.evaluation.groups import GroupBy, groups_of
+from core.evaluation.groups import MISSING, GroupBy, groups_of
+from core.inference.estimate import SIGNIFICANCE
 from core.inference.sampling import is_grouped
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Effort, Estimate, Metric, Result
 from core.problems import InputError
 from core.progress import checkpoint
 from core.reading.column import Column
+from core.roles.vocabulary import words
 from core.wording import quoted
 
-MOST_SEGMENTS = 240
+MOST_SEGMENTS = 400
+# Each segment's rest is nearly the whole file over again. Past this many rows in all, a small segment is held against
+# all the rows in its place, which can only hide a difference.
+MOST_ROWS_IN_RESTS = 2_000_000
+SMALL_SEGMENT = 0.25
+
+_GRADE_WORDS = frozenset(["grade", "rating"])
+_RATING = re.compile(r"(AAA|AA|A|BBB|BB|B|CCC|CC|C|D)[+-]?|(Aaa|Aa|A|Baa|Ba|B|Caa|Ca|C)[1-3]?")
+_FOLD_WORDS = frozenset(["fold", "folds", "kfold", "cv", "resample"])
+_FOLD = re.compile(r"(?i)(fold|resample|bootstrap)[ _]?[0-9]")
 
 
 @dataclass(frozen=True, eq=False)
 class Segment:
-    """`rows` counts the file's rows that are used, or that are predicted if there are no outcomes."""
+    """`rows` counts the file's rows that are used, or that are predicted if there are no outcomes.
+
+    `predicted` counts those with a prediction, whether or not they have an outcome.
+    """
 
     value: str
+    code: int
     rows: int
+    predicted: int
     evaluations: dict[str, Evaluation]
 
     def of(self, model: Model) -> Model:
@@ -36,34 +54,68 @@ class Segment:
 
 @dataclass(frozen=True, eq=False)
 class Segments:
+    """`parts` are in order of value, and `shown` has their places in the order for people. `codes` are each row's."""
+
     column: str
     by: GroupBy
     parts: tuple[Segment, ...]
+    shown: tuple[int, ...]
+    codes: Ints
+    are_grades: bool
+    are_folds: bool
+    _rests: dict[tuple[str, Segment], Evaluation] = field(default_factory=dict)
+
+    def rest_of(self, part: Segment, whole: Evaluation) -> Evaluation:
+        """The rows that a segment is tested against."""
+        is_small = part.predicted < SMALL_SEGMENT * sum(one.predicted for one in self.parts)
+        if len(self.parts) == 2:
+            return _as_sampled(self.parts[self.parts[0] is part].evaluations[whole.name])
+        if is_small and len(self.codes) * len(self.parts) > MOST_ROWS_IN_RESTS:
+            return _as_sampled(whole)
+        if (whole.name, part) not in self._rests:
+            truth = np.where(self.codes == part.code, LEFT_OUT, whole.truth)
+            self._rests[whole.name, part] = replace(_as_sampled(whole), truth=truth)
+        return self._rests[whole.name, part]
+
+
+def _as_sampled(evaluation: Evaluation) -> Evaluation:
+    """A segment's own prevalence is only estimated, so tests can't take it as stated."""
+    if not isinstance(evaluation, Binary) or evaluation.prevalence is None:
+        return evaluation
+    return evaluation.remembered("as sampled", lambda: replace(evaluation, prevalence=None))
 
 
 def _part_of(whole: Evaluation, part: Evaluation) -> Evaluation:
+    if isinstance(part, Binary) and isinstance(whole, Binary) and whole.prevalence is not None:
+        # The stated prevalence is that of all the rows. A segment keeps its own odds relative to them.
+        found, (up, down) = part.at(FLAG_NOTHING), whole.class_factors()
+        both = found.positives and found.negatives
+        share = found.positives * up / (found.positives * up + found.negatives * down) if both else None
+        part = replace(part, prevalence=share)
+    part.warm_up()
     is_grouped(part)  # Slow, and remembered.
-    if not isinstance(part, Binary) or not isinstance(whole, Binary):
-        return part
-    part.warm_up()
-    found = part.at(FLAG_NOTHING)
-    if whole.prevalence is None:
-        return part
-    # The stated prevalence is that of all the rows. A segment keeps its own odds relative to them.
-    up, down = whole.class_factors()
-    both = found.positives and found.negatives
-    part = replace(
-        part, prevalence=found.positives * up / (found.positives * up + found.negatives * down) if both else None
-    )
-    part.warm_up()
     return part
 
 
-def segments_of(evaluations: Sequence[Evaluation], column: Column, by: GroupBy | None) -> Segments:
-    groups = groups_of(column, by)
-    if len(groups.names) > MOST_SEGMENTS + 1:
-        raise InputError(f"{quoted(column.name)} makes more than {MOST_SEGMENTS} segments. Use a longer period.")
-    return Segments(column.name, groups.by, parts_of(evaluations, groups.names, groups.codes))
+def names_grades(name: str) -> bool:
+    return not _GRADE_WORDS.isdisjoint(words(name))
+
+
+def _are_grades(column: Column, parts: Sequence[Segment], first: Evaluation) -> bool:
+    """Whether the segments stand for levels of risk: by the column's name, as AAA to D do, or as the score's own."""
+    if not (isinstance(first, Binary) and first.has_scores):
+        return False
+    values = [part.value for part in parts if part.value != MISSING]
+    are_ratings = all(map(_RATING.fullmatch, values)) and any(len(value) > 1 for value in values)
+    return column.name == first.columns.score or are_ratings or names_grades(column.name)
+
+
+def _risk_of(part: Segment) -> tuple[bool, float]:
+    first = next(iter(part.evaluations.values()))
+    assert isinstance(first, Binary)
+    scores = np.clip(first.oriented(first.scores), -1e150, 1e150)
+    weights = None if first.weights is None or not first.weights.any() else first.weights
+    return part.value == MISSING, float(np.average(scores, weights=weights))
 
 
 def parts_of(evaluations: Sequence[Evaluation], names: Sequence[str], codes: Ints) -> tuple[Segment, ...]:
@@ -72,22 +124,50 @@ def parts_of(evaluations: Sequence[Evaluation], names: Sequence[str], codes: Int
     codes[truth < UNKNOWN] = len(names)
     order = np.argsort(codes, kind="stable")
     ends = np.cumsum(np.bincount(codes, minlength=len(names)))
-    for name, rows in zip(names, np.split(order, ends), strict=False):
-        checkpoint(len(parts) / len(names))
+    for code, (name, rows) in enumerate(zip(names, np.split(order, ends), strict=False)):
+        checkpoint(code / len(names))
         if len(rows):
             used = int(np.count_nonzero(truth[rows] >= 0)) if evaluations[0].size else len(rows)
-            parts.append(Segment(name, used, {one.name: _part_of(one, one.subset(rows)) for one in evaluations}))
+            own = {one.name: _part_of(one, one.subset(rows)) for one in evaluations}
+            parts.append(Segment(name, code, used, len(rows), own))
     return tuple(parts)
 
 
-@dataclass(frozen=True)
-class Gap:
-    """The two segments that differ most. `is_clear` says that their intervals don't overlap, if both have one."""
+def segments_of(
+    evaluations: Sequence[Evaluation], column: Column, by: GroupBy | None, edges: Sequence[float] = ()
+) -> Segments:
+    groups = groups_of(column, by, edges)
+    if len(groups.names) > MOST_SEGMENTS + 1:
+        way_out = "fewer edges" if edges else "a longer period"
+        raise InputError(f"{quoted(column.name)} makes more than {MOST_SEGMENTS} segments. Use {way_out}.")
+    parts = parts_of(evaluations, groups.names, groups.codes)
+    are_grades, shown = _are_grades(column, parts, evaluations[0]), list(range(len(parts)))
+    if are_grades and groups.by is GroupBy.VALUES and not column.is_numeric:
+        shown.sort(key=lambda place: _risk_of(parts[place]))
+    are_folds = not _FOLD_WORDS.isdisjoint(words(column.name)) or all(_FOLD.match(part.value) for part in parts)
+    return Segments(column.name, groups.by, parts, tuple(shown), groups.codes.astype(np.int16), are_grades, are_folds)
 
-    metric: Metric
-    lowest: tuple[str, float]
-    highest: tuple[str, float]
-    is_clear: bool | None
+
+def corrected(tests: Sequence[Result], count: int | None = None) -> list[float | None]:
+    """Each p-value after Holm's correction for those that were tested, or for `count` tests."""
+    tested = {at: one.p_value for at, one in enumerate(tests) if isinstance(one, Estimate) and one.p_value is not None}
+    return list(map(holm(tested, count or len(tested)).get, range(len(tests))))
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """A segment's figure less that of the rest."""
+
+    difference: Result
+    p_value_holm: float | None
+
+    @property
+    def side(self) -> int:
+        """1 if it is higher beyond chance, −1 if it is lower, and else 0."""
+        if self.p_value_holm is None or self.p_value_holm >= SIGNIFICANCE:
+            return 0
+        assert isinstance(self.difference, Estimate)
+        return 1 if self.difference.value > 0 else -1
 
 
 class Breakdown:
@@ -96,33 +176,36 @@ class Breakdown:
     def __init__(self, segments: Segments, model: Model) -> None:
         self.segments = segments
         self.model = model
+        self.parts = [part.evaluations[model.name] for part in segments.parts]
+        self.counts = [model.rule.counts(part) for part in self.parts if isinstance(part, Binary)]
         self._results: dict[tuple[Metric, Effort], list[Result]] = {}
-        self._parts = [part.evaluations[model.name] for part in segments.parts]
-        self._counts = [model.rule.counts(part) for part in self._parts if isinstance(part, Binary)]
+        self._contrasts: dict[Metric, list[Contrast]] = {}
 
     def _result(self, metric: Metric, place: int, effort: Effort) -> Result:
         checkpoint()
-        part = self._parts[place]
+        part = self.parts[place]
         if effort is Effort.QUICK and metric.follows_cutoff and (self.model.capacity or is_grouped(part)):
             effort = Effort.NONE  # Every segment's margin, or a pass over its rows, can't keep up with a moving rule.
         if isinstance(metric, CountMetric) and isinstance(part, Binary):
-            return metric.measure_counts(part, self.model.rule, self._counts[place], effort)
+            return metric.measure_counts(part, self.model.rule, self.counts[place], effort)
         return metric.measure(part, self.model.rule, effort)
 
     def results(self, metric: Metric, effort: Effort) -> list[Result]:
         """The chart and the table both ask on every move. Other metrics are remembered by each segment."""
         if not (metric.follows_cutoff and (metric, effort) in self._results):
-            self._results[metric, effort] = [self._result(metric, place, effort) for place in range(len(self._parts))]
+            self._results[metric, effort] = [self._result(metric, place, effort) for place in range(len(self.parts))]
         return self._results[metric, effort]
 
-    def largest_gap(self, metric: CountMetric, effort: Effort) -> Gap | None:
-        stated = [getattr(part, "prevalence", None) for part in self._parts]
-        in_use = [found.at_prevalence(prevalence) for found, prevalence in zip(self._counts, stated, strict=True)]
-        values = metric.of(Confusion(*np.array([found.cells for found in in_use]).T))
-        if np.count_nonzero(np.isfinite(values)) < 2:
-            return None
-        places = int(np.nanargmin(values)), int(np.nanargmax(values))
-        low, high = (self._result(metric, place, effort) for place in places)
-        bounds = [end.interval if isinstance(end, Estimate) else None for end in (low, high)]
-        lowest, highest = ((self.segments.parts[place].value, float(values[place])) for place in places)
-        return Gap(metric, lowest, highest, bounds[0][1] < bounds[1][0] if bounds[0] and bounds[1] else None)
+    def _against_the_rest(self, metric: Metric, part: Segment) -> Result:
+        checkpoint()
+        model = self.model
+        own, rest = _as_sampled(part.evaluations[model.name]), self.segments.rest_of(part, model.evaluation)
+        return unpaired_difference(metric, model.on(rest), model.on(own))
+
+    def contrasts(self, metric: Metric) -> list[Contrast]:
+        """Each segment against the rest. With two segments, that is one test told twice."""
+        if metric not in self._contrasts:
+            tests = [self._against_the_rest(metric, part) for part in self.segments.parts]
+            p_values = corrected(tests, 1 if len(tests) == 2 else None)
+            self._contrasts[metric] = list(map(Contrast, tests, p_values))
+        return self._contrasts[metric]

@@ -38,6 +38,7 @@ def _of_figure(figure: Figure) -> Facets:
     found, format = figure.result, _FORMATS[figure.metric.unit]
     has_value = figure.part in (Part.VALUE, Part.BOTH)
     facets: Facets = {} if figure.part is Part.VALUE and isinstance(found, Estimate) else {REMARK: caveat(found)}
+    facets |= {REMARK: figure.mark} if figure.mark else {}
     if isinstance(found, Estimate) and has_value:
         facets |= {VALUE: _formatted(found.value, format)} | dict(
             zip((HITS, OUT_OF), found.fraction or (), strict=False)

@@ -5,6 +5,7 @@ import json
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from core.evaluation.scope import spelled_filter
 from core.export.excel import EXCEL
 from core.export.files import write_bytes
 from core.export.rows import delimited, text_columns
+from core.export.segments import plain_segments
 from core.metrics.catalog import metrics_for
 from core.problems import InputError
 from core.results.against_reference import movements_of, plain_drift, plain_movements, usable_reference
@@ -33,6 +35,7 @@ from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
 from core.results.side_by_side import overall_f1
 from core.results.skill import has_skills, skills_of
+from core.results.weak_spots import plain_spot, weak_spots_of
 
 FIGURES_KINDS = {".csv": "CSV", EXCEL: "Excel workbook", ".json": "JSON"}
 CSV_COLUMNS = ("model", "segment", "class", "cutoff", "metric", "value", "low", "high", "reason")
@@ -149,15 +152,9 @@ def _plain(results: Results, more_notes: Sequence[str] = ()) -> Json:
             others = {"too_close_to_call": best.close, "worse": best.behind, "not_tested": best.untested}
             found["best"] = {"metric": best.metric.key, "model": best.best, "the_same": best.same, **others}
     if study.segments:
-        found["segments"] = [
-            {
-                "column": study.segments.column,
-                "value": part.value,
-                "rows": part.rows,
-                "models": [_model(results, part.of(model)) for model in study.models],
-            }
-            for part in results.segments
-        ]
+        found |= plain_segments(results, partial(_model, results))
+    if results.with_weak_spots:
+        found["weak_spots"] = list(map(plain_spot, weak_spots_of(study).spots))
     if reference := usable_reference(study):
         found |= {"reference": _reference(results, reference), "drift": plain_drift(drift_of(study))}
     if course := asked_course(results):

@@ -115,3 +115,20 @@ OPTIMISM = Method(
     (_OPTIMISM,),
 )
 BY_CLUSTER = (_OBUCHOWSKI, _BELL)
+
+SEGMENT_MARKS = Method(
+    "Each segment was tested against the other rows by variance recovery from the two intervals, and shares also by "
+    "Fisher's exact test, with Holm's correction over the segments",
+    (_ZOU, _HOLM),
+)
+BACK_TEST = Method(
+    "Each segment's positives were held against its mean probability by a two-sided exact binomial test. Its p-values "
+    "are given as they are, and its verdicts follow Holm's correction",
+    (_HOLM,),
+)
+IMPACT_RATIOS = Method("Ratios between groups had intervals by variance recovery from Wilson's", (_WILSON, _DONNER))
+WEAK_SPOTS = Method(
+    "Weak spots were sought in the values and ranges of every column and pair of columns, by one-sided exact tests at "
+    "the effective sample size, with Bonferroni's correction for the whole search",
+    (_RAO,),
+)

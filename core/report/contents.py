@@ -17,11 +17,12 @@ from core.progress import checkpoint
 from core.reading.files import checksum_as_read
 from core.report.findings import findings, main_figures
 from core.report.methods import MethodsParagraph, methods_paragraph
-from core.report.tables import MAIN_FIGURES
+from core.report.tables import MAIN_FIGURES, TENTHS
 from core.report.views import view_named
 from core.results.in_full import footnotes, in_full, setting
 from core.results.results import Results
 from core.results.sheet import Sheet
+from core.results.weak_spots import can_search
 from core.wording import without_flags
 
 
@@ -121,7 +122,8 @@ class Report:
 
 
 def _body(study: Study, effort: Effort) -> Report:
-    document, report = Document(Results(study, effort)), Report(effort)
+    results = Results(study, effort, with_weak_spots=effort is Effort.FULL and can_search(study))
+    document, report = Document(results), Report(effort)
     report.say(Role.TITLE, f"How good are the predictions in {document.file}?")
     report.say(Role.QUIET, document.rows)
     report.say(Role.WARNING, *map(without_flags, document.warnings))
@@ -138,6 +140,9 @@ def _body(study: Study, effort: Effort) -> Report:
     for section in document.sections:
         report.say(Role.HEADING, section.title)
         report.tell(section)
+    for section in TENTHS.tell(results) if TENTHS.applies(study) else ():
+        report.say(Role.HEADING, section.title)
+        report.tell(section, TENTHS.setting(study))
     report.say(Role.HEADING, "What was assumed and left out")
     report.say(Role.BULLET, f"{document.rows}.", *map(without_flags, document.assumptions))
     return report

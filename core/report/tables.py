@@ -15,10 +15,11 @@ from core.results.against_reference import has_both_outcomes, usable_reference
 from core.results.calibration import CALIBRATION_METRICS, QUESTION, VERDICT_METHOD, calibration_verdict
 from core.results.in_full import rows_setting, setting
 from core.results.over_time import Course, has_periods
-from core.results.presenting import comparable_metrics, presenter, segment_metric
+from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
 from core.results.sheet import Sheet
-from core.results.verdicts import equation, gap_texts
+from core.results.verdicts import equation
+from core.results.weak_spots import can_search
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,11 +103,6 @@ def _changes(results: Results) -> list[Section]:
     return [Section("", sheets=tuple(sheets.changes_sheet(one, binary) for one in results.comparisons(())))]
 
 
-def _segments(results: Results) -> list[Section]:
-    study = results.study
-    return [Section("", tuple(gap_texts(study.breakdown)), (sheets.segments_sheet(results, segment_metric(study)),))]
-
-
 def _coefficients(results: Results) -> list[Section]:
     fit = results.study.model.fit
     assert fit
@@ -129,7 +125,7 @@ def _siblings(results: Results) -> Iterable[Section]:
 MAIN_FIGURES = _plain("main-figures", "The main figures", _judged, main_figures, setting=rows_setting)
 _plain("further-figures", "All the figures", _judged, _all_figures)
 _plain("classes", "Each class", lambda study: _judged(study) and isinstance(study.evaluation, Multiclass), _classes)
-_plain("tenths", "Tenths", has_both_classes, lambda results: sheets.tenths_sheet(scored(results.study)))
+TENTHS = _plain("tenths", "Tenths", has_both_classes, lambda results: sheets.tenths_sheet(scored(results.study)))
 _told("expected", "What to expect on new data", lambda study: study.search_here(study.model), _expected)
 _told(
     "calibration-figures",
@@ -146,7 +142,14 @@ _plain(
 )
 _told("differences", "Differences between the models", _has_rivals, _differences, setting=_of_all)
 _told("changes", "Who changes", lambda study: _has_rivals(study) and study.binary, _changes, setting=_of_all)
-_told("segment-table", "Segments", lambda study: _judged(study) and study.segments, _segments)
+_told(
+    "segment-table",
+    "Segments",
+    lambda study: study.segments,
+    lambda results: Document(results).segments(),
+    setting=_of_all,
+)
+_told("weak-spots", "Weak spots", can_search, lambda results: Document(results).weak_spots())
 _told("coefficients", "Coefficients", lambda study: study.model.fit, _coefficients)
 _plain(
     "fits",

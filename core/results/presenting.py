@@ -40,11 +40,6 @@ def comparable_metrics(study: Study) -> list[Metric]:
     return sorted(metrics, key=lambda metric: metric is not counts.value) if study.valued else metrics
 
 
-def segment_metric(study: Study) -> Metric:
-    chosen = (one for one in comparable_metrics(study) if one.key == study.analysis.looks.segment_metric)
-    return next(chosen, presenter(study).segment_metric)
-
-
 def added_columns(study: Study) -> list[Added]:
     """For the model in focus, and then for each other model under its name."""
     own, with_outcomes = presenter(study), study.roles.actual is not None

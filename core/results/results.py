@@ -20,7 +20,7 @@ from core.evaluation.rule import AS_PREDICTED, Cutoff
 from core.memo import once
 from core.metrics.catalog import Figures, measure, metrics_for
 from core.metrics.counts import leading_pair
-from core.metrics.metric import Effort, Metric, Result, Undefined
+from core.metrics.metric import Effort, Metric, Undefined
 from core.results.goals import GoalCheck, goal_check
 from core.words import by_words
 
@@ -38,11 +38,12 @@ class FitPart:
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """`asked` narrows every part to some metrics."""
+    """`asked` narrows every part to some metrics. The search for weak spots is made only `with_weak_spots`."""
 
     study: Study
     effort: Effort = Effort.FULL
     asked: Sequence[Metric] | None = None
+    with_weak_spots: bool = False
 
     @property
     def metrics(self) -> Sequence[Metric]:
@@ -83,10 +84,6 @@ class Results:
     @property
     def segments(self) -> Sequence[Segment]:
         return self.study.segments.parts if self.study.segments else ()
-
-    def by_segment(self, metric: Metric) -> list[Result]:
-        """For the model in focus: on all the rows, and then on each segment."""
-        return [self.study.model.figure(metric, self.effort), *self.study.breakdown.results(metric, self.effort)]
 
     @once
     def targets(self) -> list[Sibling]:

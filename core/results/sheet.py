@@ -39,15 +39,19 @@ class Part(Enum):
 
 @dataclass(frozen=True)
 class Figure:
-    """Some part of a metric's result, in the metric's own format. No result means that it is still to come."""
+    """Some part of a metric's result, in the metric's own format. No result means that it is still to come.
+
+    A `mark`, such as a star, follows it.
+    """
 
     metric: Metric
     result: Result | None
     part: Part = Part.BOTH
     precise: bool = False
+    mark: str = ""
 
     def __str__(self) -> str:
-        return _SPELLINGS[self.part](self.metric, self.result, self.precise)
+        return f"{_SPELLINGS[self.part](self.metric, self.result, self.precise)} {self.mark}".rstrip()
 
 
 _SPELLINGS: dict[Part, Callable[[Metric, Result | None, bool], str]] = {

@@ -143,17 +143,6 @@ def changes_sheet(comparison: Comparison, evaluation: Binary) -> Sheet:
     return Sheet(("Who changes", "Rows"), tuple(rows), title=title)
 
 
-def segments_sheet(results: Results, metric: Metric) -> Sheet:
-    found, parts, study = results.by_segment(metric), results.segments, results.study
-    names = [("All rows", sum(part.rows for part in parts)), *((part.value, part.rows) for part in parts)]
-    rows = (
-        (name, Number(size), Figure(metric, result, Part.VALUE), Figure(metric, result, Part.INTERVAL))
-        for (name, size), result in zip(names, found, strict=True)
-    )
-    headers = (study.breakdown.segments.column, "Rows", label_of(metric, study.evaluation), INTERVAL)
-    return Sheet(headers, tuple(rows), tuple(map(caveat, found)))
-
-
 def coefficients_sheet(fit: Fit) -> Sheet:
     def odds(log_odds: float) -> float:
         return math.exp(log_odds) if log_odds < 700 else math.inf

@@ -5,8 +5,6 @@ import math
 import numpy as np
 
 from core.comparison.models import Change, Comparison
-from core.comparison.segments import Breakdown
-from core.decisions.goal import in_a_sentence
 from core.decisions.model import Model
 from core.derived.fit import Fit
 from core.evaluation.base import UNKNOWN
@@ -14,7 +12,7 @@ from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.confusion import Cell, Confusion
 from core.evaluation.rule import Cutoff
 from core.metrics import counts
-from core.metrics.metric import Effort, Estimate
+from core.metrics.metric import Estimate
 from core.results.figures import label_of
 from core.roles.class_names import opposite_of
 from core.roles.roles import Roles
@@ -61,16 +59,6 @@ def change_text(change: Change, evaluation: Binary) -> str:
         UNKNOWN: "no outcome",
     }
     return f"{'newly' if change.newly_flagged else 'no longer'} flagged, {outcome[change.truth]}"
-
-
-def gap_texts(breakdown: Breakdown, effort: Effort = Effort.FULL) -> list[str]:
-    texts = []
-    for metric in (counts.recall, counts.false_positive_rate, counts.flagged_share):
-        if metric.task is breakdown.model.evaluation.task and (gap := breakdown.largest_gap(metric, effort)):
-            ends = " to ".join(f"{metric.spell(value)} in {quoted(name)}" for name, value in (gap.lowest, gap.highest))
-            doubt = {True: "", False: " (the intervals overlap)", None: " (it may be chance)"}[gap.is_clear]
-            texts.append(f"Largest gap in {in_a_sentence(metric)}: {ends}{doubt}.")
-    return texts
 
 
 def equation(fit: Fit, most_terms: int = 12) -> str:

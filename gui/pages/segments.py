@@ -1,84 +1,170 @@
-"""Does it work for everyone?"""
+"""Where does it fail, and does it work for everyone?"""
 
-from PySide6.QtWidgets import QWidget
+from collections.abc import Callable
+from functools import partial
 
-from core.analysis import choices, edits
+from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
+
+from core.analysis import choices, edits, forms
+from core.analysis.analysis import Analysis
 from core.analysis.study import Study
 from core.charts.breakdowns import segments
-from core.evaluation.groups import ways_to_group
+from core.evaluation.groups import GroupBy, ways_to_group
 from core.metrics.metric import Effort
-from core.results.presenting import comparable_metrics, segment_metric
 from core.results.results import Results
+from core.results.segment_figures import segment_metrics, shown_metrics
+from core.results.segment_verdicts import segments_verdict
+from core.results.segments import key_to, segments_sheet
 from core.results.sheet import Sheet
-from core.results.sheets import segments_sheet
-from core.results.verdicts import gap_texts
-from gui.pages.page import Page, Panes
+from gui.pages.page import Page, Panes, on_paper
 from gui.panes.chart_pane import ChartPane
-from gui.panes.live_sheet import LiveSheet
-from gui.panes.sheet_view import SheetView
+from gui.panes.sortable_sheet import SortableSheetView
+from gui.panes.weak_spots import WeakSpotsPane
 from gui.session import Session
 from gui.view import View
-from gui.widgets import Caption, Label, Picker, column, row
+from gui.widgets import (
+    STRETCH,
+    Button,
+    Caption,
+    Picker,
+    column,
+    configured,
+    holding,
+    literal,
+    pass_shortcuts_on,
+    row,
+    tip,
+)
 
-HINT = "Pick a column, such as a region, an age or a date, to see whether the model works as well for everyone."
+EDGES_HINT = "Type the edges of your own bands, such as 0.05, 0.1, 0.3. A value on an edge goes into the band above."
 
 
-def _sheet(results: Results) -> Sheet:
-    return segments_sheet(results, segment_metric(results.study))
-
-
-class SegmentsPane(View):
+class Controls(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         edit = session.edit
-        self._column = Picker("segment", lambda name: edit(choices.SEGMENT.to(name)))
-        self._by = Picker("segment-by", lambda by: edit(choices.SEGMENT_BY.to(by)), 7)
-        self._metric = Picker("segment-metric", lambda key: edit(choices.SEGMENT_METRIC.to(key)))
-        self._gaps = [Caption(muted=False) for _ in range(3)]
-        self._hint = Label(HINT, muted=True, wrap=True)
-        table = SheetView("segment-table", pickable=True)
-        table.picked.connect(self._narrow)
-        pickers = row(self._metric, "by", (self._column, 1), self._by)
-        sheet = LiveSheet(session, table, _sheet, segments.applies)
-        self.setLayout(column(pickers, self._hint, (sheet, 1), column(*self._gaps, spacing=1), margin=8))
+        self._column = Picker("segment", lambda name: edit(choices.SEGMENT.to(name)), 16)
+        self._by = Picker("segment-by", lambda by: edit(choices.SEGMENT_BY.to(by)), 8)
+        self._edges = configured(
+            QLineEdit(), objectName="edges", accessibleName="Edges", placeholderText="Own edges…", maximumWidth=170
+        )
+        self._edges.setToolTip(tip(EDGES_HINT))
+        self._edges.editingFinished.connect(self._type_edges)
+        pass_shortcuts_on(self._edges, self._edges)
+        self._metric = Picker("segment-metric", lambda key: edit(choices.SEGMENT_METRIC.to(key)), 18)
+        self._menu = QMenu(self)
+        more = configured(QToolButton(), objectName="segment-also", text="More figures", autoRaise=True)
+        more.setMenu(self._menu)
+        more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._figures = holding(row("Figure", self._metric, more))
+        self._back = Button(
+            "Weak spots", lambda: edit(choices.SEGMENT.to(None)), hint="Back to the search of all columns."
+        )
+        self.setLayout(
+            row("Break down by", self._column, self._by, self._edges, self._figures, STRETCH, self._back, spacing=8)
+        )
         session.unchanged.connect(self.refresh)
 
-    def applies(self, study: Study) -> object:
-        return study.has_outcomes
-
     def rebuild(self, study: Study) -> None:
-        found = study.segments
+        found, edges = study.segments, study.analysis.edges
         self._column.offer_names(study.table.names, found and found.column, [("(pick a column)", None)])
         ways = dict.fromkeys((*ways_to_group(study.table[found.column]), found.by)) if found else {}
-        self._by.offer(((way.value, way) for way in ways), found and found.by)
+        own = [("own edges", None)] if found and edges else []
+        self._by.offer([*((way.value, way) for way in ways), *own], None if own else found and found.by)
         self._by.setVisible(len(ways) > 1)
-        self._metric.offer(((m.label, m.key) for m in comparable_metrics(study)), segment_metric(study).key)
-        self._hint.setVisible(not found)
-        for caption in self._gaps:
-            caption.setVisible(bool(found and study.binary))
+        self._edges.setText(", ".join(map(forms.spelled_number, edges)))
+        self._edges.setVisible(GroupBy.QUANTILES in ways or bool(own))
+        offered, shown = segment_metrics(study), shown_metrics(study)
+        self._metric.offer(((one.label, one.key) for one in offered), shown and shown[0].key)
+        self._menu.clear()
+        for metric in offered:
+            action = self._menu.addAction(literal(metric.label), partial(self._toggle, metric.key))
+            configured(action, checkable=True, checked=metric in shown, enabled=metric is not shown[0])
+        self._figures.setVisible(bool(found and offered))
+        self._back.setVisible(bool(found and study.has_outcomes))
+
+    def _type_edges(self) -> None:
+        study, text = self.session.study, self._edges.text().strip()
+        if study and text != ", ".join(map(forms.spelled_number, study.analysis.edges)):
+            self.session.edit(lambda one: choices.EDGES.set(one, forms.typed_edges(text)))
+
+    def _toggle(self, key: str) -> None:
+        def edit(analysis: Analysis) -> Analysis:
+            keys = analysis.looks.segment_extras
+            return choices.SEGMENT_ALSO.set(
+                analysis, tuple(one for one in keys if one != key) + (key,) * (key not in keys)
+            )
+
+        self.session.edit(edit)
+
+
+def _told(study: Study, effort: Effort) -> tuple[str, Sheet]:
+    results = Results(study, effort)
+    return segments_verdict(results), segments_sheet(results)
+
+
+class SegmentTable(View):
+    """It follows the cutoff at once. The tests, and so the marks, come when the cutoff rests."""
+
+    def __init__(self, session: Session, say: Callable[[str], None]) -> None:
+        super().__init__(session)
+        self._say, self._ready = say, False
+        self._table, self._key = SortableSheetView("segment-table"), Caption(lines=2)
+        self._table.picked.connect(self._narrow)
+        self.setLayout(column((self._table, 1), self._key, margin=8, spacing=2))
+
+    def applies(self, study: Study) -> object:
+        return study.segments
+
+    def forget(self) -> None:
+        self._table.unsort()
+
+    def clear(self) -> None:
+        self._ready = False
+        self._table.show_sheet(None)
+        self._key.setText("")
+
+    def rebuild(self, study: Study) -> None:
+        assert study.segments
+        self._say("Working it out…")
+        self._table.sortable = range(1, 1 + len(study.segments.parts))
+        self.prepare(study, lambda: _told(study, Effort.QUICK), self._become_ready)
+
+    def _become_ready(self, first: object) -> None:
+        self._ready = True
 
     def follow(self, study: Study) -> None:
-        self._show_gaps(gap_texts(study.breakdown, Effort.QUICK) if study.segments else [])
+        if self._ready:
+            self._show(_told(study, Effort.QUICK))
 
     def settle(self, study: Study) -> None:
-        if study.segments and (study.roles.cluster or study.roles.time):
-            self.refine(lambda: gap_texts(study.breakdown), self._show_gaps)
+        if self._ready:
+            self.refine(lambda: _told(study, Effort.FULL), self._show)
 
-    def _show_gaps(self, texts: list[str]) -> None:
-        for caption, text in zip(self._gaps, [*texts, "", "", ""], strict=False):
-            caption.setText(text)
+    def _show(self, told: tuple[str, Sheet]) -> None:
+        verdict, sheet = told
+        self._say(verdict)
+        self._table.show_sheet(sheet)
+        self._key.setText(f"Click a row to use only its rows, or a heading to sort. {key_to(sheet)}")
 
     def _narrow(self, place: int) -> None:
-        """The first row is all the rows."""
         study = self.session.study
-        if study and (found := study.segments) and place:
-            self.session.edit(
-                lambda one: edits.with_filter(one, found.column, found.parts[place - 1].value, alone=True)
-            )
+        if study and (found := study.segments) and place in self._table.sortable:
+            value = self._table.sheet.rows[place][0]
+            self.session.edit(lambda one: edits.with_filter(one, found.column, value, alone=True))
 
 
 def _build(session: Session) -> QWidget:
-    return Panes(session, "segments", (SegmentsPane(session), 52), (ChartPane(session, segments), 48))
+    verdict = Caption(lines=2, scale=1.1, bold=True, muted=False)
+    verdict.setObjectName("segments-verdict")
+    top = holding(column(verdict, Controls(session), spacing=2))
+    top.setContentsMargins(8, 8, 8, 0)
+    panes = (
+        (WeakSpotsPane(session, verdict.setText), 100),
+        (SegmentTable(session, verdict.setText), 64),
+        (ChartPane(session, segments), 36),
+    )
+    return on_paper(holding(column(top, (Panes(session, "segments", *panes), 1), spacing=0)))
 
 
-SEGMENTS = Page("Segments", lambda state: state.study and state.study.has_outcomes, _build)
+SEGMENTS = Page("Segments", lambda state: state.study, _build)

@@ -1,0 +1,175 @@
+"""Counts the rows in every bin and pair of bins, and proposes the places that look worst. It tests nothing."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.comparison.traits import Run, Trait
+from core.comparison.weaknesses import Errors, Weakness, is_material
+from core.inference.estimate import SIGNIFICANCE
+from core.inference.sampling import Sampling
+from core.parallel import in_parallel
+from core.progress import checkpoint
+
+# Beyond this many columns, pairs are counted for those that look worst alone. The correction is still for all pairs.
+MOST_COLUMNS_PAIRED = 30
+ROWS_AT_ONCE = 1 << 16
+# A likelihood ratio this far short of its mark may still pass the exact test.
+LENIENCE = 7
+
+# One trait or two, by their places in the file's order.
+Traits = tuple[int, ...]
+Tables = dict[Traits, Floats]
+
+
+@dataclass(frozen=True)
+class Place:
+    traits: Traits
+    runs: tuple[Run, ...]
+
+
+@dataclass(frozen=True)
+class Lead:
+    """`evidence` is twice the log likelihood ratio, as if the rows were independent."""
+
+    place: Place
+    weakness: Weakness
+    evidence: float
+
+
+def _divergence(rate: Floats, usual: Floats | float) -> Floats:
+    usual = np.clip(usual, 1e-12, 1 - 1e-12)
+    rate = np.clip(rate, 1e-15, 1 - 1e-15)
+    found: Floats = rate * np.log(rate / usual) + (1 - rate) * np.log((1 - rate) / (1 - usual))
+    return found
+
+
+def _evidence(sums: Floats, whole: Floats, has_expectation: bool) -> Floats:
+    """`sums` are each place's rows, failures and expected failures. A slight excess gets none."""
+    (size, failed, expected), found = sums, np.zeros(sums.shape[1:])
+    with np.errstate(all="ignore"):
+        rate, others = failed / size, (whole[1] - failed) / (whole[0] - size)
+        kept = (
+            (size > 1e-6) & (whole[0] - size > 1e-6) & is_material(rate, expected / size if has_expectation else others)
+        )
+    size, rate = size[kept], rate[kept]
+    if has_expectation:
+        found[kept] = 2 * size * _divergence(rate, expected[kept] / size)
+    elif len(size):
+        usual = whole[1] / whole[0]
+        found[kept] = 2 * (size * _divergence(rate, usual) + (whole[0] - size) * _divergence(others[kept], usual))
+    return found
+
+
+class Scan:
+    """`codes` has each trait's bins for the judged rows. A table has three sums for each weakness, by bin."""
+
+    def __init__(self, traits: Sequence[Trait], codes: Sequence[Ints], errors: Errors, sampling: Sampling) -> None:
+        self._traits, self._codes, self._states, self._weights = traits, codes, errors.states, sampling.weights
+        self._weaknesses = [one for family in errors.families for one in family]
+        self._sums = np.vstack([self._sums_of(one, sampling) for one in self._weaknesses])
+        self.runs = [
+            one.runs(np.bincount(own, minlength=one.size) * 1.0) for one, own in zip(traits, codes, strict=True)
+        ]
+        self._covers = [
+            np.array([[first <= place <= last for place in range(trait.size)] for first, last in runs], float)
+            for trait, runs in zip(traits, self.runs, strict=True)
+        ]
+        usable, sizes = [place for place, runs in enumerate(self.runs) if runs], list(map(len, self.runs))
+        pairs = (sum(sizes) ** 2 - sum(size * size for size in sizes)) // 2
+        self.places = sum(sizes) + pairs
+        # Bonferroni's correction. Single columns get as much of the chance of a false alarm as all the pairs.
+        self._tests = {
+            order: count * len(self._weaknesses) * (1 + bool(pairs)) for order, count in ((1, sum(sizes)), (2, pairs))
+        }
+        self.tables = self.counted([(place,) for place in usable])
+        if len(usable) > MOST_COLUMNS_PAIRED:
+            strongest = {
+                at: max(self.evidence(self.tables, (at,), one).max() for one in self._weaknesses) for at in usable
+            }
+            usable = sorted(sorted(usable, key=lambda at: -strongest[at])[:MOST_COLUMNS_PAIRED])
+        self.paired = len(usable)
+        self.tables |= self.counted(list(combinations(usable, 2)))
+
+    def _sums_of(self, weakness: Weakness, sampling: Sampling) -> Floats:
+        """What a row in each state adds. Sampling weights are scaled to add up to the effective number of rows."""
+        expected = 0.0 if weakness.expected is None else weakness.expected
+        sums: Floats = weakness.among * np.array(np.broadcast_arrays(1.0, weakness.fails, expected))
+        if (
+            sampling.counted
+            or sampling.weights is None
+            or not len(own := sampling.weights[weakness.among[self._states]])
+        ):
+            return sums
+        return sums * float(own.sum() / (own @ own))
+
+    def tests_like(self, place: Place) -> int:
+        return self._tests[len(place.traits)]
+
+    def mark(self, place: Place) -> float:
+        """About the evidence that it takes to pass."""
+        return 2 * math.log(self.tests_like(place) / SIGNIFICANCE)
+
+    def counted(self, wanted: Sequence[Traits], rows: Ints | slice = slice(None)) -> Tables:
+        states, count = self._states[rows], self._sums.shape[1]
+        weights = None if self._weights is None else self._weights[rows]
+        codes = {at: self._codes[at][rows] for at in {at for traits in wanted for at in traits}}
+
+        def with_first(first: int) -> Tables:
+            """A stretch of rows at a time, which stays in the processor's cache for all the second columns."""
+            own = [traits for traits in wanted if traits[0] == first]
+            stride = self._traits[first].size * count
+            totals = {traits: np.zeros(math.prod(self._traits[at].size for at in traits) * count) for traits in own}
+            for start in range(0, len(states), ROWS_AT_ONCE):
+                part = slice(start, start + ROWS_AT_ONCE)
+                base = codes[first][part].astype(np.int32) * count + states[part]
+                for traits, total in totals.items():
+                    cells = base + codes[traits[1]][part] * np.int32(stride) if len(traits) > 1 else base
+                    total += np.bincount(cells, None if weights is None else weights[part], len(total))
+            shapes = {traits: [self._traits[at].size for at in reversed(traits)] for traits in own}
+            return {one: (total.reshape(*shapes[one], count) @ self._sums.T).T for one, total in totals.items()}
+
+        tables: Tables = {}
+        for own in in_parallel(with_first, sorted({traits[0] for traits in wanted})):
+            checkpoint()
+            tables |= own
+        return tables
+
+    def evidence(self, tables: Tables, traits: Traits, weakness: Weakness) -> Floats:
+        """For each run of one trait, or each pair of runs of two."""
+        table = tables[traits][3 * self._weaknesses.index(weakness) :][:3]
+        sums = table @ self._covers[traits[-1]].T
+        sums = self._covers[traits[0]] @ sums if len(traits) > 1 else sums
+        return _evidence(sums, table.reshape(3, -1).sum(1), weakness.expected is not None)
+
+    def _leads(self, tables: Tables, family: Sequence[Weakness]) -> Iterator[Lead]:
+        for traits in tables:
+            checkpoint()
+            for weakness in family:
+                found = self.evidence(tables, traits, weakness)
+                # One column may have several values that are weak, each for a reason of its own.
+                for flat in np.argsort(-found)[:3] if len(traits) == 1 else [found.argmax()]:
+                    at = np.unravel_index(flat, found.shape)
+                    runs = tuple(self.runs[trait][run] for trait, run in zip(traits, at, strict=True))
+                    yield Lead(Place(traits, runs), weakness, float(found[at]))
+
+    def leads(self, tables: Tables, family: Sequence[Weakness]) -> list[Lead]:
+        """Those that may pass, the strongest first. A pair has a higher mark, so it leads only if it adds something."""
+        margins = {one: one.evidence - self.mark(one.place) for one in self._leads(tables, family) if one.evidence}
+        return sorted((one for one in margins if margins[one] > -LENIENCE), key=lambda one: -margins[one])
+
+    def parents(self, tables: Tables, lead: Lead) -> list[Lead]:
+        """Each half of a pair on its own, the stronger first."""
+        found = [
+            Lead(
+                Place((at,), (run,)),
+                lead.weakness,
+                self.evidence(tables, (at,), lead.weakness)[self.runs[at].index(run)],
+            )
+            for at, run in zip(lead.place.traits, lead.place.runs, strict=True)
+        ]
+        return sorted(found, key=lambda one: -one.evidence) if len(found) > 1 else []

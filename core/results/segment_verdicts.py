@@ -1,0 +1,104 @@
+"""What the segments show about one figure, in a sentence or two."""
+
+from core.comparison.segment_checks import across_folds, back_tests, impact
+from core.comparison.segments import Breakdown
+from core.metrics.counts import flagged_share
+from core.metrics.metric import Better, Effort, Estimate, Metric, Undefined, Unit
+from core.metrics.rates import actual_rate, predicted_rate
+from core.results.figures import value_text
+from core.results.results import Results
+from core.results.segment_figures import figures_of, is_back_test, segment_label
+from core.wording import counted, number, quoted
+
+
+def ratio_text(ratio: float) -> str:
+    return f"{ratio:.2f}"
+
+
+def spread_text(metric: Metric, deviation: float) -> str:
+    return f"{number(deviation * 100, 2)} points" if metric.unit is Unit.SHARE else number(deviation, 2)
+
+
+def _name(breakdown: Breakdown, place: int) -> str:
+    return quoted(breakdown.segments.parts[place].value)
+
+
+def _others(count: int, how: str) -> str:
+    return f" It is {how} in {counted(count, 'other segment')} as well." if count else ""
+
+
+def _back_test_verdict(breakdown: Breakdown) -> str:
+    tests = back_tests(breakdown.parts)
+    tested = {place: one for place, one in enumerate(tests) if one.p_value is not None}
+    if not tested:
+        gap = tests[0].gap
+        return f"The predicted rates are not tested: {gap.reason if isinstance(gap, Undefined) else gap.no_interval}."
+    if not (failed := [place for place, one in tested.items() if one.fails]):
+        where = f"the {counted(len(tested), 'segment')}{' tested' * (len(tested) < len(tests))}"
+        return f"The actual rate is within chance of the predicted rate in each of {where}."
+    worst = min(failed, key=lambda place: tests[place].p_value or 0)
+    promised, actual = (
+        value_text(metric, breakdown.results(metric, Effort.NONE)[worst], precise=True)
+        for metric in (predicted_rate, actual_rate)
+    )
+    alike = sum(tests[place].verdict == tests[worst].verdict for place in failed)
+    others = _others(len(failed) - 1, tests[worst].verdict if alike == len(failed) else "off")
+    text = f"The predicted rate is {tests[worst].verdict} in {_name(breakdown, worst)}: {promised}, against an actual"
+    return f"{text} {actual}.{others}"
+
+
+def _impact_text(breakdown: Breakdown, effort: Effort, lowest: int) -> str:
+    found = impact(breakdown, effort, flagged=True)
+    if found.highest in (None, lowest) or not isinstance(ratio := found.ratios[lowest], Estimate):
+        return ""
+    span = f" ({' to '.join(map(ratio_text, ratio.interval))})" if ratio.interval else ""
+    names = _name(breakdown, lowest), _name(breakdown, found.highest or 0)
+    return f" {names[0]} is flagged {ratio_text(ratio.value)} times as often as {names[1]}{span}."
+
+
+def segments_verdict(results: Results) -> str:
+    """For the model in focus and the leading figure. Only full effort says whether a gap is more than chance."""
+    study, effort = results.study, results.effort
+    if not (shown := figures_of(results)):
+        return "Without outcomes, the table gives only what is predicted in each segment."
+    metric = shown[0]
+    breakdown, label = study.breakdown, segment_label(metric, study)
+    if is_back_test(study, metric) and effort is not Effort.NONE:
+        return _back_test_verdict(breakdown)
+    found = breakdown.results(metric, effort)
+    values = {place: one.value for place, one in enumerate(found) if isinstance(one, Estimate)}
+    if not values:
+        return f"{label} is undefined in every segment."
+
+    def at(place: int) -> str:
+        return f"{metric.spell(values[place])} in {_name(breakdown, place)}"
+
+    lowest, highest = min(values, key=values.__getitem__), max(values, key=values.__getitem__)
+    if len(values) == 1:
+        return f"{label} is {at(lowest)}, and there is no other segment to hold it against."
+    span = f"runs from {at(lowest)} to {at(highest)}"
+    if values[lowest] == values[highest]:
+        span = f"is {metric.spell(values[lowest])} in each segment that has one"
+    if folds := across_folds(breakdown, found):
+        deviation = spread_text(metric, folds.standard_deviation)
+        span = f"averages {metric.spell(folds.mean)} over {folds.folds} folds, with a standard deviation of {deviation}"
+    if effort is not Effort.FULL:
+        return f"{label} {span}."
+    contrasts = breakdown.contrasts(metric)
+    if all(one.p_value_holm is None for one in contrasts):
+        reason = next(filter(None, (getattr(one.difference, "no_interval", None) for one in contrasts)), None)
+        return f"{label} {span}. The gaps are not tested{f': {reason}' if reason else ''}."
+    if not (differing := [place for place in values if contrasts[place].side]):
+        return f"No segment differs from the rest by more than chance. {label} {span}."
+    more = f" It {span}." if folds else ""
+    if metric is flagged_share:
+        more += _impact_text(breakdown, effort, min(differing, key=values.__getitem__))
+    if len(found) == 2:
+        return f"{label} is {at(lowest)} and {at(highest)}, a gap that is more than chance.{more}"
+    worse = 1 if metric.better is Better.LOWER else -1
+    worst = max(differing, key=lambda place: (contrasts[place].side == worse, contrasts[place].side * values[place]))
+    overall = value_text(metric, study.model.figure(metric, Effort.NONE))
+    text = f"{label} is {at(worst)}, against {overall} overall, a gap that is more than chance."
+    side = contrasts[worst].side
+    alike = sum(contrasts[place].side == side for place in differing)
+    return f"{text}{_others(alike - 1, 'high' if side > 0 else 'low')}{more}"

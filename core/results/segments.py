@@ -1,0 +1,191 @@
+"""The segments as one table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from core.citing import Method
+from core.comparison.segment_checks import BackTest, across_folds, back_tests, impact
+from core.comparison.segments import Breakdown, Contrast
+from core.evaluation.base import Evaluation
+from core.evaluation.binary import Binary
+from core.inference import methods
+from core.metrics.counts import flagged_share
+from core.metrics.metric import Better, Effort, Estimate, Metric, Result
+from core.metrics.rates import actual_rate, predicted_rate
+from core.results.figures import caveat
+from core.results.presenting import presenter
+from core.results.results import Results
+from core.results.segment_figures import figures_of, segment_label
+from core.results.segment_verdicts import ratio_text, spread_text
+from core.results.sheet import Entry, Figure, Number, Part, Sheet
+from core.results.sheets import INTERVAL
+from core.wording import capitalised, p_value
+
+BEST = "★"
+_SIDES = {1: "▲", -1: "▼", 0: ""}
+_FOLD_ROWS = ("Mean of the folds", "Standard deviation")
+
+
+@dataclass(frozen=True)
+class _Column:
+    """`entries` are for all the rows, and then for each segment in order of value. So are the `tips`."""
+
+    header: str
+    entries: Sequence[Entry]
+    tips: Sequence[str] = ()
+    of_folds: tuple[Entry, Entry] = ("", "")
+    method: Method | None = None
+
+
+def _own(header: str, results: Results, breakdown: Breakdown) -> str:
+    return f"{header}: {breakdown.model.name}" if len(results.study.models) > 1 else header
+
+
+def _with_whole(breakdown: Breakdown, metric: Metric, effort: Effort) -> list[Result]:
+    return [breakdown.model.figure(metric, effort), *breakdown.results(metric, effort)]
+
+
+def _is_best(metric: Metric, own: Result, all_models: Sequence[Result]) -> bool:
+    """Among models that all show the same figure, none is."""
+    values = [one.value for one in all_models if isinstance(one, Estimate)]
+    if metric.better is Better.NEITHER or not isinstance(own, Estimate) or len(set(map(metric.spell, values))) < 2:
+        return False
+    return metric.spell(own.value) == metric.spell(max(values, key=lambda value: value * metric.better))
+
+
+def _contrast_tip(header: str, contrast: Contrast) -> str:
+    if not contrast.side or contrast.p_value_holm is None:
+        return ""
+    side = "higher" if contrast.side > 0 else "lower"
+    return f"{header} is {side} than in the rest. After Holm's correction, p is {p_value(contrast.p_value_holm)}."
+
+
+def _figure_columns(results: Results, metric: Metric, leads: bool) -> Iterator[_Column]:
+    """One for each model. A lone model's leading figure has its interval beside it."""
+    study = results.study
+    breakdowns = (study.breakdown,) if metric is actual_rate else study.breakdowns
+    breakdowns = tuple(one for one in breakdowns if metric.applies_to(one.model.evaluation))
+    has_interval = leads and len(breakdowns) == 1 and results.effort is not Effort.NONE
+    effort = results.effort if has_interval else Effort.NONE
+    by_model = [_with_whole(one, metric, effort) for one in breakdowns]
+    for breakdown, found in zip(breakdowns, by_model, strict=True):
+        header = segment_label(metric, study)
+        header = header if metric is actual_rate else _own(header, results, breakdown)
+        marks = [BEST * _is_best(metric, *pair) for pair in zip(found, zip(*by_model, strict=True), strict=True)]
+        tips = [f"{header}. {text}" if (text := caveat(one)) else "" for one in found]
+        is_tested = results.effort is Effort.FULL and (leads or metric not in (actual_rate, predicted_rate))
+        is_tested = is_tested and not (metric is actual_rate and breakdown.segments.are_grades)
+        for row, contrast in enumerate(breakdown.contrasts(metric) if is_tested else (), 1):
+            marks[row] = _SIDES[contrast.side] + marks[row]
+            tips[row] = _contrast_tip(header, contrast) or tips[row]
+        is_rate = metric in (actual_rate, predicted_rate)
+        entries = [Figure(metric, one, Part.VALUE, is_rate, mark) for one, mark in zip(found, marks, strict=True)]
+        column = _Column(header, entries, tips, method=methods.SEGMENT_MARKS if is_tested else None)
+        if folds := across_folds(breakdown, found[1:]):
+            deviation = Number(folds.standard_deviation, partial(spread_text, metric))
+            column = replace(column, of_folds=(Figure(metric, Estimate(folds.mean), Part.VALUE, is_rate), deviation))
+        yield column
+        if has_interval:
+            yield _Column(INTERVAL, [Figure(metric, one, Part.SHORT_INTERVAL, is_rate) for one in found])
+
+
+def _impact_columns(results: Results) -> Iterator[_Column]:
+    for breakdown in results.study.breakdowns:
+        for flagged, header in ((True, "Flagged ÷ highest"), (False, "Not flagged ÷ highest")):
+            found = impact(breakdown, results.effort, flagged)
+            entries = [
+                Number(one.value, ratio_text, one.interval) if isinstance(one, Estimate) else "undefined"
+                for one in found.ratios
+            ]
+            yield _Column(_own(header, results, breakdown), ["", *entries], method=methods.IMPACT_RATIOS)
+
+
+def _test_entry(test: BackTest) -> Entry:
+    verdict = f"{capitalised(test.verdict)}, " if test.fails else ""
+    return Number(test.p_value, lambda p: verdict + p_value(p), otherwise=test.verdict)
+
+
+def _rate_columns(results: Results, shown: Sequence[Metric]) -> Iterator[_Column]:
+    study = results.study
+    if study.has_outcomes and actual_rate not in shown:
+        yield from _figure_columns(results, actual_rate, leads=False)
+    if predicted_rate not in shown:
+        yield from _figure_columns(results, predicted_rate, leads=False)
+    for breakdown in study.breakdowns if study.has_outcomes and results.effort is not Effort.NONE else ():
+        if breakdown.model.binary.has_probabilities:
+            tests = [*back_tests([breakdown.model.evaluation]), *back_tests(breakdown.parts)]
+            header = _own("Back-test p", results, breakdown)
+            tips = [f"{header}. The predicted rate is {one.verdict}." for one in tests]
+            yield _Column(header, list(map(_test_entry, tests)), tips, method=methods.BACK_TEST)
+
+
+def _count_columns(results: Results, shown: Sequence[Metric]) -> Iterator[_Column]:
+    def with_total(header: str, counts: Sequence[float]) -> _Column:
+        return _Column(header, list(map(Number, (sum(counts), *counts))))
+
+    study, parts = results.study, results.segments
+    evaluation = study.evaluation
+    yield with_total("Rows", [part.rows for part in parts])
+    if evaluation.weights is not None and study.has_outcomes:
+        sizes = [one.remembered("total weight", partial(_total_weight, one)) for one in study.breakdown.parts]
+        yield with_total("Count" if evaluation.counted else "Weight", sizes)
+    if flagged_share in shown and any(part.predicted > part.rows for part in parts):
+        yield with_total("No outcome", [part.predicted - part.rows for part in parts])
+    if isinstance(evaluation, Binary) and study.has_outcomes:
+        yield with_total("Positives", [one.positives for one in study.breakdown.counts])
+
+
+def _total_weight(evaluation: Evaluation) -> float:
+    return float(evaluation.weights_of(evaluation.judged).sum())
+
+
+def _columns(results: Results, shown: Sequence[Metric]) -> Iterator[_Column]:
+    study = results.study
+    yield from _count_columns(results, shown)
+    for metric in shown:
+        yield from _figure_columns(results, metric, leads=metric is shown[0])
+        if metric is flagged_share:
+            yield from _impact_columns(results)
+    if study.binary and (shown[0] is not flagged_share or not study.has_outcomes):
+        yield from _rate_columns(results, shown)
+    for breakdown in () if shown else study.breakdowns:
+        models = (breakdown.model, *map(breakdown.model.on, breakdown.parts))
+        yield _Column(_own("Predictions", results, breakdown), list(map(presenter(study).decision, models)))
+
+
+def segments_sheet(results: Results) -> Sheet:
+    """All the rows, then each segment, and for folds their mean and spread."""
+    study = results.study
+    assert study.segments
+    columns = list(_columns(results, figures_of(results)))
+    names = ["All rows", *(part.value for part in results.segments)]
+    order = [0, *(place + 1 for place in study.segments.shown)]
+    rows: list[tuple[Entry, ...]] = [(names[row], *(one.entries[row] for one in columns)) for row in order]
+    tips = ["\n".join(one.tips[row] for one in columns if one.tips and one.tips[row]) for row in order]
+    if any(one.of_folds[0] for one in columns):
+        rows += [(name, *(one.of_folds[place] for one in columns)) for place, name in enumerate(_FOLD_ROWS)]
+        tips += [""] * len(_FOLD_ROWS)
+    return Sheet(
+        (study.segments.column, *(one.header for one in columns)),
+        tuple(rows),
+        tuple(tips),
+        f"Figures by {study.segments.column}",
+        tuple(dict.fromkeys(one.method for one in columns if one.method)),
+    )
+
+
+def key_to(sheet: Sheet) -> str:
+    """What the table's marks and less obvious columns mean."""
+    marks = "".join(entry.mark for row in sheet.entries for entry in row if isinstance(entry, Figure))
+    texts = {
+        "▲ ▼ Higher or lower than the rest, beyond chance.": set(marks) & set(_SIDES.values()),
+        f"{BEST} The best model there, by however little.": BEST in marks,
+        "The back-test is an exact test of the predicted rate against the actual one.": (
+            methods.BACK_TEST in sheet.methods
+        ),
+        "Ratios are to the highest group of 30 rows or more, with 95% intervals.": (
+            methods.IMPACT_RATIOS in sheet.methods
+        ),
+    }
+    return " ".join(text for text, applies in texts.items() if applies)

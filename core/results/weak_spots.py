@@ -1,0 +1,196 @@
+"""A study's weak spots, as a sentence, as tables and as JSON."""
+
+from dataclasses import dataclass
+from typing import assert_never
+
+import numpy as np
+
+from core.analysis.study import Study
+from core.arrays import Mask
+from core.comparison.searchable import Searchable, searchable
+from core.comparison.weak_spots import WeakSpot, WeakSpots, weak_spots
+from core.comparison.weaknesses import Finding, Kind
+from core.evaluation.groups import NoSuchRows
+from core.evaluation.scope import filter_text, matching, spelled_filter
+from core.inference import methods
+from core.metrics.metric import Estimate
+from core.results.plain import Json, plain_number
+from core.results.row_sets import RowSet
+from core.results.sheet import Entry, Figure, Number, Part, Sheet
+from core.results.verdicts import positive_in_words
+from core.roles.belonging import columns_in_use
+from core.roles.roles import Pairs
+from core.wording import amount, capitalised, counted, joined, number, p_value, quoted, shortened
+
+_TITLES = {
+    Kind.MISSED: "Misses positives",
+    Kind.FALSE_ALARMS: "False alarms",
+    Kind.RISK_TOO_LOW: "Risks too low",
+    Kind.RISK_TOO_HIGH: "Risks too high",
+    Kind.WRONG: "Wrong class",
+    Kind.RUNS_HIGH: "Predicts too high",
+    Kind.RUNS_LOW: "Predicts too low",
+    Kind.LARGE: "Large errors",
+}
+
+
+def _with_roles(study: Study) -> frozenset[str]:
+    return frozenset(filter(None, (*columns_in_use(study.roles), study.roles.cluster)))
+
+
+def can_search(study: Study) -> bool:
+    return study.has_outcomes and not _with_roles(study).issuperset(study.table.names)
+
+
+def _columns(study: Study) -> Searchable:
+    evaluation = study.evaluation
+    return evaluation.remembered("searchable", lambda: searchable(study.table, evaluation, _with_roles(study)))
+
+
+def weak_spots_of(study: Study) -> WeakSpots:
+    """For the model in focus. Only those of the latest rule are worth keeping."""
+    if not study.has_outcomes:
+        return WeakSpots()
+    model, last = study.model, study.evaluation.memo.get("weak spots")
+    if last is None or last[0] != model.rule:
+        last = model.evaluation.memo["weak spots"] = model.rule, weak_spots(model, _columns(study).traits)
+    found: WeakSpots = last[1]
+    return found
+
+
+def where_text(where: Pairs) -> str:
+    return " and ".join(filter_text(pair, lambda text: shortened(text, 32)) for pair in where)
+
+
+@dataclass(frozen=True)
+class InSpot(RowSet):
+    where: Pairs
+
+    def label(self, study: Study) -> str:
+        return shortened(capitalised(where_text(self.where)))
+
+    def mask(self, study: Study) -> Mask:
+        try:
+            return matching(study.table, self.where) & study.evaluation.judged
+        except NoSuchRows:  # The file has been read again since.
+            return np.zeros(study.table.row_count, bool)
+
+
+def _whole(count: float) -> str:
+    return amount(round(count)) if abs(count) >= 10 else number(count, 2)
+
+
+def _what_happens(found: Finding, study: Study) -> str:
+    here, elsewhere = found.metric.spell(found.value), found.metric.spell(found.elsewhere)
+    errors = _whole(found.errors) + " by weight" * (not study.evaluation.counted)
+    match found.kind:
+        case Kind.MISSED:
+            rows = f"the {positive_in_words(study.roles)} rows"
+            return f"the model catches {here} of {rows}, against {elsewhere} elsewhere. {errors} missed"
+        case Kind.FALSE_ALARMS:
+            return f"the model flags {here} of the negatives, against {elsewhere} elsewhere. False alarms: {errors}"
+        case Kind.RISK_TOO_LOW | Kind.RISK_TOO_HIGH:
+            promised, side = found.metric.spell(found.predicted or 0), _TITLES[found.kind].split()[-1]
+            rows = positive_in_words(study.roles)
+            return f"the risks are too {side}: the model expects {promised} to be {rows}, and {here} are"
+        case Kind.WRONG:
+            return f"the model is right on {here} of the rows, against {elsewhere} elsewhere. {errors} wrong"
+        case Kind.RUNS_HIGH | Kind.RUNS_LOW:
+            own, usual = (
+                f"{number(abs(one), 3)} too {'high' if one > 0 else 'low'}" for one in (found.value, found.elsewhere)
+            )
+            return f"predictions are {own} on average, against {usual if found.elsewhere else 'no bias'} elsewhere"
+        case Kind.LARGE:
+            return f"predictions are off by {here} on average, against {elsewhere} elsewhere"
+        case _:
+            assert_never(found.kind)
+
+
+def spot_text(spot: WeakSpot, study: Study) -> str:
+    return f"Where {where_text(spot.where)}, {_what_happens(spot.finding, study)}."
+
+
+def weak_spots_verdict(found: WeakSpots, study: Study) -> str:
+    if found.spots:
+        return spot_text(found.spots[0], study)
+    if not study.has_outcomes:
+        return "Without outcomes, nothing says where the model is weak. Pick a column to see its predictions by group."
+    if not found.columns:
+        return "There is no column to search for weak spots, such as a region, an age or a date."
+    searched = (
+        f"{quoted(found.columns[0])}" if len(found.columns) == 1 else f"{len(found.columns)} columns or their pairs"
+    )
+    return f"No weak spot was found: in {searched}, no kind of row does clearly worse than the rest."
+
+
+def search_text(found: WeakSpots) -> str:
+    if not found.columns:
+        return ""
+    text = f"{counted(found.places, 'kind')} of row were tried, and the p-values allow for that."
+    if found.paired < len(found.columns):
+        text += f" Pairs were tried among the {found.paired} columns that look worst alone."
+    return text if found.spots else f"{text} A small or slight weak spot can go unseen."
+
+
+def left_out_texts(study: Study) -> list[str]:
+    left_out = _columns(study).left_out if study.has_outcomes else {}
+    return [f"Not searched ({why}): {joined(map(quoted, names), 8)}." for why, names in left_out.items()]
+
+
+def _stake(found: Finding) -> Entry:
+    if found.money is not None:
+        return Number(found.money, lambda money: f"{number(money)} in value")
+    noun = {
+        Kind.MISSED: "more missed",
+        Kind.FALSE_ALARMS: "more alarms",
+        Kind.RISK_TOO_LOW: "unforeseen",
+        Kind.RISK_TOO_HIGH: "overstated",
+        Kind.WRONG: "more wrong",
+    }
+    if found.kind in noun:
+        return Number(found.excess, lambda count: f"{_whole(count)} {noun[found.kind]}")
+    return Number(found.excess, lambda total: f"{number(total)} more error")
+
+
+def weak_spots_sheet(found: WeakSpots, study: Study) -> Sheet:
+    def entries(spot: WeakSpot) -> tuple[Entry, ...]:
+        own, metric = spot.finding, spot.finding.metric
+        usual: Entry = Figure(metric, Estimate(own.elsewhere), Part.VALUE)
+        if own.predicted is not None:
+            usual = Number(own.predicted, lambda rate: f"{metric.spell(rate)} predicted")
+        figures = (metric.label, Figure(metric, Estimate(own.value), Part.VALUE), usual)
+        test = Number(spot.p_value, p_value, otherwise="…")
+        return where_text(spot.where), Number(spot.rows), _TITLES[own.kind], *figures, _stake(own), test
+
+    stake = "What is at stake is counted beyond what these rows would have if they were like the others."
+    return Sheet(
+        ("Where", "Rows", "What goes wrong", "Figure", "There", "Elsewhere", "At stake", "p"),
+        tuple(map(entries, found.spots)),
+        tuple(f"{spot_text(spot, study)}\n{stake}" for spot in found.spots),
+        "Weak spots, the worst first",
+        (methods.WEAK_SPOTS,),
+    )
+
+
+def columns_sheet(found: WeakSpots, study: Study) -> Sheet:
+    """Each column that has no role, with what the search made of it."""
+    left_out = _columns(study).left_out if study.has_outcomes else {}
+    said = dict.fromkeys(found.columns, "Nothing found")
+    said |= {name: "In a weak spot" for spot in found.spots for name, _ in spot.where}
+    said |= {name: f"Left out: {why}" for why, names in left_out.items() for name in names}
+    names = sorted(
+        (name for name in study.table.names if name not in _with_roles(study)),
+        key=lambda name: name not in found.columns,
+    )
+    if not study.has_outcomes:
+        return Sheet(("Column",), tuple((name,) for name in names), title="The columns")
+    rows = tuple((name, said.get(name, "Left out: one value")) for name in names)
+    return Sheet(("Column", "Search"), rows, tuple(text for _, text in rows), "The columns that were searched")
+
+
+def plain_spot(spot: WeakSpot) -> Json:
+    found = spot.finding
+    keys: Json = {"where": list(map(spelled_filter, spot.where)), "rows": spot.rows, "kind": found.kind.value}
+    keys |= {"metric": found.metric.key, "value": found.value, "elsewhere": found.elsewhere, "p_value": spot.p_value}
+    extra = {"predicted": found.predicted, "errors": found.errors, "excess": found.excess, "money": found.money}
+    return keys | {key: plain_number(value) for key, value in extra.items() if value is not None}
