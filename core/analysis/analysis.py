@@ -119,13 +119,12 @@ class Analysis:
     reference_rows: Pairs = ()
     earlier_reference: Path | None = None
     logarithms: tuple[tuple[str, Logarithm], ...] = ()
+    exhibits: tuple[Exhibit, ...] = ()
 
     @property
     def own_inputs(self) -> list[Path]:
         """Those that the figures come from."""
         return [self.file, *filter(None, [self.outcomes]), *self.more_predictions]
-
-    exhibits: tuple[Exhibit, ...] = ()
 
     @property
     def inputs(self) -> list[Path]:

@@ -42,6 +42,7 @@ class ChartPane(View):
         self._menu = QMenu(self)
         self._menu.addAction("Export…", lambda: session.request("export chart", kind))
         self._menu.addAction("Copy as image", lambda: session.request("copy chart", kind))
+        self._menu.addAction("Add to the report…", lambda: session.request("add to report", kind))
         button = configured(QToolButton(), text="Export", autoRaise=True, accessibleName="Export this chart")
         button.setMenu(self._menu)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
