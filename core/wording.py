@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 
 from core.rounding import OF_MANY_STEPS
 
@@ -42,8 +43,8 @@ def number(value: float, digits: int = 4) -> str:
     if not math.isfinite(value):
         return str(value)
     size = abs(value)
-    if 10 ** (digits - 1) <= size < 1e13:
-        return f"{value:,.0f}"
+    if 10 ** (digits - 1) <= size < 1e21:  # In full, as its smaller neighbours are, but only with digits that are real.
+        return f"{Decimal(f'{value:.13g}') if size >= 1e13 else value:,.0f}"
     return f"{value + 0.0:,.{digits}g}"
 
 

@@ -64,7 +64,7 @@ def cutoff_curves(study: Study, view: Viewport | None) -> Chart:
     return _with_marker(
         study,
         along,
-        Axis(by_words("Value", "Sensitivity and specificity"), -0.02, 1.12, percent=True, ticks_to=1.001),
+        Axis("Value", -0.02, 1.12, percent=True, ticks_to=1.001),
         lines,
         *counts.leading_pair(),
     )

@@ -32,7 +32,7 @@ class Expectation:
 
 def reported_metrics(goal: Goal, evaluation: Binary) -> list[counts.CountMetric]:
     keys = (goal.maximize, *(condition.key for condition in goal.conditions if condition.key != FLAGGED))
-    usual = (counts.precision, counts.recall, *([counts.value] if evaluation.payoffs else []))
+    usual = (*counts.leading_pair(), counts.precision, *([counts.value] if evaluation.payoffs else []))
     return list(dict.fromkeys((*map(cutoff_metric, keys), *usual)))
 
 
@@ -76,4 +76,4 @@ def _expect(goal: Goal, tuning: Binary, rule: Cutoff, total: float) -> Expectati
 def expectation(goal: Goal, tuning: Binary, rule: Cutoff, reported: Binary) -> Expectation:
     """`rule` was found on the `tuning` rows. Totals are for as many rows as `reported` has."""
     total = float(rule.counts(reported).total)
-    return tuning.remembered((goal, rule, total), lambda: _expect(goal, tuning, rule, total))
+    return tuning.remembered((goal, rule, total, counts.leading_pair()), lambda: _expect(goal, tuning, rule, total))

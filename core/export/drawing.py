@@ -78,6 +78,9 @@ def _sample(layer: Shape, left: float, y: float, size: float) -> Shape:
             return replace(layer, x=(left + right) / 2, y=y, size=min(layer.size, 9))
         case Line():
             return replace(layer, x=np.array([left, right]), y=np.array([y, y]))
+        case Strokes() if layer.part == Part.CUTOFF | Part.INTERVAL:  # A cross.
+            middle, arm = (left + right) / 2, 0.5 * size * np.eye(2)
+            return replace(layer, x0=middle - arm[0], y0=y - arm[1], x1=middle + arm[0], y1=y + arm[1])
         case Strokes():
             return replace(layer, x0=left, y0=y, x1=right, y1=y)
 
@@ -140,12 +143,13 @@ class _Painter:
             [placed.width],
             [placed.height],
         ]
+        lift *= point[1] < 0.99
         tops = (point[1] - lift, point[1] + lift + tall)[:: 1 if layer.below else -1]
         lefts = (point[0] + gap, point[0] - gap - wide)
         places = [(left, top) for left in lefts for top in tops if 0 <= left <= 1 - wide and tall <= top <= 1]
         left, top = clearest(placed.fitted.panel, places or [(max(0, 1 - wide), max(tall, tops[0]))], wide, tall)
         text.set(anncoords="data", position=(left, min(top, 1) - tall / 2), ha="left")
-        text.set_bbox({"facecolor": "white", "alpha": 0.75, "edgecolor": "none", "pad": 1})
+        text.set_bbox({"facecolor": "white", "alpha": 0.75, "edgecolor": "none", "pad": 0.3})
 
     def _legend(self, placed: Placed, pens: Pens) -> None:
         block, (left, top), page = placed.fitted.legend, placed.legend_at, self._page

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from matplotlib import font_manager
+from matplotlib.ft2font import FT2Font
 
 # It comes with matplotlib, so every computer has it.
 USUAL_FONT = "DejaVu Sans"
@@ -36,11 +37,21 @@ def font_named(name: str) -> str | None:
     return next((one for one in installed_fonts() if one.casefold() == name.strip().casefold()), None)
 
 
+def _face(font: str) -> FT2Font:
+    properties = font_manager.FontProperties(family=[font])
+    return font_manager.get_font(font_manager.findfont(properties, fallback_to_default=False))
+
+
+def is_truetype(font: str) -> bool:
+    """The other kind, with PostScript outlines, has version 0.5 of the table of its limits."""
+    limits = _face(font).get_sfnt_table("maxp")
+    return bool(limits and limits["version"][0])
+
+
 @cache
 def _written_by(font: str, letters: frozenset[str]) -> frozenset[str]:
     with suppress(OSError, RuntimeError, ValueError):
-        path = font_manager.findfont(font_manager.FontProperties(family=[font]), fallback_to_default=False)
-        face = font_manager.get_font(path)
+        face = _face(font)
         return frozenset(letter for letter in letters if face.get_char_index(ord(letter)))
     return frozenset()
 

@@ -39,7 +39,6 @@ _SETTINGS: dict[Any, Any] = {
     "hatch.linewidth": 0.5,
     "svg.fonttype": "none",
     "svg.hashsalt": "sugarcube",
-    "pdf.fonttype": 42,
 }
 # matplotlib's settings are global.
 _DRAWING = threading.Lock()
@@ -137,11 +136,13 @@ def image_of(
     panels = [subject.styled(style) for subject in subjects]
     with _matplotlib_to_ourselves() as settings:
         from core.export.drawing import draw
-        from core.export.fonts import fonts_for
+        from core.export.fonts import fonts_for, is_truetype
         from core.export.layout import laid_out
 
         fonts, lacking = fonts_for((text for panel in panels for text in _texts_of(panel)), style.font)
         settings["font.family"] = [*fonts, "sans-serif"]
+        # Journals ask for Type 42, but matplotlib would also put other outlines under that name, which is invalid.
+        settings["pdf.fonttype"] = 42 if all(map(is_truetype, fonts)) else 3
         page = laid_out(panels, style)
         figure = draw(page, style)
         width, height = map(float, figure.get_size_inches())

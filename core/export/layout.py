@@ -15,7 +15,7 @@ from core.analysis.style import FONT_POINTS, Legend, Style
 from core.charts.chart import Axis, Dots, Part
 from core.charts.ticks import Tick, ticks_of
 from core.export.free_places import free_corner
-from core.export.legends import Block, block_of
+from core.export.legends import SMALLEST_SCALE, Block, block_of
 from core.export.panels import Panel
 from core.export.wrapping import Type
 from core.problems import InputError
@@ -100,6 +100,17 @@ def _up(axis: Axis, length: float, breadth: float, usual: Type) -> Scale:
     return Scale(ticks, type, usual.wrapped(axis.label, length, 2))
 
 
+def _inside(panel: Panel, frame: tuple[float, float], usual: Type) -> tuple[Block, tuple[float, float]] | None:
+    """The legend with a free corner, in a smaller font if it must be. Among dots, its own dot would pass for data."""
+    if any(isinstance(one.layer, Dots) and one.layer.part is Part.DATA for one in panel.entries):
+        return None
+    for scale in np.linspace(1, SMALLEST_SCALE, 3).tolist():
+        block = block_of(panel, usual.times(scale), math.inf, stacked=True)
+        if corner := free_corner(panel, block.width / frame[0], block.height / frame[1], usual.size / 2 / min(frame)):
+            return block, corner
+    return None
+
+
 def _fitted(panel: Panel, letter: str, room: float, frame: tuple[float, float], type: Type, place: Legend) -> Fitted:
     """`room` is the width of the whole panel."""
     (width, height), size, small, large = frame, type.size, type.times(SMALL), type.times(LARGE, bold=True)
@@ -114,12 +125,9 @@ def _fitted(panel: Panel, letter: str, room: float, frame: tuple[float, float], 
     ends = [(float(panel.x.share_at(at)) * width, x.type.width(text) / 2) for at, text in x.ticks]
     left, right = max([left, *(half - at for at, half in ends)]), max([0, *(at + half - width for at, half in ends)])
 
-    legend = block_of(panel, small, 0.42 * room if place is Legend.RIGHT else width - size, stacked=True)
-    corner = None
-    # Inside the frame, a legend's dot would pass for data.
-    has_dots = any(isinstance(one.layer, Dots) and one.layer.part is Part.DATA for one in panel.entries)
-    if place is Legend.INSIDE and legend.is_whole and not has_dots:
-        corner = free_corner(panel, legend.width / width, legend.height / height, size / 2 / min(frame))
+    legend, corner = block_of(panel, small, 0.42 * room, stacked=True), None
+    if place is Legend.INSIDE and (inside := _inside(panel, frame, small)):
+        legend, corner = inside
     if place is Legend.RIGHT and legend.is_whole and legend.height <= height + bottom:
         right += legend.width + size * bool(legend.items)
     elif not corner:

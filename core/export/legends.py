@@ -33,7 +33,7 @@ class Block:
 
 
 def block_of(panel: Panel, usual: Type, room: float, stacked: bool) -> Block:
-    """Entries follow each other along a row while they fit, unless they are `stacked`.
+    """Entries follow each other along a row while they fit, unless they are `stacked` or have figures under a heading.
 
     One that is wider than the `room` makes the font a little smaller, and then loses the end of its name.
     """
@@ -44,11 +44,11 @@ def block_of(panel: Panel, usual: Type, room: float, stacked: bool) -> Block:
     heading = panel.legend_heading if any(entry.figures for entry in panel.entries) else ""
     items = [Item(None, heading, 0, 0)] if heading else []
     x, y, width = 0.0, len(items) * ROW * type.size, indent * type.size + type.width(heading)
-    for entry in panel.entries:
+    for place, entry in enumerate(panel.entries):
         name_room = room - indent * type.size - type.width(entry.figures)
         text = type.wrapped(on_one_line(entry.name), name_room, 1) + entry.figures
         length = indent * type.size + type.width(text)
-        if x and (stacked or heading or x + length > room):
+        if x and (stacked or (heading and panel.entries[place - 1].figures) or x + length > room):
             x, y = 0, y + ROW * type.size
         items.append(Item(entry.layer, text, x, y))
         width, x = max(width, x + length), x + length + BETWEEN * type.size

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from string import ascii_uppercase
 
-from PySide6.QtCore import QSize, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QTabWidget, QWidget
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QDialogButtonBox, QFormLayout, QLineEdit, QTabWidget, QWidget
 
 from core.analysis.study import Study
 from core.analysis.style import MM_PER_INCH, PRESETS, Style
@@ -153,6 +153,16 @@ class ExportCharts(Dialog):
             return [[self._kinds[name] for name in self._style.panels if name in self._kinds]]
         return [[kind] for kind in self._kinds.values()] if chosen == ALL else [[chosen]]
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in a box only puts its value into the preview."""
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (is_enter and isinstance(self.focusWidget(), QAbstractSpinBox | QLineEdit)):
+            super().keyPressEvent(event)
+
+    def _allow(self, can_be_drawn: bool) -> None:
+        for button in (self.confirm, self._keep_only, self._copy):
+            button.setEnabled(can_be_drawn and not (button is self._copy and self._chart.value == ALL))
+
     def _hand_over(self, act: Callable[[ChartOrder], object]) -> None:
         self._keep(self._style)
         act(ChartOrder(self._figures, self._format.value, self._style))
@@ -197,6 +207,11 @@ class ExportCharts(Dialog):
         in_view = self._texts_of.value if self._texts_of.value in kinds else next(iter(kinds), None)
         self._texts_of.offer(zip(titles, kinds, strict=False), in_view)
         self._texts_of.setVisible(len(kinds) > 1)
+        try:  # At once, as the click that leaves a box may be on Save.
+            style.check()
+            self._allow(bool(kinds))
+        except InputError:
+            self._allow(False)
         self._draw()
 
     def _draw(self) -> None:
@@ -222,11 +237,10 @@ class ExportCharts(Dialog):
         self._jobs.run((self, "preview"), work, partial(self._show, kinds), refused=partial(self._show, kinds))
 
     def _show(self, kinds: Sequence[ChartKind], image: Image | InputError) -> None:
-        is_drawn = isinstance(image, Image)
         self._preview.show_picture(QImage.fromData(image.content) if isinstance(image, Image) else QImage())
         self._about.setText(self._described(image) if isinstance(image, Image) else without_flags(str(image)))
-        for button in (self.confirm, self._keep_only, self._copy):
-            button.setEnabled(is_drawn and not (button is self._copy and self._chart.value == ALL))
+        if not self._is_stale:
+            self._allow(isinstance(image, Image))
         parts = {part for kind in kinds if kind in self._subjects for part in self._subjects[kind].parts}
         self._look.show_parts(Part.CUTOFF in parts, Part.INTERVAL in parts)
         if subject := self._subjects.get(self._texts_of.value):

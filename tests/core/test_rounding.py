@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from core.cli.run import run
+from core.wording import number
 from tests.helpers import evaluate
 
 RANDOM = np.random.default_rng(0)
@@ -46,3 +47,9 @@ def test_data_in_tiny_units_keeps_its_figures(csv):
 def test_one_huge_value_does_not_hide_the_other_rows_misses(csv):
     frame = pd.DataFrame({"actual": [1e15, *Y], "predicted": [1e15, *(Y + 2)]})
     assert evaluate(csv(frame))["models"][0]["metrics"]["mae"]["value"] == pytest.approx(400 / 201)
+
+
+def test_large_numbers_are_written_alike():
+    assert [number(value) for value in (5e12, 1e13, 1.1e20 + 16384)] == [
+        f"{n:,}" for n in (5 * 10**12, 10**13, 11 * 10**19)
+    ]
