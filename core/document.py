@@ -148,6 +148,7 @@ class Document:
                 comparisons.unalike_text(study, model),
                 verdicts.comparison_verdict(comparison, study.evaluation.size),
                 *comparisons.undefined_texts(comparison),
+                verdicts.swap_text(comparison, study.binary) if study.binary else "",
             )
             yield Section(
                 f"{comparison.model} against {comparison.baseline}", tuple(filter(None, texts)), tuple(tables)

@@ -14,6 +14,7 @@ from core.export.files import check_destination, write_bytes
 from core.export.images import figure_of, format_of
 from core.export.report import check_report_name, report_bytes
 from core.export.rows import write_predictions, write_rows
+from core.export.rule import rule_bytes
 from core.export.saving import analysis_bytes
 from core.problems import InputError
 from core.results.results import Results
@@ -36,7 +37,10 @@ def write_files(results: Results, call: Namespace) -> tuple[str, ...]:
     charts = [
         (figure_named(name, study), Path(path)) for name, path in (split_pair(text, "--chart") for text in call.chart)
     ]
-    outputs = [*(path for _, path in charts), *filter(None, (call.rows, call.figures, call.report, call.save))]
+    outputs = [
+        *(path for _, path in charts),
+        *filter(None, (call.rows, call.figures, call.report, call.rule, call.save)),
+    ]
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise InputError("Two outputs have the same path. Give each its own.")
     for path in outputs:
@@ -54,9 +58,13 @@ def write_files(results: Results, call: Namespace) -> tuple[str, ...]:
             saved_command(file, call.save) if call.save else Command(call.command, file, own)
         )
         contents[call.report] = report_bytes(call.report, study, command, effort)
+    if call.rule:
+        contents[call.rule] = rule_bytes(study, call.rule)
     if call.save:
         contents[call.save] = analysis_bytes(study, call.save)
     notes = tuple(dict.fromkeys(remark for image in images.values() for remark in image.remarks))
+    if call.rule and len(study.models) > 1:
+        notes += (f"{call.rule.name} has the rule of {quoted(study.model.name)}. For another model's, give --focus.",)
     if applied:
         table = read_second(applied, study.analysis.reading)
         notes += tuple(f"{applied.name}: {note}" for note in write_predictions(call.rows, table, study))

@@ -67,6 +67,7 @@ def _add_outputs(parser: argparse.ArgumentParser) -> None:
     _add(group, "add-to-report", "VIEW[=TITLE]", "add a chart or a table as it now is; VIEW,VIEW adds several as one")
     _add(group, "comment", "TEXT", "a comment for each view that is added")
     _add(group, "remove-from-report", "TITLE", "take out a view that the saved analysis has")
+    add("--rule", metavar="PATH", type=Path, help="write the rule as a sentence (.txt), .sql, .py or .xlsx")
     add("--save", metavar="PATH", type=Path, help="save this analysis")
     add("--fail-unless", metavar="'KEY>=X'", action="append", default=[], help="exit with 1 unless this holds")
 

@@ -55,7 +55,7 @@ def _carry_out(call: Namespace) -> tuple[str, list[str]]:
     failures = list(_failed_checks(study, call.fail_unless))
     if "maximize" in call.flags:
         failures += [found.why_not for model in study.models if (found := results.search(model)) and found.why_not]
-    if call.chart or call.rows or call.figures or call.report or call.save or call.apply:
+    if call.chart or call.rows or call.figures or call.report or call.rule or call.save or call.apply:
         from core.cli.outputs import write_files
 
         notes = write_files(results, call)

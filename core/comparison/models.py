@@ -59,10 +59,13 @@ class Difference:
 
 @dataclass(frozen=True)
 class Comparison:
+    """`positive_shares` has the share of positives among the rows newly flagged (True), and among those no longer."""
+
     baseline: str
     model: str
     differences: dict[Metric, Difference]
     changes: dict[Change, float]
+    positive_shares: dict[bool, float | None]
 
 
 def changed_rows(baseline: Model, model: Model, change: Change) -> Mask:
@@ -71,13 +74,21 @@ def changed_rows(baseline: Model, model: Model, change: Change) -> Mask:
     return model.evaluation.rows_where((before != after) & (after == change.newly_flagged) & really)
 
 
-def _changes(baseline: Model, model: Model) -> dict[Change, float]:
+def _changes(baseline: Model, model: Model) -> tuple[dict[Change, float], dict[bool, float | None]]:
+    """Shares follow the weights and the stated prevalence, as precision does. Without such rows there is none."""
     evaluation = model.evaluation
-    rows = {change: changed_rows(baseline, model, change) for change in CHANGES if evaluation.task is Task.BINARY}
-    return {
-        change: float(evaluation.weights_of(own).sum() if evaluation.counted else own.sum())
-        for change, own in rows.items()
-    }
+    if evaluation.task is not Task.BINARY:
+        return {}, {}
+    sizes, weights, shares = {}, {}, dict[bool, float | None]()
+    for change in CHANGES:
+        rows = changed_rows(baseline, model, change)
+        weights[change] = float(evaluation.weights_of(rows).sum())
+        sizes[change] = weights[change] if evaluation.counted else float(rows.sum())
+    up, down = model.binary.class_factors()
+    for newly in (True, False):
+        positives, negatives = up * weights[Change(newly, 1)], down * weights[Change(newly, 0)]
+        shares[newly] = float(positives / (positives + negatives)) if positives + negatives else None
+    return sizes, shares
 
 
 def difference_between(
@@ -128,6 +139,6 @@ def compare(models: Sequence[Model], metrics: Sequence[Metric], effort: Effort, 
     baseline, *others = models
     families = {metric: _family(metric, models, effort, ways) for metric in metrics}
     return [
-        Comparison(baseline.name, model.name, {m: families[m][place] for m in metrics}, _changes(baseline, model))
+        Comparison(baseline.name, model.name, {m: families[m][place] for m in metrics}, *_changes(baseline, model))
         for place, model in enumerate(others)
     ]

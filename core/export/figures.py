@@ -78,6 +78,7 @@ def _comparison(comparison: Comparison) -> Json:
             outcomes = {"positive": 1, "negative": 0, "no_outcome": UNKNOWN}
             by_outcome = {name: plain_number(own[truth]) for name, truth in outcomes.items()}
             changes |= {key: plain_number(sum(own.values())), f"{key}_by_outcome": by_outcome}
+            changes[f"{key}_positive_share"] = comparison.positive_shares[newly]
         found["changes"] = changes
     return found
 

@@ -29,6 +29,7 @@ from core.inference.sampling import Variance, is_grouped, sampling_of
 from core.inference.slopes import Formula
 from core.metrics.metric import NO_ROWS, Effort, Estimate, Metric, Result, Undefined
 from core.roles.roles import Task
+from core.wording import money
 
 # With clusters, an interval takes a pass over the rows. Past this many, it waits for the cutoff to rest.
 MOST_GROUPED_ROWS_LIVE = 20_000
@@ -279,6 +280,9 @@ def _warier(first: Estimate, second: Estimate) -> Estimate:
 @dataclass(frozen=True, kw_only=True, eq=False)
 class PayoffMetric(CountMetric):
     """A total of what each row earns. Its interval is for the total on as many other rows."""
+
+    def spell(self, value: float, precise: bool = False) -> str:
+        return money(value, cents=precise or abs(value) < 1000)
 
     def _bounded(self, value: float, evaluation: Binary, rule: Rule, counts: Confusion, effort: Effort) -> Result:
         if effort is Effort.QUICK:

@@ -19,11 +19,17 @@ from core.report.findings import findings, main_figures
 from core.report.methods import MethodsParagraph, methods_paragraph
 from core.report.tables import MAIN_FIGURES, TENTHS
 from core.report.views import view_named
+from core.results.code.rule import has_rule, rule_code
+from core.results.code.sentence import Sentence
+from core.results.code.sql import Sql
 from core.results.in_full import footnotes, in_full, setting
 from core.results.results import Results
 from core.results.sheet import Sheet
 from core.results.weak_spots import can_search
 from core.wording import without_flags
+
+# Longer code is for a file of its own.
+LONGEST_RULE = 3_000
 
 
 class Role(StrEnum):
@@ -148,6 +154,20 @@ def _body(study: Study, effort: Effort) -> Report:
     return report
 
 
+def _tell_rule(report: Report, study: Study) -> None:
+    report.say(Role.HEADING, "The rule")
+    for language, role in ((Sentence, Role.PLAIN), (Sql, Role.CODE)):
+        try:
+            text = rule_code(study, language).text.strip()
+        except InputError as error:
+            report.say(Role.QUIET, str(error))
+            continue
+        if len(text) > LONGEST_RULE:
+            report.say(Role.QUIET, f"{language.title}: too long to print here. Sugarcube can export it in full.")
+        else:
+            report.say(role, *([text] if role is Role.CODE else text.splitlines()))
+
+
 def _checksums(study: Study) -> Iterator[str]:
     for table in study.source.inputs:
         checksum = checksum_as_read(table)
@@ -171,6 +191,8 @@ def report_blocks(study: Study, command: Command, effort: Effort) -> Sequence[Bl
     """No data rows and no folder names are in it."""
     report = _body(study, effort)
     saved = " and the saved analysis, which carries the choices that have no flag" * ("analysis" in command.flags)
+    if has_rule(study):
+        _tell_rule(report, study)
     report.say(Role.HEADING, "To repeat this")
     report.say(Role.PLAIN, f"Run this in the folder that holds the data{saved}:")
     report.say(Role.CODE, command.line(names_only=True))

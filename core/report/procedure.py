@@ -16,6 +16,7 @@ from core.inference.methods import BY_CLUSTER
 from core.inference.sampling import sampling_of
 from core.metrics import counts
 from core.results.in_full import rule_of
+from core.results.money import payoffs_method, valuation_method
 from core.results.notes import reason_text
 from core.wording import amount, counted, joined, listed, percent, quoted
 
@@ -33,7 +34,9 @@ def _rows(study: Study) -> Iterator[Method]:
         yield Method(f"The predictions of {names} were not evaluated, as no row had an outcome")
         return
     text = f"The predictions of {names} were evaluated against {quoted(str(roles.actual))} on {counted(scope.used)}"
-    if roles.weight and roles.weights_are_counts:
+    if study.source.layout.crosstab:
+        text = f"Predictions were evaluated from a 2×2 table of {counted(study.evaluation.size, 'case')}"
+    elif roles.weight and roles.weights_are_counts:
         text += f", which stood for {amount(study.evaluation.size)} cases by the counts in {quoted(roles.weight)}"
     if binary := study.binary:
         found, are_rows = study.model.counts, binary.counted
@@ -149,6 +152,9 @@ def steps(study: Study) -> Iterator[Method]:
     for model in study.models:
         yield from _fit(model.fit) if model.fit else ()
         yield from [_recalibration(model.recalibrated)] if model.recalibrated else ()
+        yield from [valuation_method(model.valued)] if model.valued else ()
+    if study.analysis.scenario.payoffs and study.has_outcomes:
+        yield payoffs_method(study.analysis.scenario.payoffs)
     yield from _cutoffs(study)
     yield from dict.fromkeys(_reviews(study))
     if study.roles.weight and not study.roles.weights_are_counts:

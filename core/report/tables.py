@@ -14,11 +14,12 @@ from core.results import sheets
 from core.results.against_reference import has_both_outcomes, usable_reference
 from core.results.calibration import CALIBRATION_METRICS, QUESTION, VERDICT_METHOD, calibration_verdict
 from core.results.in_full import rows_setting, setting
+from core.results.money import has_stakes, real_use_sheet
 from core.results.over_time import Course, has_periods
 from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
 from core.results.sheet import Sheet
-from core.results.verdicts import equation
+from core.results.verdicts import equation, swap_text
 from core.results.weak_spots import can_search
 
 
@@ -100,7 +101,8 @@ def _differences(results: Results) -> list[Section]:
 
 def _changes(results: Results) -> list[Section]:
     binary = results.study.model.binary
-    return [Section("", sheets=tuple(sheets.changes_sheet(one, binary) for one in results.comparisons(())))]
+    found = results.comparisons(())
+    return [Section("", (swap_text(one, binary),), (sheets.changes_sheet(one, binary),)) for one in found]
 
 
 def _coefficients(results: Results) -> list[Section]:
@@ -126,6 +128,7 @@ MAIN_FIGURES = _plain("main-figures", "The main figures", _judged, main_figures,
 _plain("further-figures", "All the figures", _judged, _all_figures)
 _plain("classes", "Each class", lambda study: _judged(study) and isinstance(study.evaluation, Multiclass), _classes)
 TENTHS = _plain("tenths", "Tenths", has_both_classes, lambda results: sheets.tenths_sheet(scored(results.study)))
+_plain("real-use", "In real use", has_stakes, real_use_sheet)
 _told("expected", "What to expect on new data", lambda study: study.search_here(study.model), _expected)
 _told(
     "calibration-figures",

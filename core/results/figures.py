@@ -2,6 +2,7 @@
 
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
+from core.metrics.count_family import PayoffMetric
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined, Unit
 from core.wording import amount, percent
 
@@ -69,9 +70,12 @@ def follows_prevalence(metric: Metric, evaluation: Evaluation) -> bool:
 
 
 def label_of(metric: Metric, evaluation: Evaluation) -> str:
-    if isinstance(evaluation, Binary) and evaluation.prevalence and follows_prevalence(metric, evaluation):
-        return f"{metric.label} at {percent(evaluation.prevalence, 4)} prevalence"
-    return metric.label
+    if not isinstance(evaluation, Binary):
+        return metric.label
+    label = metric.label + f" in {evaluation.currency}" * bool(evaluation.currency and isinstance(metric, PayoffMetric))
+    if evaluation.prevalence and follows_prevalence(metric, evaluation):
+        return f"{label} at {percent(evaluation.prevalence, 4)} prevalence"
+    return label
 
 
 def difference_text(metric: Metric, value: float) -> str:

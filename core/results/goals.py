@@ -77,10 +77,11 @@ def _budget_remark(study: Study, model: Model) -> str:
     if not (goal and found and any(condition.key == FLAGGED for condition in goal.conditions)):
         return ""
     searched, scored = int((model.tuning.truth >= UNKNOWN).sum()), int((~model.evaluation.unscored()).sum())
+    within = counted(found.rule.counts(model.on(model.tuning).binary).flagged)
     if searched == scored:
-        return ""
+        return f" That flags {within}."
     flagged = int(found.rule.flags(model.binary).sum())
-    return f" The number flagged counts only those {counted(searched)}. Of all {scored:,}, it flags {flagged:,}."
+    return f" That flags {within} of those {searched:,}. Of all {scored:,}, it flags {flagged:,}."
 
 
 def goal_verdict(study: Study, model: Model) -> str:

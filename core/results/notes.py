@@ -16,6 +16,7 @@ from core.results.belonging import belonging_notes
 from core.results.calibration import recalibration_notes
 from core.results.cautions import first_cutoff_notes
 from core.results.goals import check_text, goal_check
+from core.results.money import valuation_notes
 from core.results.note import Note, Remedy
 from core.results.over_time import time_column
 from core.results.pooling import pooling_notes
@@ -135,6 +136,7 @@ def standing_notes(study: Study) -> list[Note]:
             *presenter(study).notes(model),
         ]
     notes += [note for made in study.recalibrated for note in recalibration_notes(made, study.table.path.name)]
+    notes += valuation_notes(study)
     if origin := study.analysis.carried_from:
         made_on = "an earlier version of the data" if origin == study.table.path.name else origin
         text = f"This data differs from what the analysis was made on: {made_on}. Its rule is applied as it was."

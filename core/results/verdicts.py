@@ -1,22 +1,14 @@
 """Conclusions, each in a sentence or two."""
 
-import math
-
-import numpy as np
-
 from core.comparison.models import Change, Comparison
-from core.decisions.model import Model
 from core.derived.fit import Fit
 from core.evaluation.base import UNKNOWN
-from core.evaluation.binary import FLAG_NOTHING, Binary
+from core.evaluation.binary import Binary
 from core.evaluation.confusion import Cell, Confusion
-from core.evaluation.rule import Cutoff
-from core.metrics import counts
 from core.metrics.metric import Estimate
-from core.results.figures import label_of
 from core.roles.class_names import opposite_of
 from core.roles.roles import Roles
-from core.wording import counted, number, quoted, shortened
+from core.wording import counted, number, percent, quoted, shortened
 
 
 def counts_text(found: Confusion) -> str:
@@ -27,15 +19,6 @@ def positive_in_words(roles: Roles) -> str:
     """A class such as 1 or yes says nothing without its column's name."""
     name = quoted(shortened(roles.positive, 28))
     return f"{shortened(roles.actual, 24)} = {name}" if roles.actual and opposite_of(roles.positive) else name
-
-
-def value_verdict(model: Model) -> str:
-    evaluation = model.binary
-    rules = (model.rule, Cutoff(evaluation.oriented(-math.inf)), Cutoff(FLAG_NOTHING))
-    values = (counts.value.of(rule.counts(evaluation).at_prevalence(evaluation.prevalence)) for rule in rules)
-    here, everyone, no_one = (number(value, 6) if np.isfinite(value) else "undefined" for value in values)
-    label = label_of(counts.value, evaluation)
-    return f"{label}: {here} at this cutoff, {everyone} flagging everyone, {no_one} flagging no one."
 
 
 def comparison_verdict(comparison: Comparison, rows: float) -> str:
@@ -59,6 +42,16 @@ def change_text(change: Change, evaluation: Binary) -> str:
         UNKNOWN: "no outcome",
     }
     return f"{'newly' if change.newly_flagged else 'no longer'} flagged, {outcome[change.truth]}"
+
+
+def swap_text(comparison: Comparison, evaluation: Binary) -> str:
+    """Whether the rows that a model swaps in are more often positive than those that it swaps out."""
+    shares = ((newly, share) for newly, share in comparison.positive_shares.items() if share is not None)
+    parts = [f"{percent(share)} of the rows {'newly' if newly else 'no longer'} flagged" for newly, share in shares]
+    if not parts:
+        return ""
+    at = f"At {percent(evaluation.prevalence, 4)} prevalence, " if evaluation.prevalence else ""
+    return f"{at}{parts[0]} are really {quoted(evaluation.positive)}{''.join(f', against {one}' for one in parts[1:])}."
 
 
 def equation(fit: Fit, most_terms: int = 12) -> str:

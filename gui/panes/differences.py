@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabWidget
 from core.analysis import deciding
 from core.analysis.study import Study
 from core.comparison.models import CHANGES, Comparison
-from core.results import comparisons, sheets
+from core.results import comparisons, sheets, verdicts
 from core.results.presenting import comparable_metrics
 from core.results.results import Results
 from core.results.row_sets import Changed
@@ -50,7 +50,8 @@ class DifferencesPane(View):
         self._tabs = configured(QTabWidget(), documentMode=True, objectName="comparison-tabs")
         self._tabs.addTab(self._differences, "Differences")
         self._tabs.addTab(LiveSheet(session, SheetView("side-by-side"), _side_by_side, has_rivals), "Side by side")
-        self._tabs.addTab(self._changes, "Who changes")
+        self._swaps = configured(Label(wrap=True), objectName="swaps")
+        self._tabs.addTab(holding(column(self._swaps, (self._changes, 1), margin=2)), "Who changes")
         self.setLayout(
             column(
                 self._verdict, self._skill, self._choice, self._caution, (self._tabs, 100), STRETCH, margin=8, spacing=4
@@ -88,6 +89,7 @@ class DifferencesPane(View):
             self._comparisons = []
             self._differences.show_sheet(None)
             self._changes.show_sheet(None)
+            self._swaps.clear()
             self._caution.hide()
 
     def settle(self, study: Study) -> None:
@@ -112,4 +114,5 @@ class DifferencesPane(View):
         self._unalike.setText(without_flags(unalike))
         self._caution.setVisible(bool(unalike))
         self._differences.show_sheet(sheets.differences_sheet(comparison, study.evaluation, len(self._comparisons) > 1))
+        self._swaps.setText(verdicts.swap_text(comparison, study.binary) if study.binary else "")
         self._changes.show_sheet(sheets.changes_sheet(comparison, study.binary) if study.binary else None)

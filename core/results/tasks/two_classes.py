@@ -25,6 +25,7 @@ from core.results.calibration import (
 )
 from core.results.capacity import capacity_notes, capacity_sheet, capacity_verdicts, plain_capacity
 from core.results.figures import follows_prevalence
+from core.results.money import plain_valuation, value_verdict
 from core.results.note import Note, Remedy
 from core.results.plain import Json, plain_number
 from core.results.row_sets import InCell, InZone, RowSet
@@ -32,7 +33,6 @@ from core.results.rows import ACCURACY, ACCURACY_TYPE, BLANK, PREDICTION, Added,
 from core.results.sheet import Sheet
 from core.results.sheets import confusion_sheet
 from core.results.tasks.presenter import Presenter, what_classifiers_hold
-from core.results.verdicts import value_verdict
 from core.results.zones import plain_zones, review_label, review_phrase, zones_sheet, zones_verdict
 from core.wording import amount, counted, fixed, percent, quoted
 from core.words import by_words
@@ -115,7 +115,7 @@ class TwoClasses(Presenter):
     def notes(self, model: Model) -> list[Note]:
         notes, evaluation, name = [], model.binary, quoted(model.name)
         area = roc_auc.overall(evaluation)
-        if isinstance(area, Estimate) and area.value < 0.5 and not model.recalibrated:
+        if isinstance(area, Estimate) and area.value < 0.5 and not model.is_derived:
             text = f"{name} ranks worse than chance (ROC AUC {fixed(area.value)}). It may point the other way."
             remedy = Remedy.NONE if model.columns.is_confidence else Remedy.FLIP
             notes.append(Note(text, remedy, urgent=True, model=model.columns))
@@ -187,4 +187,6 @@ class TwoClasses(Presenter):
             keys |= plain_capacity(model.capacity, model.binary, with_outcomes)
         if model.recalibrated:
             keys["recalibration"] = plain_recalibration(model.recalibrated)
+        if model.valued:
+            keys["expected_value"] = plain_valuation(model.valued)
         return keys

@@ -1,0 +1,123 @@
+"""Payoffs, and ranking by expected value. Expected figures are counted with pandas."""
+
+import numpy as np
+import pytest
+
+from core.wording import money
+from tests.helpers import command, evaluate, model, read_rows, refusal, values
+from tests.months import APRIL, MARCH
+
+FEES = ("--value", "tp=amount-5", "--value", "fp=-5")
+RANKED = (*FEES, "--rank-by-value")
+NAME = "Expected value from score"
+
+
+def earned(frame, flags):
+    return float(np.where(frame["actual"] == "yes", frame["amount"] - 5, -5)[flags].sum())
+
+
+def gains(frame):
+    return frame["score"] * frame["amount"] - 5
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("amount-5", lambda rows: rows["amount"] - 5),
+        ("0.8*amount", lambda rows: 0.8 * rows["amount"]),
+        (" Amount × 80% + 1e-1 ", lambda rows: 0.8 * rows["amount"] + 0.1),
+        ("-0,5 * amount − $2.50", lambda rows: -0.5 * rows["amount"] - 2.5),
+        ("10 - 2*amount", lambda rows: 10 - 2 * rows["amount"]),
+        ("-amount-1", lambda rows: -rows["amount"] - 1),
+        ("age-1", lambda rows: rows["id"]),
+        ("2*age-1", lambda rows: 2 * rows["id"]),
+        ("age-1-1", lambda rows: rows["id"] - 1),
+        ("age-2", lambda rows: rows["age"] - 2),
+    ],
+)
+def test_a_payoff_is_a_column_times_a_number_plus_a_number(write, text, expected):
+    data = write(MARCH.assign(**{"age-1": MARCH["id"]}).to_csv(index=False))
+    caught = MARCH[(MARCH["score"] >= 0.3) & (MARCH["actual"] == "yes")]
+    found = model(data, "--cutoff", "0.3", "--value", f"tp={text}")
+    assert values(found)["value"] == pytest.approx(expected(caught).sum())
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("amuont-5", "Did you mean “amount”?"),
+        ("amount*age", "can't be read"),
+        ("amount-", "can't be read"),
+        ("amount/2", "can't be read"),
+        ("__import__('os')", "can't be read"),
+        ("2*zone", "does not hold numbers"),
+        ("inf*amount", "can't be inf"),
+    ],
+)
+def test_any_other_payoff_is_refused(write, text, cause):
+    assert cause in refusal(write(MARCH.to_csv(index=False)), "--value", f"tp={text}")
+
+
+def test_money_is_written_as_money(write):
+    sums = (7772.9, 39243.0, -1234567.891, 0.5, 0.004, -1e-13)
+    assert list(map(money, sums)) == ["7,772.90", "39,243", "-1,234,567.89", "0.50", "0.004", "0"]
+    data = write(MARCH.assign(amount=MARCH["amount"].map("£{:.2f}".format)).to_csv(index=False))
+    text = command("evaluate", data, *FEES, "--cutoff", "0.3", "--no-intervals")[1]
+    assert f"£{earned(MARCH, MARCH['score'] >= 0.3):,.2f} with this rule" in text
+
+
+def test_a_budget_says_how_many_rows_it_flags(write):
+    flags = (write(MARCH.to_csv(index=False)), *FEES, "--maximize", "value", "--require", "flagged<=90")
+    flagged = (MARCH["score"] >= model(*flags)["cutoff"]).sum()
+    assert f"That flags {flagged} rows." in " ".join(command("evaluate", *flags, "--no-intervals")[1].split())
+
+
+def test_ranking_by_value_adds_a_model_which_is_compared_by_value(write):
+    found = evaluate(write(MARCH.to_csv(index=False)), *RANKED, "--top", "80", intervals=True)
+    by_score, by_gain = (one.rank(ascending=False, method="max") <= 80 for one in (MARCH["score"], gains(MARCH)))
+    assert [one["name"] for one in found["models"]] == ["score", NAME]
+    totals = [earned(MARCH, by_score), earned(MARCH, by_gain)]
+    assert [values(one)["value"] for one in found["models"]] == pytest.approx(totals)
+    assert found["best"]["metric"] == "value"
+    changes, really = found["comparisons"][0]["changes"], MARCH["actual"] == "yes"
+    assert changes["newly_flagged_positive_share"] == pytest.approx(really[by_gain & ~by_score].mean())
+    assert changes["no_longer_flagged_positive_share"] == pytest.approx(really[by_score & ~by_gain].mean())
+
+
+def test_the_gain_takes_all_four_payoffs_and_the_scores_direction(write, tmp_path):
+    data = write(MARCH.assign(score=(100 - 100 * MARCH["score"]).round(2)).to_csv(index=False))
+    flags = ("--value", "fn=-0.5*amount", "--value", "tn=age", "--lower-is-positive", "--scale", "percent")
+    evaluate(data, *RANKED, *flags, "--rows", tmp_path / "rows.csv")
+    chance = MARCH["score"]
+    expected = chance * (1.5 * MARCH["amount"] - 5) + (1 - chance) * (-5 - MARCH["age"])
+    assert [float(row[NAME]) for row in read_rows(tmp_path / "rows.csv")] == pytest.approx(expected.tolist())
+
+
+def test_it_is_saved_and_scores_next_month_with_or_without_outcomes(write, tmp_path):
+    saved = ("--analysis", tmp_path / "a.sugarcube")
+    evaluate(write(MARCH.to_csv(index=False)), *RANKED, "--save", saved[1])
+    judged = evaluate(write(APRIL.to_csv(index=False), "april.csv"), *saved)["models"][1]
+    assert values(judged)["value"] == pytest.approx(earned(APRIL, gains(APRIL) >= 0))
+    bare = write(APRIL.drop(columns="actual").to_csv(index=False), "bare.csv")
+    assert evaluate(bare, *saved)["models"][1]["flagged"] == (gains(APRIL) >= 0).sum()
+    lacking = write(APRIL.drop(columns=["actual", "amount"]).to_csv(index=False), "lacking.csv")
+    assert "no column “amount”" in refusal(lacking, *saved)
+    assert [one["name"] for one in evaluate(lacking, *saved, "--value=")["models"]] == ["score"]
+
+
+def test_probabilities_that_are_off_get_an_offer_to_recalibrate(write):
+    data = write(MARCH.assign(score=MARCH["score"] ** 0.25).to_csv(index=False))
+    offer = "and so are the expected values"
+    assert any(offer in note for note in evaluate(data, *RANKED)["notes"])
+    assert not any(offer in note for note in evaluate(data, *RANKED, "--recalibrate", "logistic")["notes"])
+
+
+def test_what_cannot_be_ranked_says_why(write):
+    data = write(MARCH.to_csv(index=False))
+    assert "needs payoffs" in refusal(data, "--rank-by-value")
+    assert "--recalibrate" in refusal(data, *RANKED, "--scale", "score")
+    for nothing in (0, None):
+        losses = write(
+            MARCH.assign(amount=MARCH["amount"].where(MARCH["actual"] == "yes", nothing)).to_csv(index=False)
+        )
+        assert "gives the outcome away" in refusal(losses, *RANKED, "--prediction", "score")
