@@ -288,6 +288,34 @@ def a_recalibration(app, write):
     app.type("cutoff", "0.3")
 
 
+@journey("reference-rows time-metric period drift-column")
+def some_rows_as_the_reference(app, write):
+    app.open(write(MARCH.assign(day=np.datetime64("2026-03-01") + MARCH.index // 10).to_csv(index=False)))
+    app.menu("Compare with some rows…")
+    app.pick("column", "day")
+    app.type("value", "before 2026-04")
+    app.tab("By period", "over-time-views")
+    app.pick("time-metric", "Gini")
+    app.pick("period", "month")
+    app.tab("What moved", "over-time-views")
+    app.click_row("what-moved", 2)
+
+
+@journey("reference reference-rows series")
+def forecasts_against_a_file(app, write):
+    weeks = np.datetime64("2025-01-06") + 7 * (MARCH.index // 2)
+    own = pd.DataFrame({"week": weeks, "product": ["Bread", "Milk"] * 300, "actual": MARCH["amount"]})
+    own["forecast"] = own["actual"] + MARCH["age"] / 3 - 15
+    app.open(write(own[400:].to_csv(index=False)))
+    app.will_choose(write(own[:400].to_csv(index=False), "earlier.csv"))
+    app.menu("Compare with a reference file…")
+    app.menu("Only some rows of the reference file…")
+    app.pick("column", "week")
+    app.type("value", "2025")
+    app.tab("Actual and forecast", "over-time-views")
+    app.pick("series", "Milk")
+
+
 @journey("term test-size seed cutoff")
 def a_fit(app, write):
     app.click("Fit: who returns?")

@@ -29,6 +29,9 @@ class Case:
     segments: dict = field(default_factory=dict)
     floor: float | None = None
     training: tuple | None = None
+    days: np.ndarray | None = None
+    followed: tuple[str, str] | None = None
+    reference: Rows | None = None
 
     @property
     def rows(self):
@@ -146,6 +149,20 @@ def fitted(task, size=200):
     return Case(task, columns, flags, [rows], "fit", training=(x[train], 1.0 * y[train], predicted[train]))
 
 
+def dated(case, key, label, with_reference=False):
+    """Five series over the same days, along which this figure is followed. The last 40% may be a reference."""
+    place = np.arange(len(case.rows.y))
+    own = place < (0.6 if with_reference else 1) * len(place)
+    days = np.datetime64("2025-01-03") + 4 * (place % own.sum() // 5)
+    case.columns |= {"day": days, "line": np.array(list("abcde"))[place % 5]}
+    case.flags += ["--time-metric", key, "--period", "quarter"]
+    if with_reference:
+        case.columns["era"] = np.where(own, "now", "then")
+        case.flags += ["--reference-rows", "era=then", "--drift-column", "old"]
+        case.reference, case.models = case.rows.only(~own), [case.rows.only(own)]
+    return replace(case, days=days[own], followed=(key, label))
+
+
 CASES = {
     "plain": lambda: two_classes(payoffs=True),
     "ties and segments": lambda: two_classes(decimals=1, segments=3),
@@ -171,5 +188,8 @@ CASES = {
     "amounts near a billion": lambda: amounts(offset=1e9),
     "amounts, large": lambda: amounts(25_000),
     "amounts, large with weights": lambda: amounts(6_000, weigh="weight"),
+    "Gini over time, with a reference": lambda: dated(two_classes(550, weigh="count"), "gini", "Gini", True),
+    "recall over time": lambda: dated(two_classes(335, decimals=2), "recall", "Recall"),
+    "amounts over time": lambda: dated(amounts(335, weigh="count"), "mae", "MAE"),
     "linear fit": lambda: fitted("regression"),
 }
