@@ -185,7 +185,7 @@ def _reason_to_pass_over(sides: Sequence[Population], columns: Sequence[Column])
         return None
     if name == roles.actual:
         return None if all(side.evaluation.size for side in sides) else "without outcomes on one side"
-    if name == roles.time or any(map(tells_time, columns)):
+    if name == roles.time or tells_time(columns[1]):
         return "dates"
     for side, column in zip(sides, columns, strict=True):
         if column is side.cluster or evidence.is_identifier(column, len(side.table.columns)):

@@ -109,6 +109,11 @@ def _usual(ways: dict[GroupBy, int], own_days: Floats, evaluation: Evaluation, r
     return next(steady, several[-1])
 
 
+def _span_name(first: str, last: str) -> str:
+    """Either may itself be a span."""
+    return " to ".join(dict.fromkeys((first.partition(" to ")[0], last.rpartition(" to ")[2])))
+
+
 def _stretches(sides: Sequence[Timed], times: Sequence[Floats], distinct: Floats) -> tuple[Floats, list[str]]:
     """For times that are no dates: where each period starts, and its name. Many times are taken several at once."""
     step = 1 if len(distinct) <= MOST_PERIODS else -(-len(distinct) // STRETCHES)
@@ -119,7 +124,7 @@ def _stretches(sides: Sequence[Timed], times: Sequence[Floats], distinct: Floats
         return next(str(side.column.text(row)[0].as_py()).strip() for side, row in found if len(row))
 
     ends = ((first, min(first + step, len(distinct)) - 1) for first in firsts.tolist())
-    return distinct[firsts], [" to ".join(map(spelled, dict.fromkeys(pair))) for pair in ends]
+    return distinct[firsts], [_span_name(spelled(first), spelled(last)) for first, last in ends]
 
 
 def _track(side: Timed, times: Floats, starts: Floats, names: Sequence[str]) -> Track:
@@ -174,8 +179,7 @@ def before_and_after(line: Timeline, evaluation: Evaluation) -> list[tuple[Segme
     places, totals = track.places[sizes > 0], np.cumsum(sizes[sizes > 0])
     cuts = {int(np.argmin(np.abs(totals[:-1] - totals[-1] * share))) + 1 for share in CUTS if len(places) > 1}
     for cut in sorted(cuts):
-        sides = (places[:cut], places[cut:])
-        names = [" to ".join(dict.fromkeys(line.names[at] for at in own[[0, -1]])) for own in sides]
+        names = [_span_name(line.names[own[0]], line.names[own[-1]]) for own in (places[:cut], places[cut:])]
         codes = (track.codes >= places[cut]).view(np.int8) + (track.codes == len(line.names))
         found.append(parts_of([evaluation], names, codes))
     return found

@@ -104,7 +104,7 @@ def movements_text(found: list[Movement], model: Model, lead: Metric) -> str:
     for verdict in ("worse", "better"):
         if labels := [one.metric.label for one in found if one.verdict == verdict and one is not first]:
             more = len(labels) - MOST_NAMED
-            named = ", ".join(labels[:MOST_NAMED]) + f" and {more} more" * (more > 0)
+            named = "; ".join(labels[:MOST_NAMED]) + f" and {more} more" * (more > 0)
             text += f" Other figures that are {verdict}: {named}."
     return text
 

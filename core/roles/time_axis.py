@@ -16,6 +16,8 @@ from core.roles.roles import Roles
 from core.roles.vocabulary import words
 
 FEWEST_PERIODS = 3
+# As in 190001, for January 1900.
+SMALLEST_DATE = 190_000
 MOST_SERIES_COLUMNS_TRIED = 6
 # A table of forecasts has about one row for each series and time, and most series run most of the time.
 SHARE_UNIQUE, SHARE_FILLED = 0.95, 0.4
@@ -34,7 +36,12 @@ def _holds_numbered_periods(column: Column) -> bool:
 def tells_time(column: Column) -> bool:
     """Whether its values are bound to differ between one stretch of time and another."""
     named = words(column.name)
-    return (len(named) == 1 and named[0] in _PERIODS) or holds_dates(column) or _holds_numbered_periods(column)
+    if len(named) == 1 and named[0] in _PERIODS:
+        return True
+    is_amount = (
+        column.is_numeric and _TIME_WORDS.isdisjoint(named) and not np.all(evidence.sampled(column) > SMALLEST_DATE)
+    )
+    return not is_amount and (holds_dates(column) or _holds_numbered_periods(column))
 
 
 def _gives_an_order(column: Column) -> bool:

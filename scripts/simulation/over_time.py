@@ -32,7 +32,7 @@ from simulation.trials import Percentages, percentages
 # A reference is often the larger side.
 REFERENCE_TIMES = 3
 PERIODS = 12
-FOLLOWED = {"binary": "roc_auc recall precision", "multiclass": "accuracy", "regression": "mae rmse bias"}
+FOLLOWED = {"binary": "roc_auc recall precision", "regression": "mae rmse bias"}
 
 
 def _pairs(population: Population, design: Design, count: int) -> Iterator[tuple[Evaluation, Evaluation, Random]]:

@@ -67,13 +67,14 @@ HEAVY = ("t5", "t3", "log-normal", "5% five times as large")
 UNTUNED = ("t4", "Laplace", "exponential", "spread that varies", "2% ten times as large")
 UNCHANGED = {
     "Two classes": (TWO,),
-    "Two classes, 5% positive": (RARE,),
     "Two classes, weights": (Population(weighted=True),),
-    "Three classes": (THREE,),
-    "Amounts, t3 errors": (Population(Task.REGRESSION, errors="t3"),),
     "Amounts, log-normal errors": (Population(Task.REGRESSION, errors="log-normal"),),
 }
-AGAINST = _sizes(100, 1_000) | {"30 × 10": Design(30, 10, alike=0.5), "100, uneven": Design(100, 10, True, 0.5)}
+MORE_UNCHANGED = {
+    "Two classes, 5% positive": (RARE,),
+    "Amounts, t3 errors": (Population(Task.REGRESSION, errors="t3"),),
+}
+AGAINST = _sizes(100, 1_000) | {"30 × 10": Design(30, 10, alike=0.5), "50, uneven": Design(50, 10, True, 0.5)}
 
 TABLES = {
     "rows": _covering(
@@ -203,7 +204,10 @@ TABLES = {
     ),
     "drift": Table("False drift", SELDOM, AGAINST, _rows(over_time.false_drift, UNCHANGED)),
     "reference": Table(
-        "False differences from a reference", SELDOM, AGAINST, _rows(over_time.false_movements, UNCHANGED)
+        "False differences from a reference",
+        SELDOM,
+        AGAINST,
+        _rows(over_time.false_movements, UNCHANGED | MORE_UNCHANGED),
     ),
     "trend": Table(
         "False changes over time",

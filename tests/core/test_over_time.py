@@ -71,7 +71,7 @@ def test_a_change_must_be_both_large_and_beyond_chance(save):
     slight = drift(against(save, month(3, 0.2, 20_000), month(4, size=20_000)))["score"]
     assert few["psi"] > 0.1
     assert slight["p_value_holm"] < 1e-9
-    assert not (few["changed"] or slight["changed"])
+    assert (few["changed"], slight["changed"]) == (False, False)
 
 
 def test_rare_values_blanks_and_new_values_all_count(save):
