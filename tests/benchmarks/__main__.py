@@ -95,6 +95,10 @@ def rules():
     report_worst("The longest freeze for a top N, ten million rows", found["freeze"], 100)
 
 
+def over_time():
+    report_worst("A cutoff move on Over time, ten million rows", window("over_time")[2], FRAME_MS)
+
+
 def clusters():
     seconds = run("-m", "tests.benchmarks.compute", "clustered")[2]["intervals"]
     report("All intervals, 100,000 clusters in a million rows", f"{seconds:.2f} s", "under 3 s", seconds < 3)
@@ -131,7 +135,10 @@ def endurance():
     report("Opening 200 files in a row", figure, "flat (within 10%)", found["late"] <= 1.1 * found["early"])
 
 
-PARTS = {part.__name__: part for part in (speed, guessing, live, rules, launch, parquet, compute, clusters, endurance)}
+PARTS = {
+    part.__name__: part
+    for part in (speed, guessing, live, rules, over_time, launch, parquet, compute, clusters, endurance)
+}
 
 if __name__ == "__main__":
     # In a process of its own, since a child's peak memory starts from its parent's.

@@ -58,7 +58,20 @@ def patients():
     return path
 
 
+def three_years(millions):
+    """In no order. The rows of 2023 serve as the reference."""
+    path = FOLDER / f"{millions}-million-over-three-years.parquet"
+    if not path.exists():
+        FOLDER.mkdir(exist_ok=True)
+        rows = pa.concat_tables(_million(seed, 1) for seed in range(millions))
+        days = np.datetime64("2023-01-01") + np.random.default_rng(0).integers(0, 1_096, len(rows))
+        pyarrow.parquet.write_table(rows.append_column("date", pa.array(days)), draft := path.with_suffix(".part"))
+        draft.rename(path)
+    return path
+
+
 if __name__ == "__main__":
     for wanted in ((1,), (10,), (1, "csv", 5), (50, "parquet")):
         predictions(*wanted)
     patients()
+    three_years(10)

@@ -14,7 +14,7 @@ from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from gui.app import start_application, warm_up
-from tests.benchmarks.data import patients, predictions
+from tests.benchmarks.data import patients, predictions, three_years
 from tests.driver import App
 
 MOVES = 120
@@ -137,6 +137,22 @@ def five_models(app, folder):
     app.pick("segment", "region")
     assert len(app.session.study.segments.parts) == 50
     return found | {"Fifty segments": move_time(app)}
+
+
+def over_time(app, folder, millions=10):
+    app.open(three_years(millions))
+    app.menu("Compare with some rows…")
+    app.pick("column", "date")
+    app.type("value", "2023")
+    found = {}
+    for view in ("Against the reference", "What moved", "By period"):
+        app.tab(view, "over-time-views")
+        found[view] = move_time(app)
+    app.pick("time-metric", "Recall")
+    for period in ("quarter", "month", "week"):
+        app.pick("period", period)
+        found[f"Recall by {period}"] = move_time(app)
+    return found
 
 
 def fifty_million(app, folder):
