@@ -8,8 +8,8 @@ from core.decisions.model import Model
 from core.evaluation.base import Evaluation
 from core.inference.sampling import is_grouped, sampling_of
 from core.inference.unpaired import unpaired_test
-from core.metrics.count_family import PayoffMetric
 from core.metrics.metric import Effort, Estimate, Metric, Result, Undefined
+from core.metrics.payoff_family import PayoffMetric
 
 
 def _is_share(metric: Metric, evaluation: Evaluation) -> bool:

@@ -9,8 +9,9 @@ from core.arrays import Amount
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
 from core.metrics.count_family import CountMetric as CountMetric
-from core.metrics.count_family import FlagMetric, PayoffMetric
+from core.metrics.count_family import FlagMetric
 from core.metrics.metric import Better, Description, Unit
+from core.metrics.payoff_family import PayoffMetric
 from core.rounding import OF_A_FEW_STEPS, without_noise
 from core.words import by_words
 

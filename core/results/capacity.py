@@ -16,7 +16,7 @@ from core.results.note import Note
 from core.results.plain import Json, plain_number
 from core.results.sheet import Entry, Number, Sheet
 from core.results.zones import Batch
-from core.wording import amount, capitalised, counted, quoted
+from core.wording import amount, capitalised, counted, number, quoted
 
 # One more place is a few rows, and so mostly luck. The next so many of the capacity show what to expect of it.
 NEXT_SHARE = 0.2
@@ -76,15 +76,31 @@ def one_more_text(rule: Top, evaluation: Binary) -> str:
     return f"{subject} would {', '.join(parts[:-1])}{' and ' * (len(parts) > 1)}{parts[-1]}."
 
 
+def _following(rule: Top, evaluation: Binary) -> int:
+    lines = max(1, int(np.count_nonzero(_queue(evaluation).lines.sizes)))
+    return max(2, math.ceil(NEXT_SHARE * rule.top), math.ceil(FEWEST_NEXT_ROWS / lines))
+
+
+def on_average_text(rule: Top, evaluation: Binary) -> str:
+    places = _following(rule, evaluation)
+    wider = _more(rule, places)
+    found = Band(wider, rule).counts(evaluation)
+    if not found.tp + found.fp:
+        return ""
+    text = f"Over the next {places:,} places{_each(rule)}, each catches {number(found.tp / places, 2)}"
+    if evaluation.payoffs and math.isfinite(gain := _gain(wider, rule, evaluation) / places):
+        text += f" and {'loses' if gain < 0 else 'earns'} {counts.value.spell(abs(gain))}"
+    return f"{text} on average. That is a safer guide, as one place is mostly luck."
+
+
 def capacity_verdicts(rule: Top, evaluation: Binary) -> list[str]:
-    texts = (elsewhere_text(rule, evaluation), unused_text(rule, evaluation), one_more_text(rule, evaluation))
-    return list(filter(None, texts))
+    more = f"{one_more_text(rule, evaluation)} {on_average_text(rule, evaluation)}".strip()
+    return list(filter(None, (elsewhere_text(rule, evaluation), unused_text(rule, evaluation), more)))
 
 
 def capacity_sheet(rule: Top, evaluation: Binary, effort: Effort) -> Sheet:
     """The rows that get a place, and those that just miss one."""
-    lines = max(1, int(np.count_nonzero(_queue(evaluation).lines.sizes)))
-    following = max(2, math.ceil(NEXT_SHARE * rule.top), math.ceil(FEWEST_NEXT_ROWS / lines))
+    following = _following(rule, evaluation)
     steps = {
         capitalised(top_in_words(rule)): (rule, _more(rule, -rule.top)),
         f"One more{_each(rule)}": (_more(rule, 1), rule),

@@ -2,8 +2,8 @@
 
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
-from core.metrics.count_family import PayoffMetric
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined, Unit
+from core.metrics.payoff_family import PayoffMetric
 from core.wording import amount, percent
 
 

@@ -47,6 +47,9 @@ def test_one_more_place(csv):
     found = model(csv(TIED), "--top", 3, "--per", "day", "--value", "tp=amount", "--value", "fp=-5")
     worth = pytest.approx(more["amount"][caught].sum() - 5 * (~caught).sum())
     assert found["one_more_place"] == {"rows": len(more), "positives": caught.sum(), "value": worth}
+    following = TIED[top_of(TIED, 12, TIED["day"]) & ~top_of(TIED, 10, TIED["day"])]
+    each = (following["actual"] == "yes").sum() / 2
+    assert f"next 2 places a day, each catches {each:.2g} on average" in said(csv(TIED), "--top", 10, "--per", "day")
 
 
 def test_a_filter_and_a_segment_keep_the_flags_of_the_whole_file(csv):
