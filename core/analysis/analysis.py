@@ -60,12 +60,16 @@ class Target:
 
 @dataclass(frozen=True)
 class Exhibit:
-    """Charts and tables, named in `views`, that were added to the report. `analysis` is as it then stood."""
+    """Charts and tables, named in `views`, that were added to the report. `analysis` is as it then stood.
+
+    `is_outdated` says that it has been carried to other data since its comment was written.
+    """
 
     title: str
     comment: str
     views: tuple[str, ...]
     analysis: "Analysis"
+    is_outdated: bool = False
 
 
 @dataclass(frozen=True)
@@ -149,9 +153,6 @@ class Analysis:
         """Those of models that are not in use stay, for when they are ticked again."""
         by_model = {one.model: one for one in (*self.decisions, *decisions)}
         return replace(self, decisions=tuple(by_model.values()))
-
-    def with_each_exhibit(self, edit: "Edit") -> "Analysis":
-        return replace(self, exhibits=tuple(replace(one, analysis=edit(one.analysis)) for one in self.exhibits))
 
     def decision_of(self, model: str) -> Decision | None:
         return next((one for one in self.decisions if one.model == model), None)

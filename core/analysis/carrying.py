@@ -49,7 +49,8 @@ def carried(
     Keys such as 1, 2, 3 would match the old outcomes just as well, so the outcomes file stays behind unless asked for.
     So do the files of other models. A reference goes along, and one that is some rows remembers their file.
     """
-    analysis = analysis.with_each_exhibit(lambda own: carried(own, file or analysis.file, True, True))
+    own = ((one, carried(replace(one.analysis, file=analysis.file), file, True, True)) for one in analysis.exhibits)
+    analysis = replace(analysis, exhibits=tuple(replace(one, analysis=new, is_outdated=True) for one, new in own))
     origin, roles, picks = analysis.file.name, analysis.roles, analysis.picks
     if roles:
         picks = picks_for(roles, picks)
@@ -91,7 +92,8 @@ def with_stand_in(analysis: Analysis, gone: str, column: str) -> Analysis:
         now = ((name, new(recipe.column_for(name))) for name in used)
         return replace(recipe, stand_ins=tuple(pair for pair in now if pair[0] != pair[1]))
 
-    analysis = analysis.with_each_exhibit(lambda own: with_stand_in(own, gone, column))
+    exhibits = (replace(one, analysis=with_stand_in(one.analysis, gone, column)) for one in analysis.exhibits)
+    analysis = replace(analysis, exhibits=tuple(exhibits))
 
     def ends(pairs: Pairs) -> Pairs:
         return tuple((new(model), end) for model, end in pairs)

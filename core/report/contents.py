@@ -114,7 +114,7 @@ class Report:
         except InputError as error:
             self.say(Role.WARNING, f"This view can't be shown for this data. {without_flags(str(error))}")
             return
-        if exhibit.comment and own.analysis.carried_from:
+        if exhibit.comment and exhibit.is_outdated:
             self.say(Role.WARNING, "This comment was written about earlier data, and may no longer hold.")
         known = Document(Results(study)).warnings
         self.say(Role.WARNING, *(without_flags(one) for one in Document(Results(own)).warnings if one not in known))

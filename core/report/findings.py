@@ -9,6 +9,7 @@ from core.results.in_full import rule_of
 from core.results.presenting import presenter
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Sheet
+from core.results.skill import has_skills, skill_text
 from core.results.zones import floor_verdict
 from core.wording import counted, quoted, without_flags
 
@@ -62,5 +63,6 @@ def findings(document: Document) -> list[str]:
         texts += [cautions.floor_caution(study, model)] if model.follows_goal and in_depth else []
         texts += [*own.rule_verdicts(model), floor_verdict(study, model, results.effort)]
         texts += own.verdicts(model, in_depth)
+        texts += [skill_text(results)] if has_skills(study) else []
     texts += [section.paragraphs[0] for section in document.sections if section.concludes and section.paragraphs]
     return [without_flags(text) for text in dict.fromkeys(texts) if text]

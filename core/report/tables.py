@@ -19,8 +19,9 @@ from core.results.over_time import Course, has_periods
 from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
 from core.results.sheet import Sheet
+from core.results.skill import has_skills, skill_sheet
 from core.results.verdicts import equation, swap_text
-from core.results.weak_spots import can_search
+from core.results.weak_spots import can_search, columns_sheet, weak_spots_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +117,10 @@ def _of_the_rule(results: Results) -> list[Section]:
     return [Section("", tuple(own.rule_verdicts(model)), tuple(own.rule_tables(model, results.effort)))]
 
 
+def _searched(results: Results) -> Sheet:
+    return columns_sheet(weak_spots_of(results.study), results.study)
+
+
 def _periods(results: Results) -> list[Section]:
     return [course_section(Course(results.study, results.effort))]
 
@@ -153,6 +158,8 @@ _told(
     setting=_of_all,
 )
 _told("weak-spots", "Weak spots", can_search, lambda results: Document(results).weak_spots())
+_plain("searched", "The columns that were searched", can_search, _searched)
+_plain("skill", "Skill against the baseline", has_skills, skill_sheet, rows_setting)
 _told("coefficients", "Coefficients", lambda study: study.model.fit, _coefficients)
 _plain(
     "fits",

@@ -12,7 +12,7 @@ from core.metrics.metric import Effort, Estimate, Metric, Result
 from core.results.figures import caveat
 from core.results.results import Results
 from core.results.sheet import Entry, Number, Sheet
-from core.wording import percent, quoted
+from core.wording import joined, percent, quoted
 
 MEANING = (
     "Skill is 1 − the model's error / the baseline's error. At 0% the model is as good as the baseline, at 100% it "
@@ -36,6 +36,13 @@ def skills_of(results: Results, model: Model) -> dict[Metric, Result]:
 
 def _entry(found: Result) -> Entry:
     return Number(found.value, percent, found.interval) if isinstance(found, Estimate) else "undefined"
+
+
+def skill_text(results: Results) -> str:
+    """By the first of its figures."""
+    baseline, *others = results.study.models
+    skills = (f"{_entry(skills_of(results, model)[_BY[0]])} for {quoted(model.name)}" for model in others)
+    return f"Skill, the share of the {_BY[0].label} of {quoted(baseline.name)} that is saved, is {joined(skills, 4)}."
 
 
 def skill_sheet(results: Results) -> Sheet:

@@ -99,7 +99,7 @@ class ExhibitList(Dialog):
 
     def _edit(self) -> None:
         def change(views: tuple[str, ...], title: str, comment: str) -> None:
-            new = replace(exhibit, title=title.strip(), comment=comment.strip())
+            new = replace(exhibit, title=title.strip(), comment=comment.strip(), is_outdated=False)
             self._session.edit(partial(with_exhibit_replaced, old=exhibit, new=new))
 
         exhibit = self._pick()

@@ -162,6 +162,9 @@ def test_one_report_holds_several_breakdowns_and_takes_them_to_next_month(csv, t
         assert ("earlier data" in under(blocks, "Zones")[2].text) == (rows is april)
         assert re.search("For “North”: .*only rows where “zone” is “North”.*≥ 0.6", under(blocks, "Methods")[0].text)
 
+    blocks = told(csv(april), "--analysis", second, "--add-to-report", "roc=New", "--comment", "About April.")
+    assert [one.text for one in under(blocks, "New") if isinstance(one, Text)] == ["About April."]
+
     blocks = told(csv(april.drop(columns="zone")), "--analysis", second, "--where=", "--remove-from-report", "Zones")
     assert Text("Zones", Role.HEADING) not in blocks
     assert "can't be shown" in under(blocks, "North")[0].text
