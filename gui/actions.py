@@ -283,6 +283,7 @@ class Actions(QObject):
             "tab": self._workspace.open_tab,
             "fill window": self._workspace.stage.fill,
             "roles": self._workspace.roles.show_all,
+            "interval level": self._workspace.roles.ask_for_level,
             "pick outcome": self._workspace.roles.offer_outcomes,
             "filter": self._filter,
             "tune on": self._tune_on,

@@ -67,11 +67,13 @@ def with_baseline(analysis: Analysis, baseline: str, study: Study) -> Analysis:
 def with_interval(analysis: Analysis, model: ModelColumns, lower: str, upper: str) -> Analysis:
     """Only an end that has changed is picked, so that "Lo 95" brings "Hi 95" with it."""
     was_lower, was_upper = model.ends[:2] or (NO_COLUMN, NO_COLUMN)
+    if model.ends and NO_COLUMN in (lower, upper):
+        lower = upper = NO_COLUMN
     is_guessed = {lower, upper} & {*model.ends[2:]}
     for choice, end, was in ((choices.LOWER, lower, was_lower), (choices.UPPER, upper, was_upper)):
         is_left_open = end == was and (is_guessed or not end)
         analysis = choice.to_entry(model.name, None if is_left_open else end)(analysis)
-    return choices.INTERVAL_LEVEL.set(analysis, None) if is_guessed else analysis
+    return choices.INTERVAL_LEVEL.set(analysis, None) if is_guessed or not lower else analysis
 
 
 def with_reading(analysis: Analysis, options: ReadOptions) -> Analysis:

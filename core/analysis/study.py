@@ -34,6 +34,7 @@ from core.problems import InputError
 from core.reading.table import Table
 from core.roles.belonging import with_belonging
 from core.roles.roles import Pairs, RolePicks, Roles
+from core.roles.time_axis import with_series
 from core.shapes.shaping import roles_for, tables_by_target
 from core.wording import quoted
 
@@ -258,7 +259,9 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     analysis = with_time_settled(analysis, roles, table)
     if analysis.carried_from or not analysis.roles:
         roles = with_belonging(roles, table, analysis.picks, is_other_data=bool(analysis.carried_from))
-        held = replace(held, cluster=roles.cluster, cluster_offered=roles.cluster_offered, time=roles.time)
+        roles = with_series(roles, table)
+        held = replace(held, cluster=roles.cluster, cluster_offered=roles.cluster_offered)
+        held = replace(held, time=roles.time, series=roles.series)
     known = earlier.recalibrated if earlier else ()
     recalibrator = Recalibrator(table, analysis.scenario, partial(_prepare, source, table))
     analysis, recalibrated, unsuited = recalibrator.complete(analysis, roles, known)

@@ -1,5 +1,7 @@
 """A prediction interval, drawn around the actual values that it is meant to hold."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.analysis.study import Study
@@ -13,6 +15,8 @@ from core.results.coverage import Coverage
 from core.wording import capitalised, counted
 
 MOST_ROWS_DRAWN = 400
+# If the wide intervals are this many times the narrow ones, an even axis would flatten those.
+UNEVEN_TIMES = 8
 
 
 def has_interval(study: Study) -> bool:
@@ -32,6 +36,9 @@ def prediction_interval(study: Study) -> Chart:
     lower, upper, actual = (one[rows] - evaluation.predicted[rows] for one in (*evaluation.ends[0], evaluation.actual))
     places, inside = (np.arange(len(rows)) + 0.5) / len(rows), evaluation.covered()[rows]
     y = Axis.spanning("Actual − predicted", np.concatenate(([0], lower, upper, actual)))
+    widths = np.sort((upper - lower)[np.isfinite(lower) & np.isfinite(upper)])
+    if len(widths) and widths[-1] > UNEVEN_TIMES * widths[len(widths) // 2]:
+        y = replace(y, label="Actual − predicted (√ scale)", spread_from=0)
     coverage, size = Coverage(evaluation, Effort.NONE), 7 if len(rows) < 100 else 5
     low, high = (np.clip(end, y.start, y.end).repeat(2) for end in (lower, upper))
     edges = np.linspace(0, 1, len(rows) + 1).repeat(2)[1:-1]
@@ -41,4 +48,4 @@ def prediction_interval(study: Study) -> Chart:
         Dots(places[~inside], actual[~inside], ORANGE, "Outside", size),
     )
     caption = coverage.short_text() + f". {counted(len(rows))} drawn at random" * (len(rows) < len(every))
-    return Chart(Axis("Rows, from the lowest prediction up", 0, 1, percent=True), y, layers, fixed_caption(caption))
+    return Chart(Axis("Rows, lowest prediction first", 0, 1, percent=True), y, layers, fixed_caption(caption))

@@ -21,6 +21,7 @@ from core.roles.clusters import clusters_of
 from core.roles.periods import periods_of
 from core.roles.roles import Pairs, Roles, Task
 from core.roles.spellings import labels_of
+from core.roles.time_axis import series_codes
 from core.wording import counted, number, quoted
 
 # Beyond this a float no longer holds every whole number.
@@ -175,6 +176,7 @@ def prepare(table: Table, roles: Roles, scenario: Scenario) -> Prepared:
 
     cluster = clusters_of(table[roles.cluster]).codes if roles.cluster and roles.actual else None
     time = periods_of(table[roles.time]) if roles.time and roles.actual else None
+    series = series_codes([table[name] for name in roles.series], slice(None)) if roles.series else None
 
     def scoped(evaluation: Evaluation, rows: Ints) -> Evaluation:
         evaluation = replace(evaluation, truth=rows, weights=weights, cluster=cluster, time=time)
@@ -183,7 +185,7 @@ def prepare(table: Table, roles: Roles, scenario: Scenario) -> Prepared:
                 evaluation, prevalence=scenario.prevalence, payoffs=payoffs, currency=currency_of(stakes, table)
             )
         if isinstance(evaluation, Regression):
-            return replace(evaluation, predictors=scenario.predictors, tolerance=scenario.tolerance)
+            return replace(evaluation, predictors=scenario.predictors, tolerance=scenario.tolerance, series=series)
         return evaluation
 
     evaluations = tuple(scoped(evaluation, truth) for evaluation in bare)

@@ -18,6 +18,7 @@ class Regression(Evaluation):
     """`predictors` is p for adjusted R². `held_out` says that the model is known not to have seen these rows.
 
     `ends` has the lower and upper values of each of `columns.intervals`. The figures are for the first.
+    Rows with the same `series`, such as one product's, follow each other along `time`.
     """
 
     task: ClassVar[Task] = Task.REGRESSION
@@ -27,6 +28,7 @@ class Regression(Evaluation):
     outcome: str
     predictors: int | None = None
     held_out: bool = False
+    series: Ints | None = None
     tolerance: Tolerance | None = None
     ends: tuple[tuple[Floats, Floats], ...] = ()
 

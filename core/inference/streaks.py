@@ -68,6 +68,23 @@ def _in_blocks(periods: Ints, copies: Floats, blocks: int) -> Ints:
     return renumbered(((np.cumsum(sizes) - sizes / 2) * blocks / sizes.sum()).astype(np.intp))[periods]
 
 
+def _series_have_streaks(evaluation: Regression, series: Ints, rows: Ints, periods: Ints, copies: Floats) -> bool:
+    """Among many series, a row's neighbours in time are mostly other series', which would drown its own streak.
+
+    So the series are laid end to end. Each one's errors are taken from its own mean, and in its own size.
+    """
+    series, places = np.unique(series, return_inverse=True)[1], periods.astype(np.int64)
+    sizes = np.bincount(series, copies)
+    misses = np.clip(evaluation.actual[rows], -1e150, 1e150) - np.clip(evaluation.predicted[rows], -1e150, 1e150)
+
+    def centred(values: Floats) -> Floats:
+        return values - (np.bincount(series, copies * values) / sizes)[series]
+
+    misses = centred(misses)
+    misses = np.tanh(misses / np.maximum(4 * np.bincount(series, copies * np.abs(misses)) / sizes, 1e-300)[series])
+    return _neighbours_agree(centred(misses), series * (places.max() + 2) + places, copies)
+
+
 def streak_blocks(evaluation: Evaluation) -> Ints | None:
     """Each judged row's block of time, if errors that are close in time are alike."""
     if evaluation.time is None or not evaluation.size:
@@ -83,5 +100,9 @@ def streak_blocks(evaluation: Evaluation) -> Ints | None:
     scales = (fine, _in_blocks(fine, copies[tested], COARSE_PERIODS))
     for errors in _error_series(evaluation, rows[tested]):
         if any(_neighbours_agree(errors, scale, copies[tested]) for scale in scales):
+            return _in_blocks(periods, copies, BLOCKS)
+    if isinstance(evaluation, Regression) and evaluation.series is not None:
+        series = evaluation.series[rows[tested]]
+        if _series_have_streaks(evaluation, series, rows[tested], fine, copies[tested]):
             return _in_blocks(periods, copies, BLOCKS)
     return None

@@ -14,13 +14,15 @@ from core.metrics.misses import interval_coverage, interval_width
 from core.results.figures import full_text, value_text
 from core.results.note import Note
 from core.results.plain import Json, plain_figures
+from core.results.results import Results
 from core.results.row_sets import RowSet
-from core.results.sheet import Entry, Figure, Number, Sheet
+from core.results.sheet import Entry, Figure, Number, Part, Sheet
 from core.roles.roles import Interval
 from core.wording import capitalised, counted, percent, quoted
 
 # Coverage is about right within this share of the rows that are meant to fall outside, and this many points at most.
 NEAR_SHARE, NEAR_AT_MOST = 0.25, 0.05
+MOST_ROWS_COUNTED = 100_000
 
 
 class Holds(StrEnum):
@@ -115,20 +117,31 @@ def coverages(evaluation: Regression, effort: Effort) -> list[Coverage]:
 
 
 def coverage_sheet(evaluation: Regression, effort: Effort) -> Sheet:
-    share, rows, tips = partial(percent, decimals=1), list[tuple[Entry, ...]](), []
-    for one in sorted(coverages(evaluation, effort), key=lambda one: one.interval.level or 0):
-        rows.append(
+    """A column for each level."""
+    share, found = partial(percent, decimals=1), coverages(evaluation, effort)
+    found.sort(key=lambda one: one.interval.level or 0)
+    columns: list[tuple[Entry, ...]] = []
+    for one in found:
+        columns.append(
             (
-                Number(one.interval.level, partial(percent, decimals=4), otherwise="not stated"),
                 Figure(interval_coverage, one.held),
                 capitalised(one.verdict.value),
                 *(Number(side, share) for side in one.outside()),
-                Figure(interval_width, one.width),
+                Figure(interval_width, one.width, Part.VALUE),
             )
         )
-        tips.append(f"From {quoted(one.interval.lower)} to {quoted(one.interval.upper)}.")
-    headers = ("Level", interval_coverage.label, "Verdict", "Actual below", "Actual above", interval_width.label)
-    return Sheet(headers, tuple(rows), tuple(tips), f"Prediction intervals of {quoted(evaluation.name)}")
+    labels = (interval_coverage.label, "Verdict", "Actual below", "Actual above", interval_width.label)
+    levels = (percent(one.interval.level, 4) if one.interval.level else "Not stated" for one in found)
+    rows = tuple(zip(labels, *columns, strict=True))
+    return Sheet(("Level", *levels), rows, title=f"Prediction intervals of {quoted(evaluation.name)}")
+
+
+def has_intervals(study: Study) -> bool:
+    return study.has_outcomes and bool(study.model.columns.intervals)
+
+
+def intervals_sheet(results: Results) -> Sheet:
+    return coverage_sheet(_amounts(results.study), results.effort)
 
 
 def coverage_notes(evaluation: Regression) -> list[Note]:
@@ -151,7 +164,17 @@ def _amounts(study: Study) -> Regression:
 
 
 @dataclass(frozen=True)
-class OutsideInterval(RowSet):
+class _Missed(RowSet):
+    """A set may stay on show when the focus moves to a model that has no such limits. It is then empty."""
+
+    def count(self, study: Study) -> int | None:
+        return (
+            int(np.count_nonzero(np.asarray(self.mask(study)))) if study.table.row_count <= MOST_ROWS_COUNTED else None
+        )
+
+
+@dataclass(frozen=True)
+class OutsideInterval(_Missed):
     def label(self, study: Study) -> str:
         return "Outside the interval"
 
@@ -161,7 +184,7 @@ class OutsideInterval(RowSet):
 
 
 @dataclass(frozen=True)
-class BeyondTolerance(RowSet):
+class BeyondTolerance(_Missed):
     def label(self, study: Study) -> str:
         return "Beyond the tolerance"
 

@@ -68,7 +68,9 @@ def time_metric(study: Study, asked: Sequence[Metric] = ()) -> Metric:
     key = (study.analysis.looks.time_metric or "").strip().lower()
     chosen = (one for one in metrics_for(study.roles.task) if one.key == key)
     chosen = (one for one in chosen if study.has_outcomes or one in time_metrics(study))
-    return next(chain(chosen, asked, (one for one in time_metrics(study) if one is not regression.r2)))
+    # The errors of several series are of different sizes.
+    of_series = [regression.wape] * bool(study.has_outcomes and study.roles.series)
+    return next(chain(chosen, asked, of_series, (one for one in time_metrics(study) if one is not regression.r2)))
 
 
 def has_periods(study: Study) -> bool:

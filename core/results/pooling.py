@@ -10,8 +10,10 @@ from core.evaluation.regression import Regression
 from core.inference.streaks import renumbered
 from core.metrics.metric import Estimate
 from core.metrics.regression import r2
+from core.reading.column import Column
 from core.results.forecasts import series_of
 from core.results.note import Note, Remedy
+from core.roles.time_axis import series_codes
 from core.wording import fixed, listed, quoted
 
 # With fewer rows, a series's own average fits it by luck.
@@ -57,12 +59,8 @@ def pooling_of(evaluation: Regression, series: Ints) -> Pooling | None:
     return Pooling(1 - errors.sum() / total, 1 - spreads.sum() / total, within, best, count)
 
 
-def _pooling(study: Study, evaluation: Regression) -> Pooling | None:
-    judged = evaluation.judged
-    series: Ints = np.zeros(np.count_nonzero(judged), np.int64)
-    for column in series_of(study):
-        series = renumbered(series * (len(column.labels.names) + 1) + column.labels.codes[judged] + 1)
-    return pooling_of(evaluation, series)
+def _pooling(evaluation: Regression, columns: tuple[Column, ...]) -> Pooling | None:
+    return pooling_of(evaluation, renumbered(series_codes(columns, evaluation.judged)))
 
 
 def pooling_notes(study: Study) -> list[Note]:
@@ -70,15 +68,16 @@ def pooling_notes(study: Study) -> list[Note]:
     evaluation = study.evaluation
     if not (isinstance(evaluation, Regression) and isinstance(pooled := r2.overall(evaluation), Estimate)):
         return []
-    if pooled.value <= 0 or not (columns := series_of(study)):
+    columns = tuple(study.table[name] for name in study.roles.series) if study.roles.time else series_of(study)
+    if pooled.value <= 0 or not columns:
         return []
-    found = evaluation.remembered(("pooling", columns), lambda: _pooling(study, evaluation))
+    found = evaluation.remembered(("pooling", columns), lambda: _pooling(evaluation, columns))
     if not (found and found.misleads):
         return []
     names, whose = [column.name for column in columns], f" for {quoted(evaluation.name)}" * (len(study.models) > 1)
     text = (
         f"{r2.label} of {fixed(found.pooled, 2)}{whose} mostly reflects the differences between the {found.count:,} "
-        f"series in {listed(names)}: guessing each one's average would give {fixed(found.of_averages, 2)}. "
-        f"Within them it is {fixed(found.within, 2)}, and {fixed(found.best, 2)} in the best."
+        f"series in {listed(names)}. Within them it is {fixed(found.within, 2)}, and {fixed(found.best, 2)} in the "
+        "best one."
     )
     return [Note(text, Remedy.SERIES, shown=True, column=names[0])]

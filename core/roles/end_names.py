@@ -63,7 +63,8 @@ def end_named(text: str) -> End | None:
     if sided := sorted(filter(_side_of, reversed(rest)), key=_VAGUE_SIDES.__contains__):
         stem = tuple(word for word in stem if word != sided[0])
         return End(text, _side_of(sided[0]), percent, stem, is_vague=sided[0] in _VAGUE_SIDES and percent is None)
-    if percent is None or not (len(stem) < len(rest) or "%" in text or numbers[-1][2].startswith("0.")):
+    is_percent = "%" in text or text.endswith(".")
+    if percent is None or not (len(stem) < len(rest) or is_percent or numbers[-1][2].startswith("0.")):
         return None
     return End(text, (percent > 50) - (percent < 50), percent, tuple(word for word in stem if word != "x"), True)
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from core.reading.table import Table
 from core.roles.end_names import End, end_named, level_of, pairs_among, without_interval_words
 from core.roles.names import ROLE_WORDS, Says
 from core.roles.profile import Profile, Profiles
-from core.roles.roles import Interval, ModelColumns, Pairs, RolePicks
+from core.roles.roles import NO_COLUMN, Interval, ModelColumns, RolePicks
 from core.roles.vocabulary import meaning_of, words
 from core.wording import listed, quoted
 
@@ -81,14 +82,14 @@ class _Owners:
         nearest = min(within, key=lambda one: _off_centre(one, *ends), default=None)
         return [one for one in within if one in self.models and nearest and _stem(one.text) == _stem(nearest.text)]
 
-    def of_picked(self, column: str, place: int, among: int) -> Profile:
-        """By its name, else by its place among as many as there are models, else the model that it lies nearest to."""
-        end = end_named(column) or End(column, 0, None, words(column))
+    def of_picked(self, ends: Sequence[Profile], place: int, among: int) -> Profile:
+        """By name, else by their place among as many as there are models, else the model that lies between them."""
+        end = end_named(ends[0].text) or End(ends[0].text, 0, None, words(ends[0].text))
         if named := [one for one in self._named_by(end) if one in self.models]:
             return named[0]
-        picked = self.profiles[column]
-        nearest = min(self.models, key=lambda one: _off_centre(one, picked, picked))
-        return self.models[place] if among == len(self.models) else nearest
+        if among == len(self.models):
+            return self.models[place]
+        return min(self.models, key=lambda one: _off_centre(one, ends[0], ends[-1]))
 
 
 def _interval(lower: str, upper: str, model: Profile) -> Interval:
@@ -107,25 +108,32 @@ def _in_order(intervals: Sequence[Interval], level: float | None) -> list[Interv
     return sorted(by_level.values(), key=lambda one: round(abs((one.level or 9) - (level or USUAL_LEVEL)), 9))
 
 
-def _picked(picks: Pairs, owners: _Owners) -> dict[Profile, str]:
-    """Each model's end. What was said about a model that is not in use waits."""
+def _picked(picks: RolePicks, owners: _Owners, notes: list[str]) -> list[dict[Profile, str]]:
+    """Each model's lower end, and each one's upper end. What was said about a model that is not in use waits."""
     profiles, table = owners.profiles, owners.profiles.table
-    for name in (name for _, name in picks if name):
-        if not profiles[name].is_numeric:
-            raise InputError(f"{quoted(name)} does not hold numbers, so it can't be an end of a prediction interval.")
-    bare = [column for model, column in picks if not model]
-    found = dict.fromkeys(owners.models, "") if "" in bare else {}
-    for place, column in enumerate(filter(None, bare)):
-        found[owners.of_picked(table[column].name, place, len(bare))] = table[column].name
-    named = ((profiles[model], column) for model, column in picks if model and table.find(model))
-    return found | {model: column and table[column].name for model, column in named}
+    if gone := [name for name in picks.ends if not table.find(name)]:
+        notes.append(f"{table.path.name} has no column {listed(gone, joiner='or')} for a prediction interval.")
+        return [{}, {}]
+    for end in map(profiles.__getitem__, picks.ends):
+        if not end.is_numeric:
+            raise InputError(f"{quoted(end.text)} does not hold numbers, so it can't be an end of an interval.")
+    sides = picks.lower, picks.upper
+    bare = [[profiles[column] for model, column in side if column and not model] for side in sides]
+    pairs = [list(filter(None, pair)) for pair in zip_longest(*bare)]
+    whose = [owners.of_picked(pair, place, len(pairs)) for place, pair in enumerate(pairs)]
+    return [
+        dict.fromkeys(owners.models if ("", NO_COLUMN) in side else (), NO_COLUMN)
+        | {model: end.text for model, end in zip(whose, ends, strict=False)}
+        | {profiles[model]: end and profiles[end].text for model, end in side if model and table.find(model)}
+        for side, ends in zip(sides, bare, strict=True)
+    ]
 
 
 def _with_picks(guessed: list[Interval], model: Profile, lower: str | None, upper: str | None) -> list[Interval] | None:
     """An end that was picked alone keeps the partner that it has. None if it has none."""
     if lower is None and upper is None:
         return guessed
-    if "" in (lower, upper):
+    if NO_COLUMN in (lower, upper):
         return []
     known = next((one for one in guessed if lower in (None, one.lower) and upper in (None, one.upper)), None)
     if known:
@@ -175,8 +183,10 @@ def models_with_intervals(
             for model in owners.of(low, high):
                 if model.text not in (low.column, high.column):
                     guessed[model].append(_interval(low.column, high.column, model))
-        lowers, uppers = _picked(picks.lower, owners), _picked(picks.upper, owners)
+        lowers, uppers = _picked(picks, owners, notes)
     found, level = [], picks.interval_level
+    # A level that some names give only picks among the intervals. Any other corrects what the names seemed to say.
+    is_named = any(one.level == level for own in guessed.values() for one in own)
     for model in models:
         intervals = _with_picks(_in_order(guessed[model], level), model, lowers.get(model), uppers.get(model))
         if intervals is None:
@@ -184,7 +194,8 @@ def models_with_intervals(
             notes.append(f"{quoted(end)} makes no interval without its {lacking} end. Pick that too (--{lacking}).")
         if intervals:
             _check_order(intervals[0], profiles)
-            intervals[0] = replace(intervals[0], level=level or intervals[0].level)
+            if level and not (is_named and intervals[0].level):
+                intervals[0] = replace(intervals[0], level=level)
         found.append(ModelColumns(model.text, score=model.text, intervals=tuple(intervals or ())[:MOST_LEVELS]))
     used = {name for model in found for name in model.ends}
     return tuple(one for one in found if picks.predictions or one.name not in used) or tuple(found)

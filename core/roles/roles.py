@@ -143,7 +143,7 @@ class Roles:
 
     `targets` are the outcome columns, in the file's order, if several have predictions of their own. `kept_apart`
     are spellings that would be one class, had the model not told them apart. `training` pairs a column with each
-    value that marks a training row.
+    value that marks a training row. `series` tell apart several series of amounts along `time`.
     """
 
     task: Task
@@ -163,6 +163,7 @@ class Roles:
     targets: tuple[str, ...] = ()
     kept_apart: tuple[str, ...] = ()
     training: Pairs = ()
+    series: tuple[str, ...] = ()
 
     @property
     def negative_name(self) -> str:

@@ -14,6 +14,8 @@ from core.roles.vocabulary import Meaning
 # With fewer rows, a feature can match the file's labels, or stay above another column, by luck.
 ENOUGH_ROWS = 30
 _MOST_COMPARED = 30
+# A forecast that is there to be beaten, however poor it is. A "baseline" is as often a measurement.
+_NAIVE = frozenset(["naive", "snaive", "persistence"])
 
 
 def _of(form: Form, matches: Sequence[Match]) -> list[Match]:
@@ -96,7 +98,8 @@ def _joins(match: Match, named: list[Match], outcome: Profile) -> bool:
             return match.is_specific or (len(outcome.rows) >= ENOUGH_ROWS and bool(match.says or match.tracks))
         return bool(match.says) and match.is_good and not match.is_foreign and not scores
     if match.form is Form.AMOUNT:
-        return bool(match.says) and match.is_good and not match.is_foreign
+        is_naive = match.fits and not _NAIVE.isdisjoint(match.first.name.words)
+        return is_naive or (bool(match.says) and match.is_good and not match.is_foreign)
     labels = _of(Form.LABELS, named) + _of(Form.OTHER_LABELS, named)
     if not scores and any(belong_together(match, one, outcome) for one in labels[:_MOST_COMPARED]):
         if match.says and not match.is_foreign:

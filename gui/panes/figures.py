@@ -10,7 +10,7 @@ from core.metrics.catalog import Figures
 from core.metrics.metric import Effort, Metric, Result
 from core.metrics.regression import adjusted_r2
 from core.report.tables import MAIN_FIGURES
-from core.results import figures
+from core.results import coverage, figures
 from core.results.presenting import presenter
 from core.results.results import Results
 from core.results.sheet import Sheet
@@ -22,7 +22,7 @@ from gui.panes.sheet_view import SheetView
 from gui.panes.tolerance_box import ToleranceBox
 from gui.session import Session
 from gui.view import View
-from gui.widgets import STRETCH, Caption, Label, column, configured, holding, row, scrolling, tip
+from gui.widgets import STRETCH, Button, Caption, Label, column, configured, holding, row, scrolling, tip
 
 
 class Headline(QWidget):
@@ -69,11 +69,14 @@ class FiguresPane(View):
         more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         more.setArrowType(Qt.ArrowType.RightArrow)
         sheet = LiveSheet(session, SheetView("further-figures", fitted=True), _further, self.applies)
-        further = holding(column(self._tolerance_row, sheet))
+        table = SheetView("prediction-intervals", fitted=True)
+        self._intervals = LiveSheet(session, table, coverage.intervals_sheet, coverage.has_intervals)
+        self._ask_level = Button("State the interval's level…", lambda: session.request("interval level"), "ask-level")
+        further = holding(column(self._tolerance_row, self._intervals, sheet))
         further.hide()
         more.toggled.connect(further.setVisible)
         more.toggled.connect(lambda on: more.setArrowType(Qt.ArrowType.DownArrow if on else Qt.ArrowType.RightArrow))
-        parts = (self._list, self._predictors_row, more, further, STRETCH)
+        parts = (self._list, self._ask_level, self._predictors_row, more, further, STRETCH)
         content = holding(column(*parts, margin=10, spacing=7))
         content.setBackgroundRole(QPalette.ColorRole.Base)
         self.setLayout(column(scrolling(content)))
@@ -94,6 +97,9 @@ class FiguresPane(View):
             headline.setVisible(place < count)
         self._tolerance_row.setVisible(study.roles.task is Task.REGRESSION)
         self._tolerance.show_tolerance()
+        intervals = study.model.columns.intervals
+        self._intervals.setVisible(bool(intervals))
+        self._ask_level.setVisible(bool(intervals) and intervals[0].level is None)
         self._predictors_row.setVisible(adjusted_r2 in presenter(study).headlines and not study.model.fit)
         given = study.analysis.scenario.predictors
         self._predictors.show_number(-1 if given is None else given)

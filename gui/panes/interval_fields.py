@@ -20,6 +20,7 @@ class IntervalFields(QWidget):
         self._level = configured(NumberBox("interval-level", 0, 99.999), specialValueText="not stated")
         self._level.setFixedWidth(self.fontMetrics().horizontalAdvance("not stated") + 40)
         self._level.valueChanged.connect(lambda: session.edit(choices.INTERVAL_LEVEL.to(self._level.number or None)))
+        self.setFocusProxy(self._level)
         self.setToolTip(tip("The columns between which this model expects the actual value to lie."))
         fields = ("Prediction interval from", self._lower, "to", self._upper, "meant to hold", self._level)
         self.setLayout(row(*fields, STRETCH, spacing=5))

@@ -199,6 +199,7 @@ class Plot(QWidget):
             item, label = self._item.getAxis(side), metrics.elidedText(axis.label, Qt.TextElideMode.ElideMiddle, length)
             self._style_axis(item, axis, ticks)
             item.setLabel(html.escape(label), color=theme.colour(TEXT).name())
+            item.resizeEvent()  # Only this centres a new label.
         # A grid that scrolls needs its column names at both ends.
         top, scrolls = self._item.getAxis("top"), self.shown.cells[0] > 12
         self._item.showAxis("top", scrolls)

@@ -65,12 +65,13 @@ class RolesBar(QWidget):
         )
         self._more.setCheckable(True)
         narrow = Button("Filter…", lambda: session.request("filter"), "filter", "Use only the rows with some value.")
+        self._interval = IntervalFields(session)
         fields = (self._task, self._scale, self._direction, self._negative, self._confidence)
         details = holding(
             column(
                 row(*fields, STRETCH, spacing=10),
                 row(self._weights, self._cluster, self._time, STRETCH, spacing=10),
-                IntervalFields(session),
+                self._interval,
                 ShapeFields(session),
             )
         )
@@ -87,6 +88,10 @@ class RolesBar(QWidget):
     def show_all(self) -> None:
         self._more.setChecked(True)
         self._outcome.picker.setFocus()
+
+    def ask_for_level(self) -> None:
+        self._more.setChecked(True)
+        self._interval.setFocus()
 
     def offer_outcomes(self) -> None:
         self._outcome.picker.showPopup()

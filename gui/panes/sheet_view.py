@@ -121,6 +121,10 @@ class SheetView(QAbstractScrollArea):
         self.verticalScrollBar().setRange(0, 0 if self._fitted else last_page)
         self.verticalScrollBar().setPageStep(max(1, len(self.sheet.rows) - last_page))
 
+    def make_room_for(self, rows: int) -> None:
+        """As tall as this many rows of one line. Any more are scrolled to."""
+        self.setFixedHeight(self._line * (rows + 1))
+
     def _first_to_show(self, row: int) -> int:
         """The earliest row that can be at the top with this one wholly in view."""
         return bisect_left(self._tops, self._tops[row + 1] + self._line - self.viewport().height())

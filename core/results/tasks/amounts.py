@@ -51,12 +51,17 @@ class Amounts(Presenter):
         asked = (one for one in (misses.interval_coverage, misses.within_tolerance) if one.applies_to(evaluation))
         return (*usual[:2], *asked, *usual[2:])
 
+    def comparable_metrics(self, evaluation: Evaluation) -> list[Metric]:
+        """Those that some models or rows are likely to lack come last."""
+        last = [misses.interval_coverage, misses.interval_width, *{regression.mape} - {*self.headlines_for(evaluation)}]
+        return sorted(super().comparable_metrics(evaluation), key=lambda one: last.index(one) if one in last else -1)
+
     def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str:
         evaluation = _amounts(model)
         if metric is misses.interval_coverage:
             return coverage.coverage_meaning(result, evaluation.columns.intervals[0])
         if metric is misses.within_tolerance and evaluation.tolerance:
-            return f"That many predictions are within {evaluation.tolerance.in_words}."
+            return f"Predictions within {evaluation.tolerance.in_words}."
         if metric is regression.wape:
             return "The misses as a share of the actual total. Some actual values are 0, so there is no MAPE."
         if metric is regression.r2:

@@ -1,0 +1,60 @@
+"""A review of weekly forecasts by product."""
+
+import pytest
+
+from core.charts.chart import Band
+from tests.core.test_forecast_figures import weekly
+
+ROWS = weekly()
+ROWS.loc[0, "actual"] = 0
+ROWS = ROWS.assign(forecast_lower=ROWS["forecast"] * 0.95, forecast_upper=ROWS["forecast"] * 1.05)
+INSIDE = ROWS["actual"].between(ROWS["forecast_lower"], ROWS["forecast_upper"])
+MISSES = (ROWS["actual"] - ROWS["forecast"]).abs()
+
+
+def test_the_first_screen_judges_the_interval_once_its_level_is_stated(app, write):
+    app.open(write(ROWS.to_csv(index=False)))
+    assert app.shown("interval_coverage") == f"{INSIDE.mean():.0%}"
+    assert float(app.shown("wape")[:-1]) == round(100 * MISSES.sum() / ROWS["actual"].sum(), 1)
+    assert not app.all("figure-mape")
+    app.click("ask-level")
+    assert app["interval-level"].hasFocus()
+    app.type("interval-level", "80")
+    assert "holds too few" in app["figure-interval_coverage"].sentence.text()
+    app.click("Outside the interval")
+    assert app["rows"].model().rowCount() == (~INSIDE).sum()
+    app.pick("lower", "(none)")
+    assert not app.all("figure-interval_coverage")
+
+
+def test_a_tolerance_is_typed_and_undone(app, write):
+    app.open(write(ROWS.to_csv(index=False)))
+    app.click("more-figures")
+    app.type("tolerance", "5")
+    app.type("tolerance", "five")
+    assert (app["tolerance"].text(), app.shown("within_tolerance")) == ("5", f"{(MISSES <= 5).mean():.0%}")
+    app.click("Beyond the tolerance")
+    assert app["rows"].model().rowCount() == (MISSES > 5).sum()
+    app.menu("Undo")
+    assert not app["tolerance"].text()
+    assert not app.all("figure-within_tolerance")
+
+
+def test_the_series_are_reviewed_one_by_one_and_against_the_naive_forecast(app, write):
+    app.open(write(ROWS.to_csv(index=False)))
+    app.click("Show each one")
+    assert app.session.study.segments.column == "product"
+    app.tab("Over time")
+
+    def bands():
+        return [layer for layer in app["forecast"].plot.shown.layers if isinstance(layer, Band)]
+
+    assert not bands()
+    app.pick("series", "product 1")
+    own = ROWS[ROWS["product"] == "product 1"]
+    assert (bands()[0].low, bands()[0].high) == tuple(pytest.approx(own[end].to_numpy()) for end in ROWS.columns[-2:])
+    app.tab("Compare")
+    app.pick("baseline", "naive")
+    skill = 1 - MISSES.sum() / (ROWS["actual"] - ROWS["naive"]).abs().sum()
+    assert app.sheet("skill")["forecast"][0].startswith(f"{skill:.0%} (")
+    assert app.session.study.model.name == "forecast"
