@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from core.analysis.study import Study
-from core.charts.chart import Axis, Band, Chart, Dots, Layer, chart, fixed_caption
+from core.charts.chart import Axis, Band, Chart, Dots, Hit, Layer, Viewport, chart, fixed_caption
 from core.charts.inks import BLUE, ORANGE, TEXT
 from core.charts.regression import is_regression
+from core.charts.scatter import nearest
 from core.evaluation.regression import Regression
 from core.metrics.metric import Effort, Estimate
 from core.metrics.misses import interval_coverage
 from core.results.coverage import Coverage
-from core.wording import capitalised, counted
+from core.results.ranges import row_name
+from core.wording import capitalised, counted, number
 
 MOST_ROWS_DRAWN = 400
 # If the wide intervals are this many times the narrow ones, an even axis would flatten those.
@@ -48,4 +50,13 @@ def prediction_interval(study: Study) -> Chart:
         Dots(places[~inside], actual[~inside], ORANGE, "Outside", size),
     )
     caption = coverage.short_text() + f". {counted(len(rows))} drawn at random" * (len(rows) < len(every))
-    return Chart(Axis("Rows, lowest prediction first", 0, 1, percent=True), y, layers, fixed_caption(caption))
+    x = Axis("Rows, lowest prediction first", 0, 1, percent=True)
+
+    def hit(study: Study, across: float, up: float) -> Hit | None:
+        if (at := nearest(Viewport(x, y), places, actual, across, up)) is None:
+            return None
+        value, start, end = (number(one[rows[at]]) for one in (evaluation.actual, *evaluation.ends[0]))
+        text = f"{row_name(study, int(rows[at]))}: actual {value}, interval {start} to {end}"
+        return Hit(text, (float(places[at]), float(actual[at])))
+
+    return Chart(x, y, layers, fixed_caption(caption), hit)

@@ -6,7 +6,8 @@ from functools import partial
 
 from core.decisions.goal import Condition, Goal
 from core.roles.roles import Task
-from simulation import over_time, rules, trials
+from simulation import forecasts, over_time, rules, trials
+from simulation.forecasts import Demand
 from simulation.populations import Design, Population
 from simulation.trials import Percentages
 
@@ -75,6 +76,15 @@ MORE_UNCHANGED = {
     "Amounts, t3 errors": (Population(Task.REGRESSION, errors="t3"),),
 }
 AGAINST = _sizes(100, 1_000) | {"30 × 10": Design(30, 10, alike=0.5), "50, uneven": Design(50, 10, True, 0.5)}
+FORECASTS = _sizes(100, 1_000) | {
+    "30 × 10": Design(30, 10, alike=0.5),
+    "12 series × 52, 0.4": Design(52, 12, streak=0.4),
+}
+DEMANDS: dict[str, tuple[object, ...]] = {
+    **{name: (Demand(name),) for name in ("normal", "t3", "log-normal", "2% ten times as large")},
+    "Whole numbers": (Demand(whole=True),),
+    "Weights": (Demand(weighted=True),),
+}
 
 TABLES = {
     "rows": _covering(
@@ -125,6 +135,10 @@ TABLES = {
         "Heavy tails",
         _sizes(100, 1_000),
         {name + " †" * (name in UNTUNED): Population(Task.REGRESSION, errors=name) for name in (*HEAVY, *UNTUNED)},
+    ),
+    "forecasts": Table("Forecasts", COVERS, FORECASTS, _rows(forecasts.coverage, DEMANDS)),
+    "forecast-verdicts": Table(
+        "False verdicts on forecasts", SELDOM, FORECASTS, _rows(forecasts.false_verdicts, DEMANDS)
     ),
     "calibration-line": Table(
         "Calibration slope and intercept",

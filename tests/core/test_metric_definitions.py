@@ -11,8 +11,8 @@ from core.evaluation.regression import Regression
 from core.metrics import metric
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Better, DefinitionError, Effort
+from core.metrics.moment_family import MomentMetric
 from core.metrics.ranks import RankMetric, roc_auc
-from core.metrics.regression import MomentMetric
 from core.roles.roles import ModelColumns
 
 NAMED = {"label": "New", "formula": "new"}
