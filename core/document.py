@@ -163,7 +163,8 @@ class Document:
             if found := against_reference.movements_of(results, model):
                 verdict = against_reference.movements_text(found, model, over_time.time_metric(study))
                 sheet = against_reference.movements_sheet(found, model, results.effort)
-                yield Section(f"{model.name} against the reference", (verdict, *about), (sheet,), model is study.model)
+                title, used = f"{model.name} against the reference", (against_reference.reference_method(study),)
+                yield Section(title, (verdict, *about), (sheet,), model is study.model, used)
                 about = []
 
     def what_moved(self) -> Iterator[Section]:
@@ -174,7 +175,8 @@ class Document:
         drift = drift_of(study)
         texts = (against_reference.drift_text(drift), against_reference.flagged_text(study), *about)
         texts += (against_reference.HOW_TO_READ, against_reference.passed_over_text(drift))
-        yield Section("What moved", tuple(filter(None, texts)), (against_reference.drift_sheet(results),), True)
+        sheet, used = against_reference.drift_sheet(results), (against_reference.reference_method(study),)
+        yield Section("What moved", tuple(filter(None, texts)), (sheet,), True, used)
 
     def _over_time(self) -> Iterator[Section]:
         if course := over_time.asked_course(self.results):

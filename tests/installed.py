@@ -20,5 +20,9 @@ for action, path in (("Report…", Path("report.html")), ("All rows…", Path("r
     app.will_choose(path.absolute())
     app.menu(action)
     assert "False negative" in path.read_text(encoding="utf-8")
+for action, path in (("Report…", Path("report.docx")), ("Figures…", Path("figures.xlsx"))):
+    app.will_choose(path.absolute())
+    app.menu(action)
+    assert path.read_bytes().startswith(b"PK")
 app.close()
 print("The installed wheel does the main job.")

@@ -19,7 +19,7 @@ from core.metrics.metric import Better, Unit
 from core.problems import InputError
 from core.reading.numbers import typed_number
 from core.roles.roles import Task
-from core.wording import amount, percent, quoted
+from core.wording import amount, lowered, percent, quoted
 from core.words import by_words, key_for
 
 FLAGGED = "flagged"
@@ -75,8 +75,7 @@ def cutoff_metric(key: str) -> CountMetric:
 
 
 def in_a_sentence(metric: CountMetric) -> str:
-    keeps_case = metric.label[1].isdigit() or metric in (counts.mcc, counts.kappa)
-    return metric.label if keeps_case else metric.label.lower()
+    return lowered(metric.label)
 
 
 def aim_named(key: str) -> str:

@@ -10,6 +10,7 @@ from core.results.presenting import presenter
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Sheet
 from core.results.skill import has_skills, skill_text
+from core.results.verdicts import positive_in_words
 from core.results.zones import floor_verdict
 from core.wording import counted, quoted, without_flags
 
@@ -51,11 +52,8 @@ def findings(document: Document) -> list[str]:
         texts += own.rule_verdicts(model)
     else:
         judged = f"{quoted(model.name)} was judged on {counted(model.evaluation.size)}"
-        texts.append(
-            f"{judged}, and predicts {quoted(model.binary.positive)} when {rule}."
-            if (rule := rule_of(model))
-            else f"{judged}."
-        )
+        rule = rule_of(model)
+        texts.append(f"{judged}, and predicts {positive_in_words(study.roles)} when {rule}." if rule else f"{judged}.")
         leading = [metric for metric in own.leading if metric.applies_to(model.evaluation)]
         texts += [_figure(metric, result, study) for metric, result in results.figures(model, leading).items()]
         if results.search(model) and not study.analysis.scenario.tune_on:

@@ -10,6 +10,7 @@ from core.decisions.model import Model
 from core.derived.fit import Fit
 from core.derived.recalibration import Recalibrated
 from core.evaluation.groups import GroupBy
+from core.evaluation.multiclass import Multiclass
 from core.evaluation.rule import Top, Zones
 from core.evaluation.scope import filter_text
 from core.inference.methods import BY_CLUSTER
@@ -18,7 +19,9 @@ from core.metrics import counts
 from core.results.in_full import rule_of
 from core.results.money import payoffs_method, valuation_method
 from core.results.notes import reason_text
-from core.wording import amount, counted, joined, listed, percent, quoted
+from core.roles.logarithms import Logarithm
+from core.shapes.events import UNKNOWN
+from core.wording import amount, counted, joined, listed, lowered, percent, quoted
 
 _YOUDEN = Reference("Youden, 1950", "Youden WJ (1950). Index for rating diagnostic tests. Cancer 3(1), 32–35.")
 _SANDWICH = Reference(
@@ -95,7 +98,7 @@ def _origin(study: Study, model: Model) -> Method:
     if decision.set_on:
         return Method("set on other data and applied unchanged")
     if decision.how is How.MATCH and (match := decision.match):
-        figure = counts.recall.label.lower() if match.on_recall else "number of rows flagged"
+        figure = lowered(counts.recall.label) if match.on_recall else "number of rows flagged"
         return Method(f"set to match the {figure} of {quoted(match.model)}")
     if decision.how is How.START:
         usual = model.binary.has_probabilities or model.cutoff == 0
@@ -133,7 +136,8 @@ def _reviews(study: Study) -> Iterator[Method]:
 def _cutoffs(study: Study) -> Iterator[Method]:
     if not (models := study.scored_models):
         return
-    rules = (rule_of(model) + f" for {quoted(model.name)}" * (len(study.models) > 1) for model in models)
+    are_alike = len(set(map(rule_of, study.models))) == 1
+    rules = dict.fromkeys(rule_of(model) + f" for {quoted(model.name)}" * (not are_alike) for model in models)
     yield Method(f"A row was predicted positive when {joined(rules)}")
     if capacity := models[0].capacity:
         yield from _capacity(capacity)
@@ -145,10 +149,25 @@ def _cutoffs(study: Study) -> Iterator[Method]:
         whose = f" of {listed(names, most=20)}" * (len(by_origin) > 1)
         subject = f"The cutoffs{whose} were" if len(names) > 1 else f"The cutoff{whose} was"
         yield Method(f"{subject} {origin.text}", origin.references)
+    if (goal := study.analysis.goal) and goal.confidence and any(model.follows_goal for model in models):
+        yield Method("That confidence came from an exact binomial bound on the number of rows beyond the cutoff")
+
+
+def _preparation(study: Study) -> Iterator[Method]:
+    """What was made of the file's cells, where a reader could not take it for granted."""
+    analysis = study.analysis
+    for name, kind in analysis.logarithms:
+        if kind is not Logarithm.NONE:
+            yield Method(f"The logarithms ({kind}) in {quoted(name)} were turned back into amounts")
+    if analysis.outcomes and analysis.unmatched not in (None, UNKNOWN):
+        yield Method(f"Rows that the file of outcomes did not list were taken as {quoted(str(analysis.unmatched))}")
+    if isinstance(study.evaluation, Multiclass) and not all(model.columns.label for model in study.models):
+        yield Method("Where a model gave no label, the predicted class was the one with the highest score")
 
 
 def steps(study: Study) -> Iterator[Method]:
     yield from _rows(study)
+    yield from _preparation(study)
     for model in study.models:
         yield from _fit(model.fit) if model.fit else ()
         yield from [_recalibration(model.recalibrated)] if model.recalibrated else ()

@@ -54,6 +54,12 @@ def reference_text(study: Study) -> str:
     return " ".join((f"The reference is {reference.name}: {' · '.join((f'{rows} used', *reasons))}.", *reference.notes))
 
 
+def reference_method(study: Study) -> Method:
+    reference = usable_reference(study)
+    assert reference
+    return Method(f"The rows were compared with a reference, {reference.name}, under the same rule")
+
+
 def movements_of(results: Results, model: Model) -> list[Movement]:
     """There are none for a model that the reference lacks."""
     reference = usable_reference(results.study)

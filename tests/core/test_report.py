@@ -101,6 +101,11 @@ def test_a_report_is_not_written_under_another_format_s_name(tmp_path):
         ((*WEAK_ONLY, "--maximize", "balanced_accuracy"), "Wilson DeLong Tibshirani Youden", "on the same rows"),
         ((*WEAK_ONLY, "--maximize", "f1", "--tune-on", "half=0"), "Wilson DeLong Tibshirani", "200 rows where “half”"),
         ((*WEAK_ONLY, "--cluster", "ward"), "Wilson DeLong Tibshirani Obuchowski Korn", "50 clusters in “ward”"),
+        (
+            (*WEAK_ONLY, "--maximize", "precision", "--require", "recall>=0.8", "--confidence", "0.9"),
+            "Wilson DeLong Tibshirani",
+            "90% confidence. That confidence came from an exact binomial bound",
+        ),
         ((*WEAK_ONLY, "--weight", "w"), "Wilson DeLong Tibshirani Korn", "sampling weights in “w”"),
         ((*WEAK_ONLY, "--prevalence", "2%"), "Wilson DeLong Tibshirani", "for recall and specificity by Wilson"),
         ((*BOTH, "--match", "recall"), "Wilson DeLong Tibshirani", "“strong” was set to match the recall of “weak”"),
@@ -122,6 +127,13 @@ def test_the_methods_name_nothing_that_was_not_used(write, told):
     assert "DeLong" not in methods_of_report(study(too_few)).text
     blocks = told(write(TWO_MODELS), *BOTH, "--no-intervals")
     assert not re.search("interval|tested|Wilson", under(blocks, "Methods")[0].text)
+
+
+def test_a_reference_and_its_tests_are_named_only_where_they_are_told(csv):
+    own = study(csv(MARCH[::2]), "--reference", csv(MARCH, "march.csv"), "--segment", "zone")
+    phrases = ("a reference, march.csv", "population stability index", "Each segment was tested", "Weak spots")
+    assert all(phrase in methods_of_report(own).text for phrase in phrases)
+    assert not any(phrase in methods_of_main_figures(own).text for phrase in phrases)
 
 
 def test_each_citation_has_its_reference_and_no_other_is_listed(write):
