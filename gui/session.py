@@ -21,6 +21,7 @@ from core.analysis.study import Study
 from core.derived.fit import Recipe
 from core.evaluation.rule import Handle
 from core.problems import InputError
+from core.results.ranges import Picked
 from core.results.row_sets import RowSet
 from core.results.selection import Selection
 from core.words import Words, use_words
@@ -299,7 +300,7 @@ class Session(QObject):
         if not has_news:
             self.unchanged.emit()
             return
-        if is_another or not (before and _shows_the_same_rows(before, after)):
+        if is_another or not (before and _shows_the_same_rows(before, after, self.shown)):
             self.shown = RowSet()
         if before is None or before.source.inputs != after.source.inputs:
             self.disk_notice = ""
@@ -318,10 +319,12 @@ def _moved(state: State, move: Move) -> State:
     return state.showing(study).with_standing(has_work=True)
 
 
-def _shows_the_same_rows(before: State, after: State) -> bool:
+def _shows_the_same_rows(before: State, after: State, shown: RowSet) -> bool:
     """Whether a set of rows, such as the false positives, still means what it did."""
     if not (before.study and after.study):
         return False
     old, new = before.study, after.study
+    if isinstance(shown, Picked) and (old.prepared is not new.prepared or old.model.name != new.model.name):
+        return False
     same_roles = replace(old.roles, notes=()) == replace(new.roles, notes=())
     return same_roles and old.prepared.scope.reasons == new.prepared.scope.reasons

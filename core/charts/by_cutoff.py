@@ -49,7 +49,7 @@ def _with_marker(study: Study, along: CutoffAxis, y: Axis, layers: list[Layer], 
 
     hit = along.hit(*(shown or counts.leading_pair()))
     return Chart(
-        along.axis, y, (*along.goal_band(y), *layers), live, hit, link=along.link(y), takes_log=along.takes_log
+        along.axis, y, (*along.goal_band(y), *layers), live, hit, link=along.link, takes_log=along.takes_log
     )
 
 
@@ -89,7 +89,7 @@ def scores(study: Study, view: Viewport | None) -> Chart:
     label = "Share of the class" if study.has_outcomes else "Share of rows"
     y = Axis(label, 0, tallest * 1.15 or 1, percent=True, fits_view=True)
     x = replace(along.axis, start=min(along.axis.start, bars.edges[0]), end=max(along.axis.end, bars.edges[-1]))
-    return replace(_with_marker(study, along, y, layers), x=replace(x, whole=grain >= 1), link=bars.link(y))
+    return replace(_with_marker(study, along, y, layers), x=replace(x, whole=grain >= 1), link=bars.link)
 
 
 @chart("value", "Value by cutoff", "payoffs", lambda study: has_both_classes(study) and scored(study).payoffs)

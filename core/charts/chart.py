@@ -253,7 +253,8 @@ class LegendFigures:
 class Link:
     """Ties a chart to the table. `rows_in` gives the rows in a box that was drawn, and `places` where some rows lie.
 
-    A row that is not charted lies at NaN. With `along`, only that axis says which rows a box holds.
+    A row that is not charted lies at NaN. With `along`, only that axis says which rows a box holds, and the other's
+    places may be None.
     """
 
     rows_in: Callable[[Study, Viewport], RowSet | None]

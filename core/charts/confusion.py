@@ -5,8 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from core.analysis.study import Study
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.charts.chart import Axis, Boxes, Chart, Hit, Layer, Live, Text, chart, fixed_caption
+from core.charts.grouped import grid_link
+from core.results.ranges import NO_GROUP, InCells
+from core.results.rows import Rows
 from core.charts.inks import BLUE, CELL_INKS, FAINT, ORANGE
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Cell
@@ -22,6 +25,12 @@ from core.wording import amount, counted, percent, quoted, shortened
 MOST_CLASSES_SHOWN = 50
 _PLACES = {Cell.TP: (0, 0), Cell.FN: (1, 0), Cell.FP: (0, 1), Cell.TN: (1, 1)}
 _HALF = 0.485
+
+
+def _cell_places(study: Study, rows: Rows) -> Ints:
+    places = np.array([*(2 * _PLACES[cell][1] + _PLACES[cell][0] for cell in Cell), NO_GROUP])
+    found: Ints = places[study.model.rule.cells(study.model.binary, rows)]
+    return found
 
 
 def _two_classes(evaluation: Binary) -> Chart:
@@ -52,9 +61,8 @@ def _two_classes(evaluation: Binary) -> Chart:
         cells.append(Boxes(x - _HALF, x + _HALF, y - _HALF, y + _HALF, CELL_INKS[cell], opacity=0.34))
         cells.append(Text(x, y + 0.14, cell.label, room=(0.86, 0.22)))
     names = (evaluation.positive, evaluation.negative)
-    return Chart(
-        Axis.of_names("Predicted", names), Axis.of_names("Actual", names, downwards=True), tuple(cells), live, hit
-    )
+    across, down = Axis.of_names("Predicted", names), Axis.of_names("Actual", names, downwards=True)
+    return Chart(across, down, tuple(cells), live, hit, link=grid_link(2, _cell_places, InCells))
 
 
 def _largest_classes(evaluation: Multiclass) -> tuple[list[tuple[int, ...]], list[str], Floats]:
@@ -104,9 +112,16 @@ def _several_classes(evaluation: Multiclass) -> Chart:
     correct = amount(evaluation.matrix.counts.trace())
     caption = f"{correct} of {counted(counts.sum())} correct, shaded by actual class"
     x_axis = Axis.of_names("Predicted (numbered as the rows)" if numbered else "Predicted", across)
-    return Chart(
-        x_axis, Axis.of_names("Actual", down, downwards=True), tuple(layers), fixed_caption(caption), hit, (size, size)
-    )
+    lines = np.full(len(evaluation.classes), NO_GROUP)
+    for place, group in enumerate(groups):
+        lines[list(group)] = place
+
+    def cells_of(study: Study, rows: Rows) -> Ints:
+        truth, predicted = evaluation.truth[rows], evaluation.predicted[rows]
+        return np.where(truth >= 0, lines[truth] * size + lines[predicted], NO_GROUP)
+
+    y_axis, link = Axis.of_names("Actual", down, downwards=True), grid_link(size, cells_of)
+    return Chart(x_axis, y_axis, tuple(layers), fixed_caption(caption), hit, (size, size), link=link)
 
 
 @chart(

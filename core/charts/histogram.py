@@ -13,8 +13,6 @@ from core.results.ranges import InRanges, Quantity, Range
 
 # A bar that spans more steps than this shows no trace of them.
 MOST_GRAINS = 100
-# Selected rows are marked this far up, as a share of the axis.
-RUG = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,10 +80,11 @@ class Bars:
         is_open = self.closes_right and low > -np.inf, not self.closes_right and high < np.inf
         return InRanges((Range(self.quantity, low, high, *is_open),))
 
-    def link(self, y: Axis) -> Link:
+    @property
+    def link(self) -> Link:
         """A box takes in the whole of each bar that it touches."""
 
         def rows_in(study: Study, box: Viewport) -> InRanges:
             return self.rows_of(*map(self.place_of, box.x.span))
 
-        return Link(rows_in, lambda study, rows: (self.quantity.values(study, rows), y.value_at(RUG)), "x")
+        return Link(rows_in, lambda study, rows: (self.quantity.values(study, rows), None), "x")

@@ -87,7 +87,7 @@ def residual_histogram(study: Study, view: Viewport | None) -> Chart:
         return Hit(f"{rows.label(study)}: {counted(heights[place])}", rows=rows)
 
     caption = fixed_caption(figures_text(evaluation, regression.bias, regression.mae))
-    return Chart(x, y, layers, caption, hit, link=bars.link(y))
+    return Chart(x, y, layers, caption, hit, link=bars.link)
 
 
 def _shares_in(view: Viewport | None, misses: Side, size: float) -> Floats:

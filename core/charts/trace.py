@@ -9,7 +9,6 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Amount, Floats, Mask
 from core.charts.chart import Axis, Boxes, Hit, Layer, Line, Link, Part, Strokes, Text, Viewport
-from core.charts.histogram import RUG
 from core.charts.inks import GREEN, REVIEW_INK, TEXT, Ink
 from core.charts.scales import log_axis, wants_log
 from core.charts.tracing import Curve, Figure, quantity_of, scores_between
@@ -195,13 +194,14 @@ class CutoffAxis:
         step = shown.value_at(shown.share_at(position) + 0.01) - position
         return float(np.clip(round(position, 1 - math.floor(math.log10(step))), *self.dial.span))
 
-    def link(self, y: Axis) -> Link:
-        quantity, base = quantity_of(self.evaluation), (self._view.y if self._view else y).value_at(RUG)
+    @property
+    def link(self) -> Link:
+        quantity = quantity_of(self.evaluation)
 
         def rows_in(study: Study, box: Viewport) -> InRanges:
             return InRanges((Range.drawn(quantity, *box.x.span),))
 
-        return Link(rows_in, lambda study, rows: (quantity.values(study, rows), base), "x")
+        return Link(rows_in, lambda study, rows: (quantity.values(study, rows), None), "x")
 
     def hit(self, *metrics: CountMetric) -> Callable[[Study, float, float], Hit | None]:
         def found(study: Study, x: float, y: float) -> Hit | None:

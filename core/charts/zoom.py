@@ -18,6 +18,8 @@ WHOLE_AXIS = (0.0, 1.0)
 NARROWEST = 1e-9
 MOST_LIT = 1_500
 MOST_PLACED = 200_000
+# Rows that have a place on one axis only are marked this far along the other.
+EDGE = 0.03
 # Shapes are cut this far outside the view, so that their ends and joins are never seen.
 OVERHANG = 0.05
 
@@ -109,7 +111,9 @@ def lit(chart: Chart, study: Study, selection: Selection, view: Viewport) -> tup
     if not chart.link:
         return ()
     rows = selection.rows()
-    places = np.array(np.broadcast_arrays(*chart.link.places(study, rows[_some(len(rows), MOST_PLACED)])), float)
+    x, y = chart.link.places(study, rows[_some(len(rows), MOST_PLACED)])
+    x, y = (axis.value_at(EDGE) if own is None else own for axis, own in ((view.x, x), (view.y, y)))
+    places = np.array(np.broadcast_arrays(x, y), float)
     seen = places[:, view.holds(*places)]
     x, y = seen[:, _some(seen.shape[1], MOST_LIT)]
     if not len(x):

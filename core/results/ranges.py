@@ -1,14 +1,15 @@
-"""The rows that were picked in a chart: those whose amounts lie in some ranges, or a few by their numbers."""
+"""The rows that were picked in a chart: those within some ranges, those in some groups, or a few by their numbers."""
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
 from core.analysis.study import Study
-from core.arrays import Floats, Mask
+from core.arrays import Floats, Ints, Mask
 from core.evaluation.base import UNKNOWN
 from core.evaluation.cutoff_text import is_percent
 from core.evaluation.regression import Regression
@@ -18,6 +19,9 @@ from core.results.rows import Rows
 from core.wording import capitalised, counted, number, shortened
 
 ROWS_AT_ONCE = 1 << 17
+NO_GROUP = -1
+
+Codes = Callable[[Study, Rows], Ints]
 
 
 def stretches(row_count: int) -> Iterator[slice]:
@@ -161,6 +165,29 @@ class Listed(Picked):
 
     def holds(self, study: Study, rows: slice) -> Mask:
         return np.isin(np.arange(*rows.indices(study.table.row_count)), self.rows)
+
+
+@dataclass(frozen=True)
+class InGroups(Picked):
+    """`codes` gives each row's group."""
+
+    title: str
+    codes: Codes
+    wanted: tuple[int, ...]
+
+    @staticmethod
+    def codes_in_use(codes: Codes, study: Study, rows: Rows) -> Ints:
+        return np.where(study.evaluation.truth[rows] >= UNKNOWN, codes(study, rows), NO_GROUP)
+
+    def label(self, study: Study) -> str:
+        return self.title
+
+    def holds(self, study: Study, rows: slice) -> Mask:
+        return np.isin(self.codes_in_use(self.codes, study, rows), self.wanted)
+
+
+class InCells(InGroups):
+    follows_cutoff: ClassVar[bool] = True
 
 
 def row_name(study: Study, row: int) -> str:

@@ -107,6 +107,8 @@ class ChartPane(View):
     def follow(self, study: Study) -> None:
         if self.chart:
             self._show_live(self.chart.live(study, Effort.QUICK))
+            if self.session.selected and self.kind.quick(study):  # Its rows change cells with the cutoff.
+                self._light()
 
     def settle(self, study: Study) -> None:
         if chart := self.chart:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QToolButton
 from core.analysis.study import Study
 from core.charts.inks import CELL_INKS
 from core.results.presenting import further_sets, main_sets
+from core.results.ranges import Picked
 from core.results.row_sets import InCell, RowSet
 from gui import theme
 from gui.session import Session
@@ -20,7 +21,8 @@ MOST_CHIPS = 8
 
 def _text(rows: RowSet, study: Study) -> str:
     count = rows.count(study)
-    return literal(rows.label(study) + ("" if count is None else f"  {count:,}"))
+    # A label that ends in a number would run into its count.
+    return literal(rows.label(study) + ("" if count is None else f"{'  ·' * isinstance(rows, Picked)}  {count:,}"))
 
 
 class RowChips(View):

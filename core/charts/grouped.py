@@ -1,0 +1,67 @@
+"""Ties a chart of groups, such as segments, periods or the cells of a grid, to their rows."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import numpy as np
+
+from core.analysis.study import Study
+from core.arrays import Amount, Floats, Ints
+from core.charts.chart import Axis, Link, Viewport
+from core.results.ranges import Codes, InGroups
+from core.wording import counted, shortened
+
+# A selected row is marked this far from the middle of its cell, clear of the text.
+CORNER = 0.37
+
+
+def _touched(axis: Axis, middles: Floats) -> list[int]:
+    """The groups whose middles lie along this side of a box, or else the nearest one."""
+    inside = np.flatnonzero(axis.holds(middles))
+    return [int(at) for at in inside] or [int(np.argmin(np.abs(middles - (axis.start + axis.end) / 2)))]
+
+
+def _places_of(codes: Ints, places: Amount) -> Floats:
+    found: Floats = np.append(places, np.nan)[np.where((codes >= 0) & (codes < len(places)), codes, -1)]
+    return found
+
+
+def groups_link(
+    along: Literal["x", "y"], name_of: Callable[[int], str], codes: Codes, middles: Floats, heights: Floats | None = None
+) -> Link:
+    """Group i lies at `middles[i]`, and `codes` gives each row's group. Rows are marked at `heights`, or at the edge."""
+
+    def rows_in(study: Study, box: Viewport) -> InGroups | None:
+        if not len(middles):
+            return None
+        wanted = _touched(box.x if along == "x" else box.y, middles)
+        ends = dict.fromkeys(shortened(name_of(at), 24) for at in (wanted[0], wanted[-1]))
+        return InGroups((" and " if len(wanted) == 2 else " … ").join(ends), codes, tuple(wanted))
+
+    def places(study: Study, rows: Ints) -> tuple[Amount, Amount]:
+        own = InGroups.codes_in_use(codes, study, rows)
+        at, other = _places_of(own, middles), None if heights is None else _places_of(own, heights)
+        return (at, other) if along == "x" else (other, at)
+
+    return Link(rows_in, places, along)
+
+
+def names_link(names: Sequence[str], codes: Codes) -> Link:
+    """For groups that are listed down the chart."""
+    return groups_link("y", names.__getitem__, codes, np.arange(len(names)) * 1.0)
+
+
+def grid_link(size: int, codes: Codes, kind: type[InGroups] = InGroups) -> Link:
+    """For a square grid, whose cells are numbered row by row."""
+    lines = np.arange(size) * 1.0
+
+    def rows_in(study: Study, box: Viewport) -> InGroups | None:
+        columns, rows = (np.flatnonzero((lines + 0.5 > one.span[0]) & (lines - 0.5 < one.span[1])) for one in (box.x, box.y))
+        cells = tuple(np.add.outer(rows * size, columns).ravel().tolist())
+        return kind(f"{counted(len(cells), 'cell')} of the grid", codes, cells) if cells else None
+
+    def places(study: Study, rows: Ints) -> tuple[Amount, Amount]:
+        own = InGroups.codes_in_use(codes, study, rows)
+        return _places_of(own, np.tile(lines, size) + CORNER), _places_of(own, np.repeat(lines, size) - CORNER)
+
+    return Link(rows_in, places)
