@@ -2,14 +2,15 @@
 
 import time
 
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QAction, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
 
 from gui.window import MainWindow
 
 LEFT = Qt.MouseButton.LeftButton
+PLAIN, SHIFT, CTRL = (getattr(Qt.KeyboardModifier, f"{key}Modifier") for key in ("No", "Shift", "Control"))
 
 
 class App:
@@ -124,6 +125,24 @@ class App:
         widget, point = self[name].plot.position_of(x, y)
         QTest.mouseClick(widget, LEFT, pos=point)
         self.wait()
+
+    def drag_chart(self, name, start, end, keys=PLAIN):
+        (widget, first), (_, last) = (self[name].plot.position_of(*point) for point in (start, end))
+        QTest.mousePress(widget, LEFT, keys, first)
+        for step in range(1, 5):
+            QTest.mouseMove(widget, first + (last - first) * step / 4)
+            QApplication.processEvents()
+        QTest.mouseRelease(widget, LEFT, keys, last)
+        self.wait()
+
+    def scroll_chart(self, name, x, y, notches, keys=CTRL):
+        """Says whether the chart kept the wheel to itself."""
+        widget, point = self[name].plot.position_of(x, y)
+        places, turn = (QPointF(point), QPointF(widget.mapToGlobal(point))), QPoint(0, 120 * notches)
+        event = QWheelEvent(*places, QPoint(), turn, Qt.MouseButton.NoButton, keys, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(widget, event)
+        self.wait()
+        return event.isAccepted()
 
     def click_row(self, name, row):
         QTest.mouseClick(self[name].viewport(), LEFT, pos=self[name].row_rect(row).center())

@@ -48,9 +48,7 @@ def _with_marker(study: Study, along: CutoffAxis, y: Axis, layers: list[Layer], 
         return Live(along.marker(study.model, y) if along.has_line else _last_flagged(study, along, y, effort), caption)
 
     hit = along.hit(*(shown or counts.leading_pair()))
-    return Chart(
-        along.axis, y, (*along.goal_band(y), *layers), live, hit, link=along.link, takes_log=along.takes_log
-    )
+    return Chart(along.axis, y, (*along.goal_band(y), *layers), live, hit, link=along.link, takes_log=along.takes_log)
 
 
 @chart("cutoff-curves", "Figures by cutoff", BOTH_CLASSES, has_both_classes)

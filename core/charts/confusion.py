@@ -8,8 +8,6 @@ from core.analysis.study import Study
 from core.arrays import Floats, Ints
 from core.charts.chart import Axis, Boxes, Chart, Hit, Layer, Live, Text, chart, fixed_caption
 from core.charts.grouped import grid_link
-from core.results.ranges import NO_GROUP, InCells
-from core.results.rows import Rows
 from core.charts.inks import BLUE, CELL_INKS, FAINT, ORANGE
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Cell
@@ -17,7 +15,9 @@ from core.evaluation.cutoff_text import rule_text
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.rule import Zone, Zones
 from core.metrics.metric import Effort
+from core.results.ranges import NO_GROUP, InCells
 from core.results.row_sets import InCell, InClassCell
+from core.results.rows import Rows
 from core.results.verdicts import counts_text
 from core.roles.roles import Task
 from core.wording import amount, counted, percent, quoted, shortened

@@ -27,9 +27,13 @@ def _places_of(codes: Ints, places: Amount) -> Floats:
 
 
 def groups_link(
-    along: Literal["x", "y"], name_of: Callable[[int], str], codes: Codes, middles: Floats, heights: Floats | None = None
+    along: Literal["x", "y"],
+    name_of: Callable[[int], str],
+    codes: Codes,
+    middles: Floats,
+    heights: Floats | None = None,
 ) -> Link:
-    """Group i lies at `middles[i]`, and `codes` gives each row's group. Rows are marked at `heights`, or at the edge."""
+    """Group i lies at `middles[i]`, where its rows are marked at `heights[i]`, or else at the edge."""
 
     def rows_in(study: Study, box: Viewport) -> InGroups | None:
         if not len(middles):
@@ -56,7 +60,9 @@ def grid_link(size: int, codes: Codes, kind: type[InGroups] = InGroups) -> Link:
     lines = np.arange(size) * 1.0
 
     def rows_in(study: Study, box: Viewport) -> InGroups | None:
-        columns, rows = (np.flatnonzero((lines + 0.5 > one.span[0]) & (lines - 0.5 < one.span[1])) for one in (box.x, box.y))
+        columns, rows = (
+            np.flatnonzero((lines + 0.5 > one.span[0]) & (lines - 0.5 < one.span[1])) for one in (box.x, box.y)
+        )
         cells = tuple(np.add.outer(rows * size, columns).ravel().tolist())
         return kind(f"{counted(len(cells), 'cell')} of the grid", codes, cells) if cells else None
 

@@ -42,7 +42,7 @@ def _sorted(evaluation: Regression, absolute: bool = False) -> Side:
 
     def sort() -> Side:
         rows = evaluation.judged
-        misses = (evaluation.actual - evaluation.predicted)[rows]
+        misses = evaluation.residuals(slice(None))[rows]
         weights = None if evaluation.weights is None else evaluation.weights[rows]
         return Side.sorting(np.abs(misses, out=misses) if absolute else misses, weights)
 

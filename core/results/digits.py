@@ -9,23 +9,18 @@ from core.wording import fixed, number
 
 DIGITS = 4
 MOST_DECIMALS = 8
-# Arithmetic on doubles leaves errors of about this share of the numbers that went in.
-NOISE = 1e-13
+# A difference of larger numbers keeps their rounding, which is then up to this share of a typical value.
+NOISE = 1e-10
 
 
-def _sizes(values: Floats) -> Floats:
-    sizes: Floats = np.abs(values[np.isfinite(values)])
-    return sizes
-
-
-def column_texts(values: Floats, typical: Floats, sources: Floats) -> list[str]:
+def column_texts(values: Floats, typical: Floats) -> list[str]:
     """With one number of decimals down the column: enough for four digits of its `typical` values, if they have them.
 
-    What is only rounding beside the `sources` that it was computed from is 0. A value that would pass for 0 or 1
-    gains digits.
+    What is only rounding beside those is 0. Any other value that would pass for 0 or 1 gains digits.
     """
-    noise = NOISE * float(_sizes(sources).max(initial=0))
-    sizes = _sizes(typical if np.isfinite(typical).any() else values)
+    sizes = np.abs(typical if np.isfinite(typical).any() else values)
+    sizes = sizes[np.isfinite(sizes)]
+    noise = NOISE * float(np.quantile(sizes, 0.75)) if len(sizes) else 0.0
     sizes = sizes[sizes > noise]
     enough = max(0, DIGITS - 1 - math.floor(math.log10(np.quantile(sizes, 0.75)))) if len(sizes) else 0
     shorter = (n for n in range(min(enough, MOST_DECIMALS)) if np.all(np.abs(sizes.round(n) - sizes) <= noise))

@@ -52,17 +52,18 @@ def where_charted(study: Study, rows: Rows, values: Floats) -> Floats:
     return np.where(charted, values, np.nan)
 
 
-def _of_amounts(formula: Callable[[Floats, Floats], Floats], study: Study, rows: Rows) -> Floats:
-    evaluation = study.evaluation
-    assert isinstance(evaluation, Regression)
-    with np.errstate(all="ignore"):
-        return where_charted(study, rows, formula(evaluation.actual[rows], evaluation.predicted[rows]))
+def _of_amounts(name: str, values_of: Callable[[Regression, Rows], Floats]) -> Quantity:
+    def values(study: Study, rows: Rows) -> Floats:
+        assert isinstance(study.evaluation, Regression)
+        return where_charted(study, rows, values_of(study.evaluation, rows))
+
+    return Quantity(name, values)
 
 
-ACTUAL = Quantity("actual", partial(_of_amounts, lambda actual, predicted: actual))
-PREDICTED = Quantity("predicted", partial(_of_amounts, lambda actual, predicted: predicted))
-RESIDUAL = Quantity("residual", partial(_of_amounts, np.subtract))
-ERROR = Quantity("absolute error", partial(_of_amounts, lambda actual, predicted: np.abs(actual - predicted)))
+ACTUAL = _of_amounts("actual", lambda evaluation, rows: evaluation.actual[rows])
+PREDICTED = _of_amounts("predicted", lambda evaluation, rows: evaluation.predicted[rows])
+RESIDUAL = _of_amounts("residual", Regression.residuals)
+ERROR = _of_amounts("absolute error", lambda evaluation, rows: np.abs(evaluation.residuals(rows)))
 SCORE = Quantity(
     "score",
     lambda study, rows: where_charted(study, rows, study.model.binary.scores[rows]),

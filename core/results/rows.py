@@ -27,16 +27,12 @@ Values = Callable[[Rows], Amount]
 
 @dataclass(frozen=True, eq=False)
 class Added:
-    """`values` gives numbers, or with `labels`, places among those or `BLANK`.
-
-    `sources` gives the numbers that they are differences of, whose size says what is only rounding.
-    """
+    """`values` gives numbers, or with `labels`, places among those or `BLANK`."""
 
     name: str
     values: Values
     labels: tuple[str, ...] = ()
     follows_cutoff: bool = False
-    sources: Values | None = None
 
     def cells(self, rows: Ints) -> pa.Array:
         """As they are exported."""
@@ -49,12 +45,12 @@ class Added:
         """As they are shown."""
         if self.labels:
             return ["" if code == BLANK else self.labels[code] for code in self.values(rows).tolist()]
-        return _rounded(self.values, rows, self.sources)
+        return _rounded(self.values, rows)
 
 
-def _rounded(values: Values, rows: Ints, sources: Values | None = None) -> list[str]:
+def _rounded(values: Values, rows: Ints) -> list[str]:
     shown, typical = (np.asarray(values(some), float) for some in (rows, FIRST_ROWS))
-    return column_texts(shown, typical, sources(FIRST_ROWS) if sources else typical)
+    return column_texts(shown, typical)
 
 
 def shown_cells(column: Column | Added, rows: Ints) -> list[str]:

@@ -99,6 +99,10 @@ def over_time():
     report_worst("A cutoff move on Over time, ten million rows", window("over_time")[2], FRAME_MS)
 
 
+def exploring():
+    report_worst("Zooming and brushing, ten million rows", window("exploring")[2], 100)
+
+
 def clusters():
     seconds = run("-m", "tests.benchmarks.compute", "clustered")[2]["intervals"]
     report("All intervals, 100,000 clusters in a million rows", f"{seconds:.2f} s", "under 3 s", seconds < 3)
@@ -137,7 +141,7 @@ def endurance():
 
 PARTS = {
     part.__name__: part
-    for part in (speed, guessing, live, rules, over_time, launch, parquet, compute, clusters, endurance)
+    for part in (speed, guessing, live, exploring, rules, over_time, launch, parquet, compute, clusters, endurance)
 }
 
 if __name__ == "__main__":

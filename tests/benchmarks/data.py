@@ -70,8 +70,25 @@ def three_years(millions):
     return path
 
 
+def amounts():
+    """Ten million predicted amounts."""
+    path = FOLDER / "amounts.parquet"
+    if not path.exists():
+        FOLDER.mkdir(exist_ok=True)
+        random, size = np.random.default_rng(0), 10 * MILLION
+        predicted, region = (
+            random.normal(100, 15, size),
+            pa.array(["North", "South"]).take(random.integers(2, size=size)),
+        )
+        rows = pa.table({"region": region, "actual": predicted + random.normal(0, 5, size), "predicted": predicted})
+        pyarrow.parquet.write_table(rows, draft := path.with_suffix(".part"))
+        draft.rename(path)
+    return path
+
+
 if __name__ == "__main__":
     for wanted in ((1,), (10,), (1, "csv", 5), (50, "parquet")):
         predictions(*wanted)
     patients()
     three_years(10)
+    amounts()

@@ -6,6 +6,7 @@ import os
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +14,10 @@ import psutil
 from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from core.analysis import choices
 from gui.app import start_application, warm_up
-from tests.benchmarks.data import patients, predictions, three_years
-from tests.driver import App
+from tests.benchmarks.data import amounts, patients, predictions, three_years
+from tests.driver import CTRL, SHIFT, App
 
 MOVES = 120
 
@@ -123,6 +125,45 @@ def rules(app, folder):
     found["review"] = on_tabs("review-slider")
     freeze = longest_freeze(app, lambda: app.click("rule-top"))
     return found | {"top": on_tabs("cutoff-slider"), "freeze": {"turning to top rows": freeze}}
+
+
+def exploring(app, folder):
+    """The longest freeze while each chart of ten million rows is brushed, zoomed to single rows, moved and reset."""
+
+    def at(name, across, up):
+        view = app[name].plot.view
+        return view.x.value_at(across), view.y.value_at(up)
+
+    def explore(name, point):
+        app.drag_chart(name, at(name, 0.1, 0.1), at(name, 0.7, 0.9), SHIFT)
+        assert 0 < app["rows"].model().rowCount() < 10_000_000
+        for _ in range(6):
+            app.scroll_chart(name, *point(), notches=4)
+        app.drag_chart(name, at(name, 0.5, 0.5), at(name, 0.4, 0.4), CTRL)
+        app.drag_chart(name, at(name, 0.1, 0.1), at(name, 0.9, 0.9), SHIFT)
+        app.click("Reset zoom")
+        app.click("All")
+
+    def on(tab, *names, point=None):
+        app.tab(tab)
+        return {name: longest_freeze(app, partial(explore, name, point or partial(marker, name))) for name in names}
+
+    def marker(name):
+        (dot,) = (one for one in app[name].plot.layers if getattr(one, "label", "") == "At the cutoff")
+        return dot.x, dot.y
+
+    app.open(predictions(10))
+    found = on("Overview", "precision-recall") | on("Curves", "roc")
+    found |= on("Curves", "cutoff-curves", "scores", point=lambda: (0.3, 0))
+    found |= on("Calibration", "calibration", point=lambda: (0.3, 0.3))
+    app.open(amounts())
+    found |= on("Overview", "actual-predicted", point=lambda: (100, 100))
+    found |= on("Residuals", "residual-histogram", "normal-quantiles", point=lambda: (0, 0))
+    found["colouring"] = longest_freeze(app, lambda: app.session.edit(choices.COLOUR_BY.to("region")))
+    found |= on("Residuals", "residuals", point=lambda: (100, 0))
+    found["selecting all"] = longest_freeze(app, app["rows"].selectAll)
+    found["filling the window"] = longest_freeze(app, app["residuals"].toggle_filling)
+    return found | {"filled": longest_freeze(app, partial(explore, "filled", lambda: (100, 0)))}
 
 
 def five_models(app, folder):
