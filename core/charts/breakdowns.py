@@ -8,6 +8,7 @@ from core.analysis.study import Study
 from core.arrays import Floats
 from core.charts.chart import Axis, Chart, Dots, Hit, Layer, Live, Part, Strokes, chart, fixed_caption
 from core.charts.confusion import MOST_CLASSES_SHOWN
+from core.charts.grouped import by_code, names_link
 from core.charts.inks import BLUE, ORANGE, series_ink
 from core.evaluation.cutoff_text import rule_text
 from core.evaluation.multiclass import Multiclass
@@ -16,6 +17,7 @@ from core.metrics.counts import recall
 from core.metrics.metric import Effort, Estimate, Result, Unit
 from core.metrics.rates import actual_rate, predicted_rate
 from core.results.figures import full_text
+from core.results.ranges import InGroups
 from core.results.segment_figures import is_back_test, segment_label, segment_metrics, shown_metrics
 from core.wording import counted, quoted, shortened
 
@@ -68,7 +70,8 @@ def segments(study: Study) -> Chart:
         return Hit(f"{quoted(part.value)}, {counted(part.rows)}. Click to see only these.", segment=part.value)
 
     y = Axis.of_names(shortened(study.segments.column, 24), tuple(part.value for part in parts), downwards=True)
-    return Chart(Axis(label, -0.02, 1.02, metric.unit is Unit.SHARE), y, (), live, hit, (0, len(parts)))
+    link = names_link(y.names, by_code(study.segments.codes, [part.code for part in parts]))
+    return Chart(Axis(label, -0.02, 1.02, metric.unit is Unit.SHARE), y, (), live, hit, (0, len(parts)), link=link)
 
 
 @chart(
@@ -90,17 +93,27 @@ def class_recall(study: Study) -> Chart:
         y, ink = np.arange(len(names)) + 0.6 * (place + 0.5) / len(models) - 0.3, series_ink(place)
         layers += [
             Strokes(low, y, high, y, ink, part=Part.INTERVAL),
-            Dots(values, y, ink, shortened(evaluation.name, 32), size=8),
+            Dots(values, y, ink, shortened(evaluation.name), size=8),
         ]
     caption = "Any bar is a 95% interval" + (
         f", for the {len(names)} largest classes" if len(names) < np.count_nonzero(sizes) else ""
     )
     y_axis = Axis.of_names("Actual class", names, downwards=True)
+    codes = by_code(models[0].truth, matrix.codes[largest].tolist())
+
+    def hit(study: Study, x: float, y: float) -> Hit | None:
+        if not 0 <= (at := round(y)) < len(names):
+            return None
+        text = f"{counted(sizes[largest[at]])} really {quoted(names[at])}. Click to see them."
+        return Hit(text, rows=InGroups(f"Really {quoted(shortened(names[at], 24))}", codes, (at,)))
+
     return Chart(
         Axis.of_shares(recall.label),
         y_axis,
         tuple(layers),
         fixed_caption(caption),
+        hit,
         cells=(0, len(names)),
+        link=names_link(names, codes),
         names_models=True,
     )

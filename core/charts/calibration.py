@@ -40,8 +40,8 @@ DISTRIBUTION_BINS = 50
 DISTRIBUTION_HEIGHT = 0.16
 BAND_SLICES = 240
 MOST_DOTS = 30
-# Probabilities are crowded when four rows in five lie within this share of the axis from 0%, or from 100%.
-CROWDED = 0.1
+# Probabilities are crowded when half of the rows lie within this share of the axis from 0%, or from 100%.
+CROWDED = 0.05
 PROBABILITY = Quantity(
     "probability", lambda study, rows: study.model.binary.as_probability(SCORE.values(study, rows)), lambda study: True
 )
@@ -52,10 +52,8 @@ _ANSWERS = {Verdict.GOOD: "Yes, as far as these rows show.", Verdict.OFF: "No."}
 def _crowded_end(evaluation: Binary, span: tuple[float, float]) -> float | None:
     """0 for a rare outcome, and 1 for a nearly certain one."""
     bins = fine_bins(evaluation)
-    most = bins.predicted[np.searchsorted(np.cumsum(bins.totals), bins.totals.sum() * np.array([0.8, 0.2]))]
-    return next(
-        (end for end, at in zip((0.0, 1.0), most, strict=True) if abs(at - end) < CROWDED * (span[1] - span[0])), None
-    )
+    median = bins.predicted[np.searchsorted(np.cumsum(bins.totals), bins.totals.sum() / 2)]
+    return next((end for end in (0.0, 1.0) if abs(median - end) < CROWDED * (span[1] - span[0])), None)
 
 
 def _axis(label: str, span: tuple[float, float], margins: tuple[float, float], origin: float | None) -> Axis:

@@ -1,8 +1,11 @@
 """A column's spread against the reference's."""
 
+from functools import cache
+
 import numpy as np
 
 from core.analysis.study import Study
+from core.arrays import Ints
 from core.charts.chart import (
     Axis,
     Boxes,
@@ -11,8 +14,11 @@ from core.charts.chart import (
     chart,
     fixed_caption,
 )
+from core.charts.grouped import names_link
 from core.charts.inks import BLUE, MUTED
 from core.results.against_reference import shift_text, shown_shift, usable_reference
+from core.results.ranges import InGroups
+from core.results.rows import Rows
 from core.wording import percent, quoted, shortened
 
 
@@ -26,11 +32,18 @@ def drift(study: Study) -> Chart:
         Boxes(0, shift.current, places, places + 0.4, BLUE, "These rows"),
     )
 
+    place_each_row = cache(shift.place_each_row)
+
+    def codes(study: Study, rows: Rows) -> Ints:
+        return place_each_row()[rows]
+
     def hit(study: Study, x: float, y: float) -> Hit | None:
         if not 0 <= (at := round(y)) < len(places):
             return None
         then, now = (percent(shares[at], 1) for shares in (shift.reference, shift.current))
-        return Hit(f"{quoted(shift.bins[at])}: {now} of these rows, and {then} of the reference")
+        rows = InGroups(f"{shortened(shift.column, 24)}: {shortened(shift.bins[at], 30)}", codes, (at,))
+        text = f"{quoted(shift.bins[at])}: {now} of these rows, and {then} of the reference"
+        return Hit(text, rows=rows if shift.current[at] else None)
 
     x = Axis("Share of rows", 0, 1.05 * float(np.max([shift.reference, shift.current])), percent=True)
     # A dash would be confusing beside a minus sign.
@@ -38,5 +51,12 @@ def drift(study: Study) -> Chart:
     y = Axis.of_names(shortened(shift.column, 24), names, downwards=True)
     rows = f"Every row with a prediction. The reference is {shortened(reference.name)}"
     return Chart(
-        x, y, layers, fixed_caption(f"{quoted(shift.column)}, {shift_text(shift)}"), hit, (0, len(places)), rows=rows
+        x,
+        y,
+        layers,
+        fixed_caption(f"{quoted(shift.column)}, {shift_text(shift)}"),
+        hit,
+        (0, len(places)),
+        rows=rows,
+        link=names_link(shift.bins, codes),
     )

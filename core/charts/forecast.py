@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.analysis.study import Study
+from core.arrays import Ints
 from core.charts.chart import (
     Axis,
     Chart,
@@ -15,11 +16,14 @@ from core.charts.chart import (
     chart,
     fixed_caption,
 )
+from core.charts.grouped import groups_link
 from core.charts.inks import TEXT, series_ink
 from core.charts.over_time import MOST_POINTS_DOTTED
 from core.evaluation.regression import Regression
 from core.results.forecasts import forecast_text, forecasts_of, has_forecasts, series_of
 from core.results.over_time import time_column
+from core.results.ranges import NO_GROUP, InGroups
+from core.results.rows import Rows
 from core.wording import capitalised, number, shortened
 
 
@@ -29,10 +33,17 @@ def actual_and_forecast(study: Study) -> Chart:
     models = [model.evaluation for model in study.models if isinstance(model.evaluation, Regression)]
     assert column
     lines = [("Actual", points.actual(models[0]), TEXT)] * study.has_outcomes
-    lines += ((shortened(one.name, 32), points.of(one.predicted), series_ink(at)) for at, one in enumerate(models))
+    lines += ((shortened(one.name), points.of(one.predicted), series_ink(at)) for at, one in enumerate(models))
     layers: list[Layer] = [Line(points.x, values, ink, name, width=1.6) for name, values, ink in lines]
     if len(points.x) <= MOST_POINTS_DOTTED:
         layers += (Dots(points.x, values, ink, size=4) for _, values, ink in lines)
+
+    point_of = np.full(study.table.row_count, NO_GROUP, np.int32)
+    point_of[points.rows] = points.places
+    heights = np.where(np.isnan(lines[0][1]), lines[-1][1], lines[0][1])
+
+    def codes(study: Study, rows: Rows) -> Ints:
+        return point_of[rows]
 
     def hit(study: Study, x: float, y: float) -> Hit | None:
         if not len(points.x):
@@ -41,7 +52,8 @@ def actual_and_forecast(study: Study) -> Chart:
         place = float(points.x[at])
         known = [(name, float(values[at])) for name, values, _ in lines if np.isfinite(values[at])]
         amounts = ", ".join(f"{name} {number(value)}" for name, value in known)
-        return Hit(f"{points.when(at)}: {amounts}", next(((place, value) for _, value in known), None))
+        point, when = next(((place, value) for _, value in known), None), points.when(at)
+        return Hit(f"{when}: {amounts}", point, rows=InGroups(when, codes, (at,)))
 
     x = replace(
         Axis.spanning(shortened(column.name, 24), points.x, margin=0.01), dates=points.is_dated, stops=points.stops
@@ -50,6 +62,5 @@ def actual_and_forecast(study: Study) -> Chart:
     y = Axis.spanning(f"{name}, {points.how}" if points.how else name, np.concatenate([one for _, one, _ in lines]))
     everything = "All series, added up" if series_of(study) else "All rows"
     caption = capitalised(f"only where {points.subject}") if points.series else everything
-    return Chart(
-        x, y, tuple(layers), fixed_caption(caption), hit, finding=forecast_text(study, points), names_models=True
-    )
+    finding, link = forecast_text(study, points), groups_link("x", points.when, codes, points.x, heights)
+    return Chart(x, y, tuple(layers), fixed_caption(caption), hit, finding=finding, names_models=True, link=link)

@@ -8,7 +8,7 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Amount, Floats, Ints
 from core.charts.chart import Axis, Link, Viewport
-from core.results.ranges import Codes, InGroups
+from core.results.ranges import NO_GROUP, Codes, InGroups
 from core.wording import counted, shortened
 
 # A selected row is marked this far from the middle of its cell, clear of the text.
@@ -24,6 +24,13 @@ def _touched(axis: Axis, middles: Floats) -> list[int]:
 def _places_of(codes: Ints, places: Amount) -> Floats:
     found: Floats = np.append(places, np.nan)[np.where((codes >= 0) & (codes < len(places)), codes, -1)]
     return found
+
+
+def by_code(codes: Ints, shown: Sequence[int]) -> Codes:
+    """For a chart that shows the groups with these codes, in this order."""
+    places = np.full(max(shown, default=0) + 2, NO_GROUP)
+    places[list(shown)] = np.arange(len(shown))
+    return lambda study, rows: places[np.clip(codes[rows], -1, len(places) - 1)]
 
 
 def groups_link(

@@ -47,16 +47,10 @@ class Bars:
             edges = bar_edges(low, high, about, grain, centred)
         else:
             edges = even_edges(axis, low, high, about)
-            edges = (
-                np.unique(np.append(np.round(edges / grain) - 0.5, np.round(high / grain) + 0.5)) * grain
-                if grain
-                else edges
-            )
-        bounds = edges.copy()
-        bounds[0], bounds[-1] = (
-            -np.inf if edges[0] <= ends[0] else edges[0],
-            np.inf if edges[-1] >= ends[1] else edges[-1],
-        )
+            if grain:
+                edges = np.unique(np.append(np.round(edges[:-1] / grain) - 0.5, round(high / grain) + 0.5)) * grain
+        first, last = -np.inf if edges[0] <= ends[0] else edges[0], np.inf if edges[-1] >= ends[1] else edges[-1]
+        bounds = np.array([first, *edges[1:-1], last])
         is_between = grain and abs(edges[0] / grain % 1 - 0.5) < 0.25
         return Bars(quantity, edges, bounds, grain if is_between else 0.0, closes_right)
 

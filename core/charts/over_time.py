@@ -22,6 +22,7 @@ from core.charts.chart import (
     Text,
     chart,
 )
+from core.charts.grouped import groups_link
 from core.charts.inks import MUTED, TEXT, Ink, series_ink
 from core.comparison.timeline import Timeline
 from core.evaluation.cutoff_text import rule_text
@@ -115,7 +116,7 @@ def over_time(study: Study) -> Chart:
         metric, focus, reference = course.metric, study.model, usable_reference(study)
         for place, model in enumerate(study.models):
             ends = _values_and_ends(course.results(line.own, model))
-            label = shortened(model.name, 32) if len(study.models) > 1 else "With its 95% band"
+            label = shortened(model.name) if len(study.models) > 1 else "With its 95% band"
             paths += _path(line.middles[line.own.places], ends, series_ink(place), label, model is focus)
             drawn.append(ends if model is focus else ends * [[1], [np.nan], [np.nan]])
         twin = reference and reference.twin(focus)
@@ -145,4 +146,5 @@ def over_time(study: Study) -> Chart:
 
     first = live(study, Effort.QUICK)  # Figures that no cutoff affects are computed here, once.
     assert first.y
-    return Chart(x, first.y, (), live, hit, names_models=True)
+    link = groups_link("x", line.names.__getitem__, lambda study, rows: line.own.codes[rows], line.middles)
+    return Chart(x, first.y, (), live, hit, names_models=True, link=link)

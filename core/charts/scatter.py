@@ -7,7 +7,7 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Floats, Ints
 from core.charts.chart import Axis, Boxes, Dots, Hit, Layer, Link, Viewport
-from core.charts.inks import BLUE, MUTED, series_ink
+from core.charts.inks import BLUE, MUTED, Ink, series_ink
 from core.evaluation.groups import OTHER, forms_groups, groups_of
 from core.reading.column import SAMPLE_ROWS, sample_rows
 from core.results.ranges import InRanges, Listed, Quantity, Range, row_name, stretches
@@ -15,7 +15,14 @@ from core.wording import counted, quoted, shortened
 
 MOST_DOTS = SAMPLE_ROWS
 DENSITY_BINS = 80
-MOST_COLOURS = 7
+COLOURS = (
+    *map(series_ink, range(7)),
+    Ink("#86b9dd", "#c4e3f7"),
+    Ink("#8a9a1b", "#c5d455"),
+    Ink("#8b1a4f", "#ff6fa3"),
+    Ink("#14532d", "#6b9a78"),
+    Ink("#e6a5a0", "#b0605a"),
+)
 MOST_OFFERED = 200
 # How near the pointer must be to a dot, as a share of the view.
 REACH = 0.035
@@ -62,7 +69,7 @@ def _colours(study: Study) -> tuple[list[str], Ints] | None:
             np.bincount(groups.codes[rows], minlength=len(groups.names)) for rows in stretches(len(groups.codes))
         )
         assert isinstance(sizes, np.ndarray)
-        kept = np.sort(np.argsort(-sizes, kind="stable")[: min(MOST_COLOURS, np.count_nonzero(sizes))])
+        kept = np.sort(np.argsort(-sizes, kind="stable")[: min(len(COLOURS), np.count_nonzero(sizes))])
         places = np.full(len(sizes), len(kept), np.int8)
         places[kept] = np.arange(len(kept))
         return [*(groups.names[code] for code in kept), f"{OTHER} values"], places[groups.codes]
@@ -115,7 +122,7 @@ class Scatter:
         if not self._colours:
             return under or (Dots(self._x, self._y, BLUE, size=size, opacity=opacity),)
         names, groups = self._colours[0], self._colours[1][self.rows]
-        inks = [*map(series_ink, range(len(names) - 1)), MUTED]
+        inks = [*COLOURS[: len(names) - 1], MUTED]
         dots = (
             Dots(self._x[groups == place], self._y[groups == place], inks[place], names[place], size, opacity + 0.15)
             for place in np.unique(groups).tolist()

@@ -17,7 +17,7 @@ Span = tuple[float, float]
 WHOLE_AXIS = (0.0, 1.0)
 NARROWEST = 1e-9
 MOST_LIT = 1_500
-MOST_PLACED = 200_000
+MOST_PLACED = 50_000
 # Rows that have a place on one axis only are marked this far along the other.
 EDGE = 0.03
 # Shapes are cut this far outside the view, so that their ends and joins are never seen.

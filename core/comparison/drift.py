@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -73,10 +73,14 @@ class Population:
 
 @dataclass(frozen=True, eq=False)
 class Shift:
-    """One column. `reference` and `current` are the shares in each of `bins`, and `parts` add up to the index."""
+    """One column. `reference` and `current` are the shares in each of `bins`, and `parts` add up to the index.
+
+    `place_each_row` works out the bin of each row of the current table, or -1.
+    """
 
     column: str
     bins: tuple[str, ...]
+    place_each_row: Callable[[], Ints]
     reference: Floats
     current: Floats
     parts: Floats
@@ -160,7 +164,10 @@ def _by_value(sides: Sequence[tuple[Column, Mask, Floats]]) -> tuple[list[str], 
     return [*(spelled[key] for key in kept), RARE_VALUES], bins
 
 
-def _shift(name: str, sides: Sequence[Population], columns: Sequence[Column]) -> Shift:
+def _bins(
+    name: str, sides: Sequence[Population], columns: Sequence[Column]
+) -> tuple[list[str], list[Ints], list[Mask]]:
+    """The bins' names, and for each side the bins of the rows that count, and which those are."""
     # Outcomes that are still to come are no change in the outcomes.
     is_outcome = name == sides[1].roles.actual
     rows = [side.evaluation.judged if is_outcome else side.rows for side in sides]
@@ -172,11 +179,22 @@ def _shift(name: str, sides: Sequence[Population], columns: Sequence[Column]) ->
         names, bins = _by_tenths(values[0][rows[0]], weights[0], values[1][rows[1]])
     else:
         names, bins = _by_value(list(zip(columns, rows, weights, strict=True)))
-    names.append(MISSING)
+    return [*names, MISSING], bins, rows
+
+
+def _shift(name: str, sides: Sequence[Population], columns: Sequence[Column]) -> Shift:
+    names, bins, rows = _bins(name, sides, columns)
     before, after = (side.binned(own, len(names), used) for side, own, used in zip(sides, bins, rows, strict=True))
     shown = np.flatnonzero(before.totals + after.totals)
     shares = before.shares[shown], after.shares[shown], stability_index(before, after)[shown]
-    return Shift(name, tuple(names[at] for at in shown), *shares, same_spread_p_value(before, after))
+
+    def place_each_row() -> Ints:
+        _, bins, rows = _bins(name, sides, columns)
+        places = np.full(len(rows[1]), -1, np.int8)
+        places[rows[1]] = np.searchsorted(shown, bins[1])
+        return places
+
+    return Shift(name, tuple(names[at] for at in shown), place_each_row, *shares, same_spread_p_value(before, after))
 
 
 def _reason_to_pass_over(sides: Sequence[Population], columns: Sequence[Column]) -> str | None:

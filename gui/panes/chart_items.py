@@ -1,6 +1,5 @@
 """Paints a chart's shapes and text inside a pyqtgraph view that runs from 0 to 1 on both axes."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
@@ -19,6 +18,7 @@ from gui.faults import survivable
 UNIT_SQUARE = QRectF(0, 0, 1, 1)
 SMALLEST_TEXT_SCALE = 0.62
 FARTHEST_PIXEL = 1e7
+SHADES = 50
 
 Cut = Callable[[Floats, Floats, Floats, Floats], Floats]
 
@@ -67,30 +67,24 @@ class _Canvas:
     def _pixels(self, x_share: Amount, y_share: Amount) -> tuple[Amount, Amount]:
         return self._left + x_share * self._width, self._bottom - y_share * self._height
 
-    def _corners(self, x0: Amount, y0: Amount, x1: Amount, y1: Amount, extra: Amount, cut: Cut) -> list[list[float]]:
-        """In pixels, for what `cut` leaves of each shape."""
-        axes = (self._x, self._y, self._x, self._y)
-        if all(isinstance(value, float | int) for value in (x0, y0, x1, y1, extra)):
-            # Shapes that follow the cutoff come one at a time, and arrays would take ten times as long.
-            shares = [axis.share_at(value) for axis, value in zip(axes, (x0, y0, x1, y1), strict=True)]
-            if all(map(_is_near, shares)):
-                return [[*self._pixels(*shares[:2]), *self._pixels(*shares[2:]), extra]]
-        *corners, extra = columns(x0, y0, x1, y1, extra)
-        x0, y0, x1, y1, extra = columns(*cut(*map(Axis.share_at, axes, corners)), extra)
-        return list(np.array([*self._pixels(x0, y0), *self._pixels(x1, y1), extra]).T.tolist())
+    def _corners(self, cut: Cut, *values: Amount) -> list[Floats]:
+        """Two corners in pixels and any further values, for what `cut` leaves of each shape."""
+        x0, y0, x1, y1, *rest = columns(*values)
+        shares = cut(self._x.share_at(x0), self._y.share_at(y0), self._x.share_at(x1), self._y.share_at(y1))
+        x0, y0, x1, y1, *rest = columns(*shares, *rest)
+        return [*self._pixels(x0, y0), *self._pixels(x1, y1), *rest]
 
     def boxes(self, layer: Boxes) -> None:
-        by_shade: dict[int, list[QRectF]] = defaultdict(list)
-        for *corners, opacity in self._corners(
-            layer.left, layer.top, layer.right, layer.bottom, layer.opacity, _boxes_in_view
-        ):
-            x0, y0, x1, y1 = map(round, corners)
-            by_shade[round(opacity * 50)].append(QRectF(x0, y0, x1 - x0, y1 - y0))
+        *corners, opacity = self._corners(
+            _boxes_in_view, layer.left, layer.top, layer.right, layer.bottom, layer.opacity
+        )
+        (x0, y0, x1, y1), shades = np.round(corners), np.round(opacity * SHADES)
+        rectangles = np.array([x0, y0, x1 - x0, y1 - y0])
         self._painter.setPen(Qt.PenStyle.NoPen)
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for shade, rectangles in by_shade.items():
-            self._painter.setBrush(theme.colour(layer.ink, shade / 50))
-            self._painter.drawRects(rectangles)
+        for shade in set(shades.tolist()):
+            self._painter.setBrush(theme.colour(layer.ink, shade / SHADES))
+            self._painter.drawRects(list(map(QRectF, *rectangles[:, shades == shade].tolist())))
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def band(self, layer: Band) -> None:
@@ -101,9 +95,16 @@ class _Canvas:
             self._painter.drawPolygon(pg.functions.arrayToQPolygonF(across, up))
 
     def strokes(self, layer: Strokes) -> None:
-        if ends := self._corners(layer.x0, layer.y0, layer.x1, layer.y1, 0, cut_to_view):
-            self._painter.setPen(pen_for(layer))
-            self._painter.drawLines([QLineF(*line[:4]) for line in ends])
+        x0, y0, x1, y1 = ends = layer.x0, layer.y0, layer.x1, layer.y1
+        self._painter.setPen(pen_for(layer))
+        if all(isinstance(value, float | int) for value in ends):
+            # Strokes that follow the cutoff come one at a time, and arrays would take ten times as long.
+            shares = self._x.share_at(x0), self._y.share_at(y0), self._x.share_at(x1), self._y.share_at(y1)
+            if all(map(_is_near, shares)):
+                self._painter.drawLine(QLineF(*self._pixels(*shares[:2]), *self._pixels(*shares[2:])))
+                return
+        if lines := list(map(QLineF, *(values.tolist() for values in self._corners(cut_to_view, *ends)))):
+            self._painter.drawLines(lines)
 
     def dots(self, layer: Dots) -> None:
         x, y = columns(layer.x, layer.y)

@@ -102,16 +102,18 @@ class ChartPane(View):
         """The zoom stays, as long as the axes do."""
         self.plot.show_chart(chart, self._kept[0] if self._kept and self._kept[1] == _extent(chart) else None)
         self.tools.update_buttons()
-        self._look_closer()
+        if self.plot.zoom != Zoom():
+            self._look_closer()
 
     def follow(self, study: Study) -> None:
         if self.chart:
-            self._show_live(self.chart.live(study, Effort.QUICK))
+            self._show_live(self.plot.shown.live(study, Effort.QUICK))
             if self.session.selected and self.kind.quick(study):  # Its rows change cells with the cutoff.
                 self._light()
 
     def settle(self, study: Study) -> None:
-        if chart := self.chart:
+        if self.chart:
+            chart = self.plot.shown
             self.refine(lambda: chart.live(study, Effort.FULL), self._show_live)
             self._light()
 
@@ -148,20 +150,26 @@ class ChartPane(View):
 
     def _zoomed(self) -> None:
         self.tools.update_buttons()
+        self.say()
         self._look_closer()
 
     def _look_closer(self) -> None:
-        study, chart = self.session.study, self.chart
+        study, closer = self.session.study, self.chart and self.chart.closer
         self.session.jobs.cancel((id(self), "closer"))
-        if not (study and chart and chart.closer and self.plot.zoom != Zoom()):
+        if not (study and closer):
             self._light()
-            return
-        closer, view = chart.closer, self.plot.zoom.of(self.plot.whole)
-        self.do("closer", study, lambda: closer(view), self._show_closer)
+        elif self.plot.zoom == Zoom():
+            self._show_closer(None)
+        else:
+            view = self.plot.zoom.of(self.plot.whole)
+            self.do("closer", study, lambda: closer(view), self._show_closer)
 
-    def _show_closer(self, chart: Chart) -> None:
-        self.plot.show_closer(chart)
-        self._light()
+    def _show_closer(self, chart: Chart | None) -> None:
+        if chart:
+            self.plot.show_closer(chart)
+        if study := self.session.study:
+            self.follow(study)
+            self.settle(study)
 
     def do(self, channel: str, study: Study, work: Callable[[], Value], done: Callable[[Value], object]) -> None:
         """A pass over the rows: at once if they are few, and otherwise in the background."""

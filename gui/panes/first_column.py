@@ -1,7 +1,7 @@
 """Keeps the table's first column in view while the others scroll under it."""
 
 from PySide6.QtCore import QEvent, QObject, QRect, Qt
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QStyle,
@@ -113,6 +113,9 @@ class FirstColumn(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._pass_on(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._table.customContextMenuRequested.emit(self._table.viewport().mapFromGlobal(event.globalPos()))
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Wheel:

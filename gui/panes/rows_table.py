@@ -265,6 +265,8 @@ class RowsTable(QTableView):
         index = self.indexAt(point) if self.indexAt(point).isValid() else self.currentIndex()
         if not index.isValid():
             return
+        if self.first_column.isVisible() and point.x() < self.first_column.width():
+            index = index.siblingAtColumn(0)
         menu, place = QMenu(self), index.column()
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addActions(self.actions())

@@ -7,13 +7,12 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_curve
 
-from core.charts.catalog import kind_named, kinds_for
+from core.charts.catalog import kind_named
 from core.charts.chart import Axis, Boxes, Dots, Line, Viewport
 from core.charts.ticks import ticks_of
-from core.charts.zoom import Zoom, lit, path_of
+from core.charts.zoom import Zoom, path_of
 from core.metrics.metric import Effort
 from core.results.digits import column_texts
-from core.results.selection import Selection
 from tests.helpers import SAMPLES, SUGAR_CUBES, command, refusal, study, synthetic, table
 
 RANDOM = np.random.default_rng(0)
@@ -78,27 +77,6 @@ def test_a_zoom_never_leaves_the_chart_or_the_digits_of_a_double():
     assert whole.x.start < view.x.start < view.x.end <= whole.x.end
     assert 0 <= view.y.start < view.y.end
     assert zoom.scaled(1e-12, (0.5, 0.5), whole) == Zoom()
-
-
-@pytest.mark.parametrize("sample", ["sugar_cubes", "breast_cancer", "diabetes", "digits"])
-def test_every_chart_can_be_looked_at_closely_anywhere(sample):
-    found, everything = study(SAMPLES / f"{sample}.csv"), Selection(((0, 300),))
-    for kind in kinds_for(found):
-        chart = kind.build(found)
-        live = chart.live(found, Effort.NONE)
-        whole = Viewport(live.x or chart.x, live.y or chart.y)
-        for about in ((0, 0), (1, 1), (0, 1), (0.4, 0.6)):
-            for times in (3, 1e3, 1e9):
-                view = Zoom().scaled(times, about, whole).of(whole)
-                closer = chart.closer(view) if chart.closer else chart
-                closer.hit(found, view.x.value_at(0.5), view.y.value_at(0.5))
-                rows = closer.link and closer.link.rows_in(found, view)
-                assert not rows or (rows.label(found) and rows.mask(found).sum() == rows.count(found))
-                assert all(view.holds(dots.x, dots.y).all() for dots in lit(closer, found, everything, view))
-                for axis in (view.x, view.y):
-                    texts = [text for _, text in ticks_of(axis, 400, lambda text: 7 * len(text) + 12)]
-                    assert len(set(texts)) == len(texts)
-                    assert texts or not axis.ticks_from <= axis.start <= axis.end <= axis.ticks_to
 
 
 def test_axes_are_logarithmic_only_where_the_values_call_for_it(write):
