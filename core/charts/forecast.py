@@ -8,11 +8,13 @@ from core.analysis.study import Study
 from core.arrays import Ints
 from core.charts.chart import (
     Axis,
+    Band,
     Chart,
     Dots,
     Hit,
     Layer,
     Line,
+    Part,
     chart,
     fixed_caption,
 )
@@ -20,11 +22,24 @@ from core.charts.grouped import groups_link
 from core.charts.inks import TEXT, series_ink
 from core.charts.over_time import MOST_POINTS_DOTTED
 from core.evaluation.regression import Regression
-from core.results.forecasts import forecast_text, forecasts_of, has_forecasts, series_of
+from core.results.forecasts import Forecasts, forecast_text, forecasts_of, has_forecasts, series_of
 from core.results.over_time import time_column
 from core.results.ranges import NO_GROUP, InGroups
 from core.results.rows import Rows
 from core.wording import capitalised, number, shortened
+
+
+def _band(study: Study, points: Forecasts) -> tuple[Band, Dots] | None:
+    """The prediction interval in focus, and the actual values outside it. The ends of several rows don't add up."""
+    evaluation = study.evaluation
+    if not (isinstance(evaluation, Regression) and evaluation.ends) or points.how:
+        return None
+    (lower, upper), actual = map(points.of, evaluation.ends[0]), points.actual(evaluation)
+    outside, title = (actual < lower) | (actual > upper), capitalised(evaluation.columns.intervals[0].title)
+    return (
+        Band(points.x, lower, upper, series_ink(study.models.index(study.model)), title, part=Part.INTERVAL),
+        Dots(points.x[outside], actual[outside], TEXT, "Outside it" * bool(outside.any()), 8, part=Part.INTERVAL),
+    )
 
 
 @chart("forecast", "Actual and forecast", "amounts, and a column of dates or periods (--time)", has_forecasts)
@@ -45,6 +60,10 @@ def actual_and_forecast(study: Study) -> Chart:
     def codes(study: Study, rows: Rows) -> Ints:
         return point_of[rows]
 
+    drawn = [values for _, values, _ in lines]
+    if found := _band(study, points):
+        layers, drawn = [found[0], *layers, found[1]], [*drawn, found[0].low, found[0].high]
+
     def hit(study: Study, x: float, y: float) -> Hit | None:
         if not len(points.x):
             return None
@@ -52,6 +71,8 @@ def actual_and_forecast(study: Study) -> Chart:
         place = float(points.x[at])
         known = [(name, float(values[at])) for name, values, _ in lines if np.isfinite(values[at])]
         amounts = ", ".join(f"{name} {number(value)}" for name, value in known)
+        if found and np.isfinite([low := found[0].low[at], high := found[0].high[at]]).all():
+            amounts += f". {found[0].label}: {number(low)} to {number(high)}"
         point, when = next(((place, value) for _, value in known), None), points.when(at)
         return Hit(f"{when}: {amounts}", point, rows=InGroups(when, codes, (at,)))
 
@@ -59,8 +80,10 @@ def actual_and_forecast(study: Study) -> Chart:
         Axis.spanning(shortened(column.name, 24), points.x, margin=0.01), dates=points.is_dated, stops=points.stops
     )
     name = shortened(study.roles.actual or study.model.name, 24)
-    y = Axis.spanning(f"{name}, {points.how}" if points.how else name, np.concatenate([one for _, one, _ in lines]))
+    y = Axis.spanning(f"{name}, {points.how}" if points.how else name, np.concatenate(drawn))
     everything = "All series, added up" if series_of(study) else "All rows"
     caption = capitalised(f"only where {points.subject}") if points.series else everything
     finding, link = forecast_text(study, points), groups_link("x", points.when, codes, points.x, heights)
+    if study.model.columns.intervals and series_of(study) and not found:
+        caption += ". Prediction intervals don't add up, so only a single series shows its own"
     return Chart(x, y, tuple(layers), fixed_caption(caption), hit, finding=finding, names_models=True, link=link)

@@ -1,7 +1,6 @@
 """A prediction interval, drawn around the actual values that it is meant to hold."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from core.arrays import Floats, Ints
 from core.charts.chart import Axis, Band, Chart, Dots, Hit, Layer, Link, Viewport, chart, fixed_caption, for_viewport
 from core.charts.inks import BLUE, ORANGE, TEXT
 from core.charts.regression import amounts, is_regression
+from core.charts.scales import axis_for
 from core.charts.scatter import nearest
 from core.evaluation.regression import Regression
 from core.metrics.metric import Effort, Estimate
@@ -62,10 +62,9 @@ def prediction_interval(study: Study, view: Viewport | None) -> Chart:
     edges = np.linspace(first, first + len(every), len(rows) + 1) / len(order)
     lower, upper, actual = (one[rows] - evaluation.predicted[rows] for one in (*evaluation.ends[0], evaluation.actual))
     places, inside = (edges[:-1] + edges[1:]) / 2, evaluation.covered()[rows]
-    y = Axis.spanning("Actual − predicted", np.concatenate(([0], lower, upper, actual)))
     widths = np.sort((upper - lower)[np.isfinite(lower) & np.isfinite(upper)])
-    if len(widths) and widths[-1] > UNEVEN_TIMES * widths[len(widths) // 2]:
-        y = replace(y, label="Actual − predicted (√ scale)", spread_from=0)
+    is_uneven = len(widths) > 0 and widths[-1] > UNEVEN_TIMES * widths[len(widths) // 2]
+    y = axis_for("Actual − predicted", np.concatenate(([0], lower, upper, actual)), widths, is_uneven)
     coverage, size = Coverage(evaluation, Effort.NONE), 7 if len(rows) < 100 else 5
     low, high = (np.clip(end, y.start, y.end).repeat(2) for end in (lower, upper))
     layers: tuple[Layer, ...] = (

@@ -77,7 +77,7 @@ def pooling_notes(study: Study) -> list[Note]:
     names, whose = [column.name for column in columns], f" for {quoted(evaluation.name)}" * (len(study.models) > 1)
     text = (
         f"{r2.label} of {fixed(found.pooled, 2)}{whose} mostly reflects the differences between the {found.count:,} "
-        f"series in {listed(names)}. Within them it is {fixed(found.within, 2)}, and {fixed(found.best, 2)} in the "
-        "best one."
+        f"series in {listed(names)}. Within them it is {fixed(round(found.within, 2), 2)}, "
+        f"and {fixed(round(found.best, 2), 2)} in the best one."
     )
     return [Note(text, Remedy.SERIES, shown=True, column=names[0])]

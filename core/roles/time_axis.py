@@ -67,7 +67,7 @@ def guess_axis(table: Table, roles: Roles) -> Column | None:
     return found[0] if len(found) == 1 else None
 
 
-def series_codes(columns: Sequence[Column], rows: Ints | Mask | slice) -> Ints:
+def series_codes(columns: Sequence[Column], rows: Mask | slice) -> Ints:
     """A number for each row's series. There may be gaps between them."""
     first, *others = (column.labels for column in columns)
     codes: Ints = first.codes[rows].astype(np.int64) + 1
@@ -89,8 +89,9 @@ def series_columns(table: Table, roles: Roles, times: Ints, rows: Mask) -> tuple
     few = (one for one in free if 1 < one.variety <= len(times) / moments / SHARE_FILLED)
     labels = [one for one in few if (not one.is_numeric or evidence.is_whole(one)) and not tells_time(one)]
     tried = sorted(labels, key=lambda one: one.is_numeric)[:MOST_SERIES_COLUMNS_TRIED]
+    parts = {column: column.at(places_of_rows) for column in tried}
     for columns in (*combinations(tried, 1), *combinations(tried, 2)):
-        series = np.unique(series_codes(columns, places_of_rows), return_inverse=True)[1]
+        series = np.unique(series_codes([parts[one] for one in columns], slice(None)), return_inverse=True)[1]
         places = (int(series.max()) + 1) * moments
         if len(times) >= SHARE_FILLED * places:
             filled = np.count_nonzero(np.bincount(series * moments + times))

@@ -8,6 +8,7 @@ from core.analysis import choices
 from core.analysis.study import Study
 from core.metrics.catalog import Figures
 from core.metrics.metric import Effort, Metric, Result
+from core.metrics.misses import interval_coverage
 from core.metrics.regression import adjusted_r2
 from core.report.tables import MAIN_FIGURES
 from core.results import coverage, figures
@@ -76,7 +77,7 @@ class FiguresPane(View):
         further.hide()
         more.toggled.connect(further.setVisible)
         more.toggled.connect(lambda on: more.setArrowType(Qt.ArrowType.DownArrow if on else Qt.ArrowType.RightArrow))
-        parts = (self._list, self._ask_level, self._predictors_row, more, further, STRETCH)
+        parts = (self._list, self._predictors_row, more, further, STRETCH)
         content = holding(column(*parts, margin=10, spacing=7))
         content.setBackgroundRole(QPalette.ColorRole.Base)
         self.setLayout(column(scrolling(content)))
@@ -89,16 +90,19 @@ class FiguresPane(View):
         return study.has_outcomes
 
     def rebuild(self, study: Study) -> None:
-        count = len(presenter(study).headlines_for(study.evaluation))
-        for place in range(len(self._headlines), count):
+        headlines = presenter(study).headlines_for(study.evaluation)
+        for place in range(len(self._headlines), len(headlines)):
             self._headlines.append(Headline(large=place < 2))
             self._list.addWidget(self._headlines[-1])
         for place, headline in enumerate(self._headlines):
-            headline.setVisible(place < count)
+            headline.setVisible(place < len(headlines))
         self._tolerance_row.setVisible(study.roles.task is Task.REGRESSION)
         self._tolerance.show_tolerance()
         intervals = study.model.columns.intervals
         self._intervals.setVisible(bool(intervals))
+        if intervals:
+            self._list.removeWidget(self._ask_level)
+            self._list.insertWidget(headlines.index(interval_coverage) + 1, self._ask_level)
         self._ask_level.setVisible(bool(intervals) and intervals[0].level is None)
         self._predictors_row.setVisible(adjusted_r2 in presenter(study).headlines and not study.model.fit)
         given = study.analysis.scenario.predictors

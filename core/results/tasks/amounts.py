@@ -51,6 +51,9 @@ class Amounts(Presenter):
         asked = (one for one in (misses.interval_coverage, misses.within_tolerance) if one.applies_to(evaluation))
         return (*usual[:2], *asked, *usual[2:])
 
+    def further_metrics(self, evaluation: Evaluation) -> list[Metric]:
+        return sorted(super().further_metrics(evaluation), key=self.incomparable.__contains__)
+
     def comparable_metrics(self, evaluation: Evaluation) -> list[Metric]:
         """Those that some models or rows are likely to lack come last."""
         last = [misses.interval_coverage, misses.interval_width, *{regression.mape} - {*self.headlines_for(evaluation)}]
