@@ -69,18 +69,28 @@ def _is_nearly_even(axis: Axis) -> bool:
     return bool(abs(axis.share_at((axis.start + axis.end) / 2) - 0.5) < 0.08)
 
 
+def _as_power(value: float, power: int) -> str:
+    text = f"{value / 10.0**power:.0f}×10{str(power).translate(_RAISED)}".replace("1×", "").replace("-", "−")
+    return text if value else "0"
+
+
 def _log_ticks(axis: Axis, smallest: float, most: int) -> list[Tick]:
     """Zero and the powers of ten, with 2 and 5 times them where there is room, and every few of them where not."""
     powers = range(math.ceil(math.log10(smallest) - 1e-9), math.floor(math.log10(max(map(abs, axis.span)))) + 1)
 
-    def text(value: float, power: int) -> str:
-        return f"{written([value * 100], power + 2)[0]}%" if axis.percent else written([value], power)[0]
+    def texts(places: list[tuple[float, int]]) -> list[str]:
+        """If one needs a power of ten, all get one."""
+        shift = 2 * axis.percent
+        own = [written([at * 10**shift], power + shift)[0] for at, power in places]
+        if any("×" in text for text in own):
+            own = [_as_power(at * 10**shift, power + shift) for at, power in places]
+        return [text + "%" * axis.percent for text in own]
 
     for skip, factors in ((1, (1, 2, 5)), *((skip, (1,)) for skip in range(1, len(powers) + 1))):
         found = {float(f"{sign * one}e{at}"): at for at in powers[::-skip] for one in factors for sign in (1, -1)}
-        ticks = sorted((at, text(at, power)) for at, power in (found | {0.0: 0}).items() if axis.holds(at))
-        if len(ticks) <= most + 1:
-            return ticks
+        places = sorted(place for place in (found | {0.0: 0}).items() if axis.holds(place[0]))
+        if len(places) <= most + 1:
+            return [(at, text) for (at, _), text in zip(places, texts(places), strict=True)]
     return []
 
 

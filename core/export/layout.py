@@ -114,7 +114,7 @@ def _inside(panel: Panel, frame: tuple[float, float], usual: Type) -> tuple[Bloc
 def _fitted(panel: Panel, letter: str, room: float, frame: tuple[float, float], type: Type, place: Legend) -> Fitted:
     """`room` is the width of the whole panel."""
     (width, height), size, small, large = frame, type.size, type.times(SMALL), type.times(LARGE, bold=True)
-    x, y = _across(panel.x, width, type), _up(panel.y, height, 0.3 * room, type)
+    x, y = _across(panel.x, width, type), _up(panel.y, height, 0.36 * room, type)
     title = large.wrapped(panel.title, room - large.width(f"{letter}  ") * bool(letter), 3)
     subtitle = small.wrapped(panel.subtitle, room, 6)
     top = large.height(title or letter) + small.height(subtitle) + GAP * size * (1 + bool(title or subtitle) / 2)

@@ -35,7 +35,7 @@ class Block:
 def block_of(panel: Panel, usual: Type, room: float, stacked: bool) -> Block:
     """Entries follow each other along a row while they fit, unless they are `stacked` or have figures under a heading.
 
-    One that is wider than the `room` makes the font a little smaller, and then loses the end of its name.
+    One that is wider than the `room` makes the font a little smaller, and then loses part of its name.
     """
     indent = SAMPLE + AFTER_SAMPLE
     wholes = [on_one_line(entry.name + entry.figures) for entry in panel.entries]

@@ -54,14 +54,16 @@ class Type:
         ]
 
     def wrapped(self, text: str, room: float, most_lines: int) -> str:
-        """Each of the text's own lines becomes at most so many, and then ends in an ellipsis."""
+        """Each of the text's own lines becomes at most so many, and the last then loses its middle."""
         return "\n".join(line for own in text.splitlines() for line in self._lines(own, room, most_lines))
 
     def _lines(self, text: str, room: float, most: int) -> list[str]:
         rest, lines = on_one_line(text), list[str]()
         while len(start := self._start_of(rest, room)) < len(rest):
             if len(lines) == most - 1:
-                return [*lines, self._start_of(rest, room - self.width("…")) + "…"]
+                # Names that start alike often differ in their ends.
+                end = self._start_of(rest[::-1], room / 3)[::-1]
+                return [*lines, f"{self._start_of(rest, room - self.width(f'…{end}'))}…{end}"]
             lines.append(rest[: len(start) + 1].rpartition(" ")[0] or start)
             rest = rest[len(lines[-1]) :].lstrip()
         return [*lines, rest]

@@ -42,3 +42,7 @@ def test_ticks_never_overprint_or_repeat():
         assert len({text for _, text in ticks}) == len(ticks) > 0
         for (first, one), (second, other) in pairwise(ticks):
             assert (second - first) / (axis.end - axis.start) * length >= 7 * (len(one) + len(other)) / 2
+
+
+def test_a_log_axis_does_not_mix_letters_with_powers():
+    assert texts(Axis("", 9e11, 2e15, log_beyond=1e11)) == ["10¹²", "10¹³", "10¹⁴", "10¹⁵"]
