@@ -67,7 +67,7 @@ def fixed(value: float, decimals: int = 3) -> str:
 
 def percent(share: float, decimals: int = 0) -> str:
     """Gains digits near the ends, so that 99.96% is never shown as 100%."""
-    points = share * 100 + 0.0
+    points = 0.0 if abs(share) <= 1e-12 else share * 100
     from_end = min(abs(points), abs(100 - points))
     if 1e-10 < from_end < (10 if points < 50 else 1):
         decimals = max(decimals, 1, math.ceil(-math.log10(from_end)))

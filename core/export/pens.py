@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.charts.chart import Band, Boxes, Dots, Layer, Line, Part, Strokes, Text, legend_of
-from core.charts.inks import FAINT, TEXT, Ink
+from core.charts.inks import FAINT, Ink
 
 Dashes = tuple[float, ...]
 
@@ -37,7 +37,7 @@ def _is_shading(layer: Layer) -> bool:
 
 
 def _places(layers: Iterable[Layer]) -> dict[Ink, int]:
-    return {ink: place for place, ink in enumerate(dict.fromkeys(one.ink for one in layers if one.ink != TEXT))}
+    return {ink: place for place, ink in enumerate(dict.fromkeys(one.ink for one in layers))}
 
 
 class Pens:
@@ -46,7 +46,9 @@ class Pens:
     def __init__(self, layers: Sequence[Layer], greyscale: bool) -> None:
         self._greyscale = greyscale
         named = legend_of(*layers)
-        self._series = _places(one for one in named if not (_is_rule(one) or _is_shading(one)))
+        self._series = _places(
+            one for one in named if not (_is_rule(one) or _is_shading(one) or Part.INTERVAL in one.part)
+        )
         self._rules = _places(filter(_is_rule, named))
         self._areas = _places(one for one in named if isinstance(one, Boxes) and Part.INTERVAL not in one.part)
 

@@ -167,7 +167,7 @@ class Metric:
         """Undefined in place of NaN or infinity, and with an interval that holds the value and stays in range."""
         if isinstance(result, Undefined) or not math.isfinite(result.value):
             return result if isinstance(result, Undefined) else Undefined(self.undefined)
-        if self.unit is Unit.INDEX and self.bounds[0] < 0:  # Its terms are about 1, and can cancel.
+        if self.unit is not Unit.AMOUNT and self.bounds[0] < 0:  # Its terms are about 1, and can cancel.
             result = result.tidied(OF_MANY_STEPS)
         if result.interval is None:
             return result

@@ -12,7 +12,7 @@ from core.evaluation.rule import Rule
 from core.inference.means import Means, difference_of
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined, Unit
 from core.roles.roles import ModelColumns, Task
-from core.rounding import without_noise
+from core.rounding import OF_MANY_STEPS, without_noise
 
 MOST_ROWS_KEPT = 2_000_000
 # Large values with small misses leave more noise than a long sum alone does.
@@ -145,8 +145,8 @@ class MomentMetric(Metric):
         formula = difference_of(self._formula(baseline), self._formula(model))
         found = _paired_means(baseline, model).test(formula, difference)
         # A bias can be 0, and then says nothing of the size of the misses behind it.
-        noise = _CANCELLED * float(summary_of(baseline).moments.absolute)
-        return found.tidied(noise) if (self.unit, self.better) == (Unit.AMOUNT, Better.NEITHER) else found
+        noise = _CANCELLED * float(summary_of(baseline).moments.absolute) if self.unit is Unit.AMOUNT else OF_MANY_STEPS
+        return found.tidied(noise) if self.better is Better.NEITHER else found
 
     def skill(self, baseline: Regression, model: Regression, with_interval: bool) -> Result:
         """The share of the baseline's error that the model does away with. Its interval is that of the log ratio."""
