@@ -56,13 +56,15 @@ def check_scores(study: Study, flag: str) -> None:
 
 
 def _for_each_model(study: Study, texts: Sequence[str], flag: str) -> dict[str, float]:
-    """One cutoff for all the models, or one for each."""
+    """One cutoff for each model, or one for all: all the expected values if one is in focus, and else the rest."""
     check_scores(study, flag)
     models = study.models if len(texts) == len(study.models) else study.scored_models
     if len(texts) not in (1, len(models)):
         each = f", or once for each of the {len(models)} models" if len(models) > 1 else ""
         raise InputError(f"Give {flag} once{each}.")
-    texts = list(texts) * len(models) if len(texts) == 1 else texts
+    if len(texts) == 1:
+        models = [one for one in models if bool(one.valued) == bool(study.model.valued)]
+        texts = list(texts) * len(models)
     return {one.name: parse_cutoff(text, one.binary) for one, text in zip(models, texts, strict=True)}
 
 
@@ -91,9 +93,9 @@ def reviewed_from(study: Study, texts: Sequence[str]) -> Study:
     if not texts:
         return _with_reviews(study, lambda model: None)
     starts = _for_each_model(study, texts, "--review-from")
-    for model in study.scored_models:
+    for model in (one for one in study.scored_models if one.name in starts):
         check_review(model, starts[model.name])
-    return _with_reviews(study, lambda model: Review(starts[model.name]))
+    return _with_reviews(study, lambda model: Review(starts[model.name]) if model.name in starts else None)
 
 
 def with_kind(analysis: Analysis, kind: type[Rule], study: Study) -> Analysis:

@@ -75,7 +75,7 @@ def _cluster_for(analysis: Analysis, recipe: Recipe, table: Table) -> str | None
 
 def with_fit(analysis: Analysis, recipe: Recipe, earlier: Source | None) -> tuple[Analysis, Source]:
     """Fits the rows that the filters on the file's own columns leave, and shows the fit."""
-    if analysis.picks.weight or analysis.picks.count:
+    if analysis.picks.weight or analysis.picks.count or (analysis.layout and analysis.layout.crosstab):
         raise InputError("A fit counts every row once, and can't use weights or counts. Remove them under More first.")
     earlier = load(analysis, earlier)
     recipe = replace(recipe, cluster=_cluster_for(analysis, recipe, earlier.joined))

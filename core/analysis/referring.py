@@ -16,11 +16,11 @@ from core.analysis.study import Study, study_of
 from core.arrays import Mask
 from core.comparison.drift import Drift, Population, drift_between
 from core.decisions.model import Model
+from core.evaluation.payoffs import formulas_of
 from core.evaluation.prepare import Scenario
 from core.evaluation.scope import filter_text, is_negated, matching
 from core.problems import InputError, Question
 from core.reading.column import Column
-from core.reading.numbers import looks_numeric
 from core.reading.table import Table
 from core.roles.belonging import MOST_COLUMNS_TRIED
 from core.roles.clusters import guess_cluster
@@ -80,14 +80,17 @@ def _scenario_for(table: Table, study: Study, notes: list[str]) -> Scenario:
         notes.append(
             "The reference has rows that are set aside to choose the cutoff. A cutoff that they chose flatters it."
         )
-    columns = [text.strip().lstrip("-−").strip() for _, text in scenario.payoffs if not looks_numeric(text)]
-    if lacking := [name for name in columns if not table.find(name)]:
-        notes.append(f"The reference has no column {listed(lacking, joiner='or')}, so it goes without payoffs.")
+    payoffs = scenario.payoffs
+    try:
+        formulas_of(payoffs, table)
+    except InputError:
+        payoffs = ()
+        notes.append("The reference lacks a column of the payoffs, so it goes without them.")
     return replace(
         scenario,
         where=_filters_for(table, rows, study, notes),
         tune_on=None,
-        payoffs=() if lacking else scenario.payoffs,
+        payoffs=payoffs,
         reference_rows=analysis.reference_rows,
         is_reference=True,
     )

@@ -72,12 +72,12 @@ def valued_in(
     prepare: Callable[[Roles, Scenario], Prepared],
     known: Sequence[Valued],
 ) -> tuple[Analysis, tuple[Valued, ...], tuple[str, ...]]:
-    """Also gives those whose original is in use, and a note on each whose original has no probabilities any more."""
+    """Also gives those whose original is in use, and a note on each that has lost its probabilities or its payoffs."""
     if not analysis.valuations:
         return analysis, (), ()
     recipes, in_use, notes = [], [], []
     for recipe in _spelled_out(analysis, roles):
-        if original := _with_probabilities(roles).get(str(recipe.model)):
+        if analysis.scenario.payoffs and (original := _with_probabilities(roles).get(str(recipe.model))):
             wanted = (recipe, original, formulas := _formulas(analysis, table))
             valued = next((one for one in known if (one.recipe, one.original, one.formulas) == wanted), None)
             if valued is None:
@@ -87,7 +87,7 @@ def valued_in(
                 valued = Valued(*wanted, (expected_gains(recipe.name, rising_scores(evaluation), formulas, table),))
             in_use.append(valued)
         elif any(model.name == recipe.model for model in roles.models):
-            notes.append(f"{quoted(str(recipe.name))} is dropped: it needs probabilities.")
+            notes.append(f"{quoted(str(recipe.name))} is dropped: it needs probabilities and payoffs.")
             continue
         recipes.append(recipe)
     return replace(analysis, valuations=tuple(recipes)), tuple(in_use), tuple(notes)

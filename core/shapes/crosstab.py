@@ -28,12 +28,13 @@ ROWS, COLUMNS = "Rows of the table", "Columns of the table"
 # How far a word such as "predicted" or "actual" leans.
 _SURE = 2
 _TOTALS = SUMMARY_LABELS | {"all"}
+_CELLS = ("tp", "fp", "fn", "tn")
 _TESTS = {"test", "screen", "screening", "assay", "flagged"}
 _STANDARDS = {"reference", "condition", "standard"}
 _SIGNS = {"+": 1, "present": 1, "+ve": 1, "-": -1, "absent": -1, "-ve": -1}
 
 
-def typed_table(tp: int, fp: int, fn: int, tn: int) -> str:
+def typed_table(tp: object, fp: object, fn: object, tn: object) -> str:
     """The text of a file that holds these counts."""
     return f"{PREDICTED} \\ {ACTUAL}\tPositive\tNegative\nPositive\t{tp}\t{fp}\nNegative\t{fn}\t{tn}\n"
 
@@ -86,13 +87,28 @@ class _Side:
         return None if first == second else int(first < second)
 
 
+def _with_titles_in_the_corner(grid: list[list[str]]) -> list[list[str]]:
+    """The rows' title may have a line of its own, as pandas prints it, or a column, as merged cells give it."""
+    head, first, *rest = grid
+    if first[0] and not any(first[1:]):
+        return [[f"{first[0]} \\ {head[0]}", *head[1:]], *rest]
+    titles = {row[0] for row in grid[1:] if label_key(row[0]) not in _TOTALS} - {""}
+    if len(head) > 3 and len(titles) == 1 and not (head[0] or head[1]):
+        return [[titles.pop(), *head[2:]], *([row[1] or row[0], *row[2:]] for row in grid[1:])]
+    return grid
+
+
 def _grid(table: Table) -> list[list[str]]:
     """The cells with their headings, and without totals."""
-    rows = np.arange(table.row_count)
+    rows, by_cell = np.arange(table.row_count), {name.lower(): name for name in table.names}
+    if table.row_count == 1 and sorted(by_cell) == sorted(_CELLS):
+        counts = (" ".join(table[by_cell[cell]].text(rows)[0].as_py().split()) for cell in _CELLS)
+        return [line.split("\t") for line in typed_table(*counts).splitlines()]
     grid = [list(row) for row in zip(*(column.text(rows).to_pylist() for column in table.columns), strict=True)]
     if table.settings.header_row != NO_HEADER:
-        grid.insert(0, ["" if name in ("Column 1", "Row name") else name for name in table.names])
+        grid.insert(0, ["" if name in ("Column 1", "Column 2", "Row name") else name for name in table.names])
     grid = [[cell.strip() for cell in row] for row in grid]
+    grid = _with_titles_in_the_corner(grid) if grid[1:] else grid
     grid = [row for place, row in enumerate(grid) if not place or label_key(row[0]) not in _TOTALS]
     kept = [place for place, cell in enumerate(grid[0]) if not place or label_key(cell) not in _TOTALS]
     return [[row[place] for place in kept] for row in grid]
@@ -125,7 +141,7 @@ def _count(cell: str, table: Table, row: str, column: str) -> str:
 
 def unfolded(table: Table, picks: RolePicks) -> Shaped | None:
     """None for any other table. Of the four rows, the first and the last are those where both sides agree."""
-    if not (2 <= table.row_count <= 4 and 3 <= len(table.columns) <= 4):
+    if not (table.row_count <= 4 and 3 <= len(table.columns) <= 5):
         return None
     if any(name and table.find(name) for name in {picks.actual, *picks.predictions} - {ACTUAL, PREDICTED}):
         return None

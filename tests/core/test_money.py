@@ -121,3 +121,17 @@ def test_what_cannot_be_ranked_says_why(write):
             MARCH.assign(amount=MARCH["amount"].where(MARCH["actual"] == "yes", nothing)).to_csv(index=False)
         )
         assert "gives the outcome away" in refusal(losses, *RANKED, "--prediction", "score")
+
+
+def test_one_cutoff_is_for_probabilities_or_for_money(write):
+    data = write(MARCH.to_csv(index=False))
+    assert [one["cutoff"] for one in evaluate(data, *RANKED, "--cutoff", "30%")["models"]] == [0.3, 0]
+    assert [one["cutoff"] for one in evaluate(data, *RANKED, "--cutoff", "12", "--focus", NAME)["models"]] == [0.5, 12]
+
+
+@pytest.mark.parametrize("lacking", [[], ["amount"]])
+def test_a_reference_takes_the_payoffs_if_it_can(write, lacking):
+    reference = write(MARCH.drop(columns=lacking).to_csv(index=False), "march.csv")
+    flags = (*RANKED, "--focus", NAME, "--reference", reference, "--no-intervals")
+    status, text, _ = command("evaluate", write(APRIL.to_csv(index=False)), *flags)
+    assert (status, "lacks a column of the payoffs" in " ".join(text.split())) == (0, bool(lacking))

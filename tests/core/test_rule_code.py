@@ -97,3 +97,28 @@ def test_what_cannot_be_written_says_why(write, tmp_path):
     flags = ("--actual", "amount", "--term", "shop", "--rule", tmp_path / "rule.xlsx")
     assert "Use SQL or Python" in refusal(wide, *flags, verb="fit")
     assert not list(tmp_path.glob("rule.*"))
+
+
+def test_dates_in_another_form_never_fall_into_a_wrong_period(write, tmp_path):
+    data = write(table(day=["30/03/2026", "31/03/2026"] * 2, score=[0.1, 0.2, 0.3, 0.4], actual=["no", "yes"] * 2))
+    flags = ("--top", "1", "--per", "month", "--time", "day", "--rule")
+    for ending in (".sql", ".py"):
+        evaluate(data, *flags, tmp_path / f"rule{ending}")
+        assert "“30/03/2026”, so convert it first" in (tmp_path / f"rule{ending}").read_text("utf-8")
+    assert by_sql(data, tmp_path / "rule.sql") == [None] * 4
+    with pytest.raises(ValueError, match="30/03/2026"):
+        by_python(data, tmp_path / "rule.py")
+
+
+def test_python_reads_numbers_as_the_file_writes_them(write, tmp_path):
+    data = write("actual;score;amount\nyes;0,01;1.200,50 €\nno;0,01;400,00 €\nno;0,5;12,00 €\nyes;0,2;\n")
+    flags = ("--value", "tp=amount-5", "--value", "fp=-5", "--rank-by-value", "--focus", "Expected value from score")
+    evaluate(data, *flags, "--prediction", "score", "--rule", tmp_path / "rule.py")
+    assert runpy.run_path(str(tmp_path / "rule.py"))["predict_all"](read_rows(data, ";")) == ["yes", "no", "yes", None]
+
+
+def test_true_and_false_may_be_held_as_1_and_0(write, tmp_path):
+    data = write(MARCH.assign(old=MARCH["age"] > 50).to_csv(index=False))
+    expected = MARCH.groupby(MARCH["age"] > 50)["amount"].transform("mean").tolist()
+    for found in both(data, tmp_path, "--actual", "amount", "--term", "old", "--test-size", "0", verb="fit"):
+        assert found == pytest.approx(expected)

@@ -123,8 +123,6 @@ class Excel(Language):
         """Its first day, and the first of the next."""
         if per is GroupBy.MONTH:
             return f"EOMONTH({date}, -1) + 1", f"EOMONTH({date}, 0) + 1"
-        if per not in (GroupBy.DAY, GroupBy.WEEK):
-            raise InputError(f"A capacity for each {per} can't be written as an Excel formula.")
         start = f"INT({date})" + f" - WEEKDAY({date}, 3)" * (per is GroupBy.WEEK)
         return start, f"{start} + {7 if per is GroupBy.WEEK else 1}"
 

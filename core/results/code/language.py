@@ -13,6 +13,7 @@ from core.reading.column import Column, as_text
 from core.reading.labels import label_key
 from core.reading.numbers import looks_numeric, typed_number
 from core.reading.table import Table
+from core.wording import quoted
 
 Branches = Sequence[tuple[str, str]]
 
@@ -43,8 +44,11 @@ def spellings(column: Column, labels: Sequence[str]) -> list[str]:
     keys = set(map(label_key, labels))
     written = as_text(pc.unique(column.cells)).to_pylist() if column.labels.respelled else []
     others = (cell.strip(" ") for cell in written if label_key(cell) in keys)
+    # Many databases hold true and false as 1 and 0.
+    is_boolean = column.labels.code_by_key.keys() <= {"true", "false"}
+    digits = [digit for word, digit in (("true", "1"), ("false", "0")) if is_boolean and word in keys]
     found: dict[bytes, str] = {}
-    for spelling in (*labels, *others):
+    for spelling in (*labels, *others, *digits):
         found.setdefault(spelling.encode(errors="replace").lower(), spelling)
     return list(found.values())
 
@@ -90,6 +94,12 @@ class Language(ABC):
     def unless(self, condition: str) -> None:
         """A row for which this holds gets no prediction."""
         self.gaps += [condition] * (condition not in self.gaps)
+
+    def needs_iso_dates(self, column: Column) -> None:
+        self.remark(f"{quoted(column.name)} must be a date, or text that starts like 2026-03-31.")
+        cells = column.filled(column.sample.cells).drop_null()
+        if len(cells) and not pc.match_substring_regex(cells, "^[0-9]{4}-[0-9]{2}-").to_numpy().any():
+            self.remark(f"This file writes it like {quoted(cells[0].as_py())}, so convert it first.")
 
     def literal(self, value: float) -> str:
         """With every digit, and a point, so that no division is one of whole numbers."""

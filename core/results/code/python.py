@@ -5,20 +5,16 @@ from collections.abc import Sequence
 
 from core.derived.valuation import DECIMALS
 from core.evaluation.groups import GroupBy
-from core.problems import InputError
 from core.reading.column import Column
 from core.reading.table import Table
 from core.results.code.language import Branches, Capacity, Language, as_numbers, comments, missing_numbers, spellings
-from core.wording import quoted
 
 _HELPERS = {
     "_number": '''
-def _number(cell, missing=(), decimal="."):
-    """None for a cell that holds no number. A percent or currency sign is passed over."""
+def _number(cell, missing=(), thousands=",", sign=""):
+    """None for a cell that holds no number. Currency signs and thousands marks are passed over."""
     if isinstance(cell, str):
-        ignored = "%$€£¥" + ("," if decimal == "." else ".")
-        cell = "".join(letter for letter in cell if letter not in ignored and not letter.isspace())
-        cell = cell.replace(decimal, ".")
+        cell = re.sub("[$€£¥ ]|[" + thousands + "](?=[0-9]{3}(?![0-9]))", "", cell).rstrip(sign).replace(",", ".")
     try:
         number = float(cell)
     except (TypeError, ValueError):
@@ -123,8 +119,8 @@ class Python(Language):
 
     def _cell(self, column: Column) -> str:
         options = f", missing={missing!r}" if (missing := missing_numbers(column)) else ""
-        decimal = ', decimal=","' * (column.mark == ",")
-        return f"_number(row[{column.name!r}]{options}{decimal})"
+        options += ', thousands="."' * (column.mark == ",") + ', sign="%"' * column.is_percent
+        return f"_number(row[{column.name!r}]{options})"
 
     def _read(self, column: Column, expression: str) -> str:
         """The prefix keeps a column's name from being one of Python's."""
@@ -156,7 +152,7 @@ class Python(Language):
         # Python looks for a file's encoding in the comments of its first two lines, so the user's text comes later.
         head = '"""A row maps column names to values, as those of csv.DictReader do."""\n\n'
         head += "\n".join(comments("#", self.remarks)) + "\n\n" + "import datetime\n" * (_HELPERS["_day"] in helpers)
-        return "\n\n\n".join(part.strip("\n") for part in (head + "import math", *helpers, *own)) + "\n"
+        return "\n\n\n".join(part.strip("\n") for part in (head + "import math\nimport re", *helpers, *own)) + "\n"
 
     def by_cutoffs(self, score: str, branches: Branches, otherwise: str) -> str:
         lines = ["def predict(row):", "value = score(row)", "if value is None:", "    return None"]
@@ -168,10 +164,8 @@ class Python(Language):
 
     def by_capacity(self, capacity: Capacity, positive: str, negative: str) -> str:
         time, count, weight = capacity.time, capacity.count, capacity.weight
-        if capacity.per and capacity.per not in _PERIODS:
-            raise InputError(f"A capacity for each {capacity.per} can't be written as Python.")
         if time:
-            self.remark(f"{quoted(time.name)} must be a date, or text that starts like 2026-03-31.")
+            self.needs_iso_dates(time)
         needs = f"{self._cell(count)} or 0" if count else f"({self._cell(weight)} or 0) > 0" if weight else "1"
         function = _BY_CAPACITY.format(
             needs=needs,

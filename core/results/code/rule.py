@@ -75,6 +75,8 @@ def _by_capacity(study: Study, language: Language, score: Score, rule: Top, labe
         language.remark(f"Run it on each value of {quoted(stacked.column)} apart, as each has the whole capacity.")
     if roles.training or (model.fit and model.fit.train):
         language.remark("Leave training rows out first: they take no places in Sugarcube.")
+    if study.analysis.scenario.reference_rows:
+        language.remark("Leave the reference's rows out first: they take no places in Sugarcube.")
     if any((other.binary.unscored() & ~model.binary.unscored()).any() for other in study.models):
         language.remark("Rows that another model did not score take no places in Sugarcube, but they do here.")
     size = table[roles.weight] if roles.weight else None

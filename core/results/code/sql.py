@@ -1,7 +1,6 @@
 """The rule as one CASE expression in standard SQL."""
 
 from collections.abc import Sequence
-from typing import assert_never
 
 from core.derived.valuation import DECIMALS
 from core.evaluation.groups import GroupBy
@@ -73,22 +72,14 @@ class Sql(Language):
     def amount(self, score: str) -> str:
         return self._whole((), score)
 
-    def _period(self, column: Column, per: GroupBy) -> str:
-        self.remark(f"{quoted(column.name)} must be a date, or text that starts like 2026-03-31.")
-        date = f"NULLIF(CAST({_name(column)} AS VARCHAR(40)), '')"
-        match per:
-            case GroupBy.DAY | GroupBy.MONTH | GroupBy.YEAR:
-                return f"SUBSTR({date}, 1, {({GroupBy.DAY: 10, GroupBy.MONTH: 7, GroupBy.YEAR: 4})[per]})"
-            case GroupBy.WEEK:
-                self.remark(
-                    "Standard SQL has no weeks. DATE(…, 'weekday 0') is SQLite's: elsewhere put your database's own "
-                    "week from Monday in its place, such as DATE_TRUNC('week', …)."
-                )
-                return f"DATE(SUBSTR({date}, 1, 10), 'weekday 0')"
-            case GroupBy.QUARTER | GroupBy.VALUES | GroupBy.QUANTILES:
-                raise InputError(f"A capacity for each {per} can't be written as SQL.")
-            case _:
-                assert_never(per)
+    def _period(self, date: str, per: GroupBy) -> str:
+        if per is not GroupBy.WEEK:
+            return f"SUBSTR({date}, 1, {10 if per is GroupBy.DAY else 7})"
+        self.remark(
+            "Standard SQL has no weeks. DATE(…, 'weekday 0') is SQLite's: elsewhere put your database's own week "
+            "from Monday in its place, such as DATE_TRUNC('week', …)."
+        )
+        return f"DATE(SUBSTR({date}, 1, 10), 'weekday 0')"
 
     def by_capacity(self, capacity: Capacity, positive: str, negative: str) -> str:
         self.remark("It ranks the rows that the query selects, so it belongs in the SELECT list, and not in WHERE.")
@@ -101,9 +92,12 @@ class Sql(Language):
         score = capacity.score if is_cell else self.choice([(gap, "NULL") for gap in self.gaps], capacity.score)
         window = f"ORDER BY {score} {'ASC' if capacity.lower_is_better else 'DESC'}"
         if capacity.time and capacity.per:
-            period = self._period(capacity.time, capacity.per)
-            window = f"PARTITION BY {period}\n    {window}"
-            out.append(f"{period} IS NULL")
+            self.needs_iso_dates(capacity.time)
+            date = f"CAST({_name(capacity.time)} AS VARCHAR(40))"
+            window = f"PARTITION BY {self._period(date, capacity.per)}\n    {window}"
+            out.append(f"COALESCE({date}, '') = ''")
+            # A date in another form would fall into the wrong period, so it gets no prediction.
+            self.unless(f"{date} <> '' AND {date} NOT LIKE '____-__-__%'")
         place = f"SUM({needs}) OVER (\n    {window}\n    RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW\n  )"
         branches = [*((one, negative) for one in out), (f"{place} <= {capacity.top}", positive)]
         return self.by_cutoffs(capacity.score, branches, negative)
