@@ -6,7 +6,20 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Floats, Ints
-from core.charts.chart import Axis, Band, Chart, Dots, Hit, Layer, Link, Viewport, chart, fixed_caption, for_viewport
+from core.charts.chart import (
+    Axis,
+    Band,
+    Chart,
+    Dots,
+    Hit,
+    Layer,
+    Link,
+    Part,
+    Viewport,
+    chart,
+    fixed_caption,
+    for_viewport,
+)
 from core.charts.inks import BLUE, ORANGE, TEXT
 from core.charts.regression import amounts, is_regression
 from core.charts.scales import axis_for
@@ -68,7 +81,7 @@ def prediction_interval(study: Study, view: Viewport | None) -> Chart:
     coverage, size = Coverage(evaluation, Effort.NONE), 7 if len(rows) < 100 else 5
     low, high = (np.clip(end, y.start, y.end).repeat(2) for end in (lower, upper))
     layers: tuple[Layer, ...] = (
-        Band(edges.repeat(2)[1:-1], low, high, BLUE, capitalised(coverage.interval.title), 0.3),
+        Band(edges.repeat(2)[1:-1], low, high, BLUE, capitalised(coverage.interval.title), 0.3, part=Part.INTERVAL),
         Dots(places[inside], actual[inside], TEXT, "Inside", size - 1, 0.45),
         Dots(places[~inside], actual[~inside], ORANGE, "Outside", size),
     )
