@@ -3,9 +3,9 @@
 import time
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QAction, QWheelEvent
+from PySide6.QtGui import QAction, QContextMenuEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox, QWidget
 
 from gui.window import MainWindow
 
@@ -143,6 +143,15 @@ class App:
         QApplication.sendEvent(widget, event)
         self.wait()
         return event.isAccepted()
+
+    def chart_menu(self, name, text):
+        point = QPoint(9, 9)
+        QApplication.sendEvent(self[name], QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, point, point))
+        menu = QApplication.activePopupWidget()
+        actions = (action for part in (menu, *menu.findChildren(QMenu)) for action in part.actions())
+        next(action for action in actions if action.text() == text).trigger()
+        menu.close()
+        self.wait()
 
     def click_row(self, name, row):
         QTest.mouseClick(self[name].viewport(), LEFT, pos=self[name].row_rect(row).center())

@@ -133,15 +133,18 @@ class Picked(RowSet):
         mask = np.empty(study.table.row_count, bool)
         for rows in stretches(len(mask)):
             mask[rows] = self.holds(study, rows)
-        study.evaluation.memo["picked"] = self, int(np.count_nonzero(mask))
+        study.evaluation.memo["picked"] = self._key(study), int(np.count_nonzero(mask))
         return mask
+
+    def _key(self, study: Study) -> tuple[object, ...]:
+        return self, self.follows_cutoff and study.model.rule
 
     def count(self, study: Study) -> int | None:
         """In a large table, it is known once the mask has been made."""
-        if study.evaluation.memo.get("picked", (None,))[0] != self and study.table.row_count <= ROWS_AT_ONCE:
-            self.mask(study)
-        last, count = study.evaluation.memo.get("picked", (None, 0))
-        return int(count) if last == self else None
+        key, count = study.evaluation.memo.get("picked", (None, 0))
+        if key == self._key(study):
+            return int(count)
+        return int(np.count_nonzero(self.mask(study))) if study.table.row_count <= ROWS_AT_ONCE else None
 
 
 @dataclass(frozen=True)

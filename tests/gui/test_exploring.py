@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMenu, QToolButton
+from PySide6.QtWidgets import QToolButton
 
 from core.charts.chart import Boxes, Dots
 from tests.driver import CTRL, LEFT, PLAIN, SHIFT
@@ -43,14 +42,6 @@ def legend(pane):
 def lit(pane):
     (dots,) = (one for one in pane.plot.layers if "selected" in getattr(one, "label", ""))
     return sorted(zip(dots.x.tolist(), dots.y.tolist(), strict=True))
-
-
-def from_the_menu(app, name, text):
-    QApplication.sendEvent(app[name], QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(9, 9), QPoint(9, 9)))
-    menu = QApplication.activePopupWidget()
-    next(one for part in (menu, *menu.findChildren(QMenu)) for one in part.actions() if one.text() == text).trigger()
-    menu.close()
-    app.wait()
 
 
 def test_the_first_screen_tells_its_story_and_shows_no_tools(cubes):
@@ -140,7 +131,7 @@ def test_zooming_into_a_large_file_reaches_single_rows(app, csv):
 
 def test_a_chart_fills_the_window_and_works_from_the_keys(shops):
     small = shops["actual-predicted"].size()
-    from_the_menu(shops, "actual-predicted", "Fill the window")
+    shops.chart_menu("actual-predicted", "Fill the window")
     filled = shops["filled"]
     assert filled.width() > 2.5 * small.width()
     assert not shops.all("rows")
@@ -158,10 +149,10 @@ def test_a_chart_fills_the_window_and_works_from_the_keys(shops):
 
 
 def test_colour_and_log_axes_come_from_the_menu_and_undo(shops):
-    from_the_menu(shops, "actual-predicted", "region")
+    shops.chart_menu("actual-predicted", "region")
     north = shops["actual-predicted"].plot.layers[0]
     assert (north.label, north.x.tolist()) == ("North", GUESSES[::2].tolist())
-    from_the_menu(shops, "actual-predicted", "Log axes")
+    shops.chart_menu("actual-predicted", "Log axes")
     across = [shops["actual-predicted"].plot.position_of(value, 50)[1].x() for value in (20, 60, 180)]
     assert across[1] - across[0] == pytest.approx(across[2] - across[1], abs=2)
     shops.menu("Undo")

@@ -4,6 +4,7 @@ import statsmodels.formula.api as smf
 from sklearn.model_selection import train_test_split
 
 from tests.helpers import SAMPLES, read_rows
+from tests.oracles.drawn import says
 
 
 def test_sales_from_a_raw_table_to_exported_predictions(app, tmp_path):
@@ -84,3 +85,29 @@ def test_a_fit_that_makes_no_sense_is_explained_and_adds_nothing(app, write):
     app.click("fit")
     assert "collinear with “metres”" in app.message()
     assert not app.all("fits")
+
+
+def test_one_click_shows_the_training_rows_where_the_sums_of_squares_add_up(app):
+    train, test = train_test_split(pd.read_csv(SAMPLES / "advertising_raw.csv"), test_size=0.3, random_state=42)
+    expected = smf.ols("Sales ~ TV + Radio", train).fit()
+    app.click("Fit: sales")
+    app.tick("fit-terms", "TV")
+    app.click("fit")
+    assert "cross term" in app["variation"].text()
+    app.click("Training rows")
+    app.tick("fit-terms", "Radio")
+    app.click("fit")
+    assert app.button("Training rows").isChecked()
+    assert app["fits"].marked == (2,)
+    sums = expected.centered_tss, expected.ess, expected.ssr
+    says(app["variation"].text(), *sums, expected.rsquared, expected.rsquared_adj)
+    app.tab("Overview")
+    says(app.shown("adjusted_r2"), expected.rsquared_adj)
+    assert app["sums-of-squares"].chart.y.names == ("Total", "Explained", "Residual")
+    app.click("Test rows")
+    assert app.session.study.evaluation.size == len(test)
+    app.tab("Fit")
+    app.click_row("fits", 0)
+    assert (app.session.study.model.fit.title, app.session.study.evaluation.size) == ("Fit 1", len(train))
+    app.menu("Undo")
+    assert app.button("Test rows").isChecked()

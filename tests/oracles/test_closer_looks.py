@@ -14,7 +14,9 @@ WITHOUT_ROWS = {"sums-of-squares"}
 
 def charts(runs, name):
     """On every third file that has the chart."""
-    for run in [run for run in runs.values() if KINDS[name].applies(run.study)][::3]:
+    drawable = [run for run in runs.values() if KINDS[name].applies(run.study)]
+    assert drawable
+    for run in drawable[::3]:
         chart = KINDS[name].build(run.study)
         live = chart.live(run.study, Effort.NONE)
         yield run.study, chart, Viewport(live.x or chart.x, live.y or chart.y)
