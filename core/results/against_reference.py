@@ -64,7 +64,8 @@ def movements_of(results: Results, model: Model) -> list[Movement]:
     """There are none for a model that the reference lacks."""
     reference = usable_reference(results.study)
     twin = reference and reference.twin(model)
-    metrics = results.asked or comparable_metrics(results.study)
+    # The first figure gives the verdict, and a total can't be tested between different numbers of rows.
+    metrics = results.asked or sorted(comparable_metrics(results.study), key=lambda one: one is counts.value)
     return movements(twin, model, metrics, results.effort) if twin and has_both_outcomes(results.study) else []
 
 

@@ -64,13 +64,20 @@ def time_metrics(study: Study) -> list[Metric]:
 
 
 def time_metric(study: Study, asked: Sequence[Metric] = ()) -> Metric:
-    """R² is never the first choice, as it depends on how much the actual values vary within a period."""
+    """R² is never the first choice, as it depends on how much the actual values vary within a period.
+
+    Nor is the total value, which grows with a period's rows.
+    """
     key = (study.analysis.looks.time_metric or "").strip().lower()
     chosen = (one for one in metrics_for(study.roles.task) if one.key == key)
     chosen = (one for one in chosen if study.has_outcomes or one in time_metrics(study))
     # The errors of several series are of different sizes.
     of_series = [regression.wape] * bool(study.has_outcomes and study.roles.series)
-    return next(chain(chosen, asked, of_series, (one for one in time_metrics(study) if one is not regression.r2)))
+    return next(
+        chain(
+            chosen, asked, of_series, (one for one in time_metrics(study) if one not in (regression.r2, counts.value))
+        )
+    )
 
 
 def has_periods(study: Study) -> bool:

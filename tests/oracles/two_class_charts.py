@@ -127,9 +127,9 @@ def _cutoff_marks(drawn, case):
         same(np.append(band.left, band.right), (strictest, 1) if rows.lower else (0, strictest))
 
 
-def _steps(drawn, line, case, figure):
-    """The line is flat between scores, at the height that any cutoff there gives."""
-    drawn.in_view(line.x, line.y)
+def _steps(drawn, line, case, figure, seen_from=-np.inf):
+    """The line is flat between scores, at the height that any cutoff there gives. Below `seen_from` it may be cut."""
+    drawn.in_view(line.x, np.maximum(line.y, seen_from))
     assert line.x[0] <= case.rows.predicted.min()
     assert line.x[-1] >= case.rows.predicted.max()
     assert np.all(np.diff(line.x) >= 0)
@@ -166,7 +166,7 @@ def value(drawn, case):
     below = f": {everyone.sum():,.0f}, off the chart" if everyone.sum() < drawn.y.start else ""
     drawn.straight(f"Flagging everyone{below}", lambda x: everyone.sum())
     drawn.straight("Flagging no one", lambda x: nobody.sum())
-    _steps(drawn, drawn.one(Line, "At this cutoff"), case, total)
+    _steps(drawn, drawn.one(Line, "At this cutoff"), case, total, seen_from=nobody.sum())
     _cutoff_marks(drawn, case)
 
 
