@@ -1,8 +1,10 @@
 """An analysis carried out: what every view, export and command reads."""
 
 from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
+from threading import Lock
 
 from core.analysis import choices
 from core.analysis.analysis import Analysis, Target
@@ -124,8 +126,10 @@ class Study:
         )
 
     def remembered(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """For what only the rows in use decide, and neither a cutoff nor a look."""
-        return self.prepared.pairs[0][0].remembered(key, compute)
+        """For what only the rows in use decide, and neither a cutoff nor a look. Jobs that ask at once share it."""
+        first = self.prepared.pairs[0][0]
+        with nullcontext() if key in first.memo else first.memo.setdefault((key, Lock), Lock()):
+            return first.remembered(key, compute)
 
     def search_here(self, model: Model) -> Search | None:
         """The model's search for the goal, if it was made on the very rows and stakes that are now in use."""

@@ -1,7 +1,6 @@
 """A figure along a time axis, over the number of rows."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -24,9 +23,10 @@ from core.charts.chart import (
 )
 from core.charts.grouped import groups_link
 from core.charts.inks import MUTED, TEXT, Ink, series_ink
-from core.comparison.timeline import Timeline
+from core.comparison.timeline import Timeline, Track
+from core.decisions.model import Model
 from core.evaluation.cutoff_text import rule_text
-from core.metrics.metric import Effort, Estimate, Result, Unit
+from core.metrics.metric import Effort, Estimate, Unit
 from core.results.against_reference import usable_reference
 from core.results.figures import full_text
 from core.results.over_time import Course, InPeriod, has_periods
@@ -40,16 +40,26 @@ MOST_POINTS_DOTTED = 60
 LONG_INTERVAL = 3
 
 
-def _values_and_ends(results: Sequence[Result]) -> Floats:
-    rows = [(one.value, one.low, one.high) if isinstance(one, Estimate) else (None,) * 3 for one in results]
-    return np.array(rows, float).reshape(-1, 3).T
+def _points(course: Course, track: Track, model: Model) -> Floats:
+    """The places, the values and the ends of their intervals, without the periods that are still to come."""
+    places = course.line.middles[track.places].tolist()
+    rows = [
+        (x, one.value, one.low, one.high) if isinstance(one, Estimate) else (x, None, None, None)
+        for x, one in zip(places, course.results(track, model), strict=True)
+        if one is not None
+    ]
+    return np.array(rows, float).reshape(-1, 4).T
 
 
-def _figure_axis(course: Course, values: Floats, low: Floats, high: Floats) -> Axis:
-    """Its ends are round, so that it keeps still through small moves of the cutoff. Below them is room for the bars."""
+def _usual_ends(low: Floats, high: Floats) -> Floats:
     lengths = (high - low)[np.isfinite(high - low)]
-    usual = high - low <= LONG_INTERVAL * np.median(lengths) if len(lengths) else np.zeros(len(low), bool)
-    span = Axis.spanning("", np.concatenate((values, low[usual], high[usual])), margin=0)
+    usual = high - low <= LONG_INTERVAL * (np.median(lengths) if len(lengths) else 0)
+    return np.append(low[usual], high[usual])
+
+
+def _figure_axis(course: Course, shown: Floats) -> Axis:
+    """With round ends, and room for the bars below them."""
+    span = Axis.spanning("", shown, margin=0)
     step = 10.0 ** math.floor(math.log10((span.end - span.start) / 1.5))
     bottom, top = math.floor(span.start / step) * step, math.ceil(span.end / step) * step
     room = top - bottom
@@ -87,9 +97,9 @@ def _bars(course: Course, y: Axis) -> list[Layer]:
     return layers
 
 
-def _path(x: Floats, ends: Floats, ink: Ink, label: str, with_band: bool) -> list[Layer]:
+def _path(points: Floats, ink: Ink, label: str, with_band: bool) -> list[Layer]:
     """A line in pieces, since it moves with the cutoff. An interval with no neighbour to reach to is a whisker."""
-    values, low, high = ends
+    x, values, low, high = points
     layers: list[Layer] = [
         Strokes(x[:-1], values[:-1], x[1:], values[1:], ink, width=2),
         Dots(x, values, ink, label, size=7 if len(x) <= MOST_POINTS_DOTTED else 3),
@@ -110,24 +120,33 @@ def _time_axis(line: Timeline) -> Axis:
 def over_time(study: Study) -> Chart:
     line = Course(study, Effort.NONE).line
     x = _time_axis(line)
+    y: Axis | None = None
 
     def live(study: Study, effort: Effort) -> Live:
+        nonlocal y
         course, paths, drawn = Course(study, effort), list[Layer](), []
         metric, focus, reference = course.metric, study.model, usable_reference(study)
         for place, model in enumerate(study.models):
-            ends = _values_and_ends(course.results(line.own, model))
+            points = _points(course, line.own, model)
             label = shortened(model.name) if len(study.models) > 1 else "With its 95% band"
-            paths += _path(line.middles[line.own.places], ends, series_ink(place), label, model is focus)
-            drawn.append(ends if model is focus else ends * [[1], [np.nan], [np.nan]])
+            paths += _path(points, series_ink(place), label, model is focus)
+            drawn.append(points if model is focus else points * [[1], [1], [np.nan], [np.nan]])
         twin = reference and reference.twin(focus)
         if twin and isinstance(level := twin.figure(metric, Effort.NONE), Estimate):
             if line.earlier:
-                drawn.append(_values_and_ends(course.results(line.earlier, focus)))
-                paths[:0] = _path(line.middles[line.earlier.places], drawn[-1], MUTED, "", True)
+                drawn.append(_points(course, line.earlier, focus))
+                paths[:0] = _path(drawn[-1], MUTED, "", True)
             label = f"Reference: {metric.spell(level.value)}"
             paths.insert(0, Strokes(x.start, level.value, x.end, level.value, label=label, dashed=True))
-            drawn.append(np.array([[level.value], [np.nan], [np.nan]]))
-        y = _figure_axis(course, *np.hstack(drawn))
+            drawn.append(np.array([[0], [level.value], [np.nan], [np.nan]]))
+        _, values, low, high = np.hstack(drawn)
+        if not (course.is_moving and y):
+            y = _figure_axis(course, np.append(values, _usual_ends(low, high)))
+        elif np.any(
+            (values < y.ticks_from) | (values > y.end)
+        ):  # It makes ample room, so as to keep still from then on.
+            ample = Axis.spanning("", np.append(values, (y.ticks_from, y.end)), margin=1)
+            y = _figure_axis(course, np.clip((ample.start, ample.end), *metric.bounds))
         rule = f", {rule_text(focus.rule, study.scored)}" if study.scored and metric.follows_cutoff else ""
         whole = full_text(metric, focus.figure(metric, effort))
         return Live((*_bars(course, y), *paths), f"All rows in use: {whole}{rule}", y=y)
@@ -136,7 +155,7 @@ def over_time(study: Study) -> Chart:
         course = Course(study, Effort.QUICK)
         for track in reversed(course.tracks):
             for at in np.flatnonzero((line.starts[track.places] <= x) & (x < line.ends[track.places])).tolist():
-                name, result = track.parts[at].value, course.results(track, study.model)[at]
+                name, result = track.parts[at].value, course.result(track.parts[at], study.model)
                 text = f"{name}: {full_text(course.metric, result)}, {counted(track.sizes[at])}"
                 point = (float(line.middles[track.places[at]]), result.value) if isinstance(result, Estimate) else None
                 if track is line.earlier:
@@ -144,7 +163,7 @@ def over_time(study: Study) -> Chart:
                 return Hit(f"{text}. Click to list them.", point, rows=InPeriod(name))
         return None
 
-    first = live(study, Effort.QUICK)  # Figures that no cutoff affects are computed here, once.
-    assert first.y
+    live(study, Effort.QUICK)  # Figures that no cutoff affects are computed here, once.
+    assert y
     link = groups_link("x", line.names.__getitem__, lambda study, rows: line.own.codes[rows], line.middles)
-    return Chart(x, first.y, (), live, hit, names_models=True, link=link)
+    return Chart(x, y, (), live, hit, names_models=True, link=link)

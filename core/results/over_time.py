@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from threading import Lock
 
 import numpy as np
 
@@ -35,8 +35,8 @@ from core.roles.roles import NO_COLUMN
 from core.roles.time_axis import guess_axis
 from core.wording import amount, capitalised, counted, quoted
 
-# Past this many, the intervals of a figure that follows the cutoff wait for it to rest.
-MOST_INTERVALS_LIVE = 40
+# Past so many periods, a moving cutoff gets no intervals, and then figures for only some. The rest come once it rests.
+MOST_INTERVALS_LIVE, MOST_FIGURES_LIVE = 8, 40
 MOST_PERIODS_NAMED = 3
 TESTS = (
     Method(
@@ -73,11 +73,8 @@ def time_metric(study: Study, asked: Sequence[Metric] = ()) -> Metric:
     chosen = (one for one in chosen if study.has_outcomes or one in time_metrics(study))
     # The errors of several series are of different sizes.
     of_series = [regression.wape] * bool(study.has_outcomes and study.roles.series)
-    return next(
-        chain(
-            chosen, asked, of_series, (one for one in time_metrics(study) if one not in (regression.r2, counts.value))
-        )
-    )
+    found = next(chain(chosen, asked, of_series), None)
+    return found or next(one for one in time_metrics(study) if one not in (regression.r2, counts.value))
 
 
 def has_periods(study: Study) -> bool:
@@ -86,10 +83,12 @@ def has_periods(study: Study) -> bool:
 
 def _latest(study: Study, name: object, key: object, make: Callable[[], Value]) -> Value:
     """For what holds a copy of the rows, or follows the cutoff: only the latest is worth keeping."""
-    slots = study.remembered("latest", dict[object, tuple[object, Any]])
-    if (last := slots.get(name)) is None or last[0] != key:
-        last = slots[name] = key, make()
-    found: Value = last[1]
+    slot: dict[object, Value] = study.remembered(("latest", name), dict)
+    if (found := slot.get(key)) is None:
+        with study.remembered(("lock", name), Lock):  # A table and a chart ask at once.
+            if (found := slot.get(key)) is None:
+                slot.clear()
+                found = slot[key] = make()
     return found
 
 
@@ -144,19 +143,27 @@ class Course:
     def label(self) -> str:
         return label_of(self.metric, self.study.evaluation)
 
-    def _result(self, part: Segment, model: Model) -> Result:
+    @property
+    def is_moving(self) -> bool:
+        return self.effort is Effort.QUICK and self.metric.follows_cutoff
+
+    @once
+    def _load(self) -> int:
+        return len(self.line.names) * len(self.study.models) * self.is_moving
+
+    def result(self, part: Segment, model: Model) -> Result:
         checkpoint()
         if (rows := part.evaluations.get(model.name)) is None:
             return Undefined("the reference lacks this model")
-        is_slow = len(self.line.names) * len(self.study.models) > MOST_INTERVALS_LIVE or is_grouped(rows)
-        waits = self.effort is Effort.QUICK and self.metric.follows_cutoff and is_slow
+        waits = self.is_moving and (self._load > MOST_INTERVALS_LIVE or model.capacity or is_grouped(rows))
         return self.metric.measure(rows, model.rule, Effort.NONE if waits else self.effort)
 
-    def results(self, track: Track, model: Model) -> Sequence[Result]:
+    def results(self, track: Track, model: Model) -> Sequence[Result | None]:
         """The chart and the table both ask on every move. A figure that no cutoff affects is remembered by its rows."""
 
-        def measured() -> list[Result]:
-            return [self._result(part, model) for part in track.parts]
+        def measured() -> list[Result | None]:
+            step = max(-(-self._load // MOST_FIGURES_LIVE), 1)
+            return [None if at % step else self.result(part, model) for at, part in enumerate(track.parts)]
 
         if not self.metric.follows_cutoff:
             return measured()
@@ -218,6 +225,8 @@ class Course:
         for track in self.tracks:
             figures = zip(*(self.results(track, model) for model in models), strict=True)
             for part, size, judged, own in zip(track.parts, track.sizes, track.judged, figures, strict=True):
+                if own[0] is None:
+                    continue
                 is_earlier, pending = track is line.earlier, (size - judged) * self.study.has_outcomes
                 rows.append(
                     (part.value + " (ref.)" * is_earlier, Number(size), *(Figure(self.metric, one) for one in own))
@@ -240,9 +249,9 @@ class Course:
     def plain(self) -> Json:
         line, periods = self.line, []
         for track in self.tracks:
-            figures = [(model.name, self.results(track, model)) for model in self.study.models]
             for at, part in enumerate(track.parts):
-                models = [{"name": name, "metrics": {self.metric.key: plain_result(own[at])}} for name, own in figures]
+                figures = ((model.name, plain_result(self.result(part, model))) for model in self.study.models)
+                models = [{"name": name, "metrics": {self.metric.key: figure}} for name, figure in figures]
                 where = {"value": part.value, "in_reference": track is line.earlier}
                 periods.append(where | {"rows": plain_number(track.sizes[at]), "models": models})
         found = {"column": line.column, "period": line.by, "metric": self.metric.key, "undated": line.own.undated}

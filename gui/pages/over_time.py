@@ -42,7 +42,7 @@ class _ByPeriod(View):
         self._by = holding(row("by", self._period))
         table = SheetView("periods", pickable=True)
         table.picked.connect(self._list_rows)
-        sheet = LiveSheet(session, table, periods_sheet, has_periods)
+        sheet = LiveSheet(session, table, periods_sheet, has_periods, lambda study: time_metric(study).follows_cutoff)
         left = holding(column(row((self._metric, 1), self._by), (sheet, 1), self._remark, margin=8))
         panes = Panes(session, "by-period", (left, 36), (ChartPane(session, over_time), 64))
         self.setLayout(column(row(self._answer, margin=6), (panes, 1), spacing=0))

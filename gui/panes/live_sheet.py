@@ -13,7 +13,10 @@ from gui.widgets import column
 
 
 class LiveSheet(View):
-    """`make` is first called in the background, so whatever it remembers is at hand when the cutoff moves."""
+    """`make` is first called in the background, so whatever it remembers is at hand when the cutoff moves.
+
+    `follows` says whether a move can change the sheet at all.
+    """
 
     def __init__(
         self,
@@ -21,9 +24,11 @@ class LiveSheet(View):
         table: SheetView,
         make: Callable[[Results], Sheet],
         applies: Callable[[Study], object],
+        follows: Callable[[Study], bool] = lambda study: True,
     ) -> None:
         super().__init__(session)
         self.table, self._make, self._applies, self._ready = table, make, applies, False
+        self._follows = follows
         self.setLayout(column(table))
 
     def applies(self, study: Study) -> object:
@@ -40,7 +45,7 @@ class LiveSheet(View):
         self._ready = True
 
     def follow(self, study: Study) -> None:
-        if self._ready:
+        if self._ready and (self._follows(study) or not self.table.sheet.rows):
             self.table.show_sheet(self._make(Results(study, Effort.QUICK)))
 
     def settle(self, study: Study) -> None:
