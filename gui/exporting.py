@@ -187,13 +187,14 @@ class Exporting(QObject):
         return command if analysis == study.analysis and path.exists() and Fingerprint.of(path) == fingerprint else None
 
     def report(self) -> None:
-        def work(path: Path) -> Command:
-            command = self._plain_command(study) or self._saved(study, unused_name(path.with_suffix(SUFFIX)))
+        def work(path: Path) -> bool:
+            at_hand = self._command_at_hand(study)
+            command = at_hand or self._saved(study, unused_name(path.with_suffix(SUFFIX)))
             write_bytes(path, report_bytes(path, study, command), study.analysis.inputs)
-            return command
+            return not at_hand
 
-        def done(path: Path, command: Command) -> None:
-            if "analysis" in command.flags:
+        def done(path: Path, has_saved: bool) -> None:
+            if has_saved:
                 self._pasted.note_saved(study)
                 self._session.announced.emit(f"Saved {path.name}, and beside it the analysis that its command needs.")
 

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import accumulate
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -131,12 +132,12 @@ def _length(text: str) -> int:
     return sum(1 + (east_asian_width(letter) in "WF") for letter in text)
 
 
-def _widths(cells: Sequence[str]) -> tuple[int, int]:
-    """The least that a column can do with, and what it would like. A header may wrap, and is bold."""
+def _widths(cells: Sequence[str]) -> list[int]:
+    """The least that a column can do with, then enough for its cells, and then for its header too."""
     words = (word for cell in cells for word in cell.split())
     least = min(max(map(_length, words), default=1) + 1, LONGEST_WORD)
-    liked = max(least, *(min(_length(cell) + 1, LONGEST_LINE) for cell in cells))
-    return int(least * LETTER + CELL_PADDING), int(liked * LETTER + CELL_PADDING)
+    header, *lines = (min(_length(cell) + 1, LONGEST_LINE) for cell in cells)
+    return [int(letters * LETTER + CELL_PADDING) for letters in accumulate((least, max(lines, default=0), header), max)]
 
 
 def _parts(sheet: Sheet) -> Iterator[dict[int, int]]:
@@ -150,10 +151,10 @@ def _parts(sheet: Sheet) -> Iterator[dict[int, int]]:
     for part in parts:
         widths = {place: needs[place][0] for place in part}
         # Columns that are nearly content get their wish first, so that figures stay on one line and prose wraps.
-        waiting = sorted(part, key=lambda place: needs[place][1] - needs[place][0])
-        for done, place in enumerate(waiting):
-            share = (TEXT_WIDTH - sum(widths.values())) // (len(waiting) - done)
-            widths[place] = min(needs[place][1], widths[place] + share)
+        for wish in (1, 2):
+            waiting = sorted((needs[place][wish] - widths[place], place) for place in part)
+            for done, (lack, place) in enumerate(waiting):
+                widths[place] += min(lack, (TEXT_WIDTH - sum(widths.values())) // (len(waiting) - done))
         spare = min((TEXT_WIDTH - sum(widths.values())) // len(part), Mm(10))
         yield {place: width + spare for place, width in widths.items()}
 

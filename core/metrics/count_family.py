@@ -170,9 +170,8 @@ class CountMetric(Metric):
         if prevalence is not None and not (counts.positives and counts.negatives):
             return Undefined("a stated prevalence needs rows of both classes")
         value = float(self.of(counts.at_prevalence(prevalence)))
-        if effort is Effort.NONE or not np.isfinite(value):
-            return self.checked(Estimate(value))
-        found = self._bounded(value, evaluation, rule, counts, effort)
+        is_bare = effort is Effort.NONE or not np.isfinite(value)
+        found = self.checked(Estimate(value)) if is_bare else self._bounded(value, evaluation, rule, counts, effort)
         return self.with_fraction(found, counts) if evaluation.counted and prevalence is None else found
 
     def with_fraction(self, found: Result, counts: Confusion) -> Result:

@@ -62,5 +62,5 @@ def findings(document: Document) -> list[str]:
         texts += [*own.rule_verdicts(model), floor_verdict(study, model, results.effort)]
         texts += own.verdicts(model, in_depth)
         texts += [skill_text(results)] if has_skills(study) else []
-    texts += [section.paragraphs[0] for section in document.sections if section.concludes and section.paragraphs]
+    texts += [f"{one.title}: {one.paragraphs[0]}" for one in document.sections if one.concludes and one.paragraphs]
     return [without_flags(text) for text in dict.fromkeys(texts) if text]

@@ -26,7 +26,14 @@ def figures_in(sheet: Sheet) -> Iterator[Figure]:
 
 
 def _count(entry: Entry) -> str:
-    return fraction_text(entry.result) if isinstance(entry, Figure) and entry.part is Part.VALUE else ""
+    return fraction_text(entry.result) if isinstance(entry, Figure) and entry.part in (Part.VALUE, Part.BOTH) else ""
+
+
+def _column_with_counts(sheet: Sheet) -> int | None:
+    """Counts get a column of their own if they are all of one column of bare values. Else they go in brackets."""
+    counted = [(place, entry) for row in sheet.entries for place, entry in enumerate(row) if _count(entry)]
+    places = {place if isinstance(one, Figure) and one.part is Part.VALUE else None for place, one in counted}
+    return places.pop() if len(places) == 1 else None
 
 
 def _spelled(entry: Entry) -> str:
@@ -36,18 +43,18 @@ def _spelled(entry: Entry) -> str:
     text = str(replace(entry, precise=True))
     if caveat(entry.result) and entry.part is Part.INTERVAL_OR_REASON:
         return text
-    count = fraction_text(entry.result) if entry.part is Part.BOTH else ""
-    return re.sub(r"(?<![\d.])(\d+)(?=[%–])", r"\1.0", text) + (f" [{count}]" if count else "")
+    return re.sub(r"(?<![\d.])(\d+)(?=[%–])", r"\1.0", text)
 
 
 def in_full(sheet: Sheet) -> Sheet:
-    """As text, with counts such as 48/77: after an interval, or else in a column of their own."""
-    columns: list[Sequence[str]] = []
+    """As text, with counts such as 48/77."""
+    columns, apart = list[Sequence[str]](), _column_with_counts(sheet)
     for place, header in enumerate(sheet.headers):
-        entries = [row[place] for row in sheet.entries]
-        columns.append((header, *map(_spelled, entries)))
-        if any(counts := list(map(_count, entries))):
-            columns.append((COUNT, *counts))
+        cells = [(_spelled(row[place]), _count(row[place])) for row in sheet.entries]
+        if place == apart:
+            columns += zip((header, COUNT), *cells, strict=True)
+        else:
+            columns.append((header, *(f"{text} [{count}]" if count else text for text, count in cells)))
     headers, *rows = zip(*columns, strict=True)
     return replace(sheet, headers=headers, entries=tuple(rows))
 
@@ -56,7 +63,8 @@ def footnotes(sheet: Sheet) -> list[str]:
     """What the brackets hold, and why any figure or interval is missing. On screen, tooltips say that."""
     paired = [one.result for one in figures_in(sheet) if one.part is Part.BOTH and isinstance(one.result, Estimate)]
     notes = ["Round brackets hold 95% intervals."] * any(one.interval for one in paired)
-    notes += ["Square brackets hold the counts."] * any(one.fraction for one in paired)
+    if _column_with_counts(sheet) is None and any(map(_count, figures_in(sheet))):
+        notes.append("Square brackets hold the counts.")
     places: dict[str, dict[str, None]] = {}
     for row, tip in zip_longest(sheet.entries, sheet.tips, fillvalue=""):
         figures = [entry for entry in row if isinstance(entry, Figure)]
