@@ -15,7 +15,9 @@ EXCEL = ".xlsx"
 TABLE_KINDS = {".csv": "CSV", EXCEL: "Excel workbook"}
 MOST_ROWS, MOST_COLUMNS, MOST_LETTERS = 1_048_576, 16_384, 32_767
 # In letters, and the height in points.
-WIDEST_COLUMN, WIDEST_PAGE, PROSE_WIDTH, LINE_HEIGHT = 50, 250, 110, 15
+WIDEST_COLUMN, WIDEST_PAGE, PROSE_WIDTH, LINE_HEIGHT = 50, 300, 90, 15
+LONG_HEADER = 14
+_HEADER = {"bold": True, "bottom": 1, "bg_color": "#F3F5F7", "text_wrap": True, "valign": "top"}
 
 
 class TooLargeForExcel(InputError):
@@ -31,6 +33,12 @@ class Formatted:
 
 
 Value = str | float | Formatted | None
+
+
+def _length(value: Value) -> int:
+    """About how many letters it shows as. Excel rounds a long fraction to fit."""
+    plain = value.value if isinstance(value, Formatted) else value
+    return min(len(str(plain)), 10) if isinstance(plain, float) and abs(plain) < 1e7 else len(str(plain))
 
 
 def is_excel(path: Path) -> bool:
@@ -68,16 +76,19 @@ class Worksheet:
         else:
             self._sheet.write_string(self._row, column, text, look)
 
-    def start(self, headers: Sequence[str], widths: Sequence[float], rows: int) -> None:
-        """The header stays in view, and has filters over this many rows."""
-        bold = self._workbook.look(bold=True, bottom=1, bg_color="#F3F5F7", text_wrap=True, valign="top", indent=1)
-        # A long header takes two lines, and each leaves room for its filter's button.
-        needs = (len(header) + 4 if len(header) < 14 else len(header) * 0.6 + 6 for header in headers)
-        widths = [min(max(need, width + 3), WIDEST_COLUMN) for need, width in zip(needs, widths, strict=True)]
-        self._sheet.set_row(0, LINE_HEIGHT * (1 + any(len(header) >= 14 for header in headers)))
-        for column, (header, width) in enumerate(zip(headers, widths, strict=True)):
-            self._sheet.set_column(column, column, width)
-            self._write_text(column, header, bold)
+    def start(self, headers: Sequence[str], first_rows: Sequence[Sequence[Value]], rows: int) -> None:
+        """The header stays in view, and has filters over this many rows. The first of them shape the columns."""
+        widths = []
+        self._sheet.set_row(0, LINE_HEIGHT * (1 + any(len(header) >= LONG_HEADER for header in headers)))
+        for column, header in enumerate(headers):
+            values = [row[column] for row in first_rows if row[column] not in (None, "")]
+            # A long header takes two lines, and each leaves room for its filter's button.
+            need = len(header) + 5 if len(header) < LONG_HEADER else len(header) * 0.6 + 8
+            widths.append(min(max([need, *(_length(value) + 3 for value in values)]), WIDEST_COLUMN))
+            self._sheet.set_column(column, column, widths[-1])
+            is_text = 2 * sum(isinstance(value, str) for value in values) >= len(values)
+            side = {"align": "left", "indent": 1} if is_text else {"align": "right", "indent": 2}
+            self._write_text(column, header, self._workbook.look(**_HEADER, **side))
         self._sheet.freeze_panes(1, 0)
         self._sheet.autofilter(0, 0, rows, len(headers) - 1)
         self._sheet.repeat_rows(0)

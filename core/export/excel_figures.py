@@ -26,12 +26,12 @@ Facets = dict[str, Value]
 
 
 def _formatted(value: float, format: str) -> Value:
-    """A figure that would show as 0 gets Excel's own format, and a whole amount no decimals."""
+    """A figure that would show as 0 gets an exponent, and a whole amount no decimals."""
     if not math.isfinite(value):
         return str(value)
     if format == AMOUNT and (value == round(value) or abs(value) >= 1000):
         return Formatted(float(value), "#,##0" if abs(value) < 1e11 else "General")
-    return Formatted(float(value), "General" if 0 < abs(value) < 0.001 else format)
+    return Formatted(float(value), "0.00E+00" if 0 < abs(value) < 0.001 else format)
 
 
 def _of_figure(figure: Figure) -> Facets:
@@ -66,25 +66,24 @@ def _facets(entry: Entry) -> Facets:
 
 
 def _columns(sheet: Sheet) -> Iterator[tuple[str, list[Value]]]:
-    """An entry such as 62% (48/77; 51–72%) takes a column for each of its numbers."""
-    last: list[Value] = []
+    """An entry such as 62% (51–72%) [48/77] takes a column for each of its numbers."""
+    remarks: list[Value] = []
     for place, header in enumerate(sheet.headers):
         facets = [_facets(row[place]) for row in sheet.entries]
         used = [facet for facet in FACETS if any(own.get(facet, "") != "" for own in facets)] or [VALUE]
         for facet in used:
-            values = [own.get(facet) for own in facets]
-            if facet != REMARK or list(filter(None, values)) != list(filter(None, last)):
+            values = [own.get(facet, "") for own in facets]
+            # A column of intervals has the same reasons as that of its values.
+            if facet != REMARK or VALUE in used or values != remarks:
                 is_own = VALUE in used and header != "Value"
                 yield f"{header}: {facet}" if facet and is_own else facet.capitalize() or header, values
-            last = values
+            remarks = values if facet == REMARK else remarks
 
 
 def _add_sheet(book: Workbook, name: str, headers: Sequence[str], rows: Sequence[Sequence[Value]]) -> None:
     checkpoint()
-    lengths = ([len(value) if isinstance(value, str) else 12 for value in row] for row in (headers, *rows))
-    widths = [max(column[1:], default=0) for column in zip(*lengths, strict=True)]
     sheet = book.sheet(name)
-    sheet.start(headers, widths, len(rows))
+    sheet.start(headers, rows, len(rows))
     for row in rows:
         sheet.add(row)
 

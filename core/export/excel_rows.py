@@ -83,13 +83,6 @@ def _added_cells(column: Added) -> Cells:
     return lambda rows: [labels[code] for code in column.values(rows).tolist()]
 
 
-def _width(values: Sequence[Value]) -> int:
-    plain = (one.value if isinstance(one, Formatted) else one for one in values)
-    return max(
-        (min(len(str(one)), 12 if isinstance(one, float) and abs(one) < 1e11 else 99) for one in plain), default=0
-    )
-
-
 def write_excel_rows(
     path: Path, columns: Sequence[Column | Added], rows: Ints, inputs: Sequence[Path], amounts: Sequence[str | None]
 ) -> None:
@@ -97,10 +90,14 @@ def write_excel_rows(
     check_fits(path, len(rows), len(columns))
     readers = [_added_cells(one) if isinstance(one, Added) else _own_cells(one, one.name in amounts) for one in columns]
     step = max(1, CELLS_AT_ONCE // len(columns))
+
+    def block(start: int) -> list[tuple[Value, ...]]:
+        return list(zip(*(read(rows[start : start + step]) for read in readers), strict=True))
+
     with workbook(path, inputs) as book:
         sheet = book.sheet("Rows")
-        sheet.start([one.name for one in columns], [_width(read(rows[:200])) for read in readers], len(rows))
+        sheet.start([one.name for one in columns], block(0), len(rows))
         for start in range(0, len(rows), step):
             checkpoint(start / len(rows))
-            for values in zip(*(read(rows[start : start + step]) for read in readers), strict=True):
+            for values in block(start):
                 sheet.add(values)
