@@ -160,6 +160,7 @@ _told(
 _told("weak-spots", "Weak spots", can_search, lambda results: Document(results).weak_spots())
 _plain("searched", "The columns that were searched", can_search, _searched)
 _plain("skill", "Skill against the baseline", has_skills, skill_sheet, rows_setting)
+_plain("searched", "The columns that were searched", can_search, lambda results: columns_sheet(results.study))
 _told("coefficients", "Coefficients", lambda study: study.model.fit, _coefficients)
 _plain(
     "fits",

@@ -172,8 +172,9 @@ def weak_spots_sheet(found: WeakSpots, study: Study) -> Sheet:
     )
 
 
-def columns_sheet(found: WeakSpots, study: Study) -> Sheet:
+def columns_sheet(study: Study) -> Sheet:
     """Each column that has no role, with what the search made of it."""
+    found = weak_spots_of(study)
     left_out = _columns(study).left_out if study.has_outcomes else {}
     said = dict.fromkeys(found.columns, "Nothing found")
     said |= {name: "In a weak spot" for spot in found.spots for name, _ in spot.where}

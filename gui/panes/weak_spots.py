@@ -23,8 +23,7 @@ SEARCHING = "Searching every column and pair of columns for weak spots…"
 
 
 def _searched(study: Study) -> tuple[Followed, Sheet]:
-    found = weak_spots_of(study)
-    return Followed(found, study.model), columns_sheet(found, study)
+    return Followed(weak_spots_of(study), study.model), columns_sheet(study)
 
 
 class WeakSpotsPane(View):

@@ -55,6 +55,15 @@ def two_models(app, write):
     app.pick("segment-metric", "Precision")
 
 
+@journey("segment edges segment-also")
+def own_bands(app, write):
+    app.open(write(MARCH.to_csv(index=False)))
+    app.tab("Segments")
+    app.pick("segment", "score")
+    app.type("edges", "0,05; 0,3")
+    app.menu("ROC AUC")
+
+
 @journey("tune-on value prevalence maximize require confidence")
 def a_goal(app, write):
     app.open(write(MARCH.to_csv(index=False)))

@@ -7,8 +7,9 @@ from sklearn import metrics as sk
 
 from core.metrics.metric import Effort
 from core.results import sheets
-from core.results.presenting import presenter, segment_metric
+from core.results.presenting import presenter
 from core.results.results import Results
+from core.results.segments import segments_sheet
 from tests.oracles.cases import NEGATIVE, POSITIVE
 from tests.oracles.drawn import same, says
 from tests.oracles.metrics import expected
@@ -72,10 +73,15 @@ def test_figures_side_by_side_and_by_segment(runs):
     for texts, rows in ((alone["Value"], case.rows), *((together[rows.name], rows) for rows in case.models)):
         column_says(texts[[one.label for one in metrics]], [expected("binary", one.key, rows) for one in metrics])
 
-    found = frame(sheets.segments_sheet(results, segment_metric(run.study)))
+    found = frame(segments_sheet(results))
     parts = {"All rows": case.rows} | {name: case.rows.only(kept) for name, kept in case.segments.items()}
     column_says(found.loc[list(parts), "Rows"], [rows.size for rows in parts.values()])
-    column_says(found.loc[list(parts), "Recall"], [expected("binary", "recall", rows) for rows in parts.values()])
+    column_says(found.loc[list(parts), "Positives"], [rows.y.sum() for rows in parts.values()])
+    for model in case.models:
+        own = [model, *map(model.only, case.segments.values())]
+        for label, key in (("Recall", "recall"), ("Predicted rate", "predicted_rate")):
+            texts = found.loc[list(parts), f"{label}: {model.name}"].str.rstrip(" ★")
+            column_says(texts, [expected("binary", key, rows) for rows in own])
 
 
 def added(run, folder):
