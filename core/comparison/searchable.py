@@ -29,7 +29,7 @@ MOST_COLUMNS = 200
 ROWS_SAMPLED = 20_000
 FEWEST_ROWS = 20
 # How nearly a column's bins must follow some values for it to count as made from them.
-IN_ORDER, GRADES_IN_ORDER, TELLS_THE_CLASS = 0.985, 0.75, 0.92
+IN_ORDER, BOTH_IN_ORDER, GRADES_IN_ORDER, TELLS_THE_CLASS = 0.985, 0.95, 0.75, 0.92
 MADE_FROM = "made from the outcome or the prediction"
 
 
@@ -108,11 +108,11 @@ class _Outputs:
             self._series = [(rows, _ranks(np.max([one[rows] for one in evaluation.all_scores], axis=0)))]
 
     def made(self, trait: Trait) -> bool:
-        needed = GRADES_IN_ORDER if names_grades(trait.name) else IN_ORDER
-        follows = [_order(trait.codes[rows], ranks) >= needed for rows, ranks in self._series]
-        if self._are_amounts and not trait.is_ordered and all(follows[:2]):
-            follows = follows[2:]  # Products of very different sizes sort both the amounts and the forecasts.
-        return any(follows) or any(_tells(trait.codes[self._judged], classes) for classes in self._classes)
+        orders = [_order(trait.codes[rows], ranks) for rows, ranks in self._series]
+        if self._are_amounts and not trait.is_ordered and min(orders[:2]) > BOTH_IN_ORDER:
+            orders = orders[2:]  # Products of very different sizes sort both the amounts and the forecasts.
+        is_in_order = max(orders, default=0) >= (GRADES_IN_ORDER if names_grades(trait.name) else IN_ORDER)
+        return is_in_order or any(_tells(trait.codes[self._judged], classes) for classes in self._classes)
 
 
 def _by_name(column: Column, among: int) -> str | None:
@@ -124,12 +124,16 @@ def _by_name(column: Column, among: int) -> str | None:
     return "IDs or free text" if not is_few and evidence.is_identifier(column, among) else None
 
 
-def searchable(table: Table, evaluation: Evaluation, in_use: Collection[str]) -> Searchable:
-    """`in_use` names the columns that have a role."""
+def searchable(
+    table: Table, evaluation: Evaluation, in_use: Collection[str], series: Collection[str] = ()
+) -> Searchable:
+    """`in_use` names the columns that have a role, and `series` those that are known to tell series apart."""
     left_out, traits, outputs = defaultdict[str, list[str]](list), list[Trait](), _Outputs(evaluation)
     columns = [column for column in table.columns if column.name not in in_use]
 
     def read(column: Column) -> Trait | str:
+        if column.name in series:
+            return trait_of(column)
         found = _by_name(column, len(table.columns)) or trait_of(column)
         return MADE_FROM if isinstance(found, Trait) and outputs.made(found) else found
 

@@ -16,7 +16,9 @@ from core.evaluation.groups import MISSING, GroupBy, groups_of
 from core.inference.estimate import SIGNIFICANCE
 from core.inference.sampling import is_grouped
 from core.metrics.counts import CountMetric
-from core.metrics.metric import Effort, Estimate, Metric, Result
+from core.metrics.metric import Effort, Estimate, Metric, Result, Undefined
+from core.metrics.ranks import RankMetric
+from core.metrics.regression import correlation_squared, r2
 from core.problems import InputError
 from core.progress import checkpoint
 from core.reading.column import Column
@@ -28,6 +30,8 @@ MOST_SEGMENTS = 400
 # all the rows in its place, which can only hide a difference.
 MOST_ROWS_IN_RESTS = 2_000_000
 SMALL_SEGMENT = 0.25
+
+NARROWER = "rows that are alike always do worse by this figure than mixed ones"
 
 _GRADE_WORDS = frozenset(["grade", "rating"])
 _RATING = re.compile(r"(AAA|AA|A|BBB|BB|B|CCC|CC|C|D)[+-]?|(Aaa|Aa|A|Baa|Ba|B|Caa|Ca|C)[1-3]?")
@@ -198,6 +202,8 @@ class Breakdown:
 
     def _against_the_rest(self, metric: Metric, part: Segment) -> Result:
         checkpoint()
+        if metric in (r2, correlation_squared) or (self.segments.are_grades and isinstance(metric, RankMetric)):
+            return Undefined(NARROWER)
         model = self.model
         own, rest = _as_sampled(part.evaluations[model.name]), self.segments.rest_of(part, model.evaluation)
         return unpaired_difference(metric, model.on(rest), model.on(own))

@@ -26,6 +26,8 @@ from core.roles.roles import Pairs
 MOST_SPOTS = 8
 # With clusters, many leads are chance. The search gives up after this many in a row.
 MOST_FALSE_LEADS = 25
+# Once a spot has passed, another way to describe it is one more test, and no new search.
+CLEAR_IN_A_KNOWN_SPOT = 0.001
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,8 +104,11 @@ class _Search:
             if is_enough and (found := self._spot(parent.place, lead.weakness, left)):
                 spot, place = found[0], parent.place
                 break
-        plainer = (self._spot(place, weakness, left) for weakness in family[: family.index(lead.weakness)])
-        return next((one[0] for one in plainer if one), spot), place
+        for weakness in family[: family.index(lead.weakness)]:
+            is_clear = self._tested(weakness, spot.inside, left).p_value < CLEAR_IN_A_KNOWN_SPOT
+            if is_clear and (finding := self.errors.finding(weakness, spot.inside)):
+                return replace(spot, finding=finding), place
+        return spot, place
 
     def spots_of(self, family: Sequence[Weakness]) -> list[WeakSpot]:
         tables, left, spots = self.scan.tables, np.ones(len(self.errors.states), bool), list[WeakSpot]()

@@ -21,7 +21,7 @@ from core.results.results import Results
 from core.results.sheet import Sheet
 from core.results.skill import has_skills, skill_sheet
 from core.results.verdicts import equation, swap_text
-from core.results.weak_spots import can_search, columns_sheet, weak_spots_of
+from core.results.weak_spots import can_search, columns_sheet
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,10 +117,6 @@ def _of_the_rule(results: Results) -> list[Section]:
     return [Section("", tuple(own.rule_verdicts(model)), tuple(own.rule_tables(model, results.effort)))]
 
 
-def _searched(results: Results) -> Sheet:
-    return columns_sheet(weak_spots_of(results.study), results.study)
-
-
 def _periods(results: Results) -> list[Section]:
     return [course_section(Course(results.study, results.effort))]
 
@@ -158,7 +154,6 @@ _told(
     setting=_of_all,
 )
 _told("weak-spots", "Weak spots", can_search, lambda results: Document(results).weak_spots())
-_plain("searched", "The columns that were searched", can_search, _searched)
 _plain("skill", "Skill against the baseline", has_skills, skill_sheet, rows_setting)
 _plain("searched", "The columns that were searched", can_search, lambda results: columns_sheet(results.study))
 _told("coefficients", "Coefficients", lambda study: study.model.fit, _coefficients)

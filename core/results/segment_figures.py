@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from core.analysis.study import Study
 from core.metrics.counts import flagged_share
 from core.metrics.metric import Metric
+from core.metrics.misses import interval_coverage
 from core.metrics.rates import actual_rate, predicted_rate
+from core.metrics.regression import percent_bias, r2, wape
 from core.results.figures import label_of
 from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
@@ -20,13 +22,24 @@ def segment_metrics(study: Study) -> list[Metric]:
     return [metric for metric in (flagged_share, predicted_rate) if metric.applies_to(study.binary)]
 
 
+def _usual_metrics(study: Study) -> Sequence[Metric]:
+    if study.segments and study.segments.are_grades:
+        return (actual_rate,)  # A cutoff flags all of a grade or none of it.
+    if study.roles.series:
+        return wape, percent_bias, r2, interval_coverage  # Series differ in size, so their errors are taken as shares.
+    return (presenter(study).segment_metric,)
+
+
+def _further_keys(study: Study) -> tuple[str, ...]:
+    """The figures beside the leading one: the usual ones, until the user picks."""
+    return study.analysis.looks.segment_extras or tuple(metric.key for metric in _usual_metrics(study)[1:])
+
+
 def shown_metrics(study: Study) -> list[Metric]:
     """The first is the one that the sentence and the chart are about."""
-    offered, looks = {metric.key: metric for metric in segment_metrics(study)}, study.analysis.looks
-    # A cutoff flags all of a grade or none of it, so grades are judged by their rates.
-    usual = actual_rate if study.segments and study.segments.are_grades else presenter(study).segment_metric
-    leading = [key for key in (looks.segment_metric, usual.key, *offered) if key in offered][:1]
-    return [offered[key] for key in dict.fromkeys((*leading, *looks.segment_extras)) if key in offered]
+    offered, picked = {metric.key: metric for metric in segment_metrics(study)}, study.analysis.looks.segment_metric
+    leading = [key for key in (picked, _usual_metrics(study)[0].key, *offered) if key in offered][:1]
+    return [offered[key] for key in dict.fromkeys((*leading, *_further_keys(study))) if key in offered]
 
 
 def figures_of(results: Results) -> Sequence[Metric]:

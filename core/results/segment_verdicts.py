@@ -1,9 +1,12 @@
 """What the segments show about one figure, in a sentence or two."""
 
+from collections.abc import Sequence
+
 from core.comparison.segment_checks import across_folds, back_tests, impact
 from core.comparison.segments import Breakdown
+from core.decisions.model import Model
 from core.metrics.counts import flagged_share
-from core.metrics.metric import Better, Effort, Estimate, Metric, Undefined, Unit
+from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefined, Unit
 from core.metrics.rates import actual_rate, predicted_rate
 from core.results.figures import value_text
 from core.results.results import Results
@@ -27,33 +30,48 @@ def _others(count: int, how: str) -> str:
     return f" It is {how} in {counted(count, 'other segment')} as well." if count else ""
 
 
+def _why_not(test: Result) -> str | None:
+    return test.reason if isinstance(test, Undefined) else test.no_interval
+
+
+def _rates_text(model: Model) -> str:
+    promised, actual = (
+        value_text(metric, model.figure(metric, Effort.NONE), precise=True) for metric in (predicted_rate, actual_rate)
+    )
+    return f"{promised}, against an actual {actual}"
+
+
 def _back_test_verdict(breakdown: Breakdown) -> str:
     tests = back_tests(breakdown.parts)
     tested = {place: one for place, one in enumerate(tests) if one.p_value is not None}
     if not tested:
-        gap = tests[0].gap
-        return f"The predicted rates are not tested: {gap.reason if isinstance(gap, Undefined) else gap.no_interval}."
+        return f"The predicted rates are not tested: {_why_not(tests[0].gap)}."
     if not (failed := [place for place, one in tested.items() if one.fails]):
+        if (whole := back_tests([breakdown.model.evaluation])[0]).fails:
+            rates = _rates_text(breakdown.model)
+            return (
+                f"The predicted rate is {whole.verdict} over all the rows: {rates}. No single segment fails its test."
+            )
         where = f"the {counted(len(tested), 'segment')}{' tested' * (len(tested) < len(tests))}"
         return f"The actual rate is within chance of the predicted rate in each of {where}."
     worst = min(failed, key=lambda place: tests[place].p_value or 0)
-    promised, actual = (
-        value_text(metric, breakdown.results(metric, Effort.NONE)[worst], precise=True)
-        for metric in (predicted_rate, actual_rate)
-    )
     alike = sum(tests[place].verdict == tests[worst].verdict for place in failed)
     others = _others(len(failed) - 1, tests[worst].verdict if alike == len(failed) else "off")
-    text = f"The predicted rate is {tests[worst].verdict} in {_name(breakdown, worst)}: {promised}, against an actual"
-    return f"{text} {actual}.{others}"
+    rates = _rates_text(breakdown.model.on(breakdown.parts[worst]))
+    return f"The predicted rate is {tests[worst].verdict} in {_name(breakdown, worst)}: {rates}.{others}"
 
 
-def _impact_text(breakdown: Breakdown, effort: Effort, lowest: int) -> str:
-    found = impact(breakdown, effort, flagged=True)
-    if found.highest in (None, lowest) or not isinstance(ratio := found.ratios[lowest], Estimate):
-        return ""
-    span = f" ({' to '.join(map(ratio_text, ratio.interval))})" if ratio.interval else ""
-    names = _name(breakdown, lowest), _name(breakdown, found.highest or 0)
-    return f" {names[0]} is flagged {ratio_text(ratio.value)} times as often as {names[1]}{span}."
+def _impact_text(breakdown: Breakdown, differing: Sequence[int]) -> str | None:
+    """The highest group against the lowest that is known to differ."""
+    found, shares = impact(breakdown, Effort.FULL, flagged=True), breakdown.results(flagged_share, Effort.FULL)
+    ratios = {at: one for at in differing if isinstance(one := found.ratios[at], Estimate) and one.value < 1}
+    if found.highest is None or not ratios:
+        return None
+    lowest = min(ratios, key=lambda place: ratios[place].value)
+    ends = (f"{value_text(flagged_share, shares[at])} in {_name(breakdown, at)}" for at in (found.highest, lowest))
+    span = ratios[lowest].interval
+    ratio = ratio_text(ratios[lowest].value) + (f" ({' to '.join(map(ratio_text, span))})" if span else "")
+    return f"{flagged_share.label} is {' and '.join(ends)}, a ratio of {ratio}."
 
 
 def segments_verdict(results: Results) -> str:
@@ -86,13 +104,13 @@ def segments_verdict(results: Results) -> str:
         return f"{label} {span}."
     contrasts = breakdown.contrasts(metric)
     if all(one.p_value_holm is None for one in contrasts):
-        reason = next(filter(None, (getattr(one.difference, "no_interval", None) for one in contrasts)), None)
+        reason = next(filter(None, (_why_not(contrasts[place].difference) for place in values)), None)
         return f"{label} {span}. The gaps are not tested{f': {reason}' if reason else ''}."
     if not (differing := [place for place in values if contrasts[place].side]):
         return f"No segment differs from the rest by more than chance. {label} {span}."
     more = f" It {span}." if folds else ""
-    if metric is flagged_share:
-        more += _impact_text(breakdown, effort, min(differing, key=values.__getitem__))
+    if metric is flagged_share and (text := _impact_text(breakdown, differing)):
+        return f"{text} The groups differ by more than chance.{more}"
     if len(found) == 2:
         return f"{label} is {at(lowest)} and {at(highest)}, a gap that is more than chance.{more}"
     worse = 1 if metric.better is Better.LOWER else -1

@@ -181,7 +181,7 @@ def key_to(sheet: Sheet) -> str:
     texts = {
         "▲ ▼ Higher or lower than the rest, beyond chance.": set(marks) & set(_SIDES.values()),
         f"{BEST} The best model there, by however little.": BEST in marks,
-        "The back-test is an exact test of the predicted rate against the actual one.": (
+        "The back-test is of predicted against actual rates. Its verdicts allow for the number of segments.": (
             methods.BACK_TEST in sheet.methods
         ),
         "Ratios are to the highest group of 30 rows or more, with 95% intervals.": (

@@ -44,7 +44,9 @@ def can_search(study: Study) -> bool:
 
 def _columns(study: Study) -> Searchable:
     evaluation = study.evaluation
-    return evaluation.remembered("searchable", lambda: searchable(study.table, evaluation, _with_roles(study)))
+    return evaluation.remembered(
+        "searchable", lambda: searchable(study.table, evaluation, _with_roles(study), study.roles.series)
+    )
 
 
 def weak_spots_of(study: Study) -> WeakSpots:
@@ -91,8 +93,7 @@ def _what_happens(found: Finding, study: Study) -> str:
             return f"the model flags {here} of the negatives, against {elsewhere} elsewhere. False alarms: {errors}"
         case Kind.RISK_TOO_LOW | Kind.RISK_TOO_HIGH:
             promised, side = found.metric.spell(found.predicted or 0), _TITLES[found.kind].split()[-1]
-            rows = positive_in_words(study.roles)
-            return f"the risks are too {side}: the model expects {promised} to be {rows}, and {here} are"
+            return f"the model's risks are too {side}: it predicts {promised}, and the actual rate is {here}"
         case Kind.WRONG:
             return f"the model is right on {here} of the rows, against {elsewhere} elsewhere. {errors} wrong"
         case Kind.RUNS_HIGH | Kind.RUNS_LOW:
@@ -155,7 +156,7 @@ def _stake(found: Finding) -> Entry:
 def weak_spots_sheet(found: WeakSpots, study: Study) -> Sheet:
     def entries(spot: WeakSpot) -> tuple[Entry, ...]:
         own, metric = spot.finding, spot.finding.metric
-        usual: Entry = Figure(metric, Estimate(own.elsewhere), Part.VALUE)
+        usual = Number(own.elsewhere, lambda value: f"{metric.spell(value)} elsewhere")
         if own.predicted is not None:
             usual = Number(own.predicted, lambda rate: f"{metric.spell(rate)} predicted")
         figures = (metric.label, Figure(metric, Estimate(own.value), Part.VALUE), usual)
@@ -164,7 +165,7 @@ def weak_spots_sheet(found: WeakSpots, study: Study) -> Sheet:
 
     stake = "What is at stake is counted beyond what these rows would have if they were like the others."
     return Sheet(
-        ("Where", "Rows", "What goes wrong", "Figure", "There", "Elsewhere", "At stake", "p"),
+        ("Where", "Rows", "What goes wrong", "Figure", "There", "Against", "At stake", "p"),
         tuple(map(entries, found.spots)),
         tuple(f"{spot_text(spot, study)}\n{stake}" for spot in found.spots),
         "Weak spots, the worst first",
@@ -178,15 +179,17 @@ def columns_sheet(study: Study) -> Sheet:
     left_out = _columns(study).left_out if study.has_outcomes else {}
     said = dict.fromkeys(found.columns, "Nothing found")
     said |= {name: "In a weak spot" for spot in found.spots for name, _ in spot.where}
-    said |= {name: f"Left out: {why}" for why, names in left_out.items() for name in names}
+    reasons = {name: f"Not searched: {why}." for why, names in left_out.items() for name in names}
     names = sorted(
         (name for name in study.table.names if name not in _with_roles(study)),
         key=lambda name: name not in found.columns,
     )
     if not study.has_outcomes:
         return Sheet(("Column",), tuple((name,) for name in names), title="The columns")
-    rows = tuple((name, said.get(name, "Left out: one value")) for name in names)
-    return Sheet(("Column", "Search"), rows, tuple(text for _, text in rows), "The columns that were searched")
+    rows = tuple((name, said.get(name, "Not searched")) for name in names)
+    return Sheet(
+        ("Column", "Search"), rows, tuple(reasons.get(name, "") for name in names), "The columns that were searched"
+    )
 
 
 def plain_spot(spot: WeakSpot) -> Json:

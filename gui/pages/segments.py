@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
 
 from core.analysis import choices, edits, forms
-from core.analysis.analysis import Analysis
 from core.analysis.study import Study
 from core.charts.breakdowns import segments
 from core.evaluation.groups import GroupBy, ways_to_group
@@ -89,13 +88,11 @@ class Controls(View):
             self.session.edit(lambda one: choices.EDGES.set(one, forms.typed_edges(text)))
 
     def _toggle(self, key: str) -> None:
-        def edit(analysis: Analysis) -> Analysis:
-            keys = analysis.looks.segment_extras
-            return choices.SEGMENT_ALSO.set(
-                analysis, tuple(one for one in keys if one != key) + (key,) * (key not in keys)
-            )
-
-        self.session.edit(edit)
+        if study := self.session.study:
+            leading, *keys = (metric.key for metric in shown_metrics(study))
+            keys = [one for one in keys if one != key] + [key] * (key not in keys)
+            # No figure at all would bring back the usual ones.
+            self.session.edit(choices.SEGMENT_ALSO.to(tuple(keys or [leading])))
 
 
 def _told(study: Study, effort: Effort) -> tuple[str, Sheet]:

@@ -47,7 +47,7 @@ class WeakSpotsPane(View):
         self._others = holding(
             column(Label("Click a column to see its segments.", muted=True), (self._columns, 1), spacing=2)
         )
-        self.setLayout(column((row((self._spots, 74), (self._others, 26), spacing=16), 1), self._search, margin=8))
+        self.setLayout(column((row((self._spots, 78), (self._others, 22), spacing=16), 1), self._search, margin=8))
         session.shown_changed.connect(self._mark)
 
     def applies(self, study: Study) -> object:

@@ -6,7 +6,7 @@ from functools import partial
 
 from core.decisions.goal import Condition, Goal
 from core.roles.roles import Task
-from simulation import forecasts, over_time, rules, trials
+from simulation import forecasts, groups, over_time, rules, trials
 from simulation.forecasts import Demand
 from simulation.populations import Design, Population
 from simulation.trials import Percentages
@@ -84,6 +84,20 @@ DEMANDS: dict[str, tuple[object, ...]] = {
     **{name: (Demand(name),) for name in ("normal", "t3", "log-normal", "2% ten times as large")},
     "Whole numbers": (Demand(whole=True),),
     "Weights": (Demand(weighted=True),),
+}
+
+SEARCHED = {
+    "500 rows": Design(500),
+    "5,000 rows": Design(5_000),
+    "500 × 10": Design(500, 10, alike=0.5),
+    "50 × 60, uneven": Design(50, 60, uneven=True, alike=0.3),
+    "3,000 rows, 0.9": Design(3_000, streak=0.9),
+}
+PLANTED = {
+    "2,000 rows": Design(2_000),
+    "10,000 rows": Design(10_000),
+    "1,000 × 10": Design(1_000, 10, alike=0.5),
+    "10,000 rows, 0.9": Design(10_000, streak=0.9),
 }
 
 TABLES = {
@@ -229,6 +243,9 @@ TABLES = {
         {"1,200 rows": Design(400), "120 × 10": Design(40, 10, alike=0.5), "1,200 rows, 0.7": Design(400, streak=0.7)},
         _rows(over_time.false_trends, UNCHANGED),
     ),
+    "weak-spots": Table("False weak spots", SELDOM, SEARCHED, _rows(groups.false_spots, groups.SOUND)),
+    "planted": Table("A planted weak spot is found", (0, 100), PLANTED, _rows(groups.planted_spots, groups.PLANTED)),
+    "marks": Table("False marks among segments", SELDOM, SEARCHED, _rows(groups.false_marks, groups.SOUND)),
     "bare-floors": Table(
         "Kept without confidence",
         (0, 100),

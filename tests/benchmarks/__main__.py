@@ -109,6 +109,30 @@ def clusters():
     report_worst("A cutoff move on every tab, 100,000 clusters", window("clustered")[2], FRAME_MS)
 
 
+def weak_spots():
+    from tests.benchmarks.data import with_a_weak_spot
+
+    words = (
+        "main.py",
+        "evaluate",
+        with_a_weak_spot(),
+        "--json",
+        "--no-intervals",
+        "--metrics",
+        "recall",
+        "--weak-spots",
+    )
+    ours = sorted((run(*words) for _ in range(RUNS)), key=lambda one: one[0])[RUNS // 2]
+    theirs, spot = run("-m", "tests.benchmarks.peers", "sliceline", with_a_weak_spot()), ours[2]["weak_spots"][0]
+    assert (spot["where"], [spot["rows"]]) == (["kind_0=a", "kind_2=b"], theirs[2])
+    report("Weak spots, a million rows by 20", f"{ours[0]:.2f} s", "under 3 s", ours[0] < 3)
+    times = theirs[0] / ours[0]
+    report(
+        "Weak spots against sliceline", f"{times:.1f} times: it took {theirs[0]:.1f} s", "10 times as fast", times >= 10
+    )
+    report_worst("A cutoff move on Segments, a million rows by 20", window("weak_spots")[2], FRAME_MS)
+
+
 def launch():
     seconds = median(run("-m", "tests.benchmarks.launch")[0] for _ in range(5))
     report("From launch to the first window", f"{seconds:.2f} s", "at most 1 s", seconds <= 1)
@@ -141,7 +165,20 @@ def endurance():
 
 PARTS = {
     part.__name__: part
-    for part in (speed, guessing, live, exploring, rules, over_time, launch, parquet, compute, clusters, endurance)
+    for part in (
+        speed,
+        guessing,
+        live,
+        exploring,
+        rules,
+        over_time,
+        launch,
+        parquet,
+        compute,
+        clusters,
+        weak_spots,
+        endurance,
+    )
 }
 
 if __name__ == "__main__":

@@ -86,9 +86,28 @@ def amounts():
     return path
 
 
+def with_a_weak_spot():
+    """A million rows by 20 columns, half of them text. The model is blind to one pair of values."""
+    path = FOLDER / "weak-spot.csv"
+    if not path.exists():
+        FOLDER.mkdir(exist_ok=True)
+        random = np.random.default_rng(0)
+        texts = {f"kind_{n}": random.choice(list("abcdefghijkl"[: 3 + n]), MILLION) for n in range(10)}
+        numbers = {f"measure_{n}": random.lognormal(3, 1, MILLION).round(2) for n in range(10)}
+        rows = _million(0, 1)
+        is_blind = (texts["kind_0"] == "a") & (texts["kind_2"] == "b")
+        scores = np.where(is_blind, random.permutation(rows["score"].to_numpy()) / 2, rows["score"]).round(5)
+        table = pa.table(texts | numbers | {"score": scores, "outcome": rows["outcome"]})
+        plain = pyarrow.csv.WriteOptions(quoting_style="none", quoting_header="none")
+        pyarrow.csv.write_csv(table, draft := path.with_suffix(".part"), plain)
+        draft.rename(path)
+    return path
+
+
 if __name__ == "__main__":
     for wanted in ((1,), (10,), (1, "csv", 5), (50, "parquet")):
         predictions(*wanted)
     patients()
+    with_a_weak_spot()
     three_years(10)
     amounts()

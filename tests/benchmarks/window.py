@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.analysis import choices
 from gui.app import start_application, warm_up
-from tests.benchmarks.data import amounts, patients, predictions, three_years
+from tests.benchmarks.data import amounts, patients, predictions, three_years, with_a_weak_spot
 from tests.driver import CTRL, SHIFT, App
 
 MOVES = 120
@@ -194,6 +194,18 @@ def over_time(app, folder, millions=10):
         app.pick("period", period)
         found[f"Recall by {period}"] = move_time(app)
     return found
+
+
+def weak_spots(app, folder):
+    app.open(with_a_weak_spot())
+    app.tab("Segments")
+    assert app["weak-spots"].sheet.rows
+    found = {"Weak spots": move_time(app)}
+    app.pick("segment", "kind_9")
+    app.menu("F1")
+    found["Twelve segments"] = move_time(app)
+    app.pick("segment-metric", "Share flagged")
+    return found | {"With ratios": move_time(app)}
 
 
 def fifty_million(app, folder):

@@ -1,0 +1,133 @@
+"""How often is a weak spot or a segment's mark false, and how often is a planted spot found?
+
+The columns have nothing to do with the errors. Where rows come in clusters or streaks, half the columns do too, which
+is what fools a test that takes the rows as independent.
+"""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+from scipy.special import expit, ndtr, ndtri
+
+from core.comparison.segment_checks import back_tests
+from core.comparison.segments import Breakdown, segments_of
+from core.comparison.traits import Trait, trait_of
+from core.comparison.weak_spots import weak_spots
+from core.decisions.decision import Decision, How
+from core.decisions.model import Model
+from core.evaluation.base import Evaluation
+from core.evaluation.binary import Binary
+from core.evaluation.multiclass import Multiclass
+from core.evaluation.regression import Regression
+from core.evaluation.rule import Cutoff
+from core.metrics.catalog import metric_named
+from core.reading.column import Column
+from core.roles.roles import ModelColumns, Pairs, Scale, Task
+from simulation.populations import Design
+from simulation.trials import Percentages
+
+SOUND = {
+    "Two classes": ("two",),
+    "Two classes, 3% positive": ("rare",),
+    "Two classes, weighted": ("weighted",),
+    "Three classes": ("three",),
+    "Amounts, heavy tails": ("heavy",),
+    "Amounts, skewed and growing": ("skewed",),
+}
+PLANTED = {name: SOUND[name] for name in ("Two classes", "Three classes", "Amounts, heavy tails")}
+_MARKED = {
+    Task.BINARY: ("recall", "precision", "flagged_share", "f1", "roc_auc", "brier"),
+    Task.MULTICLASS: ("accuracy", "f1_macro"),
+    Task.REGRESSION: ("mae", "rmse", "bias", "wape"),
+}
+# How many values each column has. Those with none hold numbers.
+_COLUMNS = {"device": 3, "plan": 5, "store": 20, "region": 8, "channel": 2, "age": 0, "spend": 0, "tenure": 0}
+_PLANTED_IN = (("device", "v0"), ("plan", "v0"))
+
+
+def _sample(kind: str, design: Design, random: np.random.Generator, planted: bool) -> tuple[Model, dict[str, Column]]:
+    rows = design.rows(random)
+    size = len(rows["cluster"])
+    shares = {
+        name: ndtr(design.normal(rows, random, 1.0) if place % 2 == 0 else random.normal(size=size))
+        for place, name in enumerate(_COLUMNS)
+    }
+    cells = {
+        name: np.char.add("v", (shares[name] * count).astype(int).astype(str)) if count else (100 * shares[name]) ** 2
+        for name, count in _COLUMNS.items()
+    }
+    spot = np.logical_and.reduce([cells[name] == value for name, value in _PLANTED_IN]) & planted
+    common = rows | ({} if design.each > 1 else {"cluster": None})
+    signal, luck = design.normal(rows, random), design.normal(rows, random)
+    evaluation: Evaluation
+    decision = None
+    if kind in ("heavy", "skewed"):
+        predicted = np.exp(3 + signal)
+        errors = (
+            5 * luck / np.sqrt(random.chisquare(2.5, size) / 2.5)
+            if kind == "heavy"
+            else predicted * np.expm1(luck - 0.5)
+        )
+        actual, truth = predicted + errors + 8 * spot, np.zeros(size, np.int8)
+        evaluation = Regression(
+            columns=ModelColumns("m"), truth=truth, actual=actual, predicted=predicted, outcome="", **common
+        )
+    elif kind == "three":
+        truth = np.digitize(signal, (-0.3, 0.8))
+        guesses = (truth + (luck > np.where(spot, 0, ndtri(0.8)))) % 3
+        evaluation = Multiclass(
+            columns=ModelColumns("m"),
+            truth=truth,
+            predicted=guesses,
+            classes=tuple("abc"),
+            scores=(None,) * 3,
+            **common,
+        )
+    else:
+        risks = expit(1.8 * signal - (4.9 if kind == "rare" else 1.5))
+        truth = (ndtr(luck) < risks).astype(np.int8)
+        if kind == "weighted":
+            common |= {"weights": random.lognormal(0, 0.8, size), "counted": False}
+        columns = ModelColumns("m", score="m", scale=Scale.PROBABILITY)
+        evaluation = Binary(
+            columns=columns, truth=truth, scores=np.where(spot, risks / 4, risks), positive="1", negative="0", **common
+        )
+        decision = Decision("m", Cutoff(0.1 if kind == "rare" else 0.3), How.START)
+    table = {name: Column(name, pa.chunked_array([values])) for name, values in cells.items()}
+    return Model(evaluation, evaluation, decision), table
+
+
+def _samples(kind: str, design: Design, count: int, planted: bool = False) -> Iterator[tuple[Model, dict[str, Column]]]:
+    random = np.random.default_rng(zlib.crc32(repr((kind, design)).encode()))
+    return (_sample(kind, design, random, planted) for _ in range(count))
+
+
+def _spots(model: Model, table: dict[str, Column]) -> list[Pairs]:
+    traits = [trait for column in table.values() if isinstance(trait := trait_of(column), Trait)]
+    return [spot.where for spot in weak_spots(model, traits).spots]
+
+
+def false_spots(kind: str, design: Design, samples: int) -> Percentages:
+    return {"any": 100 * sum(bool(_spots(*one)) for one in _samples(kind, design, samples)) / samples}
+
+
+def planted_spots(kind: str, design: Design, samples: int) -> Percentages:
+    """A fifteenth of the rows. It must come first, and in just its own words."""
+    found = sum(_spots(*one)[:1] == [_PLANTED_IN] for one in _samples(kind, design, samples, planted=True))
+    return {"first": 100 * found / samples}
+
+
+def false_marks(kind: str, design: Design, samples: int) -> Percentages:
+    """How often any segment is marked, by each figure. The columns of 20, 8 and 3 values take turns."""
+    marked = Counter[str]()
+    for turn, (model, table) in enumerate(_samples(kind, design, samples)):
+        evaluation = model.evaluation
+        breakdown = Breakdown(segments_of([evaluation], table[("store", "region", "device")[turn % 3]], None), model)
+        for key in _MARKED[evaluation.task]:
+            marked[key] += any(one.side for one in breakdown.contrasts(metric_named(key, evaluation.task)))
+        if isinstance(evaluation, Binary):
+            marked["back-test"] += any(one.fails for one in back_tests(breakdown.parts))
+    return {key: 100 * count / samples for key, count in marked.items()}
