@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
+from core.inference.fisher import fisher_tail
 from core.inference.sampling import FEWEST_GROUPS, Grouping, Sampling, between_groups
 
 
@@ -64,12 +65,10 @@ def _tail(failed: float, size: float, others: tuple[float, float], expected: flo
         from scipy.special import betainc
 
         return float(betainc(failed, size - failed + 1, expected)) if failed > 0 else 1.0
-    from scipy.stats import hypergeom
-
-    failed, passed = math.floor(failed + 1e-6), round(size - failed)
-    other_failed, other_passed = round(others[0]), round(others[1] - others[0])
-    total = failed + passed + other_failed + other_passed
-    return float(hypergeom.sf(failed - 1, total, failed + other_failed, failed + passed)) if failed else 1.0
+    other_failed, other_size = others
+    return fisher_tail(
+        math.floor(failed + 1e-6), round(size - failed), round(other_failed), round(other_size - other_failed)
+    )
 
 
 def excess(sampling: Sampling, rows: Ints, inside: Mask, failed: Mask, expected: Floats | None = None) -> Excess:

@@ -6,6 +6,7 @@ The intervals already allow for weights, clusters and skew, so whatever has one 
 import math
 
 from core.inference.estimate import Estimate, Z, student
+from core.inference.fisher import fisher_tail
 
 
 def _rows_behind(share: Estimate) -> float:
@@ -17,12 +18,10 @@ def _rows_behind(share: Estimate) -> float:
 
 def _fisher(first: Estimate, second: Estimate) -> float:
     """Twice the smaller tail of Fisher's exact test, at each side's effective number of rows."""
-    from scipy.stats import hypergeom
-
     sizes = [max(round(_rows_behind(one)), 1) for one in (first, second)]
     hits = [round(one.value * size) for one, size in zip((first, second), sizes, strict=True)]
-    drawn = (sum(sizes), sum(hits), sizes[0])
-    return min(1.0, 2 * float(min(hypergeom.cdf(hits[0], *drawn), hypergeom.sf(hits[0] - 1, *drawn))))
+    ours, theirs = ((own, size - own) for own, size in zip(hits, sizes, strict=True))
+    return min(1.0, 2 * min(fisher_tail(*ours, *theirs), fisher_tail(*theirs, *ours)))
 
 
 def _distance_of(p_value: float) -> float:

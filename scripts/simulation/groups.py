@@ -7,11 +7,13 @@ is what fools a test that takes the rows as independent.
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from scipy.special import expit, ndtr, ndtri
 
+from core.arrays import Ints
 from core.comparison.segment_checks import back_tests
 from core.comparison.segments import Breakdown, segments_of
 from core.comparison.traits import Trait, trait_of
@@ -60,9 +62,10 @@ def _sample(kind: str, design: Design, random: np.random.Generator, planted: boo
         for name, count in _COLUMNS.items()
     }
     spot = np.logical_and.reduce([cells[name] == value for name, value in _PLANTED_IN]) & planted
-    common = rows | ({} if design.each > 1 else {"cluster": None})
+    common: dict[str, Any] = rows | ({} if design.each > 1 else {"cluster": None})
     signal, luck = design.normal(rows, random), design.normal(rows, random)
     evaluation: Evaluation
+    truth: Ints
     decision = None
     if kind in ("heavy", "skewed"):
         predicted = np.exp(3 + signal)

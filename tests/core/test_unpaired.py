@@ -7,6 +7,7 @@ from scipy import stats
 from core.comparison.unpaired import unpaired_difference
 from core.decisions.model import Model
 from core.evaluation.binary import Binary
+from core.inference.fisher import fisher_tail
 from core.metrics.counts import recall
 from core.roles.roles import ModelColumns
 
@@ -30,3 +31,10 @@ def test_copies_of_a_row_in_one_cluster_add_no_evidence():
     alone = unpaired_difference(recall, catching(48, 80), catching(56, 70))
     copied = unpaired_difference(recall, catching(48, 80, 10), catching(56, 70, 10))
     assert copied.p_value == pytest.approx(alone.p_value, rel=0.25)
+
+
+@pytest.mark.parametrize(
+    "cells", [(3, 1, 1, 3), (0, 9, 4, 2), (40, 0, 0, 7), (5_200, 4_800, 490_000, 510_000), (10, 90_000, 50_000, 9)]
+)
+def test_fisher_s_tail_is_scipy_s(cells):
+    assert fisher_tail(*cells) == pytest.approx(stats.fisher_exact([cells[:2], cells[2:]], "greater").pvalue, rel=1e-6)
