@@ -38,7 +38,7 @@ def _band(study: Study, points: Forecasts) -> tuple[Band, Dots] | None:
     outside, title = (actual < lower) | (actual > upper), capitalised(evaluation.columns.intervals[0].title)
     return (
         Band(points.x, lower, upper, series_ink(study.models.index(study.model)), title, part=Part.INTERVAL),
-        Dots(points.x[outside], actual[outside], TEXT, "Outside it" * bool(outside.any()), 8, part=Part.INTERVAL),
+        Dots(points.x[outside], actual[outside], TEXT, "Outside the band" * bool(outside.any()), 7, part=Part.INTERVAL),
     )
 
 

@@ -6,6 +6,7 @@ from core.metrics.metric import Effort, Estimate, Metric, Result
 from core.results import cautions
 from core.results.figures import interval_text, label_of, value_text
 from core.results.in_full import rule_of
+from core.results.pooling import pooling_notes
 from core.results.presenting import presenter
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Sheet
@@ -56,6 +57,7 @@ def findings(document: Document) -> list[str]:
         texts.append(f"{judged}, and predicts {positive_in_words(study.roles)} when {rule}." if rule else f"{judged}.")
         leading = [metric for metric in own.leading if metric.applies_to(model.evaluation)]
         texts += [_figure(metric, result, study) for metric, result in results.figures(model, leading).items()]
+        texts += [note.text for note in pooling_notes(study)]
         if results.search(model) and not study.analysis.scenario.tune_on:
             texts.append("The cutoff was chosen on these same rows, so its figures may be lower on new data.")
         texts += [cautions.floor_caution(study, model)] if model.follows_goal and in_depth else []

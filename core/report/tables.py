@@ -13,6 +13,7 @@ from core.report.findings import main_figures
 from core.results import sheets
 from core.results.against_reference import has_both_outcomes, usable_reference
 from core.results.calibration import CALIBRATION_METRICS, QUESTION, VERDICT_METHOD, calibration_verdict
+from core.results.coverage import has_intervals, intervals_sheet
 from core.results.in_full import rows_setting, setting
 from core.results.money import has_stakes, real_use_sheet
 from core.results.over_time import Course, has_periods
@@ -127,6 +128,7 @@ def _siblings(results: Results) -> Iterable[Section]:
 
 MAIN_FIGURES = _plain("main-figures", "The main figures", _judged, main_figures, setting=rows_setting)
 _plain("further-figures", "All the figures", _judged, _all_figures)
+_plain("prediction-intervals", "Prediction intervals", has_intervals, intervals_sheet)
 _plain("classes", "Each class", lambda study: _judged(study) and isinstance(study.evaluation, Multiclass), _classes)
 TENTHS = _plain("tenths", "Tenths", has_both_classes, lambda results: sheets.tenths_sheet(scored(results.study)))
 _plain("real-use", "In real use", has_stakes, real_use_sheet)
