@@ -198,4 +198,10 @@ def models_with_intervals(
                 intervals[0] = replace(intervals[0], level=level)
         found.append(ModelColumns(model.text, score=model.text, intervals=tuple(intervals or ())[:MOST_LEVELS]))
     used = {name for model in found for name in model.ends}
+    levelled = next((pair for pair in pairs if level_of(*pair)), None)
+    if levelled and not (used or picks.predictions or picks.lower or picks.upper):
+        notes.append(
+            f"{listed(end.column for end in levelled)} are not taken as a prediction interval, as no model's "
+            "predictions keep between them. Pick them if they are one (--lower, --upper)."
+        )
     return tuple(one for one in found if picks.predictions or one.name not in used) or tuple(found)

@@ -14,6 +14,7 @@ import pytest
 
 from core import VERSION
 from core.charts.chart import KINDS
+from tests.core.test_forecast_figures import weekly
 from tests.helpers import ROOT, SAMPLES, SUGAR_CUBES, cells, command, evaluate, model, read_rows, refusal
 
 AWKWARD = "note,income,score\n<script>x</script>,$a$ 中,0.9\n&,<=50K,0.2\n\x07,$a$ 中,0.4\n&,<=50K,0.6\n"
@@ -47,7 +48,8 @@ def test_the_command_runs_without_qt_and_keeps_its_exit_statuses():
     assert (wrong.returncode, wrong.stdout) == (2, "")
 
 
-def test_every_chart_exports_with_its_title_as_text(tmp_path):
+def test_every_chart_exports_with_its_title_as_text(write, tmp_path):
+    weeks = write(weekly().eval("lower = forecast * 0.9").eval("upper = forecast * 1.1").to_csv(index=False))
     runs = {
         (
             "evaluate",
@@ -65,6 +67,7 @@ def test_every_chart_exports_with_its_title_as_text(tmp_path):
             "actual-predicted residuals residual-histogram normal-quantiles sums-of-squares errors fit-line"
         ),
         ("evaluate", SAMPLES / "digits.csv"): "class-recall",
+        ("evaluate", weeks, "--reference-rows", "product=product 0"): "prediction-interval forecast over-time drift",
     }
     for (verb, *words), names in runs.items():
         evaluate(*words, *(f"--chart={name}={tmp_path / name}.svg" for name in names.split()), verb=verb)

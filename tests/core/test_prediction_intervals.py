@@ -123,6 +123,12 @@ def test_a_long_table_gives_each_model_its_interval(write):
     assert intervals(found) == {name: [(f"lo_80 ({name})", f"hi_80 ({name})", 0.8)] for name in ("a", "run 12")}
 
 
+def test_ends_that_hold_no_prediction_are_named_in_a_note(write):
+    found = evaluate(write(table(actual=Y, forecast=F, **pair("Lo 80", "Hi 80", np.log(F), 0.1))))
+    assert intervals(found) == {"forecast": []}
+    assert "“Lo 80” and “Hi 80” are not taken as a prediction interval" in found["notes"][0]
+
+
 def test_ends_alone_are_no_models(write):
     assert "ends of an interval" in refusal(write(table(actual=Y, **pair("p10", "p90"))))
 
