@@ -42,7 +42,7 @@ def test_payoffs_and_prevalence(goal):
     open_stakes(goal)
     goal.type("payoff-tp", "10")
     goal.type("payoff-fp", "-3")
-    assert goal["total-value"].text() == "Total value: 393 at this cutoff, 71 flagging everyone, 0 flagging no one."
+    assert goal["total-value"].text() == "Total value: 393 with this rule, 71 flagging everyone, 0 flagging no one."
     goal.type("payoff-fn", "nothing")
     assert "no column “nothing”" in goal.message()
     assert goal["payoff-fn"].currentText() == ""
