@@ -192,7 +192,7 @@ class Document:
     def weak_spots(self) -> Iterator[Section]:
         study = self.results.study
         found = weak_spots_of(study)
-        texts = (weak_spots_verdict(found, study), search_text(found), *left_out_texts(study))
+        texts = (weak_spots_verdict(found, study), search_text(found, study), *left_out_texts(study))
         tables = (weak_spots_sheet(found, study),) * bool(found.spots)
         used = (WEAK_SPOTS,) * bool(found.columns)
         yield Section(

@@ -110,7 +110,7 @@ class Scan:
     def tests_like(self, place: Place) -> int:
         return self._tests[len(place.traits)]
 
-    def mark(self, place: Place) -> float:
+    def _mark(self, place: Place) -> float:
         """About the evidence that it takes to pass."""
         return 2 * math.log(self.tests_like(place) / SIGNIFICANCE)
 
@@ -157,19 +157,22 @@ class Scan:
                     runs = tuple(self.runs[trait][run] for trait, run in zip(traits, at, strict=True))
                     yield Lead(Place(traits, runs), weakness, float(found[at]))
 
-    def leads(self, tables: Tables, family: Sequence[Weakness]) -> list[Lead]:
-        """Those that may pass, the strongest first. A pair has a higher mark, so it leads only if it adds something."""
-        margins = {one: one.evidence - self.mark(one.place) for one in self._leads(tables, family) if one.evidence}
-        return sorted((one for one in margins if margins[one] > -LENIENCE), key=lambda one: -margins[one])
+    def margin(self, lead: Lead) -> float:
+        return lead.evidence - self._mark(lead.place)
 
-    def parents(self, tables: Tables, lead: Lead) -> list[Lead]:
-        """Each half of a pair on its own, the stronger first."""
-        found = [
-            Lead(
-                Place((at,), (run,)),
-                lead.weakness,
-                self.evidence(tables, (at,), lead.weakness)[self.runs[at].index(run)],
-            )
-            for at, run in zip(lead.place.traits, lead.place.runs, strict=True)
-        ]
-        return sorted(found, key=lambda one: -one.evidence) if len(found) > 1 else []
+    def leads(self, tables: Tables, family: Sequence[Weakness]) -> Iterator[Lead]:
+        """Those that may pass, the strongest first. A pair leads only if its second column adds something."""
+        found = (one for one in self._leads(tables, family) if one.evidence and self.margin(one) > -LENIENCE)
+        return (one for one in sorted(found, key=self.margin, reverse=True) if not self.enough_alone(tables, one))
+
+    def enough_alone(self, tables: Tables, lead: Lead, design_effect: float = 1) -> list[Lead]:
+        """The halves of a pair that explain nearly as much as it does, the stronger first."""
+        halves = []
+        for at, run in zip(lead.place.traits, lead.place.runs, strict=True) if len(lead.place.traits) > 1 else ():
+            evidence = self.evidence(tables, (at,), lead.weakness)[self.runs[at].index(run)]
+            half = Lead(Place((at,), (run,)), lead.weakness, evidence)
+            if evidence and (lead.evidence - evidence) / design_effect < self._mark(lead.place) - self._mark(
+                half.place
+            ):
+                halves.append(half)
+        return sorted(halves, key=self.margin, reverse=True)

@@ -4,8 +4,9 @@ The strongest lead gets an exact test, corrected for all the places that were lo
 taken out before the search goes on, so that it can't be found again under another description.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -54,12 +55,23 @@ class WeakSpots:
     places: int = 0
 
 
+@dataclass(frozen=True, eq=False)
+class _Front:
+    """The search for one family of weaknesses: the rows that are `left`, their `tables`, and the `leads` to try."""
+
+    family: Sequence[Weakness]
+    tables: Tables
+    left: Mask
+    leads: list[Lead]
+
+
 class _Search:
     def __init__(self, model: Model, traits: Sequence[Trait]) -> None:
         judged = model.evaluation.judged
         self._traits, self._sampling, self.errors = traits, sampling_of(model.evaluation), errors_of(model)
         self._codes = [trait.codes if judged.all() else trait.codes[judged] for trait in traits]
         self.scan = Scan(traits, self._codes, self.errors, self._sampling)
+        self._taken: Mask = np.zeros(len(self.errors.states), bool)
 
     def _rows_in(self, place: Place, widened: bool = False) -> Mask:
         rows = np.ones(len(self.errors.states), bool)
@@ -78,49 +90,53 @@ class _Search:
             expected = max(weakness.expected[own], weakness.promised[rows], key=lambda chances: chances @ weights)
         return excess(self._sampling, rows, inside, weakness.fails[own], expected)
 
-    def _spot(self, place: Place, weakness: Weakness, left: Mask) -> tuple[WeakSpot, float] | None:
+    def _rows_for(self, front: _Front, inside: Mask) -> Mask:
+        """No spot is held against another: beside one with no alarms, all other rows seem to have too many."""
+        return front.left & (inside | ~self._taken)
+
+    def _spot(self, lead: Lead, front: _Front) -> tuple[WeakSpot, float] | None:
         """If it passes, with the design effect."""
         checkpoint()
-        inside = self._rows_in(place)
-        test = self._tested(weakness, inside, left)
+        place, inside = lead.place, self._rows_in(lead.place)
+        test = self._tested(lead.weakness, inside, self._rows_for(front, inside))
         p_value = test.p_value * self.scan.tests_like(place)
-        if not (p_value < SIGNIFICANCE and (finding := self.errors.finding(weakness, inside))):
+        if not (p_value < SIGNIFICANCE and (finding := self.errors.finding(lead.weakness, inside))):
             return None
         traits = (self._traits[at] for at in place.traits)
         where = tuple((trait.name, trait.value_of(run)) for trait, run in zip(traits, place.runs, strict=True))
         return WeakSpot(where, int(np.count_nonzero(inside)), finding, p_value, inside), test.design_effect
 
-    def _simplest(
-        self, lead: Lead, family: Sequence[Weakness], tables: Tables, left: Mask
-    ) -> tuple[WeakSpot, Place] | None:
+    def _simplest(self, lead: Lead, front: _Front) -> tuple[WeakSpot, Place] | None:
         """In one column if that explains it nearly as well, and by the plainest weakness that holds there."""
-        if not (found := self._spot(lead.place, lead.weakness, left)):
+        if not (found := self._spot(lead, front)):
             return None
         (spot, design_effect), place = found, lead.place
-        for parent in self.scan.parents(tables, lead):
-            # Clusters inflate the evidence, and so also what a second column seems to add.
-            gain = (lead.evidence - parent.evidence) / max(design_effect * self._sampling.counted, 1)
-            is_enough = gain < self.scan.mark(lead.place) - self.scan.mark(parent.place)
-            if is_enough and (found := self._spot(parent.place, lead.weakness, left)):
+        # Clusters inflate the evidence, and so also what a second column seems to add.
+        for parent in self.scan.enough_alone(front.tables, lead, max(design_effect * self._sampling.counted, 1)):
+            if found := self._spot(parent, front):
                 spot, place = found[0], parent.place
                 break
-        for weakness in family[: family.index(lead.weakness)]:
-            is_clear = self._tested(weakness, spot.inside, left).p_value < CLEAR_IN_A_KNOWN_SPOT
-            if is_clear and (finding := self.errors.finding(weakness, spot.inside)):
+        for weakness in front.family[: front.family.index(lead.weakness)]:
+            test = self._tested(weakness, spot.inside, self._rows_for(front, spot.inside))
+            if test.p_value < CLEAR_IN_A_KNOWN_SPOT and (finding := self.errors.finding(weakness, spot.inside)):
                 return replace(spot, finding=finding), place
         return spot, place
 
-    def spots_of(self, family: Sequence[Weakness]) -> list[WeakSpot]:
-        tables, left, spots = self.scan.tables, np.ones(len(self.errors.states), bool), list[WeakSpot]()
-        while len(spots) < MOST_SPOTS // len(self.errors.families):
-            leads = self.scan.leads(tables, family)[:MOST_FALSE_LEADS]
-            if not (found := next(filter(None, (self._simplest(one, family, tables, left) for one in leads)), None)):
-                break
-            spots.append(found[0])
-            taken = left & self._rows_in(found[1], widened=True)
-            gone = self.scan.counted(list(tables), np.flatnonzero(taken))
-            tables, left = {traits: table - gone[traits] for traits, table in tables.items()}, left & ~taken
-        return spots
+    def _front(self, family: Sequence[Weakness], tables: Tables, left: Mask) -> _Front:
+        return _Front(family, tables, left, list(islice(self.scan.leads(tables, family), MOST_FALSE_LEADS)))
+
+    def spots(self) -> Iterator[WeakSpot]:
+        """The strongest first. Each family has its own rows left, so that a broad spot hides no other kind."""
+        fronts = [self._front(family, self.scan.tables, ~self._taken) for family in self.errors.families]
+        while fronts := [one for one in fronts if one.leads]:
+            front = max(fronts, key=lambda one: self.scan.margin(one.leads[0]))
+            if found := self._simplest(front.leads.pop(0), front):
+                yield found[0]
+                rows = self._rows_in(found[1], widened=True)
+                gone = self.scan.counted(list(front.tables), np.flatnonzero(rows & front.left))
+                tables = {traits: table - gone[traits] for traits, table in front.tables.items()}
+                fronts[fronts.index(front)] = self._front(front.family, tables, front.left & ~rows)
+                self._taken |= rows
 
 
 def _stake(spot: WeakSpot) -> tuple[bool, float]:
@@ -134,7 +150,7 @@ def weak_spots(model: Model, traits: Sequence[Trait]) -> WeakSpots:
     if not traits:
         return WeakSpots()
     search = _Search(model, traits)
-    found = sorted((spot for one in search.errors.families for spot in search.spots_of(one)), key=_stake, reverse=True)
+    found = sorted(islice(search.spots(), MOST_SPOTS), key=_stake, reverse=True)
     spots = [spot for place, spot in enumerate(found) if all(spot.where != other.where for other in found[:place])]
     columns = tuple(trait.name for trait, runs in zip(traits, search.scan.runs, strict=True) if runs)
     return WeakSpots(tuple(spots), columns, search.scan.paired, search.scan.places)

@@ -21,6 +21,9 @@ class OutcomeMetric(CountMetric):
             return Estimate(value, no_interval="it follows from the stated prevalence")
         return super()._bounded(value, evaluation, rule, counts, effort)
 
+    def paired(self, baseline: Binary, model: Binary, rules: tuple[Rule, Rule], difference: float) -> Estimate:
+        return Estimate(difference, no_interval="it describes the outcomes, not the model")
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class PromiseMetric(LossMetric):

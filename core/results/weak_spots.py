@@ -13,6 +13,7 @@ from core.comparison.weaknesses import Finding, Kind
 from core.evaluation.groups import NoSuchRows
 from core.evaluation.scope import filter_text, matching, spelled_filter
 from core.inference import methods
+from core.inference.sampling import is_grouped, sampling_of
 from core.metrics.metric import Estimate
 from core.results.plain import Json, plain_number
 from core.results.row_sets import RowSet
@@ -124,12 +125,20 @@ def weak_spots_verdict(found: WeakSpots, study: Study) -> str:
     return f"No weak spot was found: in {searched}, no kind of row does clearly worse than the rest."
 
 
-def search_text(found: WeakSpots) -> str:
+def _streaky_time(study: Study) -> str | None:
+    """With streaks, a bad stretch of time is what chance looks like, and the search can't single one out."""
+    groupings = sampling_of(study.evaluation).groupings if is_grouped(study.evaluation) else ()
+    return study.roles.time if any(one.is_time for one in groupings) else None
+
+
+def search_text(found: WeakSpots, study: Study) -> str:
     if not found.columns:
         return ""
     text = f"{counted(found.places, 'kind')} of row were tried, and the p-values allow for that."
     if found.paired < len(found.columns):
         text += f" Pairs were tried among the {found.paired} columns that look worst alone."
+    if time := _streaky_time(study):
+        return f"{text} Errors run in streaks along {quoted(time)}, so a bad stretch of time may be missing here."
     return text if found.spots else f"{text} A small or slight weak spot can go unseen."
 
 
@@ -178,6 +187,7 @@ def columns_sheet(study: Study) -> Sheet:
     found = weak_spots_of(study)
     left_out = _columns(study).left_out if study.has_outcomes else {}
     said = dict.fromkeys(found.columns, "Nothing found")
+    said |= {name: "See Over time" for name in found.columns if name == _streaky_time(study)}
     said |= {name: "In a weak spot" for spot in found.spots for name, _ in spot.where}
     reasons = {name: f"Not searched: {why}." for why, names in left_out.items() for name in names}
     names = sorted(

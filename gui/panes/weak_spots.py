@@ -79,7 +79,7 @@ class WeakSpotsPane(View):
         self._say(weak_spots_verdict(found, study))
         self._table.show_sheet(weak_spots_sheet(found, study))
         self._spots.setVisible(bool(found.spots))
-        self._search.setText(search_text(found))
+        self._search.setText(search_text(found, study))
 
     def _mark(self) -> None:
         spots = self._followed.found.spots if self._followed else ()

@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.special import expit, ndtr, ndtri
 
-from core.arrays import Ints
+from core.arrays import Ints, Mask
 from core.comparison.segment_checks import back_tests
 from core.comparison.segments import Breakdown, segments_of
 from core.comparison.traits import Trait, trait_of
@@ -47,21 +47,20 @@ _MARKED = {
 }
 # How many values each column has. Those with none hold numbers.
 _COLUMNS = {"device": 3, "plan": 5, "store": 20, "region": 8, "channel": 2, "age": 0, "spend": 0, "tenure": 0}
+SAMPLES_A_TABLE = 20
 _PLANTED_IN = (("device", "v0"), ("plan", "v0"))
 
 
-def _sample(kind: str, design: Design, random: np.random.Generator, planted: bool) -> tuple[Model, dict[str, Column]]:
-    rows = design.rows(random)
-    size = len(rows["cluster"])
-    shares = {
-        name: ndtr(design.normal(rows, random, 1.0) if place % 2 == 0 else random.normal(size=size))
-        for place, name in enumerate(_COLUMNS)
-    }
-    cells = {
-        name: np.char.add("v", (shares[name] * count).astype(int).astype(str)) if count else (100 * shares[name]) ** 2
-        for name, count in _COLUMNS.items()
-    }
-    spot = np.logical_and.reduce([cells[name] == value for name, value in _PLANTED_IN]) & planted
+def _cells(design: Design, rows: dict[str, Any], random: np.random.Generator) -> dict[str, Any]:
+    cells = {}
+    for place, (name, count) in enumerate(_COLUMNS.items()):
+        share = ndtr(random.normal(size=len(rows["cluster"])) if place % 2 else design.normal(rows, random, 1.0))
+        cells[name] = np.char.add("v", (share * count).astype(int).astype(str)) if count else (100 * share) ** 2
+    return cells
+
+
+def _model(kind: str, design: Design, rows: dict[str, Any], spot: Mask, random: np.random.Generator) -> Model:
+    size = len(spot)
     common: dict[str, Any] = rows | ({} if design.each > 1 else {"cluster": None})
     signal, luck = design.normal(rows, random), design.normal(rows, random)
     evaluation: Evaluation
@@ -99,13 +98,19 @@ def _sample(kind: str, design: Design, random: np.random.Generator, planted: boo
             columns=columns, truth=truth, scores=np.where(spot, risks / 4, risks), positive="1", negative="0", **common
         )
         decision = Decision("m", Cutoff(0.1 if kind == "rare" else 0.3), How.START)
-    table = {name: Column(name, pa.chunked_array([values])) for name, values in cells.items()}
-    return Model(evaluation, evaluation, decision), table
+    return Model(evaluation, evaluation, decision)
 
 
 def _samples(kind: str, design: Design, count: int, planted: bool = False) -> Iterator[tuple[Model, dict[str, Column]]]:
+    """Reading columns takes longer than searching them, so each set serves for some samples of the errors."""
     random = np.random.default_rng(zlib.crc32(repr((kind, design)).encode()))
-    return (_sample(kind, design, random, planted) for _ in range(count))
+    for start in range(0, count, SAMPLES_A_TABLE):
+        rows = design.rows(random)
+        cells = _cells(design, rows, random)
+        table = {name: Column(name, pa.chunked_array([values])) for name, values in cells.items()}
+        spot = np.logical_and.reduce([cells[name] == value for name, value in _PLANTED_IN]) & planted
+        for _ in range(min(SAMPLES_A_TABLE, count - start)):
+            yield _model(kind, design, rows, spot, random), table
 
 
 def _spots(model: Model, table: dict[str, Column]) -> list[Pairs]:

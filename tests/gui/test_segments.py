@@ -1,0 +1,54 @@
+"""The Segments tab: weak spots first, and then one column at a time."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from tests.core.test_weak_spots import BLIND, GIFTS, RISK, SOUND
+
+
+def test_it_opens_on_the_weak_spot_and_a_click_shows_its_rows(app, write):
+    app.open(write(BLIND.to_csv(index=False)))
+    app.tab("Segments")
+    app.type("cutoff", "0.2")
+    missed = np.sum(GIFTS & (BLIND["actual"] == 1) & (BLIND["score"] < 0.2))
+    verdict = app["segments-verdict"].text()
+    assert verdict.startswith("Where channel is Online and product is Gift card, the model catches")
+    assert verdict.endswith(f"{missed} missed.")
+    app.click_row("weak-spots", 0)
+    assert app.column("age") == BLIND["age"][GIFTS].astype(str).tolist()
+    app["cutoff-slider"].setValue(90)  # Its figures follow at once, before the search is made again.
+    assert app["segments-verdict"].text().endswith(f"{BLIND['actual'][GIFTS].sum()} missed.")
+
+
+def test_grades_go_by_risk_and_the_table_sorts(app, write):
+    grades = np.array(["AAA", "AA", "A", "BBB"])[np.digitize(RISK, (0.05, 0.1, 0.3))]
+    app.open(write(SOUND.assign(rating=grades).to_csv(index=False)))
+    app.tab("Segments")
+    assert app["segments-verdict"].text().startswith("No weak spot")
+    app.click_row("searched", list(app.sheet("searched")).index("rating"))
+    assert list(app.sheet("segment-table")) == ["All rows", "AAA", "AA", "A", "BBB"]
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Space):
+        QTest.keyClick(app["segment-table"], key)
+    names, sizes = np.unique(grades, return_counts=True)
+    assert list(app.sheet("segment-table"))[1:] == names[np.argsort(-sizes)].tolist()
+    app.click_row("segment-table", 1)
+    assert app.session.study.prepared.scope.used == sizes.max()
+
+
+def test_the_better_model_is_starred(app, write):
+    app.open(write(BLIND.assign(score_new=RISK).to_csv(index=False)))
+    app.tab("Segments")
+    app.pick("segment", "product")
+    row = dict(zip(app["segment-table"].sheet.headers[1:], app.sheet("segment-table")["Gift card"], strict=True))
+    assert (row["Recall: score"][-1], row["Recall: score_new"][-1]) == ("▼", "★")
+
+
+def test_is_not_leaves_rows_out(app, write):
+    app.open(write(SOUND.to_csv(index=False)))
+    app.click("filter")
+    app.pick("column", "channel")
+    app.pick("relation", "is not")
+    app.type("value", "Shop")
+    assert app.session.study.prepared.scope.used == sum(SOUND["channel"] != "Shop")
+    assert app["chip"].text().startswith("Without channel: Shop")
