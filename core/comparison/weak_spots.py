@@ -134,7 +134,7 @@ class _Search:
                 yield found[0]
                 rows = self._rows_in(found[1], widened=True)
                 gone = self.scan.counted(list(front.tables), np.flatnonzero(rows & front.left))
-                tables = {traits: table - gone[traits] for traits, table in front.tables.items()}
+                tables: Tables = {traits: table - gone[traits] for traits, table in front.tables.items()}
                 fronts[fronts.index(front)] = self._front(front.family, tables, front.left & ~rows)
                 self._taken |= rows
 
