@@ -122,7 +122,9 @@ def coverage(demand: Demand, design: Design, samples: int) -> Percentages:
 
 
 def false_verdicts(demand: Demand, design: Design, samples: int) -> Percentages:
-    """How often one of two equal models is called better, and how often a true 80% interval is called off."""
+    """How often one of two equal models is called better, and how often an interval is said to miss its true level."""
+    # Rounding the actual values moves some across an end.
+    level = _truth(demand, 1 if design.streak is None else design.each)["interval_coverage"] if demand.whole else LEVEL
 
     def events() -> Iterator[tuple[str, bool]]:
         for first, second, _ in _samples(demand, design, samples):
@@ -130,6 +132,6 @@ def false_verdicts(demand: Demand, design: Design, samples: int) -> Percentages:
             for metric, one in found.differences.items():
                 yield metric.key, one.verdict in ("better", "worse", "higher", "lower")
             held = misses.interval_coverage.overall(first, Effort.FULL)
-            yield "level", verdict_on(held, LEVEL) in (Holds.TOO_FEW, Holds.MORE)
+            yield "level", verdict_on(held, level) in (Holds.TOO_FEW, Holds.MORE)
 
     return percentages(events(), samples)
