@@ -80,10 +80,9 @@ class _Outputs:
     """The outcome and what the model made of it, to hold columns against."""
 
     def __init__(self, evaluation: Evaluation) -> None:
-        self._judged = evaluation.judged
-        rows = np.flatnonzero(self._judged)
+        self._judged = rows = np.flatnonzero(evaluation.judged)
         # In random order, so that ties are not ranked by where they stand in the file.
-        self._sample = rows = seeded().choice(rows, min(len(rows), ROWS_SAMPLED), replace=False)
+        rows = seeded().choice(rows, min(len(rows), ROWS_SAMPLED), replace=False)
         self._classes: list[Ints] = []
         self._series: list[tuple[Ints, Floats]] = []
         self._are_amounts = isinstance(evaluation, Regression)
@@ -93,11 +92,13 @@ class _Outputs:
                 errors = [actual - predicted, (actual - predicted) / actual, actual / predicted]
             self._series = [(rows, _ranks(one)) for one in (actual, predicted, *errors, *map(np.abs, errors[:2]))]
             return
+        sizes = np.bincount(evaluation.truth[self._judged])
+        self._judged = self._judged[:: 1 + sizes[sizes > 0].min() // ROWS_SAMPLED]
         truth = evaluation.truth[self._judged]
         self._classes = [truth]
         if isinstance(evaluation, Binary) and evaluation.has_scores:
             # Within one class, a column that says whether the model was right is also a stretch of scores.
-            larger = rows[evaluation.truth[rows] == np.bincount(truth).argmax()]
+            larger = rows[evaluation.truth[rows] == sizes.argmax()]
             self._series = [(own, _ranks(evaluation.scores[own])) for own in (rows, larger)]
             return
         assert isinstance(evaluation, Binary | Multiclass)

@@ -88,7 +88,7 @@ def _ends(edges: Sequence[str], first: int, last: int) -> tuple[str | None, str 
 
 
 def _of_numbers(column: Column) -> Trait | str:
-    values = column.numbers
+    values = replace(column).numbers  # What is parsed from a copy is let go again, and only a byte a row is kept.
     ascending = np.sort(values[np.isfinite(values)])
     if not len(ascending):
         return _of_text(column)
@@ -146,9 +146,9 @@ def _of_text(column: Column) -> Trait | str:
 def trait_of(column: Column) -> Trait | str:
     """Or what the column holds that makes it none. The bins come from the whole file, as those of segments do."""
     if column not in _KNOWN:
-        own = replace(column)  # What is parsed from a copy is let go again, and only a byte a row is kept.
         try:
-            _KNOWN[column] = (_of_dates if holds_dates(own) else _of_numbers if own.is_numeric else _of_text)(own)
+            read = _of_dates if holds_dates(column) else _of_numbers if column.is_numeric else _of_text
+            _KNOWN[column] = read(column)
         except InputError:
             _KNOWN[column] = "dates or numbers that can be read in two ways"
     return _KNOWN[column]
