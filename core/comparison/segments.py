@@ -1,8 +1,9 @@
 """The same evaluation, for each group of rows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from core.arrays import Ints
 from core.comparison.models import holm
 from core.comparison.unpaired import unpaired_difference
 from core.decisions.model import Model
-from core.evaluation.base import LEFT_OUT, UNKNOWN, Evaluation
+from core.evaluation.base import LEFT_OUT, UNKNOWN, Evaluation, Value
 from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.groups import MISSING, GroupBy, groups_of
 from core.inference.estimate import SIGNIFICANCE
@@ -67,7 +68,13 @@ class Segments:
     codes: Ints
     are_grades: bool
     are_folds: bool
-    _rests: dict[tuple[str, Segment], Evaluation] = field(default_factory=dict)
+    _memo: dict[Hashable, Any] = field(default_factory=dict)
+
+    def remembered(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        if key not in self._memo:
+            self._memo[key] = compute()
+        value: Value = self._memo[key]
+        return value
 
     def rest_of(self, part: Segment, whole: Evaluation) -> Evaluation:
         """The rows that a segment is tested against."""
@@ -76,10 +83,10 @@ class Segments:
             return _as_sampled(self.parts[self.parts[0] is part].evaluations[whole.name])
         if is_small and len(self.codes) * len(self.parts) > MOST_ROWS_IN_RESTS:
             return _as_sampled(whole)
-        if (whole.name, part) not in self._rests:
-            truth = np.where(self.codes == part.code, LEFT_OUT, whole.truth)
-            self._rests[whole.name, part] = replace(_as_sampled(whole), truth=truth)
-        return self._rests[whole.name, part]
+        return self.remembered(
+            (whole.name, part),
+            lambda: replace(_as_sampled(whole), truth=np.where(self.codes == part.code, LEFT_OUT, whole.truth)),
+        )
 
 
 def _as_sampled(evaluation: Evaluation) -> Evaluation:

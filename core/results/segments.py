@@ -1,6 +1,6 @@
 """The segments as one table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -11,7 +11,7 @@ from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.inference import methods
 from core.metrics.counts import flagged_share
-from core.metrics.metric import Better, Effort, Estimate, Metric, Result
+from core.metrics.metric import Effort, Estimate, Metric, Result
 from core.metrics.rates import actual_rate, predicted_rate
 from core.results.figures import caveat
 from core.results.presenting import presenter
@@ -46,12 +46,13 @@ def _with_whole(breakdown: Breakdown, metric: Metric, effort: Effort) -> list[Re
     return [breakdown.model.figure(metric, effort), *breakdown.results(metric, effort)]
 
 
-def _is_best(metric: Metric, own: Result, all_models: Sequence[Result]) -> bool:
-    """Among models that all show the same figure, none is."""
-    values = [one.value for one in all_models if isinstance(one, Estimate)]
-    if metric.better is Better.NEITHER or not isinstance(own, Estimate) or len(set(map(metric.spell, values))) < 2:
-        return False
-    return metric.spell(own.value) == metric.spell(max(values, key=lambda value: value * metric.better))
+def _best(metric: Metric, of_models: Sequence[Result]) -> Collection[int]:
+    """The places of the models with the best figure. If all show the same, none has."""
+    values = {at: one.value * metric.better for at, one in enumerate(of_models) if isinstance(one, Estimate)}
+    top, bottom = max(values.values(), default=0), min(values.values(), default=0)
+    if top == bottom or metric.spell(top * metric.better) == metric.spell(bottom * metric.better):
+        return ()
+    return [at for at, value in values.items() if value == top]
 
 
 def _contrast_tip(header: str, contrast: Contrast) -> str:
@@ -69,10 +70,11 @@ def _figure_columns(results: Results, metric: Metric, leads: bool) -> Iterator[_
     has_interval = leads and len(breakdowns) == 1 and results.effort is not Effort.NONE
     effort = results.effort if has_interval else Effort.NONE
     by_model = [_with_whole(one, metric, effort) for one in breakdowns]
-    for breakdown, found in zip(breakdowns, by_model, strict=True):
+    best = [_best(metric, row) for row in zip(*by_model, strict=True)]
+    for place, (breakdown, found) in enumerate(zip(breakdowns, by_model, strict=True)):
         header = segment_label(metric, study)
         header = header if metric is actual_rate else _own(header, results, breakdown)
-        marks = [BEST * _is_best(metric, *pair) for pair in zip(found, zip(*by_model, strict=True), strict=True)]
+        marks = [BEST * (place in row) for row in best]
         tips = [f"{header}. {text}" if (text := caveat(one)) else "" for one in found]
         is_tested = results.effort is Effort.FULL and (leads or metric not in (actual_rate, predicted_rate))
         is_tested = is_tested and not (metric is actual_rate and breakdown.segments.are_grades)
@@ -142,13 +144,16 @@ def _total_weight(evaluation: Evaluation) -> float:
 
 def _columns(results: Results, shown: Sequence[Metric]) -> Iterator[_Column]:
     study = results.study
-    yield from _count_columns(results, shown)
+    assert study.segments
+    # No cutoff changes the counts of rows and the rates, so they are made once.
+    key = (results.effort, tuple(shown), study.model.name)
+    yield from study.segments.remembered(("counts", key), lambda: list(_count_columns(results, shown)))
     for metric in shown:
         yield from _figure_columns(results, metric, leads=metric is shown[0])
         if metric is flagged_share:
             yield from _impact_columns(results)
     if study.binary and (shown[0] is not flagged_share or not study.has_outcomes):
-        yield from _rate_columns(results, shown)
+        yield from study.segments.remembered(("rates", key), lambda: list(_rate_columns(results, shown)))
     for breakdown in () if shown else study.breakdowns:
         models = (breakdown.model, *map(breakdown.model.on, breakdown.parts))
         yield _Column(_own("Predictions", results, breakdown), list(map(presenter(study).decision, models)))

@@ -51,6 +51,11 @@ class Figure:
     mark: str = ""
 
     def __str__(self) -> str:
+        return self._text
+
+    @once
+    def _text(self) -> str:
+        """A large sheet keeps its unchanged entries while the cutoff moves."""
         return f"{_SPELLINGS[self.part](self.metric, self.result, self.precise)} {self.mark}".rstrip()
 
 
