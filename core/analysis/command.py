@@ -138,7 +138,7 @@ def _candidates(study: Study) -> Iterator[Command]:
         actual=roles.actual or (picks.actual and ""),
         positive=(roles.actual and roles.positive) or picks.positive,
         cluster=roles.cluster or (picks.cluster and None),
-        time=picks.time if analysis.per else roles.time or (picks.time and None),
+        time=picks.time if analysis.per or not roles.actual else roles.time or (picks.time and None),
         scales=tuple(pair for pair in picks.scales if pair[0] in in_use),
         directions=tuple(pair for pair in picks.directions if pair[0] in in_use),
     )

@@ -97,8 +97,11 @@ def _bars(course: Course, y: Axis) -> list[Layer]:
     return layers
 
 
-def _path(points: Floats, ink: Ink, label: str, with_band: bool) -> list[Layer]:
-    """A line in pieces, since it moves with the cutoff. An interval with no neighbour to reach to is a whisker."""
+def _path(points: Floats, ink: Ink, label: str, band: str | None) -> list[Layer]:
+    """A line in pieces, since it moves with the cutoff. An interval with no neighbour to reach to is a whisker.
+
+    `band` is the label of its band, if it gets one.
+    """
     x, values, low, high = points
     layers: list[Layer] = [
         Strokes(x[:-1], values[:-1], x[1:], values[1:], ink, width=2),
@@ -107,7 +110,7 @@ def _path(points: Floats, ink: Ink, label: str, with_band: bool) -> list[Layer]:
     known = np.pad(np.isfinite(high - low), 1)
     alone = known[1:-1] & ~known[:-2] & ~known[2:]
     whiskers = [Strokes(x[alone], low[alone], x[alone], high[alone], ink, part=Part.INTERVAL)] * bool(alone.any())
-    return [Band(x, low, high, ink, part=Part.INTERVAL), *whiskers, *layers] if with_band else layers
+    return layers if band is None else [Band(x, low, high, ink, band, part=Part.INTERVAL), *whiskers, *layers]
 
 
 def _time_axis(line: Timeline) -> Axis:
@@ -128,14 +131,16 @@ def over_time(study: Study) -> Chart:
         metric, focus, reference = course.metric, study.model, usable_reference(study)
         for place, model in enumerate(study.models):
             points = _points(course, line.own, model)
-            label = shortened(model.name) if len(study.models) > 1 else "With its 95% band"
-            paths += _path(points, series_ink(place), label, model is focus)
+            label = shortened(model.name) if len(study.models) > 1 else "These rows"
+            paths += _path(
+                points, series_ink(place), label, "95% band" * (effort is not Effort.NONE) if model is focus else None
+            )
             drawn.append(points if model is focus else points * [[1], [1], [np.nan], [np.nan]])
         twin = reference and reference.twin(focus)
         if twin and isinstance(level := twin.figure(metric, Effort.NONE), Estimate):
             if line.earlier:
                 drawn.append(_points(course, line.earlier, focus))
-                paths[:0] = _path(drawn[-1], MUTED, "", True)
+                paths[:0] = _path(drawn[-1], MUTED, "", "")
             label = f"Reference: {metric.spell(level.value)}"
             paths.insert(0, Strokes(x.start, level.value, x.end, level.value, label=label, dashed=True))
             drawn.append(np.array([[0], [level.value], [np.nan], [np.nan]]))

@@ -96,9 +96,13 @@ def _numbers(days: Floats, by: GroupBy) -> Ints:
 
 def _ways(days: Floats) -> dict[GroupBy, int]:
     """How many periods each way gives. Dates that all start a month are months, and not days."""
-    counts = {by: len(np.unique(_numbers(days, by))) for by in PERIODS}
-    longest = {count: by for by, count in counts.items() if 1 < count <= MOST_PERIODS}
-    return {by: count for count, by in longest.items()} or {GroupBy.YEAR if len(days) > 1 else GroupBy.DAY: 1}
+    numbers = [np.unique(_numbers(days, by)) for by in PERIODS]
+    found = {
+        by: len(own)
+        for by, own, longer in zip(PERIODS, numbers, [*map(len, numbers[1:]), 0], strict=True)
+        if 1 < len(own) <= MOST_PERIODS and (len(own) > longer or np.diff(own).min() == 1)
+    }
+    return found or {GroupBy.YEAR if len(days) > 1 else GroupBy.DAY: 1}
 
 
 def _usual(ways: dict[GroupBy, int], own_days: Floats, evaluation: Evaluation, rows: int) -> GroupBy:

@@ -178,14 +178,23 @@ class Course:
         return trend_of(self.metric, model, line.own.parts, cuts) if cuts else None
 
     @property
+    def _subject(self) -> str:
+        """Beside a reference, "no change" must not pass for no change since then."""
+        model, reference = self.study.model, reference_of(self.study)
+        if not (twin := reference and reference.twin(model)):
+            return self.label
+        now, then = (value_text(self.metric, one.figure(self.metric, Effort.NONE)) for one in (model, twin))
+        return f"{self.label} is {now}, against {then} in the reference. Within these rows, it"
+
+    @property
     def sentence(self) -> str:
         trend, metric, model = self.trend, self.metric, self.study.model
         if trend is None:
             rows = "rows with outcomes" if self.study.has_outcomes else "rows"
             return f"Change can't be judged, as fewer than two {self.line.unit}s have {rows}."
-        step = trend.step
+        step, subject = trend.step, self._subject
         if not isinstance(step.difference, Estimate):
-            return f"{self.label} can't be compared between {' and '.join(trend.names)}. {caveat(step.difference)}"
+            return f"{subject} can't be compared between {' and '.join(trend.names)}. {caveat(step.difference)}"
         ends = zip((step.before, step.after), trend.names, strict=True)
         first, second = (f"{value_text(metric, result)} ({name})" for result, name in ends)
         parts, results = self.line.own.parts, self.results(self.line.own, model)
@@ -193,14 +202,14 @@ class Course:
         odd = ", ".join(named) + f" and {len(trend.odd) - len(named)} more" * (len(trend.odd) > len(named))
         if trend.has_stepped:
             way = "rose" if step.difference.value > 0 else "fell"
-            text = f"{self.label} {way} from {first} to {second}, which is more than chance."
+            text = f"{subject} {way} from {first} to {second}, which is more than chance."
             return text + f" It stands out in {odd}." * bool(odd)
         if odd:
             whole = value_text(metric, model.figure(metric, Effort.NONE))
-            return f"{self.label} is {whole} in all, and differs from that by more than chance in {odd}."
+            return f"{subject} is {whole} in all, and differs from that by more than chance in {odd}."
         if step.p_value is None:
-            return f"{self.label} was {first}, then {second}. That can't be tested: {step.difference.no_interval}."
-        return f"{self.label} shows no clear change: {first}, then {second}."
+            return f"{subject} was {first}, then {second}. That can't be tested: {step.difference.no_interval}."
+        return f"{subject} shows no clear change: {first}, then {second}."
 
     @property
     def remark(self) -> str:

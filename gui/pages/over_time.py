@@ -200,10 +200,10 @@ def _reference_button(session: Session) -> QWidget:
 
 def _build(session: Session) -> QWidget:
     views: dict[str, View] = {
-        "Actual and forecast": _Forecasts(session),
-        "By period": _ByPeriod(session),
         "Against the reference": _SideBySide(session),
         "What moved": _WhatMoved(session),
+        "Actual and forecast": _Forecasts(session),
+        "By period": _ByPeriod(session),
     }
     tabs = ViewTabs(session, "over-time-views", views)
     for view in views.values():

@@ -58,7 +58,7 @@ class RolesBar(QWidget):
             "Rows with the same value, such as one patient's, count for less in intervals and tests.",
         )
         self._time = self._field(
-            "Time order", choices.TIME, 11, "If errors run in streaks along it, intervals and tests allow for that."
+            "Time order", choices.TIME, 11, "Over time follows it, and intervals allow for errors that run in streaks."
         )
         self._more = Button(
             "More", name="more-roles", hint="The task, the scores' scale and direction, weights, clusters and time."
@@ -150,7 +150,7 @@ class RolesBar(QWidget):
         self._weights.picker.offer([("Count once each", None), *kinds], weights)
         for field, name in (
             (self._cluster, roles.cluster if roles else chosen.cluster),
-            (self._time, roles.time if roles else chosen.time),
+            (self._time, roles.time if roles and roles.actual else chosen.time),
         ):
             field.picker.offer_names(names, name or NO_COLUMN, [("(none)", NO_COLUMN)])
 

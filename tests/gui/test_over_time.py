@@ -31,6 +31,8 @@ def test_only_a_file_with_a_time_or_a_reference_has_the_tab(app, write):
 def test_a_validation_of_the_sample(app):
     app.click("Payment fraud")
     app.tab("Over time")
+    app.tab("By period", VIEWS)
+    assert "in the reference. Within these rows, it shows no clear change" in app["trend"].text()
     app.pick("time-metric", "Gini")
     app.pick("period", "month")
     may = PAYMENTS[PAYMENTS["Date"].str.startswith("2026-05")]

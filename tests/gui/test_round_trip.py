@@ -299,7 +299,7 @@ def a_recalibration(app, write):
 
 @journey("reference-rows time-metric period drift-column")
 def some_rows_as_the_reference(app, write):
-    app.open(write(MARCH.assign(day=np.datetime64("2026-03-01") + MARCH.index // 10).to_csv(index=False)))
+    app.open(write(MARCH.assign(day=np.datetime64("2026-03-01") + np.arange(600) // 10).to_csv(index=False)))
     app.menu("Compare with some rows…")
     app.pick("column", "day")
     app.type("value", "before 2026-04")
@@ -312,7 +312,7 @@ def some_rows_as_the_reference(app, write):
 
 @journey("reference reference-rows series")
 def forecasts_against_a_file(app, write):
-    weeks = np.datetime64("2025-01-06") + 7 * (MARCH.index // 2)
+    weeks = np.datetime64("2025-01-06") + 7 * (np.arange(600) // 2)
     own = pd.DataFrame({"week": weeks, "product": ["Bread", "Milk"] * 300, "actual": MARCH["amount"]})
     own["forecast"] = own["actual"] + MARCH["age"] / 3 - 15
     app.open(write(own[400:].to_csv(index=False)))

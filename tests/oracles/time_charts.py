@@ -22,7 +22,7 @@ def over_time(drawn, case):
     parts = [case.rows.only(quarters == one) for one in each]
     values = [expected(case.task, key, rows) for rows in parts]
 
-    line, band = drawn.one(Dots, "95%"), drawn.one(Band)
+    line, band = drawn.one(Dots, "These rows"), drawn.one(Band, "95%")
     same((line.x, band.x), (starts + ends) / 2)
     same(line.y, values)
     drawn.in_view(line.x, line.y)
