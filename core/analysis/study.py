@@ -108,7 +108,7 @@ class Study:
     @once
     def breakdowns(self) -> tuple[Breakdown, ...]:
         assert self.segments
-        return tuple(Breakdown(self.segments, model) for model in self.models)
+        return tuple(map(self.segments.under, self.models))
 
     @property
     def breakdown(self) -> Breakdown:

@@ -76,6 +76,13 @@ class Segments:
         value: Value = self._memo[key]
         return value
 
+    def under(self, model: Model) -> "Breakdown":
+        """A move changes one model's rule, and the others keep what they have worked out."""
+        last: Breakdown | None = self._memo.get(model.name)
+        if last is None or last.model.rule != model.rule:
+            last = self._memo[model.name] = Breakdown(self, model)
+        return last
+
     def rest_of(self, part: Segment, whole: Evaluation) -> Evaluation:
         """The rows that a segment is tested against."""
         is_small = part.predicted < SMALL_SEGMENT * sum(one.predicted for one in self.parts)
