@@ -3,6 +3,7 @@
 A reference that does not suit never stops the open study. It has an `obstacle` in place of figures.
 """
 
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from core.analysis.analysis import Analysis
 from core.analysis.carrying import carried
+from core.analysis.choice import cleared
 from core.analysis.mismatches import ScaleChanged, gone_columns
 from core.analysis.source import Source, load, source_of
 from core.analysis.study import Study, study_of
@@ -22,12 +24,13 @@ from core.evaluation.scope import filter_text, is_negated, matching
 from core.problems import InputError, Question
 from core.reading.column import Column
 from core.reading.table import Table
+from core.roles import evidence
 from core.roles.belonging import MOST_COLUMNS_TRIED
 from core.roles.clusters import guess_cluster
 from core.roles.roles import NO_COLUMN, Pairs, Scale
 from core.roles.scores import span_of
 from core.roles.time_axis import tells_time
-from core.wording import listed, number, quoted
+from core.wording import listed, quoted
 
 _ONE_SCALE = "Both files need one scale. If the open file's scores are percentages, say so (--scale percent)."
 _OTHER_UNIT = {Scale.PROBABILITY: Scale.PERCENT, Scale.PERCENT: Scale.PROBABILITY}
@@ -49,7 +52,10 @@ class Reference:
 
 
 def _name(analysis: Analysis) -> str:
-    rows = " and ".join(filter_text(pair, str) for pair in analysis.reference_rows)
+    alternatives = defaultdict[object, list[str]](list)
+    for pair in analysis.reference_rows:
+        alternatives[pair if is_negated(pair[1]) else pair[0]].append(filter_text(pair, str))
+    rows = ", and ".join(map(" or ".join, alternatives.values()))
     file = analysis.reference.name if analysis.reference else "the rows"
     return f"{file} where {rows}" if rows else file
 
@@ -114,22 +120,31 @@ def _with_models_in(analysis: Analysis, table: Table, notes: list[str]) -> Analy
     return replace(analysis, roles=replace(analysis.roles, models=kept), picks=picks, fits=fits)
 
 
-def _in_its_own_units(analysis: Analysis, table: Table, notes: list[str]) -> Analysis:
+def _has_other_unit(scale: Scale, own: Column, other: Column) -> bool:
+    """Whether the reference's scores fit the other unit, and then lie nearer to the open file's.
+
+    So one stray 57 among probabilities makes no percentages of them.
+    """
+    low, high = span_of(other.numbers)
+    fits = 1 < high <= 100 if scale is Scale.PROBABILITY else high <= 1 and not other.is_percent
+    if not (fits and low >= 0):
+        return False
+    readings = ((scale, own), (scale, other), (_OTHER_UNIT[scale], other))
+    now, as_it_is, otherwise = (np.log(np.nanquantile(unit.read(one), 0.9) + 1e-9) for unit, one in readings)
+    return bool(abs(otherwise - now) < abs(as_it_is - now))
+
+
+def _in_its_own_units(analysis: Analysis, own: Table, table: Table, notes: list[str]) -> Analysis:
     """Probabilities in one file and percentages in the other are the same scores."""
     assert analysis.roles
     models = list(analysis.roles.models)
     for place, model in enumerate(models):
-        columns = [column for name in model.score_columns if (column := table.find(name)) and column.is_numeric]
-        if columns and model.scale.is_probability and not model.softmax:
-            low, high = span_of(np.concatenate([span_of(column.numbers) for column in columns]))
-            # A few probabilities just over 1 are faults, and no percentages.
-            suits = 2 < high <= 100 if model.scale is Scale.PROBABILITY else high <= 1 and not columns[0].is_percent
-            if suits and low >= 0:
-                models[place] = replace(model, scale=_OTHER_UNIT[model.scale])
-                unit = "percentages" if high > 1 else "probabilities"
-                notes.append(
-                    f"In the reference, {quoted(model.name)} runs up to {number(high)}, and is taken as {unit}."
-                )
+        name = model.score or next(iter(model.score_columns), "")
+        column, may_differ = table.find(name), model.scale.is_probability and not model.softmax
+        if may_differ and column and column.is_numeric and _has_other_unit(model.scale, own[name], column):
+            models[place] = replace(model, scale=_OTHER_UNIT[model.scale])
+            unit = "percentages" if model.scale is Scale.PROBABILITY else "probabilities"
+            notes.append(f"In the reference, {quoted(model.name)} is taken as {unit}.")
     return replace(analysis, roles=replace(analysis.roles, models=tuple(models)))
 
 
@@ -137,16 +152,15 @@ def _for_file(study: Study, file: Table, notes: list[str]) -> tuple[Analysis, So
     analysis = study.analysis
     if analysis.roles and analysis.roles.actual is None:
         analysis = replace(analysis, picks=replace(analysis.picks, actual=NO_COLUMN))
-    analysis = replace(
-        carried(analysis, file.path),
-        reading=analysis.reading.about_cells(),
-        **dict.fromkeys(("earlier_outcomes", "key", "unmatched", "reference", "earlier_reference")),  # type: ignore[arg-type]
-        earlier_predictions=(),
-    )
+    other_files = ("earlier_outcomes", "earlier_predictions", "key", "unmatched", "reference", "earlier_reference")
+    analysis = replace(cleared(carried(analysis, file.path), *other_files), reading=analysis.reading.about_cells())
     bare = source_of(replace(analysis, fits=()), file)
     if bare.shaped.questions:
         raise bare.shaped.questions[0]
-    analysis = _in_its_own_units(_with_models_in(analysis, bare.table, notes), bare.table, notes)
+    analysis = _in_its_own_units(_with_models_in(analysis, bare.table, notes), study.table, bare.table, notes)
+    weights = (one.name for one in bare.table.columns[:MOST_COLUMNS_TRIED] if evidence.is_likely_weight(one))
+    if not study.roles.weight and (unused := [name for name in weights if not study.table.find(name)]):
+        notes.append(f"The reference's rows count once each, whatever {listed(unused)} says.")
     return analysis, load(analysis, bare)
 
 

@@ -156,6 +156,10 @@ def test_percentages_are_the_same_scores_and_other_scales_are_refused(save):
     found = against(save, APRIL, MARCH.assign(score=(MARCH["score"] * 100).round(2)), "--cutoff", 0.3)
     assert both_cells(found) == at(0.3, MARCH, APRIL)
     assert drift(found)["score"]["psi"] == pytest.approx(drift(against(save, APRIL, MARCH))["score"]["psi"])
+    stray = MARCH.assign(score=MARCH["score"].where(MARCH["id"] > 1, 57))
+    assert "runs from" in refusal(save(APRIL), "--reference", save(stray, "m.csv"))
+    percents = APRIL.assign(score=(APRIL["score"] * 100).round(2))
+    assert both_cells(against(save, percents, MARCH, "--scale", "percent", "--cutoff", "30%")) == at(0.3, MARCH, APRIL)
     assert "one scale" in refusal(save(APRIL), "--reference", save(MARCH.assign(score=MARCH["age"] - 45), "m.csv"))
 
 
