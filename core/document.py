@@ -47,7 +47,7 @@ class Section:
 def course_section(course: over_time.Course) -> Section:
     is_tested = course.effort is Effort.FULL
     texts = tuple(filter(None, (course.sentence if is_tested else "", course.remark)))
-    return Section("Over time", texts, (course.sheet,), is_tested, over_time.TESTS * is_tested)
+    return Section(f"{course.label} over time", texts, (course.sheet,), is_tested, over_time.TESTS * is_tested)
 
 
 @dataclass(frozen=True, eq=False)
