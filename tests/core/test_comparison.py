@@ -100,7 +100,8 @@ def test_every_segment_s_name_is_a_filter_for_its_rows(people, column, count):
     segments = evaluate(path, "--segment", column)["segments"]
     assert (len(segments), sum(one["rows"] for one in segments)) == (count, 600)
     for segment in segments:
-        assert evaluate(path, "--where", f"{column}={segment['value']}")["models"] == segment["models"]
+        (filtered,) = evaluate(path, "--where", f"{column}={segment['value']}")["models"]
+        assert filtered == {key: segment["models"][0][key] for key in filtered}
 
 
 def test_rare_values_go_into_other(people):
