@@ -389,7 +389,7 @@ SEGMENT_ALSO = _choice(
     forms.Names("KEY"),
     "another figure for their table; repeatable",
 )
-AXES = _choice("axes", Group.LOOKS, "looks.axes", forms.one_of(Axes), "for amounts; by default, log if they need it")
-COLOUR_BY = _choice("colour-by", Group.LOOKS, "looks.colour_by", _COLUMN, "colour a scatter's dots by this column")
+AXES = _choice("axes", Group.STYLE, "looks.axes", forms.one_of(Axes), "for amounts; by default, log if they need it")
+COLOUR_BY = _choice("colour-by", Group.STYLE, "looks.colour_by", _COLUMN, "colour a scatter's dots by this column")
 
 CHOICES += STYLE_CHOICES

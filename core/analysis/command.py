@@ -170,7 +170,13 @@ def _shown(study: Study) -> tuple[object, ...]:
     check = analysis.carried_from and analysis.goal and not study.search_here(study.model)
     outcome = (roles.task, roles.actual, roles.positive, roles.negative, roles.weight, roles.weights_are_counts)
     rows += (study.table.row_count, _other_targets(study))
-    rows += (analysis.looks.words, analysis.looks.style, analysis.exhibits)
+    rows += (
+        analysis.looks.words,
+        analysis.looks.style,
+        analysis.looks.axes,
+        analysis.looks.colour_by,
+        analysis.exhibits,
+    )
     tests = (roles.cluster, roles.time, roles.series, len(models) > 1 and study.ways)
     curves = [(one.recipe.curve, one.has_own_rows) for one in study.recalibrated]
     return (

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.analysis import choices, deciding
-from core.analysis.analysis import Analysis
+from core.analysis.analysis import Analysis, Looks
 from core.analysis.choice import cleared
 from core.analysis.follow_ups import STAKES
 from core.analysis.recalibrating import name_for
@@ -29,6 +29,7 @@ def _without_columns_of(analysis: Analysis, models: Sequence[Fit | Recalibrated 
     analysis = choices.WHERE.set(analysis, tuple(pair for pair in scenario.where if pair[0] not in gone))
     if scenario.tune_on and scenario.tune_on[0] in gone:
         analysis = choices.TUNE_ON.set(analysis, None)
+    analysis = choices.COLOUR_BY.set(analysis, None) if analysis.looks.colour_by in gone else analysis
     return choices.SEGMENT.set(analysis, None) if analysis.segment in gone else analysis
 
 
@@ -49,6 +50,13 @@ def judged_on(analysis: Analysis, fit: Fit, source: Source, training: bool) -> A
     return choices.WHERE.set(analysis, (*others, *[(fit.columns[1].name, TRAIN)] * bool(training and fit.test)))
 
 
+def _for_another_outcome(analysis: Analysis) -> Analysis:
+    """The words and the style of charts suit any outcome."""
+    own = analysis.looks
+    looks = Looks(words=own.words, style=own.style, axes=own.axes, colour_by=own.colour_by)
+    return replace(cleared(analysis, "roles", *STAKES), looks=looks)
+
+
 def showing_fit(analysis: Analysis, fit: Fit, source: Source) -> Analysis:
     """The fit joins the models in use if it predicts what they do, and otherwise takes their place."""
     roles, name, in_use = analysis.roles, fit.equation.column, _columns_in_use(analysis)
@@ -59,7 +67,7 @@ def showing_fit(analysis: Analysis, fit: Fit, source: Source) -> Analysis:
     analysis = _without_columns_of(analysis, [other for other in source.fits if other is not fit])
     picks = RolePicks(fit.recipe.actual, (name,), task=fit.task, positive=fit.positive)
     picks = replace(picks, cluster=fit.recipe.cluster or analysis.picks.cluster, time=analysis.picks.time)
-    return replace(cleared(analysis, "roles", "looks", *STAKES), picks=picks)
+    return replace(_for_another_outcome(analysis), picks=picks)
 
 
 def _cluster_for(analysis: Analysis, recipe: Recipe, table: Table) -> str | None:
@@ -99,7 +107,7 @@ def without_fit(analysis: Analysis, fit: Fit, source: Source) -> Analysis:
     )
     if staying:
         return choices.FOCUS.set(choices.PREDICTIONS.set(analysis, staying), None)
-    analysis = cleared(analysis, "picks", "roles", "looks", *STAKES)
+    analysis = cleared(_for_another_outcome(analysis), "picks")
     return showing_fit(analysis, others[-1], source) if others else analysis
 
 

@@ -103,6 +103,11 @@ def _study(analysis: Analysis, source: Source, flags: Flags, earlier: Study | No
     return carried_out()
 
 
+def _check_colour(study: Study, flags: Flags) -> None:
+    if name := _last(flags, choices.COLOUR_BY.flag):
+        groups_of(study.table[name].sample)
+
+
 def _check_used(study: Study, flags: Flags) -> None:
     """What a saved analysis may do without is still an error as a flag."""
     asked = {choices.SEGMENT: study.analysis.segment, choices.TUNE_ON: study.analysis.scenario.tune_on}
@@ -119,8 +124,6 @@ def _check_used(study: Study, flags: Flags) -> None:
     is_referred = any(_last(flags, choice.flag) for choice in (choices.REFERENCE, choices.REFERENCE_ROWS))
     if is_referred and (reference := reference_of(study)) and reference.obstacle:
         raise InputError(reference.obstacle)
-    if name := _last(flags, choices.COLOUR_BY.flag):
-        groups_of(study.table[name].sample)
     names = [model.name for model in study.models]
     if (focus := _last(flags, choices.FOCUS.flag)) and focus not in names:
         raise InputError(f"There is no model {quoted(focus)} to focus on. The models are {listed(names)}.")
@@ -170,6 +173,7 @@ def evaluated(
     with source.table.explaining_faults():
         study = _study(_with_choices(analysis, flags, source.table), source, flags, earlier)
     _check_used(study, flags)
+    _check_colour(study, flags)
     return _decided(study, flags)
 
 
@@ -190,4 +194,6 @@ def fitted(start: Analysis, flags: Flags, earlier: Study | None = None) -> Study
     source = load(analysis, earlier.source if earlier else None)
     belonging = {flag: texts for flag, texts in flags.items() if flag in (choices.CLUSTER.flag, choices.TIME.flag)}
     analysis, source = fitting.with_fit(_with_choices(analysis, belonging, source.table), recipe, source)
-    return _decided(study_of(analysis, source, earlier), flags)
+    study = study_of(analysis, source, earlier)
+    _check_colour(study, flags)
+    return _decided(study, flags)

@@ -58,7 +58,7 @@ def _crowded_end(evaluation: Binary, span: tuple[float, float]) -> float | None:
 
 def _axis(label: str, span: tuple[float, float], margins: tuple[float, float], origin: float | None) -> Axis:
     """Of shares, with margins that are parts of its length as drawn."""
-    label = label if origin is None else f"{label} (stretched scale)"
+    label = label if origin is None else f"{label} (√ scale)"
     inner = Axis(label, *span, percent=True, ticks_from=max(span[0] - 1e-9, 0), ticks_to=1, spread_from=origin)
     return replace(inner, start=inner.value_at(-margins[0]), end=inner.value_at(1 + margins[1]))
 

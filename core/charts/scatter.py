@@ -1,6 +1,7 @@
 """Rows as dots while they can be told apart, and as their density while they can't."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -24,6 +25,7 @@ COLOURS = (
     Ink("#e6a5a0", "#b0605a"),
 )
 MOST_OFFERED = 200
+TURNS, FEWEST_IN_TURNS = 6, 500
 # How near the pointer must be to a dot, as a share of the view.
 REACH = 0.035
 
@@ -123,10 +125,11 @@ class Scatter:
             return under or (Dots(self._x, self._y, BLUE, size=size, opacity=opacity),)
         names, groups = self._colours[0], self._colours[1][self.rows]
         inks = [*COLOURS[: len(names) - 1], MUTED]
-        dots = (
-            Dots(self._x[groups == place], self._y[groups == place], inks[place], names[place], size, opacity + 0.15)
-            for place in np.unique(groups).tolist()
-        )
+        # Groups are drawn in turns, or the last would hide the others where dots are many.
+        turns, dots = 1 if len(groups) < FEWEST_IN_TURNS else TURNS, list[Layer]()
+        for turn, place in product(range(turns), np.unique(groups).tolist()):
+            own, label = np.flatnonzero(groups == place)[turn::turns], "" if turn else names[place]
+            dots.append(Dots(self._x[own], self._y[own], inks[place], label, size, opacity + 0.15))
         return (*under, *dots)
 
     def _dot_near(self, study: Study, x: float, y: float) -> Hit | None:

@@ -54,8 +54,10 @@ def _spread_ticks(axis: Axis, origin: float, most: int) -> list[Tick]:
     distances = (factor * 10.0**-power for factor in (1, 5, 2, 3) for power in range(12))
     low, high = max(axis.start, axis.ticks_from), min(axis.end, axis.ticks_to)
     found: dict[float, str] = {}
-    # The last tenth comes second, so that the long end of the axis is never left without a tick.
-    far = math.floor(high * 10 + 1e-9) / 10 if high - origin > origin - low else math.ceil(low * 10 - 1e-9) / 10
+    # The farthest round distance comes second, so that the long end of the axis is never left without a tick.
+    reach = max(high - origin, low - origin, key=abs)
+    unit = 10.0 ** math.floor(math.log10(abs(reach) or 1) + 1e-9)
+    far = origin + math.trunc(reach / unit * (1 + 1e-9)) * unit
     for at in (origin, far, *(origin + side * distance for distance in distances for side in (1, -1))):
         text = f"{wording.number(at * 100, 13)}%"
         gaps = (abs(axis.share_at(at) - axis.share_at(one)) / max(len(text), len(found[one]), 3) for one in found)

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Floats
-from core.charts.chart import Axis, Chart, Dots, Layer, Line, Text, Viewport
+from core.charts.chart import Axis, Boxes, Chart, Dots, Layer, Line, Text, Viewport
 from core.charts.inks import HIGHLIGHT, TEXT
 from core.results.selection import Selection
 from core.wording import counted
@@ -111,16 +111,17 @@ def lit(chart: Chart, study: Study, selection: Selection, view: Viewport) -> tup
     if not chart.link:
         return ()
     rows = selection.rows()
-    x, y = chart.link.places(study, rows[_some(len(rows), MOST_PLACED)])
-    x, y = (axis.value_at(EDGE) if own is None else own for axis, own in ((view.x, x), (view.y, y)))
+    across, up = chart.link.places(study, rows[_some(len(rows), MOST_PLACED)])
+    x, y = (axis.value_at(EDGE) if own is None else own for axis, own in ((view.x, across), (view.y, up)))
     places = np.array(np.broadcast_arrays(x, y), float)
     seen = places[:, view.holds(*places)]
-    x, y = seen[:, _some(seen.shape[1], MOST_LIT)]
-    if not len(x):
+    if not (count := seen.shape[1]):
         return ()
-    is_sample = len(rows) > MOST_PLACED or seen.shape[1] > MOST_LIT
-    label, size = (
-        "A sample of the selected rows" if is_sample else f"{counted(len(x))} selected",
-        7 if len(x) < 30 else 4,
-    )
+    label = f"{counted(count)} selected" if count == len(rows) else f"{count:,} of {len(rows):,} selected rows"
+    if len(rows) > MOST_PLACED or (count > MOST_LIT and not (across is None and view.y.names)):
+        label = "A sample of the selected rows"
+    if across is None and view.y.names:  # A dot on a group's line would be read as its figure.
+        lines = np.unique(seen[1])
+        return (Boxes(view.x.start, view.x.end, lines - 0.45, lines + 0.45, HIGHLIGHT, label, 0.2),)
+    (x, y), size = seen[:, _some(count, MOST_LIT)], 7 if count < 30 else 4
     return Dots(x, y, TEXT, size=size + 2.5, opacity=0.85), Dots(x, y, HIGHLIGHT, label, size, opacity=0.99)

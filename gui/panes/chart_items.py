@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QGraphicsObject, QStyleOptionGraphicsItem, QWidget
 
 from core.arrays import Amount, Floats
@@ -19,6 +19,7 @@ UNIT_SQUARE = QRectF(0, 0, 1, 1)
 SMALLEST_TEXT_SCALE = 0.62
 FARTHEST_PIXEL = 1e7
 SHADES = 50
+MANY_DOTS = 300
 
 Cut = Callable[[Floats, Floats, Floats, Floats], Floats]
 
@@ -111,11 +112,28 @@ class _Canvas:
         x, y = self._x.share_at(x), self._y.share_at(y)
         if not (near := _is_near(x) & _is_near(y)).any():
             return
-        points: QPolygonF = pg.functions.arrayToQPolygonF(*self._pixels(x[near], y[near]))
+        x, y = self._pixels(x[near], y[near])
         rings = [(theme.paper(), layer.size + 2)] if layer.opacity == 1 else []
         for colour, size in (*rings, (theme.colour(layer.ink, layer.opacity), layer.size)):
-            self._painter.setPen(QPen(colour, size, c=Qt.PenCapStyle.RoundCap))
-            self._painter.drawPoints(points)
+            pen = QPen(colour, size, c=Qt.PenCapStyle.RoundCap)
+            if len(x) > MANY_DOTS:
+                self._stamp(pen, x, y)
+            else:
+                self._painter.setPen(pen)
+                self._painter.drawPoints(pg.functions.arrayToQPolygonF(x, y))
+
+    def _stamp(self, pen: QPen, x: Floats, y: Floats) -> None:
+        """Copying a picture of one dot is several times as fast as drawing each."""
+        reach, ratio = int(pen.widthF() / 2) + 1, self._painter.device().devicePixelRatioF()
+        dot = QPixmap(QSize(2 * reach, 2 * reach) * ratio)
+        dot.setDevicePixelRatio(ratio)
+        dot.fill(Qt.GlobalColor.transparent)
+        with QPainter(dot) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen)
+            painter.drawPoint(QPointF(reach, reach))
+        for left, top in (np.round([x, y]).astype(int).T - reach).tolist():
+            self._painter.drawPixmap(left, top, dot)
 
     def text(self, layer: Text) -> None:
         if not (_is_near(self._x.share_at(layer.x)) and _is_near(self._y.share_at(layer.y))):

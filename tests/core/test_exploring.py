@@ -109,8 +109,10 @@ def test_many_coloured_rows_are_a_sample_over_their_density_and_say_so(write):
     )
     found = study(write(rows), "--colour-by", "side")
     chart = built("actual-predicted", found)
-    high, low = layers_of(chart, Dots)
-    assert (high.label, high.x.min() > 0 > low.x.max(), len(high.x) + len(low.x)) == ("high", True, 5_000)
+    dots = layers_of(chart, Dots)
+    inks = {one.label: one.ink for one in dots if one.label}
+    assert all(np.all((one.x > 0) == (one.ink == inks["high"])) for one in dots)
+    assert (list(inks), sum(len(one.x) for one in dots)) == (["high", "low"], 5_000)
     assert "5,000 sampled dots" in chart.live(found, Effort.NONE).caption
 
 

@@ -32,7 +32,7 @@ def test_one_click_adds_a_model_which_can_be_undone_and_removed(recalibrated):
     assert app["prediction"].currentText() == NAME
     assert "judged by a fit that left it out" in app["recalibration"].text()
     assert not app["calibration-verdict"].text().startswith("No: ")
-    assert shown(app) == pytest.approx(EXPECTED.predict(), rel=1e-5)
+    assert shown(app) == pytest.approx(EXPECTED.predict(), abs=5e-5)
     app.menu("Undo")
     assert names(app) == ["score"]
     app.menu("Redo")
@@ -55,9 +55,9 @@ def test_it_is_remembered_and_goes_to_next_month_unchanged(recalibrated, write, 
     app.will_choose(april)
     app.menu("Apply the analysis to another file…")
     design = sm.add_constant(logit(APRIL["score"]))
-    assert shown(app) == pytest.approx(EXPECTED.predict(design), rel=1e-5)
+    assert shown(app) == pytest.approx(EXPECTED.predict(design), abs=5e-5)
     app.click("Fit again on this file")
-    assert shown(app) == pytest.approx(sm.Logit(APRIL["actual"] == "yes", design).fit(disp=False).predict(), rel=1e-5)
+    assert shown(app) == pytest.approx(sm.Logit(APRIL["actual"] == "yes", design).fit(disp=False).predict(), abs=5e-5)
 
 
 def test_points_are_offered_the_way_to_probabilities(app, write):

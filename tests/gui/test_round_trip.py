@@ -335,6 +335,15 @@ def a_fit(app, write):
     app.type("cutoff", "0.3")
 
 
+@journey("term axes colour-by")
+def a_coloured_fit(app, write):
+    app.click("Fit: sales")
+    app.tick("fit-terms", "TV")
+    app.click("fit")
+    app.chart_menu("fit-line", "Radio")
+    app.chart_menu("fit-line", "Log axes")
+
+
 @journey("words")
 def clinical_words(app, write):
     app.open(write(MARCH.to_csv(index=False)))

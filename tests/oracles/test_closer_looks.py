@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from core.charts.chart import KINDS, Viewport
+from core.charts.chart import KINDS, Dots, Viewport
 from core.charts.ticks import ticks_of
 from core.charts.zoom import Zoom, lit, part_of
 from core.metrics.metric import Effort
@@ -38,7 +38,8 @@ def test_a_chart_can_be_looked_at_closely_anywhere(runs, name):
             closer.hit(study, view.x.value_at(0.5), view.y.value_at(0.5))
             rows = closer.link and closer.link.rows_in(study, view)
             assert not rows or (rows.label(study) and rows.mask(study).sum() == rows.count(study))
-            assert all(view.holds(dots.x, dots.y).all() for dots in lit(closer, study, Selection(((0, 9),)), view))
+            marks = lit(closer, study, Selection(((0, 9),)), view)
+            assert all(view.holds(one.x, one.y).all() for one in marks if isinstance(one, Dots))
             for axis in (view.x, view.y):
                 texts = [text for _, text in ticks_of(axis, 400, lambda text: 7 * len(text) + 12)]
                 assert len(set(texts)) == len(texts)
