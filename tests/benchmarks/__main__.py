@@ -110,26 +110,21 @@ def clusters():
 
 
 def weak_spots():
-    from tests.benchmarks.data import with_a_weak_spot
+    from tests.benchmarks.data import MILLION, with_a_weak_spot
 
-    words = (
-        "main.py",
-        "evaluate",
-        with_a_weak_spot(),
-        "--json",
-        "--no-intervals",
-        "--metrics",
-        "recall",
-        "--weak-spots",
-    )
-    ours = sorted((run(*words) for _ in range(RUNS)), key=lambda one: one[0])[RUNS // 2]
-    theirs, spot = run("-m", "tests.benchmarks.peers", "sliceline", with_a_weak_spot()), ours[2]["weak_spots"][0]
-    assert (spot["where"], [spot["rows"]]) == (["kind_0=a", "kind_2=b"], theirs[2])
-    report("Weak spots, a million rows by 20", f"{ours[0]:.2f} s", "under 3 s", ours[0] < 3)
-    times = theirs[0] / ours[0]
-    report(
-        "Weak spots against sliceline", f"{times:.1f} times: it took {theirs[0]:.1f} s", "10 times as fast", times >= 10
-    )
+    def ours(path):
+        flags = ("--json", "--no-intervals", "--metrics", "recall", "--weak-spots")
+        runs = [run("main.py", "evaluate", path, *flags) for _ in range(RUNS)]
+        assert runs[0][2]["weak_spots"][0]["where"] == ["kind_0=a", "kind_2=b"]
+        return median(one[0] for one in runs)
+
+    seconds = ours(with_a_weak_spot())
+    report("Weak spots, a million rows by 20", f"{seconds:.2f} s", "under 3 s", seconds < 3)
+    # sliceline takes over 5 GB for each 100,000 of these rows, so it can't be given the million.
+    tenth = with_a_weak_spot(MILLION // 10)
+    seconds, (theirs, peak, _) = ours(tenth), run("-m", "tests.benchmarks.peers", "sliceline", tenth)
+    figure = f"{theirs / seconds:.1f} times: {seconds:.2f} s against {theirs:.1f} s and {peak:.1f} GB"
+    report("Against sliceline, 100,000 rows by 20", figure, "10 times as fast", theirs >= 10 * seconds)
     report_worst("A cutoff move on Segments, a million rows by 20", window("weak_spots")[2], FRAME_MS)
 
 

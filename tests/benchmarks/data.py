@@ -86,9 +86,9 @@ def amounts():
     return path
 
 
-def with_a_weak_spot():
+def with_a_weak_spot(kept=MILLION):
     """A million rows by 20 columns, half of them text. The model is blind to one pair of values."""
-    path = FOLDER / "weak-spot.csv"
+    path = FOLDER / f"weak-spot-{kept}.csv"
     if not path.exists():
         FOLDER.mkdir(exist_ok=True)
         random = np.random.default_rng(0)
@@ -99,7 +99,7 @@ def with_a_weak_spot():
         scores = np.where(is_blind, random.permutation(rows["score"].to_numpy()) / 2, rows["score"]).round(5)
         table = pa.table(texts | numbers | {"score": scores, "outcome": rows["outcome"]})
         plain = pyarrow.csv.WriteOptions(quoting_style="none", quoting_header="none")
-        pyarrow.csv.write_csv(table, draft := path.with_suffix(".part"), plain)
+        pyarrow.csv.write_csv(table[:kept], draft := path.with_suffix(".part"), plain)
         draft.rename(path)
     return path
 
@@ -109,5 +109,6 @@ if __name__ == "__main__":
         predictions(*wanted)
     patients()
     with_a_weak_spot()
+    with_a_weak_spot(MILLION // 10)
     three_years(10)
     amounts()

@@ -35,15 +35,15 @@ def polars_ds(path):
 
 
 def sliceline(path):
-    """Single columns and pairs, with numbers in tenths. It gives the rows of its worst slice for wrong predictions."""
+    """Single columns and pairs, with numbers in tenths. It gives the sizes of its slices."""
     import pandas as pd
     from sliceline.slicefinder import Slicefinder
 
     table = pd.read_csv(path, engine="pyarrow")
     errors = (table.pop("score") >= 0.5) != table.pop("outcome")
     bins = table.apply(lambda own: pd.qcut(own, 10, labels=False) if own.dtype == float else pd.factorize(own)[0])
-    finder = Slicefinder(alpha=0.95, k=8, max_l=2, verbose=False).fit(bins.to_numpy(), errors.to_numpy(float))
-    return [finder.top_slices_statistics_[0]["slice_size"]]
+    finder = Slicefinder(alpha=0.95, k=1, max_l=2, verbose=False).fit(bins.to_numpy(), errors.to_numpy(float))
+    return [one["slice_size"] for one in finder.top_slices_statistics_]
 
 
 if __name__ == "__main__":
