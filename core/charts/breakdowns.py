@@ -6,7 +6,8 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Floats
-from core.charts.chart import Axis, Chart, Dots, Hit, Layer, Live, Part, Strokes, chart, fixed_caption
+from core.charts.axis import Axis
+from core.charts.chart import Chart, Dots, Hit, Layer, Live, Part, Strokes, chart, fixed_caption
 from core.charts.confusion import MOST_CLASSES_SHOWN
 from core.charts.grouped import by_code, names_link
 from core.charts.inks import BLUE, ORANGE, series_ink

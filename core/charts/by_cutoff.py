@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from core.analysis.study import Study
-from core.charts.chart import Axis, Boxes, Chart, Layer, Line, Live, Part, Strokes, Viewport, chart, for_viewport
+from core.charts.axis import Axis, Viewport
+from core.charts.chart import Boxes, Chart, Layer, Line, Live, Part, Strokes, chart, for_viewport
 from core.charts.histogram import Bars
 from core.charts.inks import BLUE, MUTED, ORANGE, PURPLE, RED, TEXT
 from core.charts.scales import grain_of

@@ -6,8 +6,8 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Floats, Ints
+from core.charts.axis import Axis, Viewport
 from core.charts.chart import (
-    Axis,
     Boxes,
     Chart,
     Dots,
@@ -18,7 +18,6 @@ from core.charts.chart import (
     Part,
     Strokes,
     Text,
-    Viewport,
     chart,
     fixed_caption,
     for_viewport,

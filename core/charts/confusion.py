@@ -6,7 +6,8 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Floats, Ints
-from core.charts.chart import Axis, Boxes, Chart, Hit, Layer, Live, Text, chart, fixed_caption
+from core.charts.axis import Axis
+from core.charts.chart import Boxes, Chart, Hit, Layer, Live, Text, chart, fixed_caption
 from core.charts.grouped import grid_link
 from core.charts.inks import BLUE, CELL_INKS, FAINT, ORANGE
 from core.evaluation.binary import Binary

@@ -7,21 +7,8 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Amount
-from core.charts.chart import (
-    Axis,
-    Chart,
-    Dots,
-    Layer,
-    LegendFigures,
-    Line,
-    Live,
-    Part,
-    Strokes,
-    Text,
-    Viewport,
-    chart,
-    for_viewport,
-)
+from core.charts.axis import Axis, Viewport
+from core.charts.chart import Chart, Dots, Layer, LegendFigures, Line, Live, Part, Strokes, Text, chart, for_viewport
 from core.charts.inks import BLUE, REVIEW_INK, TEXT, series_ink
 from core.charts.trace import (
     BOTH_CLASSES,

@@ -6,14 +6,8 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Ints
-from core.charts.chart import (
-    Axis,
-    Boxes,
-    Chart,
-    Hit,
-    chart,
-    fixed_caption,
-)
+from core.charts.axis import Axis
+from core.charts.chart import Boxes, Chart, Hit, chart, fixed_caption
 from core.charts.grouped import names_link
 from core.charts.inks import BLUE, MUTED
 from core.results.against_reference import shift_text, shown_shift, usable_reference

@@ -6,18 +6,8 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Ints
-from core.charts.chart import (
-    Axis,
-    Band,
-    Chart,
-    Dots,
-    Hit,
-    Layer,
-    Line,
-    Part,
-    chart,
-    fixed_caption,
-)
+from core.charts.axis import Axis
+from core.charts.chart import Band, Chart, Dots, Hit, Layer, Line, Part, chart, fixed_caption
 from core.charts.grouped import groups_link
 from core.charts.inks import TEXT, series_ink
 from core.charts.over_time import MOST_POINTS_DOTTED

@@ -7,7 +7,8 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Amount, Floats, Ints
-from core.charts.chart import Axis, Link, Viewport
+from core.charts.axis import Axis, Viewport
+from core.charts.chart import Link
 from core.results.ranges import NO_GROUP, Codes, InGroups
 from core.wording import counted, shortened
 

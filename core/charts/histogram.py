@@ -6,7 +6,8 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Floats
-from core.charts.chart import Axis, Link, Viewport
+from core.charts.axis import Axis, Viewport
+from core.charts.chart import Link
 from core.charts.scales import bar_edges, even_edges
 from core.evaluation.ranking import Side
 from core.results.ranges import InRanges, Quantity, Range

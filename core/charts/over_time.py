@@ -7,20 +7,8 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Floats
-from core.charts.chart import (
-    Axis,
-    Band,
-    Boxes,
-    Chart,
-    Dots,
-    Hit,
-    Layer,
-    Live,
-    Part,
-    Strokes,
-    Text,
-    chart,
-)
+from core.charts.axis import Axis
+from core.charts.chart import Band, Boxes, Chart, Dots, Hit, Layer, Live, Part, Strokes, Text, chart
 from core.charts.grouped import groups_link
 from core.charts.inks import MUTED, TEXT, Ink, series_ink
 from core.comparison.timeline import Timeline, Track

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.analysis.analysis import Axes
 from core.arrays import Amount, Floats
-from core.charts.chart import Axis
+from core.charts.axis import Axis
 
 # Values are crowded when half of them lie within this share of the axis.
 CROWDED = 0.04

@@ -7,7 +7,8 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Floats, Ints
-from core.charts.chart import Axis, Boxes, Dots, Hit, Layer, Link, Viewport
+from core.charts.axis import Axis, Viewport
+from core.charts.chart import Boxes, Dots, Hit, Layer, Link
 from core.charts.inks import BLUE, MUTED, Ink, series_ink
 from core.evaluation.groups import OTHER, forms_groups, groups_of
 from core.reading.column import SAMPLE_ROWS, sample_rows

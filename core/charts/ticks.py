@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from core import wording
-from core.charts.chart import Axis
+from core.charts.axis import Axis
 from core.charts.date_ticks import date_ticks
 
 Tick = tuple[float, str]

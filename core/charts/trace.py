@@ -8,7 +8,8 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Amount, Floats, Mask
-from core.charts.chart import Axis, Boxes, Hit, Layer, Line, Link, Part, Strokes, Text, Viewport
+from core.charts.axis import Axis, Viewport
+from core.charts.chart import Boxes, Hit, Layer, Line, Link, Part, Strokes, Text
 from core.charts.inks import GREEN, REVIEW_INK, TEXT, Ink
 from core.charts.scales import log_axis, wants_log
 from core.charts.tracing import Curve, Figure, quantity_of, scores_between

@@ -7,7 +7,8 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Amount, Floats, Ints, Mask
-from core.charts.chart import Link, Viewport
+from core.charts.axis import Viewport
+from core.charts.chart import Link
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
 from core.memo import once

@@ -7,7 +7,8 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Floats
-from core.charts.chart import Axis, Boxes, Chart, Dots, Layer, Line, Text, Viewport
+from core.charts.axis import Axis, Viewport
+from core.charts.chart import Boxes, Chart, Dots, Layer, Line, Text
 from core.charts.inks import HIGHLIGHT, TEXT
 from core.results.selection import Selection
 from core.wording import counted

@@ -16,7 +16,8 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from core.analysis.style import Style
-from core.charts.chart import Axis, Band, Boxes, Dots, Line, Part, Shape, Strokes, Text, columns
+from core.charts.axis import Axis
+from core.charts.chart import Band, Boxes, Dots, Line, Part, Shape, Strokes, Text, columns
 from core.charts.inks import FAINT, MUTED, TEXT, Ink
 from core.export.free_places import clearest
 from core.export.layout import GAP, LARGE, POINTS_PER_INCH, SMALL, TICK, Page, Placed

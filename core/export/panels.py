@@ -6,7 +6,8 @@ from functools import partial
 
 from core.analysis.study import Study
 from core.analysis.style import Legend, Style
-from core.charts.chart import Axis, Chart, ChartKind, Layer, Part, Shape, legend_of
+from core.charts.axis import Axis
+from core.charts.chart import Chart, ChartKind, Layer, Part, Shape, legend_of
 from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, filter_text
 from core.metrics.metric import Effort
 from core.results.verdicts import positive_in_words

@@ -108,7 +108,8 @@ class ChartPane(View):
     def follow(self, study: Study) -> None:
         if self.chart:
             self._show_live(self.plot.shown.live(study, Effort.QUICK))
-            if self.session.selected and self.kind.quick(study):  # Its rows change cells with the cutoff.
+            # The grid's rows change cells with the cutoff. In a large table they are marked once it rests.
+            if self.session.selected and self.kind.quick(study) and study.table.row_count <= SMALL_TABLE:
                 self._light()
 
     def settle(self, study: Study) -> None:

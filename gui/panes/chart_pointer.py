@@ -12,7 +12,8 @@ from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from core.analysis import edits
-from core.charts.chart import Boxes, Dots, Hit, Viewport
+from core.charts.axis import Viewport
+from core.charts.chart import Boxes, Dots, Hit
 from core.charts.inks import BLUE, TEXT
 from core.charts.zoom import WHOLE_AXIS, Span, Zoom, part_of
 from core.evaluation.rule import Handle

@@ -8,7 +8,8 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
-from core.charts.chart import Axis, Chart, Layer, Line, Live, Strokes, Viewport
+from core.charts.axis import Axis, Viewport
+from core.charts.chart import Chart, Layer, Line, Live, Strokes
 from core.charts.inks import FAINT, MUTED, TEXT
 from core.charts.ticks import Tick, ticks_of
 from core.charts.zoom import Zoom, kept_in_view, path_of

@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_curve
 
+from core.charts.axis import Axis, Viewport
 from core.charts.catalog import kind_named
-from core.charts.chart import Axis, Boxes, Dots, Line, Viewport
+from core.charts.chart import Boxes, Dots, Line
 from core.charts.ticks import ticks_of
 from core.charts.zoom import Zoom, path_of
 from core.metrics.metric import Effort

@@ -3,7 +3,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from core.charts.chart import Axis
+from core.charts.axis import Axis
 from core.charts.ticks import ticks_of
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from core.charts.chart import KINDS, Dots, Viewport
+from core.charts.axis import Viewport
+from core.charts.chart import KINDS, Dots
 from core.charts.ticks import ticks_of
 from core.charts.zoom import Zoom, lit, part_of
 from core.metrics.metric import Effort

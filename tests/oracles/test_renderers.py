@@ -8,7 +8,8 @@ import pytest
 from scipy.spatial import KDTree
 
 from core.analysis.style import Style
-from core.charts.chart import KINDS, Axis, Band, Boxes, Chart, Dots, Layer, Line, Live, Strokes, Text
+from core.charts.axis import Axis
+from core.charts.chart import KINDS, Band, Boxes, Chart, Dots, Layer, Line, Live, Strokes, Text
 from core.charts.inks import BLUE, GREEN, ORANGE, PURPLE, RED, Ink
 from core.export.panels import Panel
 
