@@ -86,8 +86,8 @@ def _by_value(column: Column) -> tuple[list[str], Ints]:
     if _is_nearly_unique(column):
         raise InputError(f"Nearly every row has its own value of {quoted(column.name)}, so it forms no groups.")
     labels = column.labels
-    may_be_grades = len(labels.names) <= MOST_GRADES and (column.is_numeric or np.median(labels.counts) >= FEWEST_ROWS)
-    if len(labels.names) <= FEW_VALUES or may_be_grades:
+    count = len(labels.names)
+    if count <= FEW_VALUES or (count <= MOST_GRADES and (column.is_numeric or np.median(labels.counts) >= FEWEST_ROWS)):
         return list(labels.names), labels.codes
     commonest = np.argsort(-labels.counts, kind="stable")[:MOST_GROUPS]
     kept = sorted(code for code in commonest.tolist() if labels.counts[code] >= FEWEST_ROWS)
