@@ -71,10 +71,17 @@ def _tail(failed: float, size: float, others: tuple[float, float], expected: flo
     )
 
 
-def excess(sampling: Sampling, rows: Ints, inside: Mask, failed: Mask, expected: Floats | None = None) -> Excess:
-    """One-sided. `rows` are places among the sampling's, and the other arrays have an entry for each of those."""
+def _in_doubt(tail: float, freedom: float) -> float:
+    """A design effect that is itself an estimate gives Student's tails."""
+    if math.isinf(freedom):
+        return max(tail, 1e-300)
     from scipy.special import ndtri, stdtr
 
+    return float(stdtr(freedom, ndtri(max(tail, 1e-300))))
+
+
+def excess(sampling: Sampling, rows: Ints, inside: Mask, failed: Mask, expected: Floats | None = None) -> Excess:
+    """One-sided. `rows` are places among the sampling's, and the other arrays have an entry for each of those."""
     weights = np.ones(len(rows)) if sampling.weights is None else sampling.weights[rows]
     (other_passed, other_failed), (passed, own_failed) = np.bincount(inside * 2 + failed, weights, 4).reshape(2, 2)
     size, other_size = passed + own_failed, other_passed + other_failed
@@ -98,5 +105,5 @@ def excess(sampling: Sampling, rows: Ints, inside: Mask, failed: Mask, expected:
         _tail(own_failed / effect, size / effect, (other_failed / effect, other_size / effect), chance)
         for effect, _ in effects
     ]
-    p_values = (stdtr(freedom, ndtri(max(tail, 1e-300))) for tail, (_, freedom) in zip(tails, effects, strict=True))
-    return Excess(float(max(p_values)), max(effects)[0])
+    p_values = (_in_doubt(tail, freedom) for tail, (_, freedom) in zip(tails, effects, strict=True))
+    return Excess(max(p_values), max(effects)[0])

@@ -1,4 +1,4 @@
-"""Fisher's exact test. That of scipy.stats takes longer to import than a million rows take to search."""
+"""Fisher's exact test. Importing scipy's takes about as long as searching a million rows."""
 
 import math
 
@@ -8,10 +8,12 @@ import numpy as np
 REACH = 40
 
 
+def _log_choose(count: int, chosen: int) -> float:
+    return math.lgamma(count + 1) - math.lgamma(chosen + 1) - math.lgamma(count - chosen + 1)
+
+
 def fisher_tail(hits: int, misses: int, other_hits: int, other_misses: int) -> float:
     """The chance of at least this many hits on the first side, if the two sides are alike."""
-    from scipy.special import gammaln
-
     size, all_hits, total = hits + misses, hits + other_hits, hits + misses + other_hits + other_misses
     if not (hits and other_misses):
         return 1.0
@@ -19,7 +21,8 @@ def fisher_tail(hits: int, misses: int, other_hits: int, other_misses: int) -> f
     span = REACH * (1 + math.sqrt(min(mean, size - mean, all_hits - mean, total - size - all_hits + mean) + 1))
     if hits < mean - span:
         return 1.0
-    counts = np.arange(hits, int(min(most, max(hits, mean) + span)) + 1, dtype=float)
-    cells = np.array([counts, size - counts, all_hits - counts, total - size - all_hits + counts])
-    margins = gammaln(np.array([size, total - size, all_hits, total - all_hits]) + 1.0).sum() - gammaln(total + 1.0)
-    return min(1.0, float(np.exp(margins - gammaln(cells + 1).sum(0)).sum()))
+    added = np.arange(1, int(min(most, max(hits, mean) + span)) - hits + 1, dtype=float)
+    # Each term of the hypergeometric tail is a ratio times the one before.
+    steps = np.log((misses + 1 - added) * (other_hits + 1 - added) / ((hits + added) * (other_misses + added)))
+    first = _log_choose(size, hits) + _log_choose(total - size, other_hits) - _log_choose(total, all_hits)
+    return min(1.0, float(np.exp(first + np.append(0, steps.cumsum())).sum()))
