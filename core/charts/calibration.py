@@ -57,7 +57,6 @@ def _crowded_end(evaluation: Binary, span: tuple[float, float]) -> float | None:
 
 def _axis(label: str, span: tuple[float, float], margins: tuple[float, float], origin: float | None) -> Axis:
     """Of shares, with margins that are parts of its length as drawn."""
-    label = label if origin is None else f"{label} (√ scale)"
     inner = Axis(label, *span, percent=True, ticks_from=max(span[0] - 1e-9, 0), ticks_to=1, spread_from=origin)
     return replace(inner, start=inner.value_at(-margins[0]), end=inner.value_at(1 + margins[1]))
 
@@ -126,7 +125,8 @@ def calibration(study: Study, view: Viewport | None) -> Chart:
     origin = _crowded_end(evaluation, span) if are_chances else None
     positive = f"“{shortened(evaluation.positive, 24)}”"
     if are_chances:
-        x = _axis(f"Predicted probability of {positive}", span, (0.015, 0.015), origin)
+        scale = "" if origin is None else " (√ scale on both axes)"
+        x = _axis(f"Predicted probability of {positive}{scale}", span, (0.015, 0.015), origin)
     else:
         x = Axis.spanning(shortened(evaluation.name, 40), span, margin=0.02)
     band, quantity = consistency_band(evaluation), PROBABILITY if are_chances else SCORE
