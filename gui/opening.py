@@ -16,6 +16,7 @@ from core.analysis.migration import OriginalNeeded, migrated
 from core.analysis.saved import SUFFIX, Saved, is_saved_analysis, read_saved
 from core.analysis.source import load
 from core.analysis.style_choices import WORDS
+from core.analysis.together import sorted_out
 from core.analysis.typed import TypedTable
 from core.analysis.version_1 import Version1
 from core.problems import InputError
@@ -87,7 +88,6 @@ class Opening(QObject):
             self._read(_in_usual_words(Analysis(path)))
 
     def open_together(self, paths: list[Path]) -> None:
-        """Several files are one model each."""
         if len(paths) == 1:
             self.open(paths[0])
         elif saved := next(filter(is_saved_analysis, paths), None):
@@ -95,7 +95,7 @@ class Opening(QObject):
         elif paths:
             first, *others = (path.absolute() for path in paths)
             self._asked_for, analysis = first, _in_usual_words(Analysis(first, more_predictions=tuple(others)))
-            self._session.open(first.name, partial(opened, analysis, has_work=True))
+            self._session.open(first.name, lambda: state_of(*sorted_out(analysis)).with_standing(has_work=True))
 
     def add_predictions(self) -> None:
         if paths := ask_to_open_several(self._window, "Open the files of other models", DATA_FILES):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from core.analysis import choices
 from core.analysis.analysis import Analysis
 from core.analysis.asking import Answer, guessed_through, in_turn, with_answers
 from core.analysis.options import Option, Options
@@ -41,6 +42,14 @@ class Proposal:
     @property
     def open_entries(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.answer.is_open]
+
+    @property
+    def previewed(self) -> Study | InputError:
+        """The result, with the focus on a model whose direction is in question."""
+        asked = (entry.answer.subject for entry in self.open_entries if entry.answer.topic is Topic.DIRECTION)
+        if isinstance(self.result, Study) and (model := next(asked, None)):
+            return replace(self.result, analysis=choices.FOCUS.set(self.result.analysis, model))
+        return self.result
 
     @property
     def unlisted(self) -> int:

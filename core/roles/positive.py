@@ -89,7 +89,10 @@ class Sides:
             # A probability named after a thing, as "prob_normal" is, need not be for 1.
             name, lead = self.own.profiles[str(model.score)].name, self._lead(model, usual)
             is_linked = self.own.actual and name.link_to(self.own.actual.name)
-            if name.says(Meaning.PROBABILITY) and name.has_own_subject and not is_linked and lead.z < -BEYOND_CHANCE:
+            is_about_a_thing = name.says(Meaning.PROBABILITY) and name.has_own_subject and not is_linked
+            # Nor need a measurement, such as kidney function, be higher in those with a 1.
+            is_marker = not (name.prediction or model.scale.is_probability)
+            if (is_about_a_thing or is_marker) and lead.z < -BEYOND_CHANCE:
                 return None
             return usual if usual == positive or self._lead(model, usual).z > 0 else None
         return self._tracked_class(model)

@@ -41,6 +41,15 @@ def _holds_right_labels(column: Profile, yes: str, labels: Profile, score: Profi
     return tracking.correlation(agrees, sureness).z > max(as_verdict, tracking.BEYOND_CHANCE)
 
 
+def _was_cut_at_half(column: Profile, yes: str, score: Profile) -> bool:
+    """Whether the yeses lie at both ends of a probability, where a model is right, and not at its upper end."""
+    if (shares := score.probabilities) is None:
+        return False
+    is_yes = column.is_class(yes)
+    at_ends, at_top = (tracking.correlation(is_yes, one).z for one in (np.abs(shares - 0.5), shares))
+    return at_ends > max(tracking.BEYOND_CHANCE, at_top + 1)
+
+
 def verdict_in(column: Profile, predictions: Sequence[Profile]) -> Verdict | None:
     """None unless the column's name and its yes and no could be about a label among the predictions."""
     if not (column.name.is_derived and column.name.says(Meaning.VERDICT)) or "loss" in column.name.words:
@@ -48,8 +57,10 @@ def verdict_in(column: Profile, predictions: Sequence[Profile]) -> Verdict | Non
     others = [one for one in predictions if one is not column and not one.name.link_to(column.name)]
     labels = next((one for one in others if one.name.prediction is Says.SURELY and holds_labels(one, None)), None)
     labels = labels or next((one for one in others if one.name.says(Meaning.PREDICTED) and one.is_whole), None)
-    if not (labels and (yes := conventional_positive(column.two_classes))):
+    if not (yes := conventional_positive(column.two_classes)):
         return None
+    if labels is None:
+        return next((Verdict(one, []) for one in others if _was_cut_at_half(column, yes, one)), None)
     scores = [one for one in others if one is not labels and one.probabilities is not None and one.variety > 2]
     if any(_holds_right_labels(column, yes, labels, score) for score in scores):
         return None

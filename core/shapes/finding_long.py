@@ -148,6 +148,9 @@ class _Search:
 
     def _outputs_beside(self, column: Column) -> tuple[str, ...]:
         """Models that are numbered 0 and 1 look like predicted labels."""
+        amounts = [one.name for one in near_the_ends(self.table) if one.is_numeric and one.variety > 2]
+        if self.roles[0] is None and any(map(words.names_the_outcome, column.sample.labels.names)):
+            return tuple(amounts[-1:])
         return tuple(name for name in self.roles[1] if name != column.name)
 
     def _codes(self, name: str) -> Ints:

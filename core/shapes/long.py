@@ -14,7 +14,7 @@ from core.roles.names import Says, name_of
 from core.shapes.cases import Cases, cell_of
 from core.shapes.finding_long import MOST_MODELS
 from core.shapes.layout import Long, Shaped, for_model
-from core.shapes.words import names_models
+from core.shapes.words import names_models, names_the_outcome
 from core.wording import counted, listed, quoted
 
 
@@ -106,11 +106,15 @@ def widened(shaped: Shaped, long: Long) -> Shaped:
             is_main = old.name == long.main and not are_classes
             names = unique_names((name if is_main else for_model(old.name, name) for name in models), taken)
             new = [old.at(cases.rows[:, place]) for place in range(len(models))]
-            columns += [renamed(one, name, is_output) for one, name in zip(new, names, strict=True)]
+            columns += [
+                replace(one, name=name) if is_main and names_the_outcome(name) else renamed(one, name, is_output)
+                for one, name in zip(new, names, strict=True)
+            ]
             parts[old.name], taken = tuple(names), taken + names
+    kind = "classes" if are_classes else "series" if any(map(names_the_outcome, models)) else "models"
     by = listed(long.keys) if long.keys else "their order"
     note = (
-        f"{quoted(column.name)} names {len(column.labels.names)} {'classes' if are_classes else 'models'}, whose "
+        f"{quoted(column.name)} names {len(column.labels.names)} {kind}, whose "
         f"{counted(table.row_count)} were matched by {by} into {counted(cases.shape[0], 'case')}."
     )
     shaped = replace(shaped, table=replace(table, lines=Lines(word="case")))

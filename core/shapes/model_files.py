@@ -9,6 +9,7 @@ import numpy as np
 from core.arrays import Ints
 from core.problems import InputError, Question, Topic
 from core.reading.column import NO_ROW, Column
+from core.reading.dates import holds_dates
 from core.reading.join import matching_rows, unmatched_texts
 from core.reading.keys import key_in_words, key_names, likely_keys, spelled_key, their_key
 from core.reading.table import Table, unique_names
@@ -64,7 +65,7 @@ def _is_truth(column: Column, table: Table, namesakes: list[Column]) -> bool:
     if name_of(_stem(table)).outcome >= Says.LIKELY or {"solution", "answers"} & set(words(_stem(table))):
         return True
     if not namesakes:
-        return name.outcome is Says.LIKELY and not _has_fractions(column)
+        return name.outcome >= Says.MAYBE and not _has_fractions(column)
     return not _has_fractions(column) and all(map(_has_fractions, namesakes))
 
 
@@ -74,6 +75,8 @@ def _roles_in(table: Table, tables: Sequence[Table], key: str | None, picks: Rol
     given = tuple(one.name for name in picks.predictions if (one := table.find(name)) and one is not actual)
     own_key = key and (table.find(key_names(table, key)[0]) if table is tables[0] else their_key(tables[0], table, key))
     rest = [one for one in table.columns if one is not own_key]
+    if len(rest) == 1 and (rest[0].variety == 1 or holds_dates(rest[0])) and not name_of(rest[0].name).prediction:
+        return None, []  # It lists events.
     if len(rest) == 1:
         namesakes = [one for other in tables if other is not table and (one := other.find(rest[0].name))]
         is_truth = picks.actual != NO_COLUMN and not given and _is_truth(rest[0], table, namesakes)
@@ -187,7 +190,10 @@ def with_files(shaped: Shaped, others: Sequence[Table], files: Sequence[ModelFil
         if outcome and their_outcome and key:
             _refuse_disagreement((outcome_from, other), outcome, their_outcome, rows, first[key_names(first, key)[0]])
         if not (outputs or (their_outcome and not outcome)):
-            raise InputError(f"{other.path.name} has no column of predictions. Its columns are {listed(other.names)}.")
+            raise InputError(
+                f"{other.path.name} has no column of predictions. Its columns are {listed(other.names)}. "
+                "If it says what happened, add it as a file of outcomes (--outcomes)."
+            )
         key_column = key and their_key(first, other, key)
         for column in (one for one in other.columns if one is not key_column):
             taken = [one.name for one in columns]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from core.roles.class_names import answer_in
 from core.roles.names import name_of
 from core.roles.vocabulary import Meaning, meaning_of, words
 
@@ -27,8 +28,16 @@ def share_of_methods(values: Sequence[str]) -> float:
     return sum(name_of(value).says(Meaning.METHOD) for value in values) / len(values)
 
 
+def names_the_outcome(value: str) -> bool:
+    """As "actual" does among "arima" and "prophet"."""
+    return name_of(value).says_only(Meaning.TRUTH) and answer_in(value) is None
+
+
 def kind_of(name: str, values: Sequence[str]) -> Kind:
-    if _names_only(name, Meaning.MODEL):
+    is_beside_outcome = any(map(names_the_outcome, values)) and any(
+        name_of(value).says(Meaning.PREDICTED | Meaning.METHOD) for value in values
+    )
+    if _names_only(name, Meaning.MODEL) or is_beside_outcome:
         return Kind.MODELS
     repeats = sum(_holds(value, Meaning.REPEAT | Meaning.OCCASION) for value in values)
     if _holds(name, Meaning.REPEAT) or name_of(name).says(Meaning.TIME):

@@ -79,7 +79,7 @@ class Questions(QWidget):
     def _show_footer(self, worked: Worked) -> None:
         asked, one_click = {entry.answer.topic: entry for entry in worked.proposal.open_entries}, self._pane.one_click
         self._outcome = asked.get(Topic.ACTUAL)
-        self._no_outcomes.setVisible(self._outcome is not None)
+        self._no_outcomes.setVisible(bool(self._outcome and NO_COLUMN not in self._outcome.answer.question.options))
         self._fit.setVisible(Topic.PREDICTION in asked)
         self._continue.setEnabled(isinstance(worked.proposal.result, Study))
         self._continue.setVisible(not one_click)

@@ -32,7 +32,7 @@ def _work_out(state: State, given: Sequence[Answer]) -> Worked:
     proposal = proposed(state.analysis, state.source, given, state.study)
     notes = assumptions(proposal.result) if isinstance(proposal.result, Study) else state.notes
     asked = [entry.answer.topic for entry in proposal.open_entries]
-    return Worked(proposal, glimpse_of(proposal.result, asked), notes)
+    return Worked(proposal, glimpse_of(proposal.previewed, asked), notes)
 
 
 class AskingPane(QWidget):

@@ -49,7 +49,7 @@ def glimpse_of(result: Study | InputError, asked: Collection[Topic] = ()) -> Gli
         return _segments_glimpse(result)
     told, model = presenter(result), result.model
     if not result.has_outcomes:
-        text = f"{told.decision(model)}.\n\nWithout outcomes, nothing says how good the predictions are."
+        text = f"{told.decision(model)}.\n\nWithout outcomes, the predictions are not judged."
         return Glimpse(text, rows_used(result))
     lines = [
         f"{metric.label} {value_text(metric, figure)}. {told.meaning(metric, figure, model)}"
@@ -59,7 +59,8 @@ def glimpse_of(result: Study | InputError, asked: Collection[Topic] = ()) -> Gli
     chart = next((kind.build(result) for kind in (confusion, actual_predicted) if kind.applies(result)), None)
     live = chart.live(result, Effort.NONE) if chart else Live()
     if result.scored:
-        live = replace(live, caption=f"{live.caption}. You can move that cutoff later.")
+        whose = f"{model.name}: " * (len(result.models) > 1)
+        live = replace(live, caption=f"{whose}{live.caption}. You can move that cutoff later.")
     return Glimpse(text, rows_used(result), chart, live)
 
 

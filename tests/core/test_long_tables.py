@@ -186,3 +186,12 @@ def test_a_feature_with_many_values_names_no_models(csv):
     seats = np.repeat([2, 4, 5, 7], 10)
     cars = {"seats": seats, "speed": 170 + 5 * (np.arange(40) * 7 % 30), "y_true": seats > 4, "y_prob": FIRST[:40]}
     assert list(aucs(evaluate(csv(pd.DataFrame(cars))))) == ["y_prob"]
+
+
+@pytest.mark.parametrize(("column", "models"), [("series", ["arima", "prophet"]), ("type", ["Forecast"])])
+def test_the_outcome_may_be_one_of_the_stacked_series(csv, column, models):
+    sales = (100 + 20 * NOISE[0]).round(1)
+    series = {"Actual": sales} | {name: (sales + 5 * place * NOISE[1]).round(1) for place, name in enumerate(models, 1)}
+    found = evaluate(csv(pd.DataFrame({"id": IDS} | series).melt("id", var_name=column)))
+    errors = {name: pytest.approx(np.mean(np.abs(series[name] - sales))) for name in models}
+    assert {model["name"]: values(model)["mae"] for model in found["models"]} == errors

@@ -143,3 +143,13 @@ def test_yes_is_positive_in_more_languages(no, yes):
 def test_two_classes_get_their_outcome_back_from_whether_each_label_was_right(write, more):
     found = model(write(table(**more, pred=CALLED, correct=SICK == CALLED)))
     assert cells(found) == tuple(np.sum((flag == CALLED) & (truth == SICK)) for flag in (1, 0) for truth in (1, 0))
+
+
+def test_correct_beside_a_probability_is_its_outcome_only_if_it_rises_with_it():
+    assert "whether “pred” was right" in str(question_of({"pred": CHANCE, "correct": SICK == CALLED}))
+    assert roles_of({"pred": CHANCE, "correct": SICK}).actual == "correct"
+
+
+def test_a_measurement_that_is_lower_in_the_yeses_gets_a_question():
+    asked = question_of({"dialysis": SICK, "eGFR": 60 - 9 * SIGNAL}, predictions=("eGFR",))
+    assert (asked.topic, asked.guesses) == (Topic.DIRECTION, ("lower",))

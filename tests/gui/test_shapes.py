@@ -1,5 +1,6 @@
 """Tables of other shapes in the window, on synthetic data."""
 
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from sklearn.metrics import f1_score
@@ -103,3 +104,13 @@ def test_unpaired_runs_open_one_at_a_time(app, write):
     assert "pool" in app["notice"].accessibleName()
     app.menu("Copy as command")
     assert "--model-column=" in QGuiApplication.clipboard().text()
+
+
+@pytest.mark.parametrize("more", [{"is_fraud": 1}, {"cancel_date": "2026-03-04"}])
+@pytest.mark.parametrize("order", [1, -1])
+def test_scores_and_a_list_of_events_open_together(app, csv, more, order):
+    scores = one_model(FIRST).drop(columns="y_true")
+    events = scores.loc[ACTUAL == 1, ["id"]].assign(**more)
+    drop(app, *[csv(scores, "scores.csv"), csv(events, "listed.csv")][::order])
+    app.click("No event")
+    assert app.counts == counts(ACTUAL, FIRST >= 0.5)
