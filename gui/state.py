@@ -7,7 +7,8 @@ from core.analysis.analysis import Analysis
 from core.analysis.mismatches import Mismatch
 from core.analysis.saved import Saved, quick_mark
 from core.analysis.source import Source, load
-from core.analysis.study import Study, study_of
+from core.analysis.study import Study
+from core.analysis.studying import study_of
 from core.metrics.metric import Effort
 from core.problems import InputError, NothingToJudge, Question
 from core.reading.files import checksum_as_read

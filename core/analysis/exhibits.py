@@ -6,7 +6,8 @@ from core.analysis.analysis import Analysis, Exhibit
 from core.analysis.choice import value_at, with_value_at
 from core.analysis.choices import CHOICES, REFERENCE
 from core.analysis.source import load
-from core.analysis.study import Study, study_of
+from core.analysis.study import Study
+from core.analysis.studying import study_of
 
 # What the table is made from, and how the whole report looks. An exhibit takes these as they now are.
 _DATA = (

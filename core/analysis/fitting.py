@@ -9,7 +9,8 @@ from core.analysis.choice import cleared
 from core.analysis.follow_ups import STAKES
 from core.analysis.recalibrating import name_for
 from core.analysis.source import Source, load
-from core.analysis.study import Study, study_of
+from core.analysis.study import Study
+from core.analysis.studying import study_of
 from core.analysis.valuing import valuation_of
 from core.derived.fit import Fit, Recipe
 from core.derived.recalibration import Method, Recalibrated, Recalibration

@@ -10,7 +10,8 @@ from core.analysis.forms import Count, Given, Word
 from core.analysis.mismatches import ScaleChanged, lacks_outcome
 from core.analysis.referring import reference_of
 from core.analysis.source import Source, load
-from core.analysis.study import Study, study_of
+from core.analysis.study import Study
+from core.analysis.studying import study_of
 from core.decisions.goal import Condition, Goal
 from core.derived.fit import Recipe
 from core.evaluation.groups import groups_of

@@ -9,7 +9,8 @@ from core.analysis import deciding
 from core.analysis.analysis import Analysis, Looks
 from core.analysis.saved import Saved
 from core.analysis.source import Source, load
-from core.analysis.study import Study, study_of
+from core.analysis.study import Study
+from core.analysis.studying import study_of
 from core.analysis.suspects import suspects
 from core.analysis.version_1 import Version1
 from core.decisions.decision import Decision

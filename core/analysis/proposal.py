@@ -8,7 +8,8 @@ from core.analysis.analysis import Analysis
 from core.analysis.asking import Answer, guessed_through, in_turn, with_answers
 from core.analysis.options import Option, Options
 from core.analysis.source import Source, load
-from core.analysis.study import Study, study_of
+from core.analysis.study import Study
+from core.analysis.studying import study_of
 from core.problems import InputError, Question, Topic
 from core.roles.columns import WHICH_OUTCOME
 from core.roles.roles import HIGHER, LOWER, NO_COLUMN, RolePicks, Task

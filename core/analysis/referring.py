@@ -14,7 +14,8 @@ from core.analysis.carrying import carried
 from core.analysis.choice import cleared
 from core.analysis.mismatches import ScaleChanged, gone_columns
 from core.analysis.source import Source, load, source_of
-from core.analysis.study import Study, study_of
+from core.analysis.study import Study
+from core.analysis.studying import study_of
 from core.arrays import Mask
 from core.comparison.drift import Drift, Population, drift_between
 from core.decisions.model import Model

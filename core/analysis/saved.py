@@ -12,7 +12,7 @@ import msgspec
 
 from core.analysis.analysis import Analysis
 from core.analysis.carrying import carried
-from core.analysis.study import check_cutoff
+from core.analysis.first_rules import check_cutoff
 from core.analysis.version_1 import Version1
 from core.evaluation.cutoff_text import MOST_PLACES
 from core.evaluation.places import CAPACITY_PERIODS

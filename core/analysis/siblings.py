@@ -5,7 +5,8 @@ from functools import partial
 
 from core.analysis import choices, edits
 from core.analysis.analysis import Analysis, Edit
-from core.analysis.study import Study, study_of
+from core.analysis.study import Study
+from core.analysis.studying import study_of
 from core.analysis.targets import open_target
 from core.problems import InputError
 from core.progress import checkpoint

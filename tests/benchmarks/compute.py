@@ -11,7 +11,7 @@ import statsmodels.api as sm
 
 from core.analysis.analysis import Analysis
 from core.analysis.source import load
-from core.analysis.study import study_of
+from core.analysis.studying import study_of
 from core.decisions.expectation import expectation
 from core.decisions.goal import Condition, Goal
 from core.decisions.search import search

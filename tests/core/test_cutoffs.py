@@ -6,7 +6,7 @@ from scipy import stats
 
 from core.analysis.analysis import Analysis
 from core.analysis.source import load
-from core.analysis.study import study_of
+from core.analysis.studying import study_of
 from core.decisions.gains import tenths
 from core.evaluation.cutoff_text import shown_cutoff
 from tests.helpers import SUGAR_CUBES, cells, evaluate, model, refusal, synthetic, table, values
