@@ -11,6 +11,9 @@ from core.inference.unpaired import unpaired_test
 from core.metrics.metric import Effort, Estimate, Metric, Result, Undefined
 from core.metrics.payoff_family import PayoffMetric
 
+# The smaller side may look better only because it has had no huge miss yet. This was chosen by simulation.
+FREEDOM_WITHOUT_THE_TAIL = 3
+
 
 def _is_share(metric: Metric, evaluation: Evaluation) -> bool:
     """Whether its interval is Wilson's."""
@@ -39,4 +42,7 @@ def unpaired_difference(metric: Metric, before: Model, after: Model, effort: Eff
         return Estimate(second.value - first.value, no_interval="a total grows with the number of rows")
     are_shares = all(_is_share(metric, model.evaluation) for model in (before, after))
     freedom = min(freedom_of(model.evaluation, are_shares) for model in (before, after))
+    smaller_less_larger = (second.value - first.value) * (1 if after.evaluation.size <= before.evaluation.size else -1)
+    if getattr(metric, "long_tailed", False) and smaller_less_larger * metric.better >= 0:
+        freedom = min(freedom, FREEDOM_WITHOUT_THE_TAIL)
     return unpaired_test(first, second, freedom, are_shares)
