@@ -37,7 +37,7 @@ _WORDING: dict[Topic, Mapping[str, str]] = {
     Topic.BLANK_SETS: BLANK_MEANINGS,
     Topic.LOGARITHM: {
         Logarithm.NATURAL: "Yes, natural logarithms",
-        Logarithm.NATURAL_OF_ONE_MORE: "Yes, natural logarithms of 1 more",
+        Logarithm.NATURAL_OF_ONE_MORE: "Yes, log(1 + x)",
         Logarithm.BASE_10: "Yes, to base 10",
         Logarithm.BASE_2: "Yes, to base 2",
         Logarithm.NONE: "No, compare them as they are",

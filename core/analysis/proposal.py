@@ -12,6 +12,7 @@ from core.analysis.study import Study
 from core.analysis.studying import study_of
 from core.problems import InputError, Question, Topic
 from core.roles.columns import WHICH_OUTCOME
+from core.roles.logarithms import Logarithm
 from core.roles.roles import HIGHER, LOWER, NO_COLUMN, RolePicks, Task
 from core.wording import quoted, without_flags
 
@@ -72,6 +73,9 @@ def _as_studied(study: Study, options: Options) -> Iterator[Answer]:
     roles, first = study.roles, study.roles.models[0]
     yield _settled(Topic.ACTUAL, WHICH_OUTCOME, roles.actual or NO_COLUMN)
     yield _settled(Topic.PREDICTION, _WHICH_PREDICTION, *dict.fromkeys(n for one in roles.models for n in one.listed))
+    for column, kind in study.analysis.logarithms:
+        text = f"Does {quoted(column)} hold logarithms, to be turned back into amounts?"
+        yield _settled(Topic.LOGARITHM, text, kind, options=tuple(Logarithm), subject=column)
     if roles.actual and roles.task is not Task.BINARY and options.could_be_classes_or_amounts(roles.actual):
         text = f"Are the numbers in {quoted(roles.actual)} classes, or amounts?"
         yield _settled(Topic.TASK, text, roles.task.value, options=(Task.MULTICLASS.value, Task.REGRESSION.value))

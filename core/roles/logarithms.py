@@ -44,17 +44,18 @@ class Logged:
 
 
 def _likely_kinds(column: Profile, other: Profile) -> list[Logarithm]:
-    """None, unless it is off the other's scale and comes onto it when a logarithm is undone."""
-    is_on_scale = tracking.shares_scale(other.values, column.values)
-    is_named = bool({"log", "ln"} & set(column.name.words)) and not {"log", "ln"} & set(other.name.words)
-    if is_on_scale and (not is_named or tracking.explained(other.values, column.values) > 0):
-        return []
+    """None, unless it comes much closer to the other when a logarithm is undone."""
     undone: dict[Logarithm, Floats] = {
         kind: kind.undone(column.values) for kind in Logarithm if kind is not Logarithm.NONE
     }
     skill = {kind: tracking.explained(other.values, values) for kind, values in undone.items()}
     sharing = [kind for kind, values in undone.items() if tracking.shares_scale(other.values, values)]
-    if not (sharing if is_named else max(skill.values()) > 0.1):
+    is_named = bool({"log", "ln"} & set(column.name.words)) and not {"log", "ln"} & set(other.name.words)
+    as_it_is = tracking.explained(other.values, column.values)
+    # Small counts share a scale with their logarithms, so only the fit tells them apart.
+    is_on_scale = tracking.shares_scale(other.values, column.values)
+    gain = max(skill.values()) - max(as_it_is, 0)
+    if not (gain > (0.3 if is_on_scale and not is_named else 0.1) or (is_named and sharing and as_it_is <= 0)):
         return []
     # Large amounts can't tell ln(x) from ln(1 + x), so the plainer one leads unless the other is clearly better.
     return sorted(sharing or undone, key=lambda kind: -round(skill[kind], 2))

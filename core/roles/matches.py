@@ -130,6 +130,7 @@ def _as_labels(prediction: Profile, outcome: Profile, says: Says, link: float) -
     share = _shared_share(prediction, outcome)
     if share < (0.9 if prediction.is_numeric and says < Says.SURELY else 0.5):
         is_alike = len(prediction.classes) <= len(outcome.classes) + 1
+        is_alike &= bool(outcome.name.outcome) or len(outcome.classes) <= 2 * len(prediction.classes) + 2
         if not (is_alike or link):
             return None
         is_named = bool(says and ClassFinder(prediction.classes).loosely(outcome.text))

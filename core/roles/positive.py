@@ -73,7 +73,7 @@ class Sides:
                 self.notes.append(f"{quoted(label)} was taken as the positive class, as high scores point to it.")
                 return label
             if high or not scored:
-                sought = sought_class(self.classes.names) if scored else None
+                sought = sought_class(self.classes.names)
                 rarer = self.classes.names[int(np.argmin(self.classes.counts))]
                 reason = ", being the rarer" if self.own.actual and not sought else ""
                 self.notes.append(f"{quoted(sought or rarer)} was taken as the positive class{reason}.")

@@ -245,7 +245,7 @@ class _Search:
         text = f"Each case has a row for each value of {quoted(column.name)}: {values}. Are those different models?"
         return Question(Topic.MODEL_COLUMN, text, [column.name, NO_COLUMN])
 
-    def _stacked(self) -> Iterator[Stacked]:
+    def stacked(self) -> Iterator[Stacked]:
         for column, kind in self.candidates.items():
             values = column.sample.labels.names
             if kind is Kind.UNKNOWN or len(values) < 2 or not self.roles[1] or self._has_a_role(column):
@@ -273,7 +273,12 @@ class _Search:
             # Models that the user set apart may go by a second name in another column.
             if kind is Kind.MODELS and not is_free:
                 break
-        return next(self._stacked(), None)
+        return next(self.stacked(), None)
+
+
+def find_pooled(table: Table, hints: Hints) -> Stacked | None:
+    """Tasks or data sets that are still stacked once the models have been paired."""
+    return next((one for one in _Search(table, replace(hints, model_column=None)).stacked() if not one.apart), None)
 
 
 def find_long(table: Table, hints: Hints) -> Long | Stacked | Question | None:

@@ -13,7 +13,7 @@ from core.roles.resolve import resolve, with_every_model
 from core.roles.roles import NO_COLUMN, Pairs, RolePicks, Roles, Task
 from core.roles.targets import targets_among
 from core.shapes import crosstab, events, label_sets, model_files, vectors
-from core.shapes.finding_long import Hints, find_long
+from core.shapes.finding_long import Hints, find_long, find_pooled
 from core.shapes.layout import Layout, Long, Parts, Shaped, Stacked
 from core.shapes.long import Unpaired, main_output, widened
 from core.shapes.rebuilding import find_rebuilt, with_outcome_rebuilt
@@ -48,12 +48,14 @@ def _with_long_guessed(shaped: Shaped, hints: Hints) -> Shaped:
         return shaped.asking(found)
     if isinstance(found, Long):
         try:
-            return widened(shaped, replace(found, main=main_output(shaped.table, found.outputs)))
+            shaped = widened(shaped, replace(found, main=main_output(shaped.table, found.outputs)))
         except Unpaired:
             if hints.model_column:
                 raise
             # The rows that it was tried on could be paired, but not all of the others can.
             found = Stacked(found.column, apart=True)
+        else:
+            found = find_pooled(shaped.table, replace(hints, key=key, picks=_following(hints.picks, shaped)))
     return replace(shaped, layout=replace(shaped.layout, stacked=found))
 
 

@@ -195,3 +195,10 @@ def test_the_outcome_may_be_one_of_the_stacked_series(csv, column, models):
     found = evaluate(csv(pd.DataFrame({"id": IDS} | series).melt("id", var_name=column)))
     errors = {name: pytest.approx(np.mean(np.abs(series[name] - sales))) for name in models}
     assert {model["name"]: values(model)["mae"] for model in found["models"]} == errors
+
+
+def test_targets_that_stay_stacked_under_the_models_are_shown_apart(csv):
+    death, readmission = long(shuffled=False), long(shuffled=False).assign(y_true=np.tile(ACTUAL[::-1], 2))
+    found = evaluate(csv(pd.concat([death.assign(target="death"), readmission.assign(target="readmission")])))
+    assert any("pool the 2 values of “target”" in note for note in found["notes"])
+    assert aucs(found["segments"][0]) == both("boost", "forest")

@@ -12,6 +12,7 @@ from tests.core.test_roles_readings import (
     CHANCE,
     COIN,
     CONFIDENCE,
+    FAIR,
     GOOD,
     KIND,
     OTHER_CHANCE,
@@ -153,3 +154,25 @@ def test_correct_beside_a_probability_is_its_outcome_only_if_it_rises_with_it():
 def test_a_measurement_that_is_lower_in_the_yeses_gets_a_question():
     asked = question_of({"dialysis": SICK, "eGFR": 60 - 9 * SIGNAL}, predictions=("eGFR",))
     assert (asked.topic, asked.guesses) == (Topic.DIRECTION, ("lower",))
+
+
+@pytest.mark.parametrize("name", ["pred_log1p", "predicted"])
+def test_logarithms_of_small_counts_are_asked_about(write, name):
+    mean = np.exp(1 + SIGNAL / 3)
+    units = np.random.default_rng(0).poisson(mean)
+    assert f"--logarithm {name}=log1p" in refusal(write(table(units=units, **{name: np.log1p(mean)})))
+    assert model(write(table(units=units, predicted=mean)))["name"] == "predicted"
+
+
+def test_a_measurement_is_not_the_outcome_of_labels_that_have_nothing_to_do_with_it():
+    assert roles_of({"pred": BIRDS[SEEN], "is_correct": KIND == SEEN, "latency_ms": AGE * 7}).actual is None
+
+
+def test_forecasts_may_be_called_fc():
+    roles = roles_of({"units_sold": PRICE.round(), "fc_ets": FAIR, "fc_ml": GOOD, "naive": np.roll(PRICE.round(), 1)})
+    assert (roles.actual, [one.name for one in roles.models][:2]) == ("units_sold", ["fc_ets", "fc_ml"])
+
+
+def test_fraud_is_looked_for_even_where_it_is_the_commoner_label():
+    names = np.array(["fraud", "ok"])
+    assert roles_of({"actual": names[SICK], "predicted": names[CALLED]}).positive == "fraud"
