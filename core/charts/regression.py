@@ -111,7 +111,8 @@ def sums_of_squares(study: Study) -> Chart:
         centre = start + size / 2 if abs(size) > 0.3 * x.end else min(start, start + size) - 0.14 * x.end
         centre = centre if centre > 0.1 * x.end else max(start, start + size) + 0.14 * x.end
         layers.append(Text(centre, place, number(size, 5), bold=True, room=(0.28 * x.end, 0.6)))
-    caption = figures_text(evaluation, regression.r2, regression.correlation_squared).replace(", S", ", s")
+    r2, squared = (value_text(one, one.overall(evaluation)) for one in (regression.r2, regression.correlation_squared))
+    caption = f"R² = 1 − residual ÷ total = {r2}, squared correlation {squared}"
     return Chart(
         x,
         Axis.of_names("Part", tuple(name for name, *_ in bars), downwards=True),

@@ -129,6 +129,9 @@ class MomentMetric(Metric):
         )
         return float(self._formula(good)(_means(good).values)), float(self._formula(poor)(_means(poor).values))
 
+    def _with_interval(self, evaluation: Regression, value: float) -> Estimate:
+        return _kept_means(evaluation).estimate(self._formula(evaluation), value, self.shape(self.long_tailed))
+
     def _measure(self, evaluation: Regression, with_interval: bool) -> Result:
         if lack := self.requires(evaluation):
             return Undefined(lack)
@@ -136,7 +139,7 @@ class MomentMetric(Metric):
             value = float(self._formula(evaluation)(summary_of(evaluation).moments))
         if not (with_interval and np.isfinite(value)):
             return Estimate(value)
-        found = _kept_means(evaluation).estimate(self._formula(evaluation), value, self.shape(self.long_tailed))
+        found = self._with_interval(evaluation, value)
         if self.unit is Unit.INDEX and found.interval and found.interval[1] - found.interval[0] < _NO_SPREAD:
             found = replace(found, low=value, high=value)
         return replace(found, standard_error=None)
@@ -168,6 +171,17 @@ class MomentMetric(Metric):
             return Estimate(1 - ratio, no_interval=found.no_interval)
         high, low = (1 - np.exp(np.minimum(found.interval, 700))).tolist()
         return Estimate(1 - ratio, low, high, method=found.method)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SquareMetric(MomentMetric):
+    """Its interval is the square of its root's, so that the two agree. That scale holds more often in heavy tails."""
+
+    def _with_interval(self, evaluation: Regression, value: float) -> Estimate:
+        square, shape = self._formula(evaluation), self.shape(self.long_tailed)
+        root = _kept_means(evaluation).estimate(lambda means: np.sqrt(square(means)), value**0.5, shape)
+        low, high = (end and end * end for end in (root.low, root.high))
+        return replace(root, value=value, low=low, high=high)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -5,7 +5,15 @@ import numpy as np
 from core.arrays import Amount
 from core.evaluation.regression import Regression
 from core.metrics.metric import Better, Unit
-from core.metrics.moment_family import AdjustedMetric, MomentMetric, Moments, Summary, SumMetric, summary_of
+from core.metrics.moment_family import (
+    AdjustedMetric,
+    MomentMetric,
+    Moments,
+    SquareMetric,
+    Summary,
+    SumMetric,
+    summary_of,
+)
 from core.wording import counted
 
 CONSTANT = "the actual values are all the same"
@@ -67,7 +75,7 @@ def mae(m: Moments) -> Amount:
     return m.absolute
 
 
-@MomentMetric.define(label="MSE", formula="mean (actual − predicted)²")
+@SquareMetric.define(label="MSE", formula="mean (actual − predicted)²")
 def mse(m: Moments) -> Amount:
     """Mean squared error. Large misses count far more than small ones."""
     return m.squared

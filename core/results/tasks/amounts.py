@@ -71,6 +71,9 @@ class Amounts(Presenter):
             if result.value < 0:
                 return "Always guessing the mean would do better than these predictions."
             return f"The predictions account for {percent(result.value)} of the variation."
+        if metric is regression.bias and result.value:
+            side = "high" if result.value > 0 else "low"
+            return f"Predictions are {metric.spell(abs(result.value))} too {side} on average."
         return f"A prediction is off by {metric.spell(result.value)} on average." if metric is regression.mae else ""
 
     def decision(self, model: Model) -> str:
