@@ -98,8 +98,14 @@ def reviewed_from(study: Study, texts: Sequence[str]) -> Study:
     return _with_reviews(study, lambda model: Review(starts[model.name]) if model.name in starts else None)
 
 
-def with_kind(analysis: Analysis, kind: type[Rule], study: Study) -> Analysis:
-    """Another kind of rule, which starts near the one in `study`. Each model keeps its cutoff through all of them."""
+def with_kind(analysis: Analysis, kind: type[Rule], study: Study, earlier: Analysis | None = None) -> Analysis:
+    """Another kind of rule: as it was in an `earlier` analysis that had this kind, or else near the one in `study`.
+
+    Each model keeps its cutoff through all of them.
+    """
+    if kind is Top and earlier:
+        per = earlier.per if earlier.picks.time == analysis.picks.time else None
+        return choices.PER.set(choices.TOP.set(analysis, earlier.top), per)
     if kind is Top:
         return choices.TOP.set(analysis, analysis.top or max(1, int(study.model.counts.flagged)))
     scored = {model.name: model.binary for model in study.scored_models}
@@ -107,7 +113,11 @@ def with_kind(analysis: Analysis, kind: type[Rule], study: Study) -> Analysis:
     def review_of(one: Decision) -> Review | None:
         if kind is not Zones or one.review or one.model not in scored:
             return one.review if kind is Zones else None
-        return first_review(scored[one.model], one.rule.cutoff)
+        was, evaluation = earlier and earlier.decision_of(one.model), scored[one.model]
+        kept = was.review if was and was.scale == one.scale else None
+        if kept and evaluation.oriented(kept.start) < evaluation.oriented(one.rule.cutoff):
+            return kept
+        return first_review(evaluation, one.rule.cutoff)
 
     return choices.TOP.set(analysis, None).with_decisions(
         replace(one, review=review_of(one)) for one in analysis.decisions

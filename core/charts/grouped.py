@@ -63,19 +63,20 @@ def names_link(names: Sequence[str], codes: Codes) -> Link:
     return groups_link("y", names.__getitem__, codes, np.arange(len(names)) * 1.0)
 
 
-def grid_link(size: int, codes: Codes, kind: type[InGroups] = InGroups) -> Link:
-    """For a square grid, whose cells are numbered row by row."""
-    lines = np.arange(size) * 1.0
+def grid_link(size: int, codes: Codes, kind: type[InGroups] = InGroups, height: int | None = None) -> Link:
+    """For a grid whose cells are numbered row by row. It is square unless it has a `height` of its own."""
+    across, down = np.arange(size) * 1.0, np.arange(height or size) * 1.0
 
     def rows_in(study: Study, box: Viewport) -> InGroups | None:
         columns, rows = (
-            np.flatnonzero((lines + 0.5 > one.span[0]) & (lines - 0.5 < one.span[1])) for one in (box.x, box.y)
+            np.flatnonzero((lines + 0.5 > one.span[0]) & (lines - 0.5 < one.span[1]))
+            for lines, one in ((across, box.x), (down, box.y))
         )
         cells = tuple(np.add.outer(rows * size, columns).ravel().tolist())
         return kind(f"{counted(len(cells), 'cell')} of the grid", codes, cells) if cells else None
 
     def places(study: Study, rows: Ints) -> tuple[Amount, Amount]:
         own = InGroups.codes_in_use(codes, study, rows)
-        return _places_of(own, np.tile(lines, size) + CORNER), _places_of(own, np.repeat(lines, size) - CORNER)
+        return _places_of(own, np.tile(across, len(down)) + CORNER), _places_of(own, np.repeat(down, size) - CORNER)
 
     return Link(rows_in, places)

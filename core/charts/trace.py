@@ -1,6 +1,5 @@
 """What the charts of a two-class model share: its counts along the landmarks, and an axis of cutoffs."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -16,7 +15,7 @@ from core.charts.tracing import Curve, Figure, quantity_of, scores_between
 from core.decisions.goal import shortfall
 from core.decisions.model import Model
 from core.evaluation.binary import FLAG_NOTHING, Binary
-from core.evaluation.cutoff_text import dial_for, dial_of, is_percent, rule_at, shown_cutoff, shown_rule
+from core.evaluation.cutoff_text import dial_for, dial_of, is_percent, review_edge, rule_at, shown_cutoff, shown_rule
 from core.evaluation.places import NO_PLACE
 from core.evaluation.rule import Handle, Top, Zones
 from core.metrics.counts import CountMetric
@@ -71,13 +70,17 @@ def goal_stretch(study: Study, curve: Curve) -> list[Layer]:
     return [Line(np.where(met, x, np.nan), np.where(met, y, np.nan), GREEN, MEETS_GOAL, width=10, opacity=0.3)]
 
 
+def _spelled_at(evaluation: Binary, cutoff: float, metrics: tuple[CountMetric, ...]) -> list[str]:
+    found = evaluation.in_use(cutoff)
+    return [one.spell(value) if np.isfinite(value := one.of(found)) else "undefined" for one in metrics]
+
+
 def hover_text(
     evaluation: Binary, cutoff: float, metrics: tuple[CountMetric, ...], handle: Handle | None = None
 ) -> str:
-    found = evaluation.in_use(cutoff)
-    values = ((metric, metric.of(found)) for metric in metrics)
-    parts = (f"{m.label.lower()} {m.spell(value) if np.isfinite(value) else 'undefined'}" for m, value in values)
-    start = "Reviewing from " if handle is Handle.REVIEW else "" if evaluation.holds_places else "Cutoff "
+    values = _spelled_at(evaluation, cutoff, metrics)
+    parts = (f"{metric.label.lower()} {value}" for metric, value in zip(metrics, values, strict=True))
+    start = f"{review_edge(evaluation)} " if handle is Handle.REVIEW else "" if evaluation.holds_places else "Cutoff "
     together = "flagged and reviewed rows have " * (handle is Handle.REVIEW)
     return capitalised(f"{start}{shown_rule(rule_at(cutoff, evaluation), evaluation)}: {together}{', '.join(parts)}")
 
@@ -180,20 +183,19 @@ class CutoffAxis:
             layers += [
                 Boxes(min(start, at), max(start, at), y.start, y.end, REVIEW_INK, "Review", 0.14, part=Part.CUTOFF),
                 Strokes(start, y.start, start, y.end, REVIEW_INK, width=2, dashed=True, part=Part.CUTOFF),
-                Text(start, y.value_at(0.88), text, REVIEW_INK, bold=True, part=Part.CUTOFF),
+                Text(start, y.value_at(0.88), text, REVIEW_INK, bold=True, below=True, part=Part.CUTOFF),
             ]
         if not np.isnan(model.setting):
             layers.append(Strokes(at, y.start, at, y.end, TEXT, width=2, part=Part.CUTOFF))
             layers.append(Text(at, y.end, shown_rule(rule, model.binary), bold=True, part=Part.CUTOFF))
-        return tuple(layers)
+        return tuple(sorted(layers, key=lambda layer: isinstance(layer, Text)))  # No line crosses a label.
 
     def _rounded(self, position: float) -> float:
         """With the digits that the pointer can tell apart there."""
         shown = self.shown
         if self.dial.is_whole or not (self._view or shown.log_beyond):
             return self.dial.rounded(position)
-        step = shown.value_at(shown.share_at(position) + 0.01) - position
-        return float(np.clip(round(position, 1 - math.floor(math.log10(step))), *self.dial.span))
+        return self.dial.rounded(position, shown.value_at(shown.share_at(position) + 0.01) - position)
 
     @property
     def link(self) -> Link:
@@ -221,4 +223,9 @@ def prevalence_remark(evaluation: Binary) -> str:
 
 
 def cutoff_caption(study: Study, metrics: tuple[CountMetric, ...]) -> str:
-    return hover_text(study.model.dialled, study.model.setting, metrics) + prevalence_remark(scored(study))
+    model, evaluation = study.model, scored(study)
+    text = hover_text(model.dialled, model.setting, metrics) + prevalence_remark(evaluation)
+    if isinstance(model.rule, Zones):
+        start = model.rule.review_from
+        text += f". At {shown_cutoff(start, evaluation)}: {', '.join(_spelled_at(evaluation, start, metrics))}"
+    return text

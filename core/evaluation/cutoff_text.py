@@ -13,6 +13,7 @@ from core.problems import InputError
 from core.reading.numbers import looks_numeric, typed_number
 from core.roles.roles import Scale
 from core.wording import quoted
+from core.words import by_words
 
 NOTHING = "none"
 TAIL_OFF_THE_DIAL = 0.002
@@ -76,11 +77,23 @@ def shown_cutoff(cutoff: float, evaluation: Binary) -> str:
     return spelled(cutoff, is_percent(evaluation), digits)
 
 
+def signs_of(evaluation: Binary) -> tuple[str, str]:
+    """For a score that reaches a cutoff, and for one that falls short of it."""
+    return ("≤", ">") if evaluation.columns.lower_is_positive else ("≥", "<")
+
+
+def review_edge(evaluation: Binary) -> str:
+    """The words before the number at which a review zone ends, seen from the cutoff."""
+    if evaluation.columns.lower_is_positive:
+        return by_words("review up to", "rule out above")
+    return by_words("review down to", "rule out below")
+
+
 def cutoff_rule(cutoff: float, evaluation: Binary) -> str:
     """Such as "score ≥ 30%"."""
     if math.isnan(cutoff):
         return "no row is flagged"
-    return f"score {'≤' if evaluation.columns.lower_is_positive else '≥'} {shown_cutoff(cutoff, evaluation)}"
+    return f"score {signs_of(evaluation)[0]} {shown_cutoff(cutoff, evaluation)}"
 
 
 def top_in_words(rule: Top) -> str:
@@ -116,6 +129,7 @@ class Dial:
     stops: Floats
     strictest: float
     is_whole: bool = False
+    has_whole_scores: bool = False
 
     def _on_dial(self, cutoff: float) -> float:
         return self.strictest if math.isnan(cutoff) else cutoff
@@ -135,10 +149,16 @@ class Dial:
         )
         return float(self.stops[np.clip(place, 0, len(self.stops) - 1)])
 
-    def rounded(self, position: float) -> float:
-        """A point on an axis as a cutoff with few digits."""
-        digits = 0 if self.is_whole else 1 - math.floor(math.log10(self.stops[1] - self.stops[0]))
-        return float(np.clip(round(position, digits), *self.span))
+    def rounded(self, position: float, step: float | None = None) -> float:
+        """A point on an axis as a cutoff with few digits: one more than tells a `step`, or else the stops, apart."""
+        digits = 0 if self.is_whole else 1 - math.floor(math.log10(step or self.stops[1] - self.stops[0]))
+        return float(np.clip(round(position, min(digits, 0) if self.has_whole_scores else digits), *self.span))
+
+
+def _has_whole_scores(evaluation: Binary) -> bool:
+    """Going by a few hundred of each class."""
+    some = np.concatenate([side.scores[:: len(side) // 300 + 1] for side in evaluation.ranking.sides])
+    return not evaluation.has_probabilities and bool((some == np.round(some)).all())
 
 
 def dial_of(evaluation: Binary) -> Dial:
@@ -154,11 +174,12 @@ def dial_of(evaluation: Binary) -> Dial:
         low, high = low - max(abs(low) * 1e-6, 0.5), high + max(abs(high) * 1e-6, 0.5)
     exponent = math.floor(math.log10(high / 100 - low / 100) + 1e-9)
     factor = max(factor for factor in (1, 2, 5) if factor * 10.0**exponent <= (high / 100 - low / 100) * 1.001)
+    if (is_whole := _has_whole_scores(evaluation)) and exponent < 0:
+        factor, exponent = 1, 0
     step = factor * 10.0**exponent
     multiples = range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
-    return Dial(
-        np.array([float(f"{multiple * factor}e{exponent}") for multiple in multiples]), evaluation.oriented(math.inf)
-    )
+    stops = np.array([float(f"{multiple * factor}e{exponent}") for multiple in multiples])
+    return Dial(stops, evaluation.oriented(math.inf), has_whole_scores=is_whole)
 
 
 def dial_for(rule: Rule, evaluation: Binary) -> Dial:

@@ -56,6 +56,11 @@ class Rule(ABC):
     def flagged_rows(self, evaluation: Binary) -> list[int]:
         """How many rows of each side of the ranking are flagged, whatever their weights."""
 
+    @property
+    def with_review(self) -> "Rule":
+        """Flags the rows under review as well, if there are any."""
+        return self
+
     def zones(self, evaluation: Binary, rows: Rows = EVERY_ROW) -> Ints:
         """Each row's `Zone`, which is its prediction."""
         return self.flags(evaluation, rows).view(np.int8)
@@ -65,6 +70,13 @@ class Rule(ABC):
         truth = evaluation.truth[rows]
         cells: Ints = (~self.flags(evaluation, rows)).view(np.int8) * np.int8(2) + (truth == 0)
         cells[truth < 0] = NO_CELL
+        return cells
+
+    def decided_cells(self, evaluation: Binary, rows: Rows = EVERY_ROW) -> Ints:
+        """The cells that the user is told of. A row under review is neither right nor wrong yet, so it has none."""
+        cells = self.cells(evaluation, rows)
+        if self.with_review is not self:
+            cells[self.zones(evaluation, rows) == Zone.REVIEW] = NO_CELL
         return cells
 
 
@@ -119,7 +131,6 @@ class Zones(Cutoff):
 
     @property
     def with_review(self) -> Cutoff:
-        """Flags the rows under review as well."""
         return Cutoff(self.review_from)
 
     def zones(self, evaluation: Binary, rows: Rows = EVERY_ROW) -> Ints:

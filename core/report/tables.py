@@ -8,7 +8,6 @@ from core.analysis.study import Study
 from core.charts.trace import has_both_classes, scored
 from core.document import Document, Section, course_section
 from core.evaluation.multiclass import Multiclass
-from core.evaluation.rule import Zones
 from core.report.findings import main_figures
 from core.results import sheets
 from core.results.against_reference import has_both_outcomes, usable_reference
@@ -19,6 +18,7 @@ from core.results.money import has_stakes, real_use_sheet
 from core.results.over_time import Course, has_periods
 from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
+from core.results.second_cutoff import both_cutoffs_sheet, has_review
 from core.results.sheet import Sheet
 from core.results.skill import has_skills, skill_sheet
 from core.results.verdicts import equation, swap_text
@@ -165,7 +165,13 @@ _plain(
     lambda study: study.source.fits,
     lambda results: sheets.fits_sheet(results, results.study.source.fits),
 )
-_told("zones", "The review zone", lambda study: isinstance(study.model.rule, Zones), _of_the_rule)
+_told("zones", "The review zone", lambda study: has_review(study.model), _of_the_rule)
+_plain(
+    "both-cutoffs",
+    "Both cutoffs",
+    lambda study: _judged(study) and has_review(study.model),
+    lambda results: both_cutoffs_sheet(results.study.model, results.effort),
+)
 _told("places", "The capacity", lambda study: study.model.capacity, _of_the_rule)
 _told("periods", "Over time", has_periods, _periods, _of_all)
 _told(

@@ -7,12 +7,13 @@ from itertools import zip_longest
 
 from core.analysis.study import Study
 from core.decisions.model import Model
-from core.evaluation.cutoff_text import rule_text, shown_cutoff
+from core.evaluation.cutoff_text import review_edge, rule_text, shown_cutoff
 from core.evaluation.rule import Zones
 from core.evaluation.scope import filter_text
 from core.metrics.metric import Estimate, Unit
 from core.results.figures import caveat, fraction_text
 from core.results.notes import rows_used
+from core.results.second_cutoff import REVIEWED_ARE_UNFLAGGED, has_review
 from core.results.sheet import Entry, Figure, Part, Sheet
 from core.results.verdicts import positive_in_words
 from core.wording import joined, percent, quoted, shortened
@@ -77,7 +78,8 @@ def footnotes(sheet: Sheet) -> list[str]:
 
 def rule_of(model: Model) -> str:
     if isinstance(rule := model.rule, Zones):
-        return f"{rule_text(rule, model.binary)}, with review from {shown_cutoff(rule.review_from, model.binary)}"
+        start = shown_cutoff(rule.review_from, model.binary)
+        return f"{rule_text(rule, model.binary)}; {review_edge(model.binary)} {start}"
     return rule_text(rule, model.binary) if model.decision else ""
 
 
@@ -92,7 +94,9 @@ def rows_setting(study: Study) -> str:
     text += rows_used(study)
     text += f", where {joined(map(filter_text, scenario.where))}" if scenario.where else ""
     text += f", without those where {filter_text(scenario.tune_on)}" if scenario.tune_on else ""
-    return text + (f", weighted by {quoted(study.roles.weight)}." if study.roles.weight else ".")
+    text += f", weighted by {quoted(study.roles.weight)}." if study.roles.weight else "."
+    is_reviewed = study.has_outcomes and any(map(has_review, study.models))
+    return text + f" {REVIEWED_ARE_UNFLAGGED}, unless they say otherwise." * is_reviewed
 
 
 def setting(study: Study, every_model: bool = False) -> str:

@@ -14,7 +14,7 @@ from core.evaluation.multiclass import Multiclass
 from core.evaluation.rule import Zone, Zones
 from core.evaluation.scope import FILTERED_OUT, REFERENCE_ROW, USED
 from core.results.verdicts import change_text
-from core.results.zones import zone_name
+from core.results.zones import name_among_zones, zone_name
 from core.wording import capitalised, quoted, shortened
 
 _UNLISTED = (FILTERED_OUT, REFERENCE_ROW)
@@ -47,8 +47,10 @@ def _multiclass(study: Study) -> Multiclass:
 
 
 def _rows_each_side(study: Study, flagged: bool) -> list[int]:
+    """Rows under review are neither among the flagged nor among the others."""
     model = study.model
-    sizes = zip(model.rule.flagged_rows(model.binary), map(len, model.binary.ranking.sides), strict=True)
+    rule = model.rule if flagged else model.rule.with_review
+    sizes = zip(rule.flagged_rows(model.binary), map(len, model.binary.ranking.sides), strict=True)
     return [own if flagged else size - own for own, size in sizes]
 
 
@@ -61,7 +63,7 @@ class InCell(RowSet):
         return self.cell.label
 
     def mask(self, study: Study) -> Mask:
-        return study.evaluation.rows_where(study.model.rule.cells(study.model.binary) == self.cell)
+        return study.evaluation.rows_where(study.model.rule.decided_cells(study.model.binary) == self.cell)
 
     def count(self, study: Study) -> int:
         return _rows_each_side(study, flagged=self.cell in (Cell.TP, Cell.FP))[self.cell % 2]
@@ -73,7 +75,8 @@ class InZone(RowSet):
     zone: Zone
 
     def label(self, study: Study) -> str:
-        return zone_name(self.zone, study.model.binary)
+        name = name_among_zones if isinstance(study.model.rule, Zones) else zone_name
+        return name(self.zone, study.model.binary)
 
     def mask(self, study: Study) -> Mask:
         evaluation = study.model.binary

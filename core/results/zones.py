@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
 
 from core.analysis.study import Study
-from core.decisions.goal import clause_of, cutoff_metric, in_a_sentence
+from core.decisions.goal import clause_of, cutoff_metric
 from core.decisions.model import Model
 from core.evaluation.binary import Binary
-from core.evaluation.cutoff_text import shown_cutoff
+from core.evaluation.cutoff_text import shown_cutoff, signs_of
 from core.evaluation.rule import ZONES, Rule, Zone, Zones
 from core.metrics import counts
 from core.metrics.metric import Effort, Estimate, Result, Undefined
@@ -15,8 +17,10 @@ from core.results.figures import caveat, full_text
 from core.results.goals import broken_clause
 from core.results.note import Note
 from core.results.plain import Json, plain_number, plain_result
+from core.results.second_cutoff import at_second_cutoff
 from core.results.sheet import Entry, Figure, Number, Sheet
-from core.wording import amount, counted, percent, quoted, shortened
+from core.wording import amount, counted, money, percent, quoted, shortened
+from core.words import by_words
 
 REVIEW = "Review"
 
@@ -31,6 +35,11 @@ def zone_name(zone: Zone, evaluation: Binary) -> str:
     if zone is Zone.REVIEW:
         return review_label(evaluation)
     return f"Predicted {quoted(shortened(evaluation.positive if zone is Zone.POSITIVE else evaluation.negative, 24))}"
+
+
+def name_among_zones(zone: Zone, evaluation: Binary) -> str:
+    """Where there are three."""
+    return by_words(zone_name(zone, evaluation), ("Ruled out", "Ruled in", review_label(evaluation))[zone])
 
 
 @dataclass(frozen=True)
@@ -56,24 +65,17 @@ class Batch:
     def entries(self, evaluation: Binary) -> tuple[Entry, ...]:
         if not evaluation.size:
             return (Number(self.rows),)
-        judged = [Number(self.judged)] if len(evaluation.ranking.unknown) else []
-        return Number(self.rows), *judged, Number(self.positives), Figure(counts.precision, self.share)
+        among = f" of {amount(self.judged)}" * bool(len(evaluation.ranking.unknown))
+        positives = Number(self.positives, lambda value: amount(value) + among)
+        return Number(self.rows), positives, Figure(counts.precision, self.share)
 
     @staticmethod
     def headers(evaluation: Binary) -> tuple[str, ...]:
         if not evaluation.size:
             return ("Rows",)
-        name, judged = (
-            quoted(shortened(evaluation.positive, 12)),
-            ["With outcome"] * bool(len(evaluation.ranking.unknown)),
-        )
         stated = f" at {percent(evaluation.prevalence, 4)} prevalence" if evaluation.prevalence else " (95% interval)"
-        return (
-            "Rows",
-            *judged,
-            f"Really {name}",
-            f"{'Share' if evaluation.counted else 'Weighted share'} {name}{stated}",
-        )
+        share = "Share" if evaluation.counted else "Weighted share"
+        return "Rows", f"Really {quoted(shortened(evaluation.positive, 12))}", share + stated
 
     def plain(self, with_outcomes: bool) -> Json:
         known = {"positives": plain_number(self.positives), "positive_share": plain_result(self.share)}
@@ -86,7 +88,7 @@ def zones_of(rule: Zones, evaluation: Binary, effort: Effort) -> dict[Zone, Batc
 
 def review_phrase(rule: Zones, evaluation: Binary) -> str:
     rows = rule.band(Zone.REVIEW, evaluation).counts(evaluation).flagged
-    return f"{counted(rows)} to review (from {shown_cutoff(rule.review_from, evaluation)})"
+    return f"{counted(rows)} to review (score {_scores_in(Zone.REVIEW, rule, evaluation)})"
 
 
 def zones_verdict(rule: Zones, evaluation: Binary) -> str:
@@ -98,7 +100,8 @@ def zones_verdict(rule: Zones, evaluation: Binary) -> str:
     if evaluation.size and (evaluation.prevalence or not evaluation.counted) and math.isfinite(inner.total):
         share = (outer.tp + outer.fp - inner.tp - inner.fp) / inner.total
         of_what = f"cases at {percent(evaluation.prevalence, 4)} prevalence" if evaluation.prevalence else "the weight"
-    text = f"{percent(1 - share)} of {of_what} {'is' if of_what == 'the weight' else 'are'} decided without review"
+    decided = by_words("decided without review", "ruled in or ruled out")
+    text = f"{percent(1 - share)} of {of_what} {'is' if of_what == 'the weight' else 'are'} {decided}"
     right, wrong = inner.tp + outer.tn, inner.fp + outer.fn
     if not right + wrong > 0:
         return f"{text}, and {counted(reviewed.flagged)} must be reviewed."
@@ -112,17 +115,45 @@ def zones_verdict(rule: Zones, evaluation: Binary) -> str:
 
 def _scores_in(zone: Zone, rule: Zones, evaluation: Binary) -> str:
     start, cutoff = (shown_cutoff(edge, evaluation) for edge in (rule.review_from, rule.cutoff))
-    short, reached = (">", "≤") if evaluation.columns.lower_is_positive else ("<", "≥")
+    reached, short = signs_of(evaluation)
     if math.isnan(rule.cutoff):
         none = math.isnan(rule.review_from)
         return ("any" if none else f"{short} {start}", "none", "none" if none else f"{reached} {start}")[zone]
-    return (f"{short} {start}", f"{reached} {cutoff}", f"{reached} {start}, {short} {cutoff}")[zone]
+    between = f"> {cutoff} to {start}" if evaluation.columns.lower_is_positive else f"{start} to < {cutoff}"
+    return (f"{short} {start}", f"{reached} {cutoff}", "none" if rule.review_from == rule.cutoff else between)[zone]
+
+
+def order_caution(rule: Zones, evaluation: Binary) -> str:
+    """If a zone that should hold a smaller share of positives than another holds a larger one."""
+    zones = zones_of(rule, evaluation, Effort.NONE).items()
+    shares = [
+        (name_among_zones(zone, evaluation), one.share.value) for zone, one in zones if isinstance(one.share, Estimate)
+    ]
+    for (safer, own), (riskier, other) in combinations(shares, 2):
+        if own > other and percent(own) != percent(other):
+            return (
+                f"These zones are out of order: {quoted(shortened(evaluation.positive, 24))} is more common in the "
+                f"zone {safer} ({percent(own)}) than in {riskier} ({percent(other)})."
+            )
+    return ""
+
+
+def value_with_review(rule: Zones, evaluation: Binary) -> str:
+    """What a review finds is not in the file, so this gives the value without it and with a flawless one."""
+    inner, outer = evaluation.in_use(rule.cutoff), evaluation.in_use(rule.review_from)
+    assert inner.earned and outer.earned
+    without, flawless = counts.value.of(inner), outer.earned[0] + inner.earned[1]
+    if not math.isfinite(without + flawless):
+        return "undefined."
+    reviews, spell = outer.tp + outer.fp - inner.tp - inner.fp, partial(money, currency=evaluation.currency)
+    text = f"{spell(without)} if no reviewed row is flagged, and {spell(flawless)} if every review is right."
+    return f"{text} That adds {spell((flawless - without) / reviews)} a review, before its cost." if reviews else text
 
 
 def zones_sheet(rule: Zones, evaluation: Binary, effort: Effort) -> Sheet:
     zones, judged = zones_of(rule, evaluation, effort), bool(evaluation.size)
     rows = tuple(
-        (zone_name(zone, evaluation), _scores_in(zone, rule, evaluation), *one.entries(evaluation))
+        (name_among_zones(zone, evaluation), _scores_in(zone, rule, evaluation), *one.entries(evaluation))
         for zone, one in zones.items()
     )
     tips = tuple(caveat(one.share) * judged for one in zones.values())
@@ -144,9 +175,8 @@ def floor_verdict(study: Study, model: Model, effort: Effort) -> str:
     found = metric.measure(model.binary, rule.with_review, effort)
     sure = f", with {percent(review.confidence, 4)} confidence" if review.confidence else ""
     texts = [
-        f"This zone was found as the smallest with which {clause_of(review.floor)}{sure}.",
-        f"{'On the rows held out, flagged' if is_held_out else 'Flagged'} and reviewed rows together have "
-        f"{in_a_sentence(metric)} {full_text(metric, found)}.",
+        f"This is the smallest zone with which, {at_second_cutoff()}, {clause_of(review.floor)}{sure}.",
+        f"{'On the rows held out, it' if is_held_out else 'It'} is {full_text(metric, found)}.",
     ]
     tuned = metric.measure(model.tuning, rule.with_review, effort)
     is_shaky = isinstance(tuned, Estimate) and any(map(review.floor.shortfall, tuned.interval or (math.nan,)))

@@ -6,6 +6,7 @@ from core.analysis.study import Study
 from core.charts import by_cutoff, curves
 from core.charts.trace import has_both_classes, scored
 from core.results.results import Results
+from core.results.second_cutoff import both_cutoffs_sheet, has_review
 from core.results.sheet import Sheet
 from core.results.sheets import tenths_sheet
 from gui.pages.page import Page, Panes, ViewTabs, on_paper
@@ -50,7 +51,20 @@ def _build(session: Session) -> QWidget:
         "Decision curve": ChartPane(session, by_cutoff.decision_curve),
     }
     goal = GoalPane(session)
-    forms = {"Zones": ZonesPane(session), "Capacity": CapacityPane(session), "Goal": goal, STAKES: StakesPane(session)}
+    both = LiveSheet(
+        session,
+        SheetView("both-cutoffs"),
+        lambda results: both_cutoffs_sheet(results.study.model, results.effort),
+        lambda study: study.has_outcomes and has_review(study.model),
+    )
+    both.setContentsMargins(10, 10, 10, 0)
+    forms = {
+        "Zones": ZonesPane(session),
+        "Both cutoffs": both,
+        "Capacity": CapacityPane(session),
+        "Goal": goal,
+        STAKES: StakesPane(session),
+    }
     left = ViewTabs(session, "cutoff-forms", {title: Scrolled(form) for title, form in forms.items()})
     left.setMinimumWidth(430)
     goal.needs_payoffs.connect(lambda: left.setCurrentIndex(list(forms).index(STAKES)))

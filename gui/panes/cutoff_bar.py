@@ -12,11 +12,12 @@ from core.analysis import choices, deciding
 from core.analysis.study import Study
 from core.charts.trace import has_both_classes
 from core.decisions.model import Model
-from core.evaluation.cutoff_text import Dial, dial_for, is_percent, parse_cutoff, parse_top, shown_cutoff
+from core.evaluation.cutoff_text import Dial, dial_for, is_percent, parse_cutoff, parse_top, review_edge, shown_cutoff
 from core.evaluation.rule import Handle
 from core.problems import InputError
 from core.results.verdicts import positive_in_words
 from core.wording import without_flags
+from core.words import by_words
 from gui import theme
 from gui.faults import survivable
 from gui.panes.review_handle import ReviewHandle
@@ -26,7 +27,7 @@ from gui.widgets import Button, Label, configured, pass_shortcuts_on, row, tip
 
 _HINTS = {
     Handle.CUTOFF: "The cutoff. Lower it to catch more, and raise it for fewer false alarms.",
-    Handle.REVIEW: "Rows from this score to the cutoff are sent for review.",
+    Handle.REVIEW: "Rows between this score and the cutoff are sent for review, as are those at this very score.",
     Handle.TOP: "At most so many rows are flagged. Rows with the same score go in or stay out together.",
 }
 
@@ -185,14 +186,15 @@ class CutoffBar(View):
         spinner.selectAll()
 
     def rebuild(self, study: Study) -> None:
-        model, predict = study.model, f"Predict {positive_in_words(study.roles)}"
+        model = study.model
         self._sliders = dict(zip(model.rule.handles, (self._slider, self._review), strict=False))
         has_review = Handle.REVIEW in self._sliders
+        predict = f"{by_words('Predict', 'Rule in') if has_review else 'Predict'} {positive_in_words(study.roles)}"
         if top := model.capacity:
             sentence, sequel = f"{predict} for the top", f"rows a {top.per}" if top.per else "rows"
         else:
             bound = "at most" if model.columns.lower_is_positive else "at least"
-            sentence, sequel = f"{predict} when the score is {bound}", "and review from" * has_review
+            sentence, sequel = f"{predict} when the score is {bound}", f"and {review_edge(model.binary)}" * has_review
         self._sentence.setText(sentence)
         configured(self._sequel, text=sequel, visible=bool(sequel))
         for handle, spinner in self._spinners.items():

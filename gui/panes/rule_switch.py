@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QButtonGroup, QRadioButton
 
 from core.analysis import deciding
+from core.analysis.analysis import Analysis
 from core.analysis.study import Study
 from core.evaluation.rule import Cutoff, Rule, Top, Zones
 from core.results.rule_answer import rule_answer
@@ -37,6 +38,10 @@ class RuleSwitch(View):
         self.setLayout(row((self._answer, 1), column(row(*self._buttons.values(), spacing=14), STRETCH), spacing=20))
         self.setContentsMargins(10, 6, 10, 3)
         session.unchanged.connect(self.refresh)
+        self.forget()
+
+    def forget(self) -> None:
+        self._left: dict[type[Rule], Analysis] = {}
 
     def applies(self, study: Study) -> object:
         return study.scored
@@ -49,4 +54,5 @@ class RuleSwitch(View):
 
     def _switch(self, kind: type[Rule]) -> None:
         if study := self.session.study:
-            self.session.edit(partial(deciding.with_kind, kind=kind, study=study))
+            self._left[type(study.model.rule)] = study.analysis
+            self.session.edit(partial(deciding.with_kind, kind=kind, study=study, earlier=self._left.get(kind)))

@@ -64,14 +64,15 @@ class SheetView(QAbstractScrollArea):
         self.horizontalScrollBar().setSingleStep(20)
 
     def show_sheet(self, sheet: Sheet | None) -> None:
-        """Columns only widen while the headers stay, so that figures don't jump about."""
+        """Columns only widen while the headers stay and there is room, so that figures don't jump about."""
         sheet = sheet or Sheet((), ())
-        if sheet.headers != self.sheet.headers:
-            self._widths = [0] * len(sheet.headers)
-        self.sheet, advance = sheet, self.fontMetrics().horizontalAdvance
-        for place, cells in enumerate(zip(sheet.headers, *sheet.rows, strict=True)):
-            needed = max(map(advance, sorted(cells, key=len)[-3:])) + 2 * PADDING + 2
-            self._widths[place] = max(self._widths[place], min(needed, WIDEST_COLUMN))
+        advance = self.fontMetrics().horizontalAdvance
+        needed = [
+            min(max(map(advance, sorted(cells, key=len)[-3:])) + 2 * PADDING + 2, WIDEST_COLUMN)
+            for cells in zip(sheet.headers, *sheet.rows, strict=True)
+        ]
+        kept = list(map(max, self._widths, needed)) if sheet.headers == self.sheet.headers else needed
+        self.sheet, self._widths = sheet, kept if sum(kept) <= self.viewport().width() else needed
         self._current = max(0, min(self._current, len(sheet.rows) - 1))
         self.setAccessibleDescription(". ".join(", ".join(row) for row in (sheet.headers, *sheet.rows[:60])))
         self._update_ranges()

@@ -12,7 +12,7 @@ from core.metrics.counts import recall
 from core.metrics.metric import Effort, Unit
 from core.results.row_sets import InZone
 from core.results.sheet import Sheet
-from core.results.zones import floor_verdict, zones_sheet
+from core.results.zones import floor_verdict, order_caution, zones_sheet
 from core.wording import without_flags
 from gui.number_box import NumberBox
 from gui.panes.goal import Confidence
@@ -38,12 +38,10 @@ class ZonesPane(View):
                 Label("Find the smallest zone", bold=True),
                 row("Review until", (self._metric, 1), self._side, self._bound),
                 row(self._confidence, STRETCH, Button("Find the zone", self._find, "find-zone")),
-                self._verdict,
                 spacing=5,
             )
         )
-        hint = Label("Type or drag either cutoff. Click a zone to see its rows.", muted=True, wrap=True)
-        self.setLayout(column(self._table, hint, self._search, STRETCH, margin=10, spacing=8))
+        self.setLayout(column(self._table, self._search, self._verdict, STRETCH, margin=10, spacing=8))
         self.forget()
 
     def applies(self, study: Study) -> object:
@@ -86,7 +84,8 @@ class ZonesPane(View):
     def _contents(self, study: Study, effort: Effort) -> tuple[Sheet, str]:
         model = study.model
         assert isinstance(model.rule, Zones)
-        return zones_sheet(model.rule, model.binary, effort), floor_verdict(study, model, effort)
+        texts = order_caution(model.rule, model.binary), floor_verdict(study, model, effort)
+        return zones_sheet(model.rule, model.binary, effort), " ".join(texts).strip()
 
     def _show(self, contents: tuple[Sheet, str]) -> None:
         self._table.show_sheet(contents[0])

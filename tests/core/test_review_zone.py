@@ -141,4 +141,4 @@ def test_a_zones_share_is_among_its_rows_that_have_an_outcome(csv):
     known = MARCH["id"] % 3 > 0
     rows, (judged, positives) = expected(MARCH)["review"][0], expected(MARCH[known])["review"]
     text = " ".join(command("evaluate", csv(MARCH.assign(actual=MARCH["actual"].where(known))), *ZONE)[1].split())
-    assert f"Review ≥ 0.1, < 0.6 {rows} {judged} {positives} {positives / judged:.0%}" in text
+    assert f"Review 0.1 to < 0.6 {rows} {positives} of {judged} {positives / judged:.0%}" in text
