@@ -173,7 +173,8 @@ class Document:
             return
         about = [] if against_reference.has_both_outcomes(study) else [against_reference.reference_text(study)]
         drift = drift_of(study)
-        texts = (against_reference.drift_text(drift), against_reference.flagged_text(study), *about)
+        texts: tuple[str, ...] = (against_reference.drift_text(drift), against_reference.seasons_text(drift))
+        texts += (against_reference.flagged_text(study), *about)
         texts += (against_reference.HOW_TO_READ, against_reference.passed_over_text(drift))
         sheet, used = against_reference.drift_sheet(results), (against_reference.reference_method(study),)
         yield Section("What moved", tuple(filter(None, texts)), (sheet,), True, used)

@@ -31,7 +31,7 @@ from core.roles.clusters import guess_cluster
 from core.roles.roles import NO_COLUMN, Pairs, Scale
 from core.roles.scores import span_of
 from core.roles.time_axis import tells_time
-from core.wording import listed, quoted
+from core.wording import counted, listed, quoted
 
 _ONE_SCALE = "Both files need one scale. If the open file's scores are percentages, say so (--scale percent)."
 _OTHER_UNIT = {Scale.PROBABILITY: Scale.PERCENT, Scale.PERCENT: Scale.PROBABILITY}
@@ -67,12 +67,19 @@ def _filters_for(table: Table, rows: Mask, study: Study, notes: list[str]) -> Pa
     defining = {study.table.find(name) for name, _ in analysis.reference_rows if not analysis.reference}
     for pair in analysis.scenario.where:
         column = study.table[pair[0]]
-        if column not in defining and column.name != study.roles.time and not tells_time(column):
+        if column in defining:
+            continue
+        if column.name == study.roles.time or tells_time(column):
+            notes.append(f"The filter on {quoted(column.name)} is about time, so it does not narrow the reference.")
+        else:
             with suppress(InputError):
                 kept += [pair] * bool((rows & matching(table, (pair,))).any())
             is_moot = is_negated(pair[1]) and table.find(pair[0])
             if pair not in kept and not is_moot:
                 notes.append(f"The reference has no rows where {filter_text(pair)}, so that does not narrow it.")
+    if kept:
+        names, left = listed(dict.fromkeys(name for name, _ in kept)), (rows & matching(table, tuple(kept))).sum()
+        notes.append(f"The filter on {names} narrows the reference too, from {counted(rows.sum())} to {left:,}.")
     return tuple(kept)
 
 
@@ -185,7 +192,7 @@ def _reference_study(study: Study, notes: list[str]) -> Study:
 def _made(study: Study) -> Reference:
     name, notes = _name(study.analysis), list[str]()
     try:
-        return Reference(name, _reference_study(study, notes), notes=tuple(notes))
+        return Reference(name, _reference_study(study, notes), notes=tuple(dict.fromkeys(notes)))
     except InputError as error:
         answer = f" Say so when importing ({error.topic.value})." if isinstance(error, Question) else ""
         return Reference(name, None, f"The reference can't be used. {error}{answer}")
@@ -217,7 +224,8 @@ def drift_of(study: Study) -> Drift:
         analysis, sides = study.analysis, []
         for one in (other, study):
             own = tuple(model.columns for model in one.models if not model.recalibrated)
-            sides.append(Population(one.table, replace(one.roles, models=own), one.evaluation, _cluster_of(one)))
+            roles = replace(one.roles, models=own)
+            sides.append(Population(one.table, roles, one.evaluation, _cluster_of(one), one.time_column))
         narrowed = {name for name, _ in set(analysis.scenario.where) - set(other.analysis.scenario.where)}
         named = (*narrowed, *(name for name, _ in (*analysis.reference_rows, *study.roles.training)))
         apart = {column.name for name in (*named, study.roles.weight or "") if (column := study.table.find(name))}
@@ -225,4 +233,4 @@ def drift_of(study: Study) -> Drift:
         apart |= {column.name for one in (other, study) for made in one.recalibrated for column in made.columns}
         return drift_between(sides[0], sides[1], apart)
 
-    return study.remembered(("drift", reference, study.analysis.picks.cluster), measured)
+    return study.remembered(("drift", reference, study.analysis.picks.cluster, study.time_column), measured)

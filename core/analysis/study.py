@@ -18,8 +18,10 @@ from core.evaluation.binary import Binary
 from core.evaluation.prepare import Prepared
 from core.evaluation.rule import Top
 from core.memo import once
+from core.reading.column import Column
 from core.reading.table import Table
-from core.roles.roles import Roles
+from core.roles.roles import NO_COLUMN, Roles
+from core.roles.time_axis import guess_axis
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +87,13 @@ class Study:
     @property
     def has_outcomes(self) -> bool:
         return self.evaluation.size > 0
+
+    @property
+    def time_column(self) -> Column | None:
+        picked = self.analysis.picks.time
+        if name := self.roles.time or picked:
+            return self.table.find(name)
+        return None if picked == NO_COLUMN else self.remembered("time axis", lambda: guess_axis(self.table, self.roles))
 
     @once
     def breakdowns(self) -> tuple[Breakdown, ...]:

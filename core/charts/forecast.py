@@ -13,7 +13,6 @@ from core.charts.inks import TEXT, series_ink
 from core.charts.over_time import MOST_POINTS_DOTTED
 from core.evaluation.regression import Regression
 from core.results.forecasts import Forecasts, forecast_text, forecasts_of, has_forecasts, series_of
-from core.results.over_time import time_column
 from core.results.ranges import NO_GROUP, InGroups
 from core.results.rows import Rows
 from core.wording import capitalised, number, shortened
@@ -34,7 +33,7 @@ def _band(study: Study, points: Forecasts) -> tuple[Band, Dots] | None:
 
 @chart("forecast", "Actual and forecast", "amounts, and a column of dates or periods (--time)", has_forecasts)
 def actual_and_forecast(study: Study) -> Chart:
-    points, column = forecasts_of(study), time_column(study)
+    points, column = forecasts_of(study), study.time_column
     models = [model.evaluation for model in study.models if isinstance(model.evaluation, Regression)]
     assert column
     lines = [("Actual", points.actual(models[0]), TEXT)] * study.has_outcomes

@@ -15,7 +15,7 @@ from core.evaluation.groups import MISSING, band_name
 from core.inference.estimate import SIGNIFICANCE
 from core.inference.homogeneity import Binned, same_spread_p_value, stability_index
 from core.inference.sampling import Grouping
-from core.inference.streaks import renumbered
+from core.inference.streaks import in_blocks, renumbered
 from core.memo import once
 from core.problems import InputError
 from core.progress import checkpoint
@@ -24,6 +24,7 @@ from core.reading.labels import label_key, label_order
 from core.reading.table import Table
 from core.roles import evidence
 from core.roles.clusters import clusters_of
+from core.roles.periods import periods_of
 from core.roles.roles import Roles
 from core.roles.time_axis import tells_time
 from core.wording import number
@@ -33,6 +34,7 @@ NOTABLE_INDEX = 0.1
 TENTHS = 10
 MOST_VALUES = 20
 RARE_VALUES = "(other values)"
+SEASONS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,7 @@ class Population:
     roles: Roles
     evaluation: Evaluation
     cluster: Column | None
+    time: Column | None = None
 
     @once
     def rows(self) -> Mask:
@@ -75,7 +78,8 @@ class Population:
 class Shift:
     """One column. `reference` and `current` are the shares in each of `bins`, and `parts` add up to the index.
 
-    `place_each_row` works out the bin of each row of the current table, or -1.
+    `place_each_row` works out the bin of each row of the current table, or -1. Only a large index gets `medians`, the
+    reference's and the current one, and is checked for whether the column `wanders` along the reference's own time.
     """
 
     column: str
@@ -86,6 +90,8 @@ class Shift:
     parts: Floats
     p_value: float | None
     p_value_holm: float | None = None
+    medians: tuple[float, ...] = ()
+    wanders: bool = False
 
     @property
     def psi(self) -> float:
@@ -166,8 +172,8 @@ def _by_value(sides: Sequence[tuple[Column, Mask, Floats]]) -> tuple[list[str], 
 
 def _bins(
     name: str, sides: Sequence[Population], columns: Sequence[Column]
-) -> tuple[list[str], list[Ints], list[Mask]]:
-    """The bins' names, and for each side the bins of the rows that count, and which those are."""
+) -> tuple[list[str], list[Ints], list[Mask], list[Floats]]:
+    """The bins' names, and for each side: the bins of the rows that count, which those are, and any numbers cut."""
     # Outcomes that are still to come are no change in the outcomes.
     is_outcome = name == sides[1].roles.actual
     rows = [side.evaluation.judged if is_outcome else side.rows for side in sides]
@@ -176,25 +182,59 @@ def _bins(
     is_few = all(one.variety <= TENTHS and len(one.labels.names) <= TENTHS for one in columns)
     if is_score or (all(one.is_numeric or not one.variety for one in columns) and not is_few):
         values = [side.scores[name] if is_score else one.numbers for side, one in zip(sides, columns, strict=True)]
-        names, bins = _by_tenths(values[0][rows[0]], weights[0], values[1][rows[1]])
+        values = [one[own] for one, own in zip(values, rows, strict=True)]
+        names, bins = _by_tenths(values[0], weights[0], values[1])
     else:
+        values = []
         names, bins = _by_value(list(zip(columns, rows, weights, strict=True)))
-    return [*names, MISSING], bins, rows
+    return [*names, MISSING], bins, rows, values
+
+
+def _median(values: Floats, weights: Floats) -> float:
+    known = np.isfinite(values)
+    return float(np.quantile(values[known], 0.5, weights=weights[known], method="inverted_cdf"))
+
+
+def _wanders(side: Population, bins: Ints, size: int, rows: Mask, index: float) -> bool:
+    """Whether some quarter of the rows, in time order, is at least half as far from the others as `index` says.
+
+    The index grows with the square of a distance.
+    """
+    if side.time is None:
+        return False
+    seasons = in_blocks(renumbered(periods_of(side.time)[rows]), side.evaluation.weights_of(rows), SEASONS)
+    for season in range(seasons.max() + 1 if seasons.any() else 0):
+        parts = []
+        for kept in (seasons == season, seasons != season):
+            among = rows.copy()
+            among[rows] = kept
+            parts.append(side.binned(bins[kept], size, among))
+        p_value = same_spread_p_value(*parts)
+        is_clear = p_value is not None and p_value < SIGNIFICANCE / SEASONS
+        if is_clear and stability_index(*parts).sum() >= max(NOTABLE_INDEX, index / 4):
+            return True
+    return False
 
 
 def _shift(name: str, sides: Sequence[Population], columns: Sequence[Column]) -> Shift:
-    names, bins, rows = _bins(name, sides, columns)
+    names, bins, rows, values = _bins(name, sides, columns)
     before, after = (side.binned(own, len(names), used) for side, own, used in zip(sides, bins, rows, strict=True))
     shown = np.flatnonzero(before.totals + after.totals)
     shares = before.shares[shown], after.shares[shown], stability_index(before, after)[shown]
 
     def place_each_row() -> Ints:
-        _, bins, rows = _bins(name, sides, columns)
+        _, bins, rows, _ = _bins(name, sides, columns)
         places = np.full(len(rows[1]), -1, np.int8)
         places[rows[1]] = np.searchsorted(shown, bins[1])
         return places
 
-    return Shift(name, tuple(names[at] for at in shown), place_each_row, *shares, same_spread_p_value(before, after))
+    shift = Shift(name, tuple(names[at] for at in shown), place_each_row, *shares, same_spread_p_value(before, after))
+    if shift.psi < NOTABLE_INDEX:
+        return shift
+    if values and all(np.isfinite(one).any() for one in values):
+        weights = (side.evaluation.weights_of(own) for side, own in zip(sides, rows, strict=True))
+        shift = replace(shift, medians=tuple(map(_median, values, weights)))
+    return replace(shift, wanders=_wanders(sides[0], bins[0], len(names), rows[0], shift.psi))
 
 
 def _reason_to_pass_over(sides: Sequence[Population], columns: Sequence[Column]) -> str | None:

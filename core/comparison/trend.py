@@ -32,9 +32,9 @@ def trend_of(metric: Metric, model: Model, periods: Sequence[Segment], cuts: Seq
         return movements(before, after, [metric], Effort.FULL)[0]
 
     steps = [movement(before.of(model), after.of(model)) for before, after in cuts]
-    clear = {at: one.p_value for at, one in enumerate(steps) if one.p_value is not None and one.p_value < level}
-    shown = min(clear, key=clear.__getitem__, default=0)
+    likely = {at: p for at, one in enumerate(steps) if (p := one.p_value) is not None and p < SIGNIFICANCE}
+    shown = min(likely, key=likely.__getitem__, default=0)
     each = (movement(model, part.of(model)).p_value for part in periods)
     tested = {place: p_value for place, p_value in enumerate(each) if p_value is not None}
     odd = sorted(place for place, p_value in holm(tested, len(tested)).items() if p_value < level)
-    return Trend(tuple(side.value for side in cuts[shown]), steps[shown], bool(clear), tuple(odd))
+    return Trend(tuple(side.value for side in cuts[shown]), steps[shown], likely.get(shown, 1) < level, tuple(odd))

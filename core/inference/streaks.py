@@ -62,7 +62,7 @@ def renumbered(codes: Ints) -> Ints:
     return places
 
 
-def _in_blocks(periods: Ints, copies: Floats, blocks: int) -> Ints:
+def in_blocks(periods: Ints, copies: Floats, blocks: int) -> Ints:
     """Consecutive blocks of about equal size. A period is never split."""
     sizes = np.bincount(periods, copies)
     return renumbered(((np.cumsum(sizes) - sizes / 2) * blocks / sizes.sum()).astype(np.intp))[periods]
@@ -97,12 +97,12 @@ def streak_blocks(evaluation: Evaluation) -> Ints | None:
     runs = range(0, len(rows), ROWS_IN_A_RUN * -(-len(rows) // MOST_ROWS_TESTED))
     tested = np.concatenate([np.arange(start, min(start + ROWS_IN_A_RUN, len(rows))) for start in runs])
     fine = renumbered(periods[tested])
-    scales = (fine, _in_blocks(fine, copies[tested], COARSE_PERIODS))
+    scales = (fine, in_blocks(fine, copies[tested], COARSE_PERIODS))
     for errors in _error_series(evaluation, rows[tested]):
         if any(_neighbours_agree(errors, scale, copies[tested]) for scale in scales):
-            return _in_blocks(periods, copies, BLOCKS)
+            return in_blocks(periods, copies, BLOCKS)
     if isinstance(evaluation, Regression) and evaluation.series is not None:
         series = evaluation.series[rows[tested]]
         if _series_have_streaks(evaluation, series, rows[tested], fine, copies[tested]):
-            return _in_blocks(periods, copies, BLOCKS)
+            return in_blocks(periods, copies, BLOCKS)
     return None

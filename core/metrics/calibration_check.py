@@ -1,7 +1,8 @@
 """Whether probabilities are good, off, or not yet known to be either.
 
 Stretches of scores of every width are tested for a miss, and so is a tilt from one end to the other. Bonferroni's
-correction keeps the chance of a false alarm, over all the tests, under `OFF_BELOW`.
+correction keeps the chance of a false alarm, over all the tests, under `OFF_BELOW`. A calibration slope that is far
+from 1 counts too, as small misses all along can add up to one.
 """
 
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from core.evaluation.binary import Binary
 from core.inference.estimate import Z
 from core.inference.sampling import is_grouped, sampling_of
 from core.metrics.bins import Bins, coarse_bins, design_effects, probabilities
+from core.metrics.calibration import calibration_slope
+from core.metrics.metric import Effort, Estimate
 
 OFF_BELOW = 0.05
 GOOD_FROM = 0.4
@@ -24,6 +27,9 @@ RELATIVE_MISS, LARGEST_MISS = 0.25, 0.05
 ALLOWANCE = 0.25
 # Enough to show, most of the time, an overall miss of 5 points or of half the risk.
 FEWEST_ROWS, FEWEST_RARE = 1_000, 50
+# Times the reach of the slope's 95% interval, which makes about 3 standard errors.
+CLEAR_SLOPE = 1.5
+SLOPE_MISS = 0.1
 
 
 class Verdict(StrEnum):
@@ -48,12 +54,14 @@ class CalibrationCheck:
     """`worst` is the stretch with the clearest miss, if there is a sign of one.
 
     `shortfall` is how many times as many rows like these a verdict of good would take. `lack` is any other obstacle.
+    `slope` is the calibration slope, if it is clearly not 1.
     """
 
     verdict: Verdict
     worst: Stretch | None = None
     shortfall: float = 0.0
     lack: str | None = None
+    slope: float | None = None
 
 
 def _stretches(count: int) -> tuple[Floats, Floats]:
@@ -96,6 +104,13 @@ def _tilt_z(bins: Bins, chances: Floats, variances: Floats, allowed: Floats) -> 
     return float(max(tilt, 0) / np.sqrt(lever**2 @ variances)) if tilt > 0 and np.ptp(logits) > 0 else 0.0
 
 
+def _wrong_slope(evaluation: Binary) -> float | None:
+    slope = calibration_slope.overall(evaluation, Effort.FULL)
+    if not (isinstance(slope, Estimate) and slope.interval):
+        return None
+    return slope.value if abs(slope.value - 1) > CLEAR_SLOPE * (slope.interval[1] - slope.value) else None
+
+
 def _check(evaluation: Binary) -> CalibrationCheck:
     from scipy.special import stdtr
 
@@ -126,14 +141,19 @@ def _check(evaluation: Binary) -> CalibrationCheck:
         return 2 * float(min(in_stretches, stdtr(freedom[-1], -tilt) / TILT_SHARE))
 
     shortfall = max(FEWEST_ROWS / rows, FEWEST_RARE / (rows * rarer))
+    # The fit takes several passes over the rows, so it is made only where the bins hint at a tilt.
+    slope = _wrong_slope(evaluation) if _tilt_z(bins, chances, variances, 0 * in_bins) > Z else None
+    is_tilted = slope is not None and abs(slope - 1) >= SLOPE_MISS
     # Few clusters make a miss hard to prove, which must not make it easier to be called good.
     if corrected_p(np.full(len(z), np.inf)) >= GOOD_FROM:
-        return CalibrationCheck(Verdict.GOOD if shortfall < 1 + 1e-9 else Verdict.UNSURE, None, shortfall)
+        verdict = Verdict.OFF if is_tilted else Verdict.GOOD if shortfall < 1 + 1e-9 else Verdict.UNSURE
+        return CalibrationCheck(verdict, None, shortfall, slope=slope)
     at = int(np.lexsort((-z, stdtr(freedom, -z)))[0])
     inside = marks[:, at] > 0
     low, high = probabilities(evaluation, np.array([bins.edges[inside][0], bins.tops[inside][-1]])).tolist()
     worst = Stretch(low, high, float(bins.rows[:, inside].sum()), float(predicted[at]), float(observed[at]))
-    return CalibrationCheck(Verdict.OFF if corrected_p(freedom) < OFF_BELOW else Verdict.UNSURE, worst, shortfall)
+    verdict = Verdict.OFF if is_tilted or corrected_p(freedom) < OFF_BELOW else Verdict.UNSURE
+    return CalibrationCheck(verdict, worst, shortfall, slope=slope)
 
 
 def check_calibration(evaluation: Binary) -> CalibrationCheck:

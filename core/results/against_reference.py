@@ -15,17 +15,18 @@ from core.metrics import counts
 from core.metrics.metric import Effort, Estimate, Metric, Unit
 from core.results.figures import caveat, difference_text, explanation, label_of, value_text
 from core.results.notes import reason_text
+from core.results.over_time import time_metric
 from core.results.plain import Json, plain_result
 from core.results.presenting import comparable_metrics
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Number, Sheet
-from core.wording import capitalised, counted, fixed, listed, percent, quoted, shortened
+from core.wording import capitalised, counted, fixed, listed, number, percent, quoted, shortened
 
 MOST_NAMED = 4
 HOW_TO_READ = (
     "The population stability index (PSI) is 0 when both sides are spread alike. Under 0.1 is usually called stable, "
     f"and over 0.25 a large shift. A column has changed if its index is {NOTABLE_INDEX} or more, and beyond chance "
-    "for this number of columns."
+    "for this number of columns. A change of season counts too."
 )
 _STABILITY = Method(
     "Drift was measured by the population stability index, on the reference's tenths for numbers. A column counted "
@@ -60,13 +61,19 @@ def reference_method(study: Study) -> Method:
     return Method(f"The rows were compared with a reference, {reference.name}, under the same rule")
 
 
+def compared_metrics(study: Study) -> list[Metric]:
+    """The figure that the verdict is about comes first."""
+    lead = time_metric(study)
+    return sorted(comparable_metrics(study), key=lambda one: one is not lead)
+
+
 def movements_of(results: Results, model: Model) -> list[Movement]:
     """There are none for a model that the reference lacks."""
     reference = usable_reference(results.study)
     twin = reference and reference.twin(model)
-    # The first figure gives the verdict, and a total can't be tested between different numbers of rows.
-    metrics = results.asked or sorted(comparable_metrics(results.study), key=lambda one: one is counts.value)
-    return movements(twin, model, metrics, results.effort) if twin and has_both_outcomes(results.study) else []
+    if not (twin and has_both_outcomes(results.study)):
+        return []
+    return movements(twin, model, results.asked or compared_metrics(results.study), results.effort)
 
 
 def _difference_entries(one: Movement) -> tuple[Entry, ...]:
@@ -127,29 +134,48 @@ def flagged_text(study: Study) -> str:
 
 def _change_word(shift: Shift) -> str:
     if shift.changed:
-        return "Changed"
+        return "Changed (seasonal?)" if shift.wanders else "Changed"
     if shift.psi < NOTABLE_INDEX:
-        return "Small shift" if shift.is_beyond_chance else "Stable"
+        return "Stable"
     return "Too few clusters to tell" if shift.p_value is None else "Could be chance"
 
 
-def largest_move(shift: Shift) -> str:
-    at = int(shift.parts.argmax())
-    return f"{shortened(shift.bins[at], 30)}: {percent(shift.reference[at])} → {percent(shift.current[at])}"
+def _largest_move(shift: Shift) -> tuple[str, str, str]:
+    """The bin whose share moved by the most points, with both shares. Of a gain and an equal loss, it is the gain."""
+    gains = shift.current - shift.reference
+    at = int((abs(gains) + 1e-9 * gains).argmax())
+    return shift.bins[at], percent(shift.reference[at]), percent(shift.current[at])
+
+
+def _move_cell(shift: Shift) -> str:
+    name, then, now = _largest_move(shift)
+    return f"{shortened(name, 30)}: {then} → {now}" * bool(shift.psi)
+
+
+def _move_text(shift: Shift) -> str:
+    name, then, now = _largest_move(shift)
+    text = f"{quoted(name)} went from {then} of the rows to {now}"
+    if len(set(medians := [number(one, 3) for one in shift.medians])) == 2:
+        way = "rose" if shift.medians[1] > shift.medians[0] else "fell"
+        return f"the median {way} from {medians[0]} to {medians[1]}, and {text}"
+    return text
 
 
 def drift_text(drift: Drift) -> str:
     changed = [one for one in drift.shifts if one.changed]
     unsure = [one.column for one in drift.shifts if not one.changed and one.psi >= NOTABLE_INDEX]
     if changed:
-        top = changed[0]
-        text = f"{listed((one.column for one in changed), MOST_NAMED)} {'has' if len(changed) == 1 else 'have'} changed"
-        at = int(top.parts.argmax())
-        shares = f"{percent(top.reference[at])} of the rows to {percent(top.current[at])}"
-        return f"{text}. In {quoted(top.column)}, {quoted(top.bins[at])} went from {shares}."
+        names, top = listed((one.column for one in changed), MOST_NAMED), changed[0]
+        lead = f"{names} has changed:" if len(changed) == 1 else f"{names} have changed. In {quoted(top.column)},"
+        return f"{lead} {_move_text(top)}."
     if unsure:
         return f"No column has clearly changed. There are too few rows to tell for {listed(unsure, MOST_NAMED)}."
     return f"No column has changed much: each has a stability index under {NOTABLE_INDEX}."
+
+
+def seasons_text(drift: Drift) -> str:
+    names = listed((one.column for one in drift.shifts if one.changed and one.wanders), MOST_NAMED)
+    return f"Within the reference, {names} also moved over time, so the change may be seasonal." * bool(names)
 
 
 def passed_over_text(drift: Drift) -> str:
@@ -164,7 +190,7 @@ def drift_sheet(results: Results) -> Sheet:
             Number(one.psi, "{:.3f}".format),
             _change_word(one),
             Number(one.p_value_holm, wording.p_value),
-            largest_move(one) if one.psi else "",
+            _move_cell(one),
         )
         for one in drift_of(results.study).shifts
     )

@@ -7,17 +7,17 @@ from core.derived.recalibration import Method, Recalibrated
 from core.evaluation.binary import Binary
 from core.evaluation.scope import filter_text
 from core.metrics.calibration import BRIER_PARTS, calibration_intercept, calibration_slope
-from core.metrics.calibration_check import Stretch, Verdict, check_calibration
+from core.metrics.calibration_check import SLOPE_MISS, Stretch, Verdict, check_calibration
 from core.metrics.probability import brier
 from core.results.note import Note, Remedy
 from core.results.plain import Json
-from core.wording import counted, number, percent, quoted
+from core.wording import counted, fixed, number, percent, quoted
 
 QUESTION = "Do the probabilities hold?"
 CALIBRATION_METRICS = (brier, *BRIER_PARTS, calibration_slope, calibration_intercept)
 VERDICT_METHOD = citing.Method(
     "Calibration was judged by exact binomial tests over ranges of the predicted probabilities, with "
-    "Bonferroni's correction"
+    "Bonferroni's correction, and by the calibration slope"
 )
 # Past this many times the rows at hand, the number needed says nothing useful.
 LARGEST_SHORTFALL = 1_000
@@ -34,6 +34,11 @@ def _miss(stretch: Stretch, evaluation: Binary) -> str:
     return f"{which} average {predicted}, but come true {percent(stretch.observed)} of the time ({rows})"
 
 
+def _tilt(slope: float) -> str:
+    way = "a little " * (abs(slope - 1) < SLOPE_MISS) + ("too extreme" if slope < 1 else "too timid")
+    return f"the probabilities are {way} (slope {fixed(slope, 2)})"
+
+
 def calibration_verdict(evaluation: Binary) -> str:
     """The answer to `QUESTION`."""
     if not evaluation.has_probabilities:
@@ -41,12 +46,16 @@ def calibration_verdict(evaluation: Binary) -> str:
     check = check_calibration(evaluation)
     if check.lack:
         return f"Not sure: {check.lack}."
-    if check.worst and check.verdict is Verdict.OFF:
-        return f"No: {_miss(check.worst, evaluation)}."
+    tilt = "" if check.slope is None else _tilt(check.slope)
     if check.worst:
-        return f"Not sure: {_miss(check.worst, evaluation)}, which could still be chance."
+        miss = _miss(check.worst, evaluation)
+        text = f"No: {miss}." if check.verdict is Verdict.OFF else f"Not sure: {miss}, which could still be chance."
+        return text + f" Overall, {tilt}." * bool(tilt)
+    if check.verdict is Verdict.OFF:
+        return f"No: {tilt}."
     if check.verdict is Verdict.GOOD:
-        return "Yes, as far as these rows show: the probabilities match how often things happen."
+        fit = "as far as these rows show: the probabilities match how often things happen"
+        return f"Yes, nearly: {tilt}." if tilt else f"Yes, {fit}."
     rows = f"{counted(evaluation.size)} {'is' if evaluation.size == 1 else 'are'}"
     needed = float(f"{check.shortfall * evaluation.size:.2g}")
     more = (

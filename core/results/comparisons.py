@@ -32,7 +32,7 @@ def standing_verdict(found: Standing | None, study: Study) -> str:
         return f"{on}, {best} comes first, but its lead over {listed(found.untested)} can't be tested on {rows}."
     texts = [f"{on}, {best} comes first"]
     texts[0] += f", but can't be told from {listed(found.close, joiner='or')} on {rows}." if found.close else "."
-    texts += [f"It is better than {listed(found.behind)}."] if found.behind else []
+    texts += [f"{best} is better than {listed(found.behind)}."] if found.behind else []
     texts += [f"Its lead over {listed(found.untested)} can't be tested."] if found.untested else []
     return " ".join(texts)
 

@@ -13,7 +13,7 @@ from core.evaluation.scope import filter_text, matching
 from core.problems import InputError
 from core.reading.column import Column
 from core.reading.dates import days_of, holds_dates
-from core.results.over_time import time_column, timeline
+from core.results.over_time import timeline
 from core.roles.periods import moments_of
 from core.roles.roles import Pairs
 from core.roles.time_axis import SHARE_UNIQUE, series_columns
@@ -23,7 +23,7 @@ SECONDS_IN_A_DAY = 86_400
 
 
 def has_forecasts(study: Study) -> bool:
-    return isinstance(study.evaluation, Regression) and time_column(study) is not None
+    return isinstance(study.evaluation, Regression) and study.time_column is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,14 +48,14 @@ def _moments(study: Study, column: Column) -> _Moments:
 
 
 def _moments_in(study: Study) -> _Moments:
-    column = time_column(study)
+    column = study.time_column
     assert column
     return study.remembered(("moments", column), lambda: _moments(study, column))
 
 
 def series_of(study: Study) -> tuple[Column, ...]:
     """The columns that tell one series from another, if the rows are several series over the same times."""
-    return _moments_in(study).series if time_column(study) else ()
+    return _moments_in(study).series if study.time_column else ()
 
 
 def series_values(study: Study) -> dict[str, list[str]]:
@@ -116,7 +116,7 @@ def forecasts_of(study: Study) -> Forecasts:
 
     Where some of a point's rows have an outcome, only those count, so that both lines are about the same rows.
     """
-    moments, evaluation, column = _moments_in(study), study.evaluation, time_column(study)
+    moments, evaluation, column = _moments_in(study), study.evaluation, study.time_column
     assert column
     series, own = _picked(study, moments.rows)
     rows, is_dated, stops = moments.rows[own], holds_dates(column), tuple[str, ...]()

@@ -18,7 +18,6 @@ from core.results.cautions import first_cutoff_notes
 from core.results.goals import check_text, goal_check
 from core.results.money import valuation_notes
 from core.results.note import Note, Remedy
-from core.results.over_time import time_column
 from core.results.pooling import pooling_notes
 from core.results.presenting import presenter
 from core.results.unpredicted import unpredicted_notes
@@ -106,7 +105,7 @@ def _stacked_notes(study: Study) -> list[Note]:
 
 def _time_notes(study: Study) -> list[Note]:
     looks = study.analysis.looks
-    is_in_vain = (looks.period or looks.time_metric) and not time_column(study)
+    is_in_vain = (looks.period or looks.time_metric) and not study.time_column
     return [Note("No column gives the rows' time, so nothing is followed over time. Pick one (--time).")] * bool(
         is_in_vain
     )

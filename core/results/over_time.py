@@ -17,6 +17,7 @@ from core.comparison.trend import Trend, trend_of
 from core.decisions.model import Model
 from core.evaluation.base import Value
 from core.evaluation.groups import GroupBy
+from core.inference.estimate import SIGNIFICANCE
 from core.inference.methods import HOLM, UNPAIRED
 from core.inference.sampling import is_grouped
 from core.memo import once
@@ -31,8 +32,6 @@ from core.results.presenting import comparable_metrics
 from core.results.results import Results
 from core.results.row_sets import RowSet
 from core.results.sheet import Entry, Figure, Number, Sheet
-from core.roles.roles import NO_COLUMN
-from core.roles.time_axis import guess_axis
 from core.wording import amount, capitalised, counted, quoted
 
 # Past so many periods, a moving cutoff gets no intervals, and then figures for only some. The rest come once it rests.
@@ -46,13 +45,6 @@ TESTS = (
     UNPAIRED,
     HOLM,
 )
-
-
-def time_column(study: Study) -> Column | None:
-    picked = study.analysis.picks.time
-    if name := study.roles.time or picked:
-        return study.table.find(name)
-    return None if picked == NO_COLUMN else study.remembered("time axis", lambda: guess_axis(study.table, study.roles))
 
 
 def time_metrics(study: Study) -> list[Metric]:
@@ -71,14 +63,12 @@ def time_metric(study: Study, asked: Sequence[Metric] = ()) -> Metric:
     key = (study.analysis.looks.time_metric or "").strip().lower()
     chosen = (one for one in metrics_for(study.roles.task) if one.key == key)
     chosen = (one for one in chosen if study.has_outcomes or one in time_metrics(study))
-    # The errors of several series are of different sizes.
-    of_series = [regression.wape] * bool(study.has_outcomes and study.roles.series)
-    found = next(chain(chosen, asked, of_series), None)
+    found = next(chain(chosen, asked), None)
     return found or next(one for one in time_metrics(study) if one not in (regression.r2, counts.value))
 
 
 def has_periods(study: Study) -> bool:
-    return bool(time_column(study) and time_metrics(study))
+    return bool(study.time_column and time_metrics(study))
 
 
 def _latest(study: Study, name: object, key: object, make: Callable[[], Value]) -> Value:
@@ -93,7 +83,7 @@ def _latest(study: Study, name: object, key: object, make: Callable[[], Value]) 
 
 
 def timeline(study: Study, by: GroupBy | None) -> Timeline:
-    column, reference = time_column(study), reference_of(study)
+    column, reference = study.time_column, reference_of(study)
     assert column
 
     def timed(own: Study, own_column: Column) -> Timed:
@@ -101,7 +91,7 @@ def timeline(study: Study, by: GroupBy | None) -> Timeline:
 
     def made() -> Timeline:
         other = reference and reference.study
-        found = time_column(other) if other else None
+        found = other.time_column if other else None
         earlier = timed(other, found) if other and found and other.table.find(column.name) is found else None
         return timeline_of(timed(study, column), earlier, by)
 
@@ -116,7 +106,7 @@ class InPeriod(RowSet):
         return self.name
 
     def mask(self, study: Study) -> Mask:
-        line = timeline(study, study.analysis.looks.period) if time_column(study) else None
+        line = timeline(study, study.analysis.looks.period) if study.time_column else None
         if line and self.name in line.names:
             rows: Mask = line.own.codes == line.names.index(self.name)
             return rows
@@ -181,10 +171,11 @@ class Course:
     def _subject(self) -> str:
         """Beside a reference, "no change" must not pass for no change since then."""
         model, reference = self.study.model, reference_of(self.study)
+        label = self.label + f" of {quoted(model.name)}" * (len(self.study.models) > 1)
         if not (twin := reference and reference.twin(model)):
-            return self.label
+            return label
         now, then = (value_text(self.metric, one.figure(self.metric, Effort.NONE)) for one in (model, twin))
-        return f"{self.label} is {now}, against {then} in the reference. Within these rows, it"
+        return f"{label} is {now}, against {then} in the reference. Within these rows, it"
 
     @property
     def sentence(self) -> str:
@@ -200,16 +191,16 @@ class Course:
         parts, results = self.line.own.parts, self.results(self.line.own, model)
         named = [f"{parts[at].value} ({value_text(metric, results[at])})" for at in trend.odd[:MOST_PERIODS_NAMED]]
         odd = ", ".join(named) + f" and {len(trend.odd) - len(named)} more" * (len(trend.odd) > len(named))
+        did, done = ("rose", "risen") if step.difference.value > 0 else ("fell", "fallen")
         if trend.has_stepped:
-            way = "rose" if step.difference.value > 0 else "fell"
-            text = f"{subject} {way} from {first} to {second}, which is more than chance."
-            return text + f" It stands out in {odd}." * bool(odd)
-        if odd:
-            whole = value_text(metric, model.figure(metric, Effort.NONE))
-            return f"{subject} is {whole} in all, and differs from that by more than chance in {odd}."
-        if step.p_value is None:
-            return f"{subject} was {first}, then {second}. That can't be tested: {step.difference.no_interval}."
-        return f"{subject} shows no clear change: {first}, then {second}."
+            text = f"{did} from {first} to {second}, which is more than chance"
+        elif step.p_value is None:
+            text = f"was {first}, then {second}. That can't be tested: {step.difference.no_interval}"
+        elif step.p_value < SIGNIFICANCE:
+            text = f"may have {done} from {first} to {second}, but that could still be chance"
+        else:
+            text = f"shows no clear {'trend' if odd else 'change'}: {first}, then {second}"
+        return f"{subject} {text}." + f" It stands out in {odd}." * bool(odd)
 
     @property
     def remark(self) -> str:

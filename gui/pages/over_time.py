@@ -135,11 +135,12 @@ class _SideBySide(View):
 
     def rebuild(self, study: Study) -> None:
         self._rows.setText(without_flags(against.reference_text(study)))
-        self._table.marked = tuple(at for at, one in enumerate(time_metrics(study)) if one is time_metric(study))
+        self._table.marked = (0,) * (against.compared_metrics(study)[0] is time_metric(study))
 
     def _lead_with(self, place: int) -> None:
         if study := self.session.study:
-            self.session.edit(choices.TIME_METRIC.to(time_metrics(study)[place].key))
+            self.session.edit(choices.TIME_METRIC.to(against.compared_metrics(study)[place].key))
+            self._table.verticalScrollBar().setValue(0)
 
     def follow(self, study: Study) -> None:
         self._answer.setText(WAITING if self._answer.text() and study.scored else "Testing…")
@@ -178,7 +179,8 @@ class _WhatMoved(View):
             self._table.show_sheet(sheet)
             self._answer.setText(against.drift_text(drift))
             rows = "" if against.has_both_outcomes(study) else against.reference_text(study)
-            self._remark.setText(without_flags(f"{rows} {against.passed_over_text(drift)}".strip()))
+            remarks = (against.seasons_text(drift), rows, against.passed_over_text(drift))
+            self._remark.setText(without_flags(" ".join(filter(None, remarks))))
 
         self._flagged.setVisible(bool(study.binary))
         self.prepare(study, lambda: against.drift_sheet(Results(study)), show)

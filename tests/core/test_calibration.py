@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from scipy.special import logit
-from scipy.stats import binom
+from scipy.special import expit, logit
+from scipy.stats import binom, norm
 
 from core.charts.calibration import calibration
 from core.metrics.reliability import consistency_band
@@ -50,6 +50,19 @@ def test_one_wrong_probability_is_found_and_named(write, wrong, risk):
 def test_one_point_matters_only_where_the_outcome_is_rare(write, said, risk, expected):
     counts = [round(1e6 * risk), round(1e6 * (1 - risk))]
     assert verdict(write, [1, 0], [said] * 2, "--count", "n", n=counts)["verdict"] == expected
+
+
+@pytest.mark.parametrize(
+    ("slope", "rows", "expected", "words"),
+    [(0.84, 8_000, "off", "too extreme (slope 0.84)"), (1.04, 1e6, "good", "a little too timid (slope 1.04)")],
+)
+def test_the_verdict_owns_up_to_a_clearly_wrong_slope(write, slope, rows, expected, words):
+    said = expit(norm.ppf(np.arange(0.5, 20) / 20, -2.9, 1.1))
+    positives = np.round(rows / 20 * expit(-2.1 + slope * (logit(said) + 2.1)))
+    counts = np.concatenate((positives, rows / 20 - positives)).astype(int)
+    found = verdict(write, np.repeat([1, 0], 20), np.tile(said, 2), "--count", "n", n=counts)
+    assert found["verdict"] == expected
+    assert words in found["text"]
 
 
 def test_a_score_for_the_other_class_gets_the_same_verdict(write):

@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 from core.results.forecasts import forecasts_of
 from tests.helpers import SAMPLES, cells, command, evaluate, read_rows, refusal, study
-from tests.months import APRIL, MARCH, counts_of, month
+from tests.months import APRIL, MARCH, counts_of, dated, month
 
 BOTH = pd.concat([MARCH.assign(part="old"), APRIL.assign(part="new", id=APRIL["id"] + 600)], ignore_index=True)
 
@@ -83,6 +83,39 @@ def test_rare_values_blanks_and_new_values_all_count(save):
     assert [one["value"] for one in found["zone"]["bins"]] == ["NORTH", "SOUTH", "West"]
     assert found["income"]["bins"][-1] == {"value": "(missing)", "reference": 0, "current": 0.2}
     assert [name for name, one in found.items() if one["changed"]] == ["income", "zone", "arrears"]
+
+
+def said_against(save, now, then, *flags):
+    code, out, _ = command("evaluate", save(now), "--reference", save(then, "march.csv"), "--no-intervals", *flags)
+    assert code == 0
+    return " ".join(out.split())
+
+
+def test_a_change_is_told_by_its_direction_and_its_largest_move_in_points(save):
+    values = np.arange(600) + 0.5
+    text = said_against(save, MARCH.assign(age=values + 150), MARCH.assign(age=values))
+    assert (
+        "“age” has changed: the median rose from 300 to 450, and “540 or more” went from 10% of the rows to 35%" in text
+    )
+
+
+@pytest.mark.parametrize("dropped", [[], ["actual"]], ids=["with outcomes", "without"])
+def test_a_column_that_moves_within_the_reference_too_may_be_seasonal(save, dropped):
+    def days(frame, start, count):
+        date = pd.Timestamp(start) + pd.to_timedelta(np.arange(600) * count // 600, "D")
+        heat = frame["age"] / 4 - 10 * np.cos(2 * np.pi * date.day_of_year / 365)
+        return frame.assign(date=date, heat=heat).drop(columns=dropped)
+
+    text = said_against(save, days(APRIL, "2026-07-01", 30), days(MARCH, "2025-01-01", 365))
+    assert "“heat”, “score” and “amount” have changed" in text
+    assert "Within the reference, “heat” also moved over time" in text
+
+
+def test_it_is_said_which_filters_narrow_the_reference(save):
+    sides = dated(APRIL, "2026-04-01"), dated(MARCH, "2026-03-01")
+    text = said_against(save, *sides, "--where", "zone!=South", "--where", "day=2026-04")
+    assert f"on “zone” narrows the reference too, from 600 rows to {(MARCH['zone'] != 'South').sum()}." in text
+    assert "on “day” is about time, so it does not narrow the reference" in text
 
 
 def test_outcomes_that_are_still_to_come_are_no_drift(save):
@@ -245,10 +278,11 @@ def test_gini_is_right_in_periods_of_many_positives(save):
     [
         (lambda days: 1.5, "shows no clear change"),
         (lambda days: 1.8 - days / 1_000, "Gini fell from"),
+        (lambda days: np.where(days > 640, 1.42, 1.5), "Gini may have fallen from"),
         (lambda days: np.where(days > 640, 0.9, 1.5), "Gini fell from"),
         (lambda days: np.where((days >= 182) & (days < 213), 0.4, 1.5), " in 2024-07 ("),
     ],
-    ids=["steady", "slow decay", "recent decay", "one bad month"],
+    ids=["steady", "slow decay", "slight decay", "recent decay", "one bad month"],
 )
 def test_the_sentence_says_what_happened(save, skill, said):
     _, out, _ = command("evaluate", save(years(12_000, skill)), "--metrics", "gini", "--period", "month")
@@ -262,6 +296,18 @@ def test_periods_need_neither_dates_nor_outcomes(save):
     shares = [(one["value"], one["models"][0]["metrics"]["flagged_share"]["value"]) for one in found["periods"]]
     assert shares == list((frame["score"] >= 0.5).groupby(frame["quarter"]).mean().items())
     assert found["undated"] == 5
+
+
+def test_forecasts_of_several_series_are_ranked_and_followed_by_their_misses(save):
+    weeks = pd.date_range("2025-01-06", periods=52, freq="7D")
+    frame = pd.MultiIndex.from_product([list("abcd"), weeks], names=["product", "week"]).to_frame(False)
+    frame["actual"] = np.repeat([50, 200, 400, 900], 52) + np.random.default_rng(0).normal(0, 5, 208).round(1)
+    # One large miss spoils R², and leaves WAPE the lower.
+    frame["forecast_a"] = frame["actual"] + np.where(frame.index == 170, 150, 1)
+    frame["forecast_b"] = frame["actual"] + 5
+    text = " ".join(command("evaluate", save(frame), "--period", "quarter")[1].split())
+    assert "By WAPE, “forecast_a”" in text
+    assert "WAPE of “forecast_a” shows no clear" in text
 
 
 def test_series_are_added_up_over_the_same_rows_or_shown_singly(save):

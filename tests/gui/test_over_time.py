@@ -43,6 +43,10 @@ def test_a_validation_of_the_sample(app):
 
     app.tab("Against the reference", VIEWS)
     assert app["reference-verdict"].text().startswith("Gini is ")
+    assert list(app.sheet("against-reference"))[:2] == ["Gini", "ROC AUC"]
+    app.click_row("against-reference", 1)
+    assert app["reference-verdict"].text().startswith("ROC AUC is ")
+    assert next(iter(app.sheet("against-reference"))) == "ROC AUC"
     app.type("cutoff", "0.6")
     frauds = PAYMENTS[PAYMENTS["Outcome"] == "Fraud"]
     recalls = (frauds["Probability of fraud"] >= 0.6).groupby(frauds["Date"] >= "2026-04").mean()

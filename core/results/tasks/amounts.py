@@ -55,9 +55,12 @@ class Amounts(Presenter):
         return sorted(super().further_metrics(evaluation), key=self.incomparable.__contains__)
 
     def comparable_metrics(self, evaluation: Evaluation) -> list[Metric]:
-        """Those that some models or rows are likely to lack come last."""
+        """Those that some models or rows are likely to lack come last. R² misleads over series, so WAPE leads."""
         last = [misses.interval_coverage, misses.interval_width, *{regression.mape} - {*self.headlines_for(evaluation)}]
-        return sorted(super().comparable_metrics(evaluation), key=lambda one: last.index(one) if one in last else -1)
+        places: dict[Metric, int] = {one: at for at, one in enumerate(last, start=1)}
+        if isinstance(evaluation, Regression) and evaluation.series is not None:
+            places[regression.wape] = -1
+        return sorted(super().comparable_metrics(evaluation), key=lambda one: places.get(one, 0))
 
     def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str:
         evaluation = _amounts(model)
