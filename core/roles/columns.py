@@ -45,7 +45,9 @@ def _clearest_spelling(same: list[Reading]) -> Reading:
 
 
 def _is_model_of(best: Reading, other: Reading) -> bool:
-    """Beside a "truth", the "response" that goes with it is a prediction, and no rival."""
+    """Beside a "truth", the "response" that goes with it is a prediction, and no rival. Nor is "naive"."""
+    if other.outcome in best.columns and other.outcome.name.says_only(Meaning.METHOD):
+        return not best.outcome.name.says(Meaning.METHOD)
     is_surer = best.outcome.name.outcome is Says.SURELY > other.outcome.name.outcome
     return is_surer and other.outcome in best.columns and best.outcome not in other.columns
 

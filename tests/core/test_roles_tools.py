@@ -15,6 +15,7 @@ from tests.core.test_roles_readings import (
     FAIR,
     GOOD,
     KIND,
+    NOISE,
     OTHER_CHANCE,
     PRICE,
     SEEN,
@@ -169,7 +170,7 @@ def test_a_measurement_is_not_the_outcome_of_labels_that_have_nothing_to_do_with
 
 
 def test_forecasts_may_be_called_fc():
-    roles = roles_of({"units_sold": PRICE.round(), "fc_ets": FAIR, "fc_ml": GOOD, "naive": np.roll(PRICE.round(), 1)})
+    roles = roles_of({"units_sold": PRICE.round(), "fc_ets": FAIR, "fc_ml": GOOD, "naive": (PRICE + 9 * NOISE).round()})
     assert (roles.actual, [one.name for one in roles.models][:2]) == ("units_sold", ["fc_ets", "fc_ml"])
 
 
