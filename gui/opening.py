@@ -78,9 +78,10 @@ class Opening(QObject):
     def open(self, path: Path) -> None:
         self._asked_for = path = path.absolute()
         state = self._session.state
+        # A file that has others joined to it comes back as a remembered one does, with a notice that names them.
         if is_saved_analysis(path):
             self._open_saved(path)
-        elif state and state.analysis.file == path and state.standing.has_work and not state.standing.is_sample:
+        elif state and state.analysis.own_inputs == [path] and state.standing.has_work and not state.standing.is_sample:
             self._session.reload()
         elif remembered := self.remembering.recall(path):
             self._read(Analysis(path), partial(_as_it_was_left, path, remembered))

@@ -96,7 +96,9 @@ def state_of(analysis: Analysis, source: Source, earlier: Study | None = None, l
                 raise
         return State(analysis, source, tuple(reading_notes(source.table)), obstacle=error.with_traceback(None))
     with speaking(analysis.looks.words):
-        study.model.figures(presenter(study).headlines_for(study.evaluation), Effort.NONE)
+        told = presenter(study)
+        for metric, result in study.model.figures(told.headlines_for(study.evaluation), Effort.NONE).items():
+            told.meaning(metric, result, study)
         return State(study.analysis, source, tuple(assumptions(study)), study)
 
 

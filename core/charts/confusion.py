@@ -1,6 +1,7 @@
 """The confusion grid, for two classes and for several."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -28,20 +29,24 @@ _PLACES = {Cell.TP: (0, 0), Cell.FN: (1, 0), Cell.FP: (0, 1), Cell.TN: (1, 1)}
 _HALF = 0.485
 
 
-def _cell_places(study: Study, rows: Rows) -> Ints:
-    places = np.array([*(2 * _PLACES[cell][1] + _PLACES[cell][0] for cell in Cell), NO_GROUP])
+def _cell_places(grid: dict[Cell, tuple[int, int]], study: Study, rows: Rows) -> Ints:
+    places = np.array([*(2 * grid[cell][1] + grid[cell][0] for cell in Cell), NO_GROUP])
     found: Ints = places[study.model.rule.cells(study.model.binary, rows)]
     return found
 
 
-def _two_classes(evaluation: Binary) -> Chart:
+def _two_classes(evaluation: Binary, is_turned: bool) -> Chart:
+    """A grid that `is_turned` has the predictions down its side."""
+    grid = {cell: (y, x) if is_turned else (x, y) for cell, (x, y) in _PLACES.items()}
+    whole = "the file" if evaluation.prevalence else "all"
+
     def live(study: Study, effort: Effort) -> Live:
         found, rule, layers = study.model.counts, study.model.rule, list[Layer]()
         reviewed = rule.band(Zone.REVIEW, evaluation).counts(evaluation) if isinstance(rule, Zones) else None
         for cell, count in zip(Cell, found.cells, strict=True):
-            x, y = _PLACES[cell]
+            x, y = grid[cell]
             layers.append(Text(x, y - 0.13, amount(count), scale=2.1, bold=True, room=(0.9, 0.42)))
-            remark = Text(x, y + 0.31, f"{percent(count / found.total)} of all", scale=0.9, room=(0.9, 0.2))
+            remark = Text(x, y + 0.31, f"{percent(count / found.total)} of {whole}", scale=0.9, room=(0.9, 0.2))
             if reviewed and cell in (Cell.FN, Cell.TN):
                 text = f"{amount(reviewed.tp if cell is Cell.FN else reviewed.fp)} of them to review"
                 remark = replace(remark, text=text, bold=True)
@@ -51,19 +56,20 @@ def _two_classes(evaluation: Binary) -> Chart:
         return Live(tuple(layers), caption, counts_text(found))
 
     def hit(study: Study, x: float, y: float) -> Hit | None:
-        cell = next((one for one, place in _PLACES.items() if place == (round(x), round(y))), None)
+        cell = next((one for one, place in grid.items() if place == (round(x), round(y))), None)
         if cell is None:
             return None
         predicted, actual = (quoted(names[place]) for place in _PLACES[cell])
         return Hit(f"Really {actual}, predicted {predicted}. Click to see these rows.", rows=InCell(cell))
 
     cells: list[Layer] = []
-    for cell, (x, y) in _PLACES.items():
+    for cell, (x, y) in grid.items():
         cells.append(Boxes(x - _HALF, x + _HALF, y - _HALF, y + _HALF, CELL_INKS[cell], opacity=0.34))
         cells.append(Text(x, y + 0.14, cell.label, room=(0.86, 0.22)))
     names = (evaluation.positive, evaluation.negative)
-    across, down = Axis.of_names("Predicted", names), Axis.of_names("Actual", names, downwards=True)
-    return Chart(across, down, tuple(cells), live, hit, link=grid_link(2, _cell_places, InCells))
+    titles = ("Actual", "Predicted") if is_turned else ("Predicted", "Actual")
+    across, down = Axis.of_names(titles[0], names), Axis.of_names(titles[1], names, downwards=True)
+    return Chart(across, down, tuple(cells), live, hit, link=grid_link(2, partial(_cell_places, grid), InCells))
 
 
 def _largest_classes(evaluation: Multiclass) -> tuple[list[tuple[int, ...]], list[str], Floats]:
@@ -135,4 +141,6 @@ def _several_classes(evaluation: Multiclass) -> Chart:
 def confusion(study: Study) -> Chart:
     if isinstance(study.evaluation, Multiclass):
         return _several_classes(study.evaluation)
-    return _two_classes(study.model.binary)
+    # A 2×2 table is shown the way that it was typed or saved. Its first column is what ran down its side.
+    is_turned = study.source.layout.crosstab and study.table.names[0] != study.roles.actual
+    return _two_classes(study.model.binary, is_turned)

@@ -68,6 +68,14 @@ class Binary(Evaluation):
         self.at(FLAG_NOTHING)
         if self.places is not None:
             self.by_place.at(FLAG_NOTHING)
+        if self.columns.is_gain and (self.places is not None or not self.size):
+            (self.as_expected if self.places is None else self.as_expected.by_place).at(FLAG_NOTHING)
+
+    @once
+    def as_expected(self) -> "Binary":
+        """For scores that are expected gains. Each row earns its score if flagged, and is positive if that pays."""
+        truth = np.where(self.truth >= UNKNOWN, (self.scores >= 0).view(np.int8), self.truth)
+        return replace(self, truth=truth, prevalence=None, payoffs=(self.scores, self.scores, 0.0, 0.0))
 
     @property
     def holds_places(self) -> bool:

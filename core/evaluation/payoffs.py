@@ -49,7 +49,7 @@ def _number(text: str) -> float | None:
 def _product(text: str, table: Table) -> Formula | None:
     if column := table.find(text):
         return Formula(column=column.name)
-    for left, _, right in _splits(text, "*×"):
+    for left, _, right in (*_splits(text, "*×"), text.partition(" of ")):
         for name, times in ((right, left), (left, right)):
             if (factor := _number(times)) is not None and (column := table.find(name)):
                 return Formula(column=column.name, factor=factor)

@@ -17,6 +17,7 @@ from core.export.excel import is_excel
 from core.export.excel_rows import write_excel_rows
 from core.export.files import writing
 from core.parallel import in_parallel
+from core.problems import InputError
 from core.progress import checkpoint
 from core.reading.cells import guarded
 from core.reading.column import Column
@@ -87,6 +88,8 @@ def write_rows(path: Path, study: Study, rows: Ints | None = None) -> None:
 def predictions_for(table: Table, model: Model) -> tuple[list[Column | Added], tuple[str, ...]]:
     """Another file's columns with a fit's predictions, and notes on the rows that get none."""
     assert model.fit
+    if model.capacity:
+        raise InputError(f"The top rows must be picked anew in {table.path.name}. Apply the analysis to that file.")
     as_fitted = model.fit.recipe.view_of(table)
     predictions = model.fit.equation.predict(as_fitted)
     notes = (*predictions.notes, *model.fit.equation.rescaled_predictors(as_fitted))

@@ -40,7 +40,7 @@ def _figure(metric: Metric, result: Result, study: Study) -> str:
     interval = interval_text(metric, result)
     text = f"{label_of(metric, study.evaluation)} is {value_text(metric, result)}"
     text += f" (95% interval {interval})." if interval else "."
-    return f"{text} {presenter(study).meaning(metric, result, study.model)}".strip()
+    return f"{text} {presenter(study).meaning(metric, result, study)}".strip()
 
 
 def findings(document: Document) -> list[str]:

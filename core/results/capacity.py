@@ -1,13 +1,14 @@
 """What a capacity comes to: the places that it uses, and what one more would bring."""
 
 import math
+from functools import partial
 
 import numpy as np
 
+from core.evaluation.base import UNKNOWN
 from core.evaluation.binary import Binary
-from core.evaluation.cutoff_text import top_in_words
 from core.evaluation.groups import GroupBy
-from core.evaluation.places import Queue
+from core.evaluation.places import NO_LINE, Queue
 from core.evaluation.rule import Band, Rule, Top
 from core.metrics import counts
 from core.metrics.metric import Effort
@@ -16,7 +17,7 @@ from core.results.note import Note
 from core.results.plain import Json, plain_number
 from core.results.sheet import Entry, Number, Sheet
 from core.results.zones import Batch
-from core.wording import amount, capitalised, counted, number, quoted
+from core.wording import amount, counted, joined, money, number, quoted
 
 # One more place is a few rows, and so mostly luck. The next so many of the capacity show what to expect of it.
 NEXT_SHARE = 0.2
@@ -41,13 +42,31 @@ def _gain(wider: Rule, narrower: Rule, evaluation: Binary) -> float:
     return float(counts.value.of(after) - counts.value.of(before))
 
 
+def _periods(evaluation: Binary) -> int:
+    """How many days, weeks or months have a row in use."""
+
+    def count() -> int:
+        lines = _queue(evaluation).lines
+        codes = lines.codes[(evaluation.truth >= UNKNOWN) & (lines.codes != NO_LINE)]
+        return len({lines.names[code] for code in np.flatnonzero(np.bincount(codes))})
+
+    return evaluation.remembered("periods in line", count)
+
+
+def all_periods(rule: Top, evaluation: Binary) -> str:
+    """Empty unless figures are totals of several periods."""
+    periods = _periods(evaluation) if rule.per else 1
+    return f" over all {periods:,} {rule.per}s" if periods > 1 else ""
+
+
 def unused_text(rule: Top, evaluation: Binary) -> str:
     """Empty unless rows were waiting for places that they could not have."""
     if not (unused := _queue(evaluation).unused(rule.top)):
         return ""
-    where = f" over all the {rule.per}s" if rule.per else ""
     stay = "stays" if unused == 1 else "stay"
-    return f"{counted(unused, 'place')} {stay} unused{where}, as rows with the same score go in or stay out together."
+    text = f"{counted(unused, 'place')} {stay} unused in all, as rows with the same score go in or stay out together."
+    has_amounts = any(isinstance(payoff, np.ndarray) for payoff in evaluation.payoffs or ())
+    return text + " Ranking by expected value tells them apart." * (has_amounts and not evaluation.columns.is_gain)
 
 
 def elsewhere_text(rule: Top, evaluation: Binary) -> str:
@@ -73,7 +92,7 @@ def one_more_text(rule: Top, evaluation: Binary) -> str:
         parts.append(f"catch {amount(found.tp) if found.tp else 'no'} more {quoted(evaluation.positive)}")
     if evaluation.size and evaluation.payoffs and math.isfinite(gain := _gain(wider, rule, evaluation)):
         parts.append(f"{'lose' if gain < 0 else 'earn'} {counts.value.spell(abs(gain))}")
-    return f"{subject} would {', '.join(parts[:-1])}{' and ' * (len(parts) > 1)}{parts[-1]}."
+    return f"{subject} would {joined(parts)}{all_periods(rule, evaluation)}."
 
 
 def _following(rule: Top, evaluation: Binary) -> int:
@@ -87,10 +106,11 @@ def on_average_text(rule: Top, evaluation: Binary) -> str:
     found = Band(wider, rule).counts(evaluation)
     if not found.tp + found.fp:
         return ""
-    text = f"Over the next {places:,} places{_each(rule)}, each catches {number(found.tp / places, 2)}"
-    if evaluation.payoffs and math.isfinite(gain := _gain(wider, rule, evaluation) / places):
-        text += f" and {'loses' if gain < 0 else 'earns'} {counts.value.spell(abs(gain))}"
-    return f"{text} on average. That is a safer guide, as one place is mostly luck."
+    periods = _periods(evaluation) if rule.per else 1
+    text = f"each of the next {places:,} places catches {number(found.tp / places / periods, 2)}{_each(rule)}"
+    if evaluation.payoffs and math.isfinite(gain := _gain(wider, rule, evaluation) / places / periods):
+        text += f" and {'loses' if gain < 0 else 'earns'} {counts.value.spell(abs(gain))}{_each(rule)}"
+    return f"One place is mostly luck. On average, {text}."
 
 
 def capacity_verdicts(rule: Top, evaluation: Binary) -> list[str]:
@@ -102,19 +122,20 @@ def capacity_sheet(rule: Top, evaluation: Binary, effort: Effort) -> Sheet:
     """The rows that get a place, and those that just miss one."""
     following = _following(rule, evaluation)
     steps = {
-        capitalised(top_in_words(rule)): (rule, _more(rule, -rule.top)),
-        f"One more{_each(rule)}": (_more(rule, 1), rule),
-        f"{following:,} more{_each(rule)}": (_more(rule, following), rule),
+        f"Top {rule.top:,}": (rule, _more(rule, -rule.top)),
+        "Next 1": (_more(rule, 1), rule),
+        f"Next {following:,}": (_more(rule, following), rule),
     }
     judged, rows, tips = bool(evaluation.size), list[tuple[Entry, ...]](), []
-    is_paid = judged and bool(evaluation.payoffs)
+    gains = {name: _gain(*rules, evaluation) for name, rules in steps.items() if judged and evaluation.payoffs}
+    spell = partial(money, cents=all(abs(gain) < 1000 for gain in gains.values()))
     for name, (wider, narrower) in steps.items():
         batch = Batch.of(Band(wider, narrower) if narrower.top else wider, evaluation, effort)
-        gain = [Number(_gain(wider, narrower, evaluation), counts.value.spell)] if is_paid else []
-        rows.append((name, *batch.entries(evaluation), *gain))
+        rows.append((name, *batch.entries(evaluation), *([Number(gains[name], spell)] if gains else [])))
         tips.append(caveat(batch.share) * judged)
-    headers = ("Places", *Batch.headers(evaluation), *["Value"] * is_paid)
-    return Sheet(headers, tuple(rows), tuple(tips), f"What the places bring for {quoted(evaluation.name)}")
+    headers = (f"Places{_each(rule)}", *Batch.headers(evaluation), *["Value"] * bool(gains))
+    title = f"What the places bring for {quoted(evaluation.name)}{all_periods(rule, evaluation)}"
+    return Sheet(headers, tuple(rows), tuple(tips), title)
 
 
 def capacity_notes(evaluation: Binary) -> list[Note]:
@@ -122,7 +143,8 @@ def capacity_notes(evaluation: Binary) -> list[Note]:
     lines, notes = _queue(evaluation).lines, []
     if lines.time:
         starts = ", and starts on Monday" * (lines.per is GroupBy.WEEK)
-        notes.append(Note(f"Each row's {lines.per} comes from {quoted(lines.time)}{starts}."))
+        covered = f"The rows in use cover {counted(_periods(evaluation), str(lines.per))}."
+        notes.append(Note(f"Each row's {lines.per} comes from {quoted(lines.time)}{starts}. {covered}"))
     if lines.undated:
         have = "has" if lines.undated == 1 else "have"
         text = f"{counted(lines.undated)} {have} no date in {quoted(str(lines.time))}, and so can't get a place"

@@ -2,16 +2,21 @@
 
 import math
 
+import numpy as np
+
 from core.analysis.study import Study
 from core.citing import Method, Reference
 from core.decisions.model import Model
 from core.derived.valuation import Valued
 from core.evaluation.binary import FLAG_NOTHING, Binary
+from core.evaluation.calendar import date_text
 from core.evaluation.confusion import Cell
 from core.evaluation.rule import Cutoff, Rule
 from core.metrics import counts
 from core.metrics.calibration_check import Verdict, check_calibration
 from core.metrics.count_family import CountMetric
+from core.problems import InputError
+from core.reading.dates import days_of, holds_dates
 from core.results.figures import label_of
 from core.results.note import Note, Remedy
 from core.results.plain import Json
@@ -19,7 +24,11 @@ from core.results.results import Results
 from core.results.sheet import Sheet
 from core.results.sheets import figures_sheet
 from core.roles.roles import Pairs
-from core.wording import counted, joined, money, quoted
+from core.wording import counted, joined, money, percent, quoted
+
+# What each cell comes to for whoever sets the payoffs.
+CELL_WORDS = {Cell.TP: "caught", Cell.FP: "false alarm", Cell.FN: "missed", Cell.TN: "cleared"}
+USUAL_CASES, FEWEST_IN_CLASS = 10_000, 10
 
 _ELKAN = Reference(
     "Elkan, 2001",
@@ -38,12 +47,70 @@ def _earned(rule: Rule, evaluation: Binary) -> str:
     return money(value, evaluation.currency) if math.isfinite(value) else "undefined"
 
 
+def _rows_covered(evaluation: Binary) -> str:
+    rows = counted(evaluation.size, "row" if evaluation.counted else "weighted row")
+    return rows + " with an outcome" * bool(len(evaluation.ranking.unknown))
+
+
+def _days_covered(study: Study) -> str:
+    column = study.time_column
+    try:
+        days = days_of(column)[study.evaluation.judged] if column and holds_dates(column) else ()
+    except InputError:  # Nothing says yet whether the day or the month comes first.
+        return ""
+    if np.isnat(days := np.asarray(days, "datetime64[D]")).all():
+        return ""
+    first, last = (date_text(float(end(days).astype(np.int64))) for end in (np.nanmin, np.nanmax))
+    return f", dated {first}" + f" to {last}" * (last != first)
+
+
+def value_scope(study: Study) -> str:
+    """The rows and the period that a total value is for. The first call on some rows is slow."""
+    evaluation = study.model.binary
+    text = f"In {evaluation.currency}, over" if evaluation.currency else "Over"
+    text += f" {_rows_covered(evaluation)}{study.remembered('days covered', lambda: _days_covered(study))}"
+    return f"{text}, at {percent(evaluation.prevalence, 4)} prevalence." if evaluation.prevalence else f"{text}."
+
+
 def value_verdict(model: Model) -> str:
     evaluation = model.binary
     rules = (model.rule, Cutoff(evaluation.oriented(-math.inf)), Cutoff(FLAG_NOTHING))
     here, everyone, no_one = (_earned(rule, evaluation) for rule in rules)
     how, label = "with this rule" if model.decision else "as predicted", label_of(counts.value, evaluation)
-    return f"{label}: {here} {how}, {everyone} flagging everyone, {no_one} flagging no one."
+    values = f"{here} {how}, {everyone} flagging everyone, {no_one} flagging no one"
+    return f"{label} over {_rows_covered(evaluation)}: {values}."
+
+
+def expected_text(model: Model) -> str:
+    """What a ranking by value should earn, for rows that have no outcomes yet. Empty for any other model."""
+    if not model.valued:
+        return ""
+    gain = money(float(counts.value.of(model.rule.counts(model.binary.as_expected))), cents=False)
+    return f"By the probabilities, flagging them should gain {gain} in all."
+
+
+def in_real_use(model: Model) -> tuple[str, dict[Cell, int]]:
+    """A round number of cases at the stated prevalence, in words, and how many of them are in each cell."""
+    evaluation, prevalence = model.binary, model.binary.prevalence
+    assert prevalence
+    cases = max(USUAL_CASES, 10 ** math.ceil(math.log10(FEWEST_IN_CLASS / min(prevalence, 1 - prevalence)) - 1e-9))
+    found = model.counts.at_prevalence(prevalence)
+    cells = {cell: round(float(found.cells[cell] / found.total * cases)) for cell in Cell}
+    return f"Of {cases:,} cases, {percent(prevalence, 4)} of them {quoted(evaluation.positive)}", cells
+
+
+def real_use_answer(model: Model) -> str:
+    """Empty until there is a prevalence or a payoff."""
+    evaluation, texts = model.binary, []
+    if evaluation.prevalence:
+        cases, cells = in_real_use(model)
+        caught = f"{cells[Cell.TP]:,} would be caught and {cells[Cell.FN]:,} missed"
+        texts.append(f"{cases}, {caught}, with {counted(cells[Cell.FP], 'false alarm')}.")
+    if evaluation.payoffs:
+        value = float(counts.value.of(model.counts.at_prevalence(evaluation.prevalence)))
+        outcome = f"{'lose' if value < 0 else 'earn'} {money(abs(value), evaluation.currency)}"
+        texts.append(f"The predictions {outcome} over the file's {_rows_covered(evaluation)}.")
+    return " ".join(texts)
 
 
 def ranking_verdict(study: Study) -> str:
@@ -76,6 +143,37 @@ def valuation_method(valued: Valued) -> Method:
 def plain_valuation(valued: Valued) -> Json:
     payoffs = {cell.key: vars(formula) for cell, formula in zip(Cell, valued.formulas, strict=True)}
     return {"of": valued.original.name, "payoffs": payoffs}
+
+
+def payoff_notes(evaluation: Binary) -> list[Note]:
+    """An error that pays more than being right is most likely a cost without its minus sign."""
+    if not (payoffs := evaluation.payoffs):
+        return []
+    notes = []
+    for wrong, right in ((Cell.FP, Cell.TN), (Cell.FN, Cell.TP)):
+        with np.errstate(all="ignore"):
+            pays = np.nansum(payoffs[wrong] - payoffs[right]) > 0 and np.nansum(payoffs[wrong]) > 0
+        if pays:
+            error, other = (f"{cell.label.lower()} ({CELL_WORDS[cell]})" for cell in (wrong, right))
+            text = f"By these payoffs, a {error} earns more than a {other}. If it is a cost, give it a minus sign."
+            notes.append(Note(text, urgent=True))
+    return notes
+
+
+def losing_notes(study: Study, model: Model) -> list[Note]:
+    """A capacity is filled even with rows that are not worth a place."""
+    if not (model.valued and model.capacity):
+        return []
+    expected = model.binary.as_expected
+    found = model.rule.counts(expected)
+    if not (found.fp and found.earned):
+        return []
+    rows = found.fp if expected.counted else model.rule.flagged_rows(expected)[1]
+    text = (
+        f"The top is filled with {counted(rows)} whose {quoted(model.name)} is below 0. Flagging them should lose "
+        f"{money(-found.earned[1], model.binary.currency)} in all, so skip them, or take fewer places."
+    )
+    return [Note(text, urgent=model is study.model)]
 
 
 def valuation_notes(study: Study) -> list[Note]:

@@ -50,9 +50,9 @@ def added_columns(study: Study) -> list[Added]:
             columns.append(replace(first, name=f"{first.name} ({model.name})"))
     scope = study.prepared.scope
     if set(scope.reasons) - {NO_OUTCOME}:
-        columns.append(
-            Added("Left out because", lambda rows: scope.status[rows].astype(np.int16) - 1, tuple(scope.reasons))
-        )
+        # With no outcomes at all, a row that lacks one is predicted like any other.
+        reasons = tuple("" if one == NO_OUTCOME and not with_outcomes else one for one in scope.reasons)
+        columns.append(Added("Left out because", lambda rows: scope.status[rows].astype(np.int16) - 1, reasons))
     return with_unique_names(columns, study.table.names)
 
 

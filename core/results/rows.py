@@ -17,6 +17,7 @@ from core.results.digits import column_texts
 PREDICTION = "Model prediction"
 ACCURACY = "Prediction accuracy"
 ACCURACY_TYPE = "Accuracy type"
+PLACE = "Place in line"
 BLANK = -1
 
 FIRST_ROWS = slice(500)

@@ -6,7 +6,9 @@ from core.analysis.study import Study
 from core.evaluation.cutoff_text import top_in_words
 from core.evaluation.rule import Zones
 from core.metrics import counts
+from core.results.capacity import all_periods
 from core.results.figures import label_of
+from core.results.money import expected_text
 from core.results.presenting import presenter
 from core.results.zones import zones_verdict
 from core.wording import amount, counted, quoted, shortened
@@ -18,14 +20,17 @@ def rule_answer(study: Study) -> str:
     if isinstance(model.rule, Zones):
         return zones_verdict(model.rule, evaluation)
     if not study.has_outcomes:
-        return f"{presenter(study).decision(model)}."
+        return f"{presenter(study).decision(model)}. {expected_text(model)}".strip()
     subject = f"The {top_in_words(model.capacity)}" if model.capacity else "This cutoff"
+    pending = found.pending.fp if found.pending and evaluation.counted else model.rule.flagged_rows(evaluation)[2]
+    flagged = counted(found.flagged) + f", {amount(pending)} with no outcome" * bool(pending)
     text = (
-        f"{subject} flags {counted(found.flagged)}. {'It' if evaluation.counted else 'By weight, it'} catches "
+        f"{subject} flags {flagged}. {'It' if evaluation.counted else 'By weight, it'} catches "
         f"{amount(found.tp)} of {amount(found.positives)} {quoted(shortened(evaluation.positive, 24))}, "
         f"with {counted(found.fp, 'false alarm')}."
     )
     value = float(counts.value.of(found.at_prevalence(evaluation.prevalence)))
-    return (
-        f"{text} {label_of(counts.value, evaluation)}: {counts.value.spell(value)}." if math.isfinite(value) else text
-    )
+    if not math.isfinite(value):
+        return text
+    total = counts.value.spell(value) + (all_periods(model.capacity, evaluation) if model.capacity else "")
+    return f"{text} {label_of(counts.value, evaluation)}: {total}."

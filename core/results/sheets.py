@@ -79,7 +79,8 @@ def tenths_sheet(evaluation: Binary) -> Sheet:
         [Number(value, "{:.2f}×".format) for value in found.lift],
     )
     headers = ("Top rows", "Cutoff", "Rows", "Positives", "Positive in this tenth", "Caught so far", "Lift so far")
-    return Sheet(headers, tuple(zip(*columns, strict=True)), title="The rows in tenths, from the most likely down")
+    first = "highest expected value" if evaluation.columns.is_gain else "most likely"
+    return Sheet(headers, tuple(zip(*columns, strict=True)), title=f"The rows in tenths, from the {first} down")
 
 
 def expectation_sheet(expected: Expectation, model: Model, is_held_out: bool) -> Sheet:

@@ -1,6 +1,6 @@
 """A study's weak spots, as a sentence, as tables and as JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import assert_never
 
 import numpy as np
@@ -44,10 +44,15 @@ def can_search(study: Study) -> bool:
 
 
 def _columns(study: Study) -> Searchable:
-    evaluation = study.evaluation
-    return evaluation.remembered(
-        "searchable", lambda: searchable(study.table, evaluation, _with_roles(study), study.roles.series)
-    )
+    """A ranking by value favours large amounts on purpose, so the columns of its payoffs describe no weakness."""
+    formulas = study.model.valued.formulas if study.model.valued else ()
+    stakes = sorted({one.column for one in formulas if one.column} - _with_roles(study))
+
+    def find() -> Searchable:
+        found = searchable(study.table, study.evaluation, {*_with_roles(study), *stakes}, study.roles.series)
+        return replace(found, left_out=found.left_out | {"part of the expected value": stakes}) if stakes else found
+
+    return study.evaluation.remembered("searchable", find)
 
 
 def weak_spots_of(study: Study) -> WeakSpots:

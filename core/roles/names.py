@@ -21,7 +21,9 @@ _PADDING = Meaning.FILLER | Meaning.HELD_OUT
 ROLE_WORDS = SURELY_PREDICTS | MAY_PREDICT | SCORES | CLASSES | _HAPPENED | Meaning.RESULT | _PADDING
 
 # Columns that our own export and fits add, and those that a set of labels is spread over.
-EXPORTED = re.compile(r"(?i)(model prediction|prediction accuracy|accuracy type|absolute error|residual)\b")
+EXPORTED = re.compile(
+    r"(?i)(model prediction|prediction accuracy|accuracy type|place in line|absolute error|residual)\b"
+)
 FIT_SUFFIX = re.compile(r" \(fit [0-9]+\)$")
 _ONE_LABEL = re.compile(r"(.+) \((actual|predicted)\)")
 # SPSS numbers the columns that it saves by run, so the 1 of "PRE_1" is no class.

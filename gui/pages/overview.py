@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis.study import Study
 from core.charts import by_cutoff, confusion, curves, intervals, regression
+from core.results.money import expected_text
 from core.results.presenting import presenter
 from core.words import by_words
 from gui.pages.page import Page, Panes
@@ -11,25 +12,30 @@ from gui.panes.chart_pane import ChartPane
 from gui.panes.figures import FiguresPane
 from gui.session import Session
 from gui.view import View
-from gui.widgets import STRETCH, Button, Label, column
+from gui.widgets import STRETCH, Button, Label, column, configured
 
 
 class NoOutcomes(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._decision = Label(wrap=True, bold=True, scale=1.2)
+        self._expected = configured(Label(wrap=True, scale=1.1), objectName="expected-gain")
         about = "To see how good the predictions are, Sugarcube needs to know what really happened."
         pick = Button(
             "Pick the column that says what happened", lambda: session.request("pick outcome"), "pick-outcome"
         )
         join = Button("Add outcomes from another file…", lambda: session.request("join"), "add-outcomes")
-        self.setLayout(column(self._decision, Label(about, wrap=True), pick, join, STRETCH, margin=14, spacing=10))
+        self.setLayout(
+            column(self._decision, self._expected, Label(about, wrap=True), pick, join, STRETCH, margin=14, spacing=10)
+        )
 
     def applies(self, study: Study) -> object:
         return not study.has_outcomes
 
     def follow(self, study: Study) -> None:
         self._decision.setText(presenter(study).decision(study.model))
+        self._expected.setText(expected_text(study.model))
+        self._expected.setVisible(bool(study.model.valued))
 
 
 class ScoresInstead(ChartPane):

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from core.analysis import choices
 from core.analysis.study import Study
+from core.metrics import counts
 from core.metrics.catalog import Figures
 from core.metrics.metric import Effort, Metric, Result
 from core.metrics.misses import interval_coverage
@@ -17,6 +18,7 @@ from core.results.results import Results
 from core.results.sheet import Sheet
 from core.results.sheets import figures_sheet
 from core.roles.roles import Task
+from core.words import by_words
 from gui.number_box import count_box
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
@@ -41,8 +43,8 @@ class Headline(QWidget):
         self.name.setText(metric.label)
         self.value.setText(figures.value_text(metric, result))
         interval = figures.interval_text(metric, result)
-        self.interval.setText(interval and f"likely {interval}")
-        sentence = presenter(study).meaning(metric, result, study.model)
+        self.interval.setText(interval and f"{by_words('likely', '95% CI')} {interval}")
+        sentence = presenter(study).meaning(metric, result, study)
         self.sentence.setText(sentence)
         self.sentence.setVisible(bool(sentence))
         self.setToolTip(tip(figures.explanation(metric, result)))
@@ -59,7 +61,8 @@ class FiguresPane(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._headlines: list[Headline] = []
-        self._list = column(spacing=7)
+        self._value = Headline(large=True)
+        self._list = column(self._value, spacing=7)
         self._predictors = count_box("predictors", -1, 10**6, "not set")
         self._predictors.setAccessibleName("Number of predictors")
         self._predictors.valueChanged.connect(self._set_predictors)
@@ -91,6 +94,8 @@ class FiguresPane(View):
 
     def rebuild(self, study: Study) -> None:
         headlines = presenter(study).headlines_for(study.evaluation)
+        self._value.setVisible(counts.value in headlines)
+        headlines = tuple(metric for metric in headlines if metric is not counts.value)
         for place in range(len(self._headlines), len(headlines)):
             self._headlines.append(Headline(large=place < 2))
             self._list.addWidget(self._headlines[-1])
@@ -102,7 +107,9 @@ class FiguresPane(View):
         self._intervals.setVisible(bool(intervals))
         if intervals:
             self._list.removeWidget(self._ask_level)
-            self._list.insertWidget(headlines.index(interval_coverage) + 1, self._ask_level)
+            self._list.insertWidget(
+                self._list.indexOf(self._headlines[headlines.index(interval_coverage)]) + 1, self._ask_level
+            )
         self._ask_level.setVisible(bool(intervals) and intervals[0].level is None)
         self._predictors_row.setVisible(adjusted_r2 in presenter(study).headlines and not study.model.fit)
         given = study.analysis.scenario.predictors
@@ -112,7 +119,8 @@ class FiguresPane(View):
         return Results(study, effort).figures(study.model, presenter(study).headlines_for(study.evaluation))
 
     def _show(self, study: Study, found: Figures) -> None:
-        for headline, (metric, result) in zip(self._headlines, found.items(), strict=False):
+        headlines = [self._value] * (counts.value in found) + self._headlines
+        for headline, (metric, result) in zip(headlines, found.items(), strict=False):
             headline.show_figure(metric, result, study)
 
     def follow(self, study: Study) -> None:

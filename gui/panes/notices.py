@@ -16,13 +16,13 @@ from core.metrics.counts import balanced_accuracy
 from core.results.note import Note, Remedy
 from core.results.notes import goal_notes
 from core.roles.roles import ModelColumns
-from core.wording import percent, shortened, without_flags
+from core.wording import joined, percent, shortened, without_flags
 from gui import theme
 from gui.session import Session
 from gui.widgets import STRETCH, Button, Label, column, emptied, holding, literal, row
 
 MOST_NOTICES = 3
-RESTORED = "Your earlier choices for this file are back."
+RESTORED = "Your earlier choices for this file are back"
 
 Action = tuple[str, Callable[[], object]]
 
@@ -164,7 +164,9 @@ class Notices(QWidget):
         if state.standing.is_sample and (story := story_of(state.analysis.file)):
             notices.append((Note(story), None))
         if state.standing.restored:
-            notices.append((Note(RESTORED), ("Start afresh", session.start_afresh)))
+            others = joined(path.name for path in state.analysis.own_inputs[1:])
+            text = f"{RESTORED}, with {others} joined to it." if others else f"{RESTORED}."
+            notices.append((Note(text), ("Start afresh", session.start_afresh)))
         # A guess that changes the figures is worth one line. The rest are a click away in the status bar.
         guesses = [note.text for note in state.notes if note.remedy is Remedy.ROLES and not note.routine]
         if guesses and state.study and state.study.has_outcomes:

@@ -52,7 +52,7 @@ def glimpse_of(result: Study | InputError, asked: Collection[Topic] = ()) -> Gli
         text = f"{told.decision(model)}.\n\nWithout outcomes, the predictions are not judged."
         return Glimpse(text, rows_used(result))
     lines = [
-        f"{metric.label} {value_text(metric, figure)}. {told.meaning(metric, figure, model)}"
+        f"{metric.label} {value_text(metric, figure)}. {told.meaning(metric, figure, result)}"
         for metric, figure in model.figures(told.headlines[:2], Effort.NONE).items()
     ]
     text = "\n".join([*lines, *(without_flags(note.text) for note in told.notes(model) if note.urgent)])

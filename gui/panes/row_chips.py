@@ -20,7 +20,8 @@ MOST_CHIPS = 8
 
 
 def _text(rows: RowSet, study: Study) -> str:
-    count = rows.count(study)
+    # Where one row stands for many, a number of rows would contradict the grid.
+    count = None if study.roles.weight and study.roles.weights_are_counts else rows.count(study)
     # A label that ends in a number would run into its count.
     return literal(rows.label(study) + ("" if count is None else f"{'  ·' * isinstance(rows, Picked)}  {count:,}"))
 

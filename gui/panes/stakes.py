@@ -7,7 +7,10 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout
 from core.analysis import choices, fitting
 from core.analysis.study import Study
 from core.evaluation.confusion import Cell
-from core.results.money import has_stakes, ranking_verdict, value_verdict
+from core.evaluation.payoffs import formulas_of
+from core.problems import InputError
+from core.results.money import CELL_WORDS, has_stakes, ranking_verdict, value_verdict
+from core.wording import capitalised
 from gui.number_box import NumberBox
 from gui.session import Session
 from gui.theme import TICK_BOX_STYLE
@@ -42,11 +45,12 @@ class StakesPane(View):
                 editor.setPlaceholderText("0")
                 pass_shortcuts_on(box, editor)
                 editor.editingFinished.connect(self._set_payoffs)
-            grid.addWidget(Label(cell.label), cell, 0)
+            name = Label(f"{capitalised(CELL_WORDS[cell])} ({cell.name})")
+            grid.addWidget(configured(name, toolTip=tip(cell.label)), cell, 0)
             grid.addWidget(box, cell, 1)
         grid.setColumnStretch(1, 1)
-        self._total = Caption(lines=3, muted=False)
-        self._total.setObjectName("total-value")
+        self._total = configured(Caption(lines=4, muted=False), objectName="total-value")
+        self._problem = configured(Label(wrap=True, bold=True), objectName="payoff-problem", visible=False)
         self._rank = Button("Rank by expected value", self._add_ranking, "rank-by-value", RANK_HINT)
         self._unrank = Button("Stop ranking by value", self._drop_ranking, "remove-ranking")
         self._gain = configured(Caption(lines=3, muted=False), objectName="ranking-gain")
@@ -64,6 +68,7 @@ class StakesPane(View):
             Label("Payoffs", bold=True, scale=1.1),
             Label("Such as amount-5. A cost is negative.", muted=True, wrap=True),
             grid,
+            self._problem,
             self._total,
             STRETCH,
             spacing=5,
@@ -97,7 +102,6 @@ class StakesPane(View):
 
     def rebuild(self, study: Study) -> None:
         scenario, names = study.analysis.scenario, study.source.table.names
-        self._total.setVisible(bool(scenario.payoffs))
         self._ranking.setVisible(bool(scenario.payoffs and study.scored))
         self._rank.setVisible(not study.model.valued)
         self._unrank.setVisible(bool(study.model.valued))
@@ -108,6 +112,7 @@ class StakesPane(View):
         if self._loaded == (scenario.payoffs, names):
             return
         self._loaded = scenario.payoffs, names
+        self._complain("")
         numeric = [one.name for one in study.source.table.columns[:COLUMNS_OFFERED] if one.is_numeric]
         for key, box in self._payoffs.items():
             box.clear()
@@ -119,12 +124,25 @@ class StakesPane(View):
         self._total.setText(value_verdict(study.model) if study.model.binary.payoffs else "")
         self._gain.setText(ranking_verdict(study) if study.model.valued else RANK_ABOUT)
 
+    def _complain(self, problem: str) -> None:
+        self._problem.setText(problem)
+        self._problem.setVisible(bool(problem))
+        self._total.setVisible(not problem)
+
     def _set_payoffs(self) -> None:
-        if study := self.session.study:
-            payoffs = tuple((key, text) for key, box in self._payoffs.items() if (text := box.currentText().strip()))
-            # What the user is typing in the next box must outlast the answer to this one.
-            self._loaded = payoffs, study.source.table.names
-            self.session.edit(choices.PAYOFFS.to(payoffs))
+        """What can't be read is explained under the boxes, and stays there to be corrected."""
+        if not (study := self.session.study):
+            return
+        payoffs = tuple((key, text) for key, box in self._payoffs.items() if (text := box.currentText().strip()))
+        try:
+            formulas_of(payoffs, study.table)
+        except InputError as error:
+            self._complain(str(error))
+            return
+        self._complain("")
+        # What the user is typing in the next box must outlast the answer to this one.
+        self._loaded = payoffs, study.source.table.names
+        self.session.edit(choices.PAYOFFS.to(payoffs))
 
     def _add_ranking(self) -> None:
         if study := self.session.study:

@@ -48,8 +48,10 @@ def test_one_more_place(csv):
     worth = pytest.approx(more["amount"][caught].sum() - 5 * (~caught).sum())
     assert found["one_more_place"] == {"rows": len(more), "positives": caught.sum(), "value": worth}
     following = TIED[top_of(TIED, 12, TIED["day"]) & ~top_of(TIED, 10, TIED["day"])]
-    each = (following["actual"] == "yes").sum() / 2
-    assert f"next 2 places a day, each catches {each:.2g} on average" in said(csv(TIED), "--top", 10, "--per", "day")
+    each = (following["actual"] == "yes").sum() / 2 / 28
+    text = said(csv(TIED), "--top", 10, "--per", "day")
+    assert f"each of the next 2 places catches {each:.2g} a day" in text
+    assert "“yes” over all 28 days." in text
 
 
 def test_a_filter_and_a_segment_keep_the_flags_of_the_whole_file(csv):
@@ -70,6 +72,9 @@ def test_next_month_gets_its_own_top_whether_or_not_outcomes_are_in(csv, tmp_pat
     for frame in (april.drop(columns="actual"), april.assign(actual=april["actual"].where(april["id"] % 2 == 0))):
         assert model(csv(frame), "--analysis", saved, "--rows", rows)["flagged"] == flags.sum()
         assert [row["Model prediction"] == "yes" for row in read_rows(rows)] == list(flags)
+        places = april.groupby("day")["score"].rank(method="max", ascending=False)
+        assert [float(row["Place in line"]) for row in read_rows(rows)] == list(places)
+    assert [one["name"] for one in evaluate(rows)["models"]] == ["score"]
 
     renamed = csv(april.rename(columns={"day": "booked"}))
     assert "there is no column “day”. Pick “booked” (--time COL)" in refusal(renamed, "--analysis", saved)

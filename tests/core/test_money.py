@@ -1,10 +1,15 @@
 """Payoffs, and ranking by expected value. Expected figures are counted with pandas."""
 
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 
+from core.analysis.analysis import Looks
+from core.results.weak_spots import left_out_texts, weak_spots_of
 from core.wording import money
-from tests.helpers import command, evaluate, model, read_rows, refusal, values
+from tests.helpers import command, evaluate, model, read_rows, refusal, study, values
 from tests.months import APRIL, MARCH
 
 FEES = ("--value", "tp=amount-5", "--value", "fp=-5")
@@ -27,6 +32,7 @@ def gains(frame):
         ("0.8*amount", lambda rows: 0.8 * rows["amount"]),
         (" Amount × 80% + 1e-1 ", lambda rows: 0.8 * rows["amount"] + 0.1),
         ("-0,5 * amount − $2.50", lambda rows: -0.5 * rows["amount"] - 2.5),
+        ("80% of amount - 5", lambda rows: 0.8 * rows["amount"] - 5),
         ("10 - 2*amount", lambda rows: 10 - 2 * rows["amount"]),
         ("-amount-1", lambda rows: -rows["amount"] - 1),
         ("age-1", lambda rows: rows["id"]),
@@ -135,3 +141,35 @@ def test_a_reference_takes_the_payoffs_if_it_can(write, lacking):
     flags = (*RANKED, "--focus", NAME, "--reference", reference, "--no-intervals")
     status, text, _ = command("evaluate", write(APRIL.to_csv(index=False)), *flags)
     assert (status, "lacks a column of the payoffs" in " ".join(text.split())) == (0, bool(lacking))
+
+
+def notes(*words):
+    return " ".join(" ".join(command("evaluate", *words)[1:]).split())
+
+
+@pytest.mark.parametrize(("payoff", "warns"), [("fp=5", True), ("fn=amount", True), ("fp=-5", False), ("tn=-1", False)])
+def test_a_cost_without_its_minus_sign_is_pointed_out(csv, payoff, warns):
+    assert ("give it a minus sign" in notes(csv(MARCH), "--value", "tp=1", "--value", payoff)) == warns
+
+
+def test_a_top_that_is_filled_with_losses_says_so(csv):
+    top = gains(MARCH).nlargest(550)
+    text = notes(csv(MARCH), *RANKED, "--top", 550)
+    assert f"filled with {(top < 0).sum()} rows" in text
+    assert f"should lose {-top[top < 0].sum():.2f} in all" in text
+    assert "filled with" not in notes(csv(MARCH), *RANKED, "--top", 50)
+
+
+def test_favouring_large_amounts_is_no_weak_spot_of_a_ranking_by_value(csv):
+    frame = pd.concat([MARCH] * 5).assign(amount=np.random.default_rng(0).lognormal(4, 1.2, 3000).round(2))
+    found = study(csv(frame), *RANKED)
+    found = replace(found, analysis=replace(found.analysis, looks=Looks(focus=NAME)))
+    assert found.model.valued
+    assert {name for spot in weak_spots_of(found).spots for name, _ in spot.where} & {"amount", "zone"} == {"zone"}
+    assert "Not searched (part of the expected value): “amount”." in left_out_texts(found)
+
+
+def test_a_list_without_outcomes_is_not_called_left_out(csv, tmp_path):
+    frame = APRIL.drop(columns="actual").assign(score=APRIL["score"].mask(APRIL["id"] == 1))
+    evaluate(csv(frame), "--prediction", "score", "--top", 20, "--rows", tmp_path / "rows.csv")
+    assert [row["Left out because"] for row in read_rows(tmp_path / "rows.csv")] == ["no prediction"] + [""] * 599

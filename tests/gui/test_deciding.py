@@ -42,10 +42,13 @@ def test_payoffs_and_prevalence(goal):
     open_stakes(goal)
     goal.type("payoff-tp", "10")
     goal.type("payoff-fp", "-3")
-    assert goal["total-value"].text() == "Total value: 393 with this rule, 71 flagging everyone, 0 flagging no one."
+    total = "Total value over 323 rows: 393 with this rule, 71 flagging everyone, 0 flagging no one."
+    assert goal["total-value"].text() == total
     goal.type("payoff-fn", "nothing")
-    assert "no column “nothing”" in goal.message()
-    assert goal["payoff-fn"].currentText() == ""
+    assert "no column “nothing”" in goal["payoff-problem"].text()
+    assert (goal["payoff-fn"].currentText(), goal.messages()) == ("nothing", [])
+    goal.type("payoff-fn", "")
+    assert goal["total-value"].text() == total
     goal.click("state-prevalence")
     goal.type("prevalence", "2")
     goal.tab("Overview")

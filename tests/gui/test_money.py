@@ -1,15 +1,18 @@
 """Ranking by value, the rule as code, and a typed 2×2 table, in the window."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
+from core.analysis.edits import with_outcomes_file
 from core.charts.by_cutoff import value
 from tests.driver import LEFT
 from tests.gui.steps import apply_to, find_within_budget, notices, open_stakes
 from tests.helpers import cells, model, values
-from tests.months import APRIL, MARCH, counts_of
+from tests.months import APRIL, MARCH, counts_of, dated
 
 NAME = "Expected value from score"
 
@@ -99,3 +102,51 @@ def test_a_typed_table_is_an_analysis_like_any_other(app, tmp_path):
     saved, caught, false_alarms = model(tmp_path / "paper.sugarcube"), 0.025 * 48 / 80, 0.975 * 29 / 1243
     assert cells(saved) == (48, 29, 32, 1214)
     assert values(saved)["precision"] == pytest.approx(caught / (caught + false_alarms))
+
+
+def test_overview_says_what_the_value_covers_and_what_next_month_should_gain(app, csv):
+    march = dated(MARCH, "2026-03-01").assign(actual=MARCH["actual"].mask(MARCH["id"] <= 40))
+    with_fees(app, csv(march, "march.csv"))
+    flagged = march[march["score"] >= 0.5]
+    assert f"{len(flagged)} rows, {flagged['actual'].isna().sum()} with no outcome." in app["rule-answer"].text()
+    app.tab("Overview")
+    earned = (flagged["amount"] * (flagged["actual"] == "yes") - 15)[flagged["actual"].notna()].sum()
+    assert app.shown("value") == f"{earned:,.0f}"
+    assert app["figure-value"].sentence.text() == "Over 560 rows with an outcome, dated 1 Mar 2026 to 28 Mar 2026."
+    open_stakes(app)
+    app.click("rank-by-value")
+    apply_to(app, csv(dated(APRIL, "2026-04-01"), "april.csv"))
+    apply_to(app, csv(dated(APRIL, "2026-05-01").drop(columns="actual"), "may.csv"))
+
+    gain = (APRIL["score"] * APRIL["amount"] - 15).clip(lower=0).sum()
+    assert f"should gain {gain:,.0f} in all" in app["expected-gain"].text()
+
+
+def test_a_typed_table_keeps_its_layout_and_is_told_in_whole_cases(app):
+    app.click("type-table")
+    for name, text in (("count-tp", "90"), ("count-fp", "30"), ("count-fn", "10"), ("table-prevalence", "5")):
+        app.type(name, text, enter=False)
+    app.type("count-tn", "170")
+    app.click_chart("confusion", 1, 0)
+    assert app.column("Count") == ["30"]
+    assert app.button("False positive").text() == "False positive"
+    assert app["figure-precision"].sentence.text().endswith("1,875 would be predicted “Positive”, 450 rightly.")
+    app.tab("Real use")
+    app.type("payoff-fp", "-2")
+    assert app["real-use-answer"].text() == (
+        "Of 10,000 cases, 5% of them “Positive”, 450 would be caught and 50 missed, with 1,425 false alarms. "
+        "The predictions lose 85.50 over the file's 300 rows."
+    )
+
+
+def test_a_file_that_is_opened_alone_names_what_is_still_joined_to_it(app, csv):
+    scores = csv(MARCH[["id", "score"]], "scores.csv")
+    app.open(scores)
+    app.session.edit(
+        partial(with_outcomes_file, path=csv(MARCH[["id", "actual"]], "later.csv"), key="id", actual="actual")
+    )
+    app.wait()
+    app.open(scores)
+    assert "with later.csv joined to it" in notices(app)
+    app.click("Start afresh")
+    assert app.session.study.table.names == ["id", "score"]

@@ -57,9 +57,9 @@ class Presenter(ABC):
         found = [one for one in every if one not in self.incomparable]
         return [*(one for one in self.most_telling if one in found), *(m for m in found if m not in self.most_telling)]
 
-    def meaning(self, metric: Metric, result: Result | None, model: Model) -> str:
-        """What a headline figure means for these rows."""
-        return self._meaning(metric, result, model) if isinstance(result, Estimate) else caveat(result)
+    def meaning(self, metric: Metric, result: Result | None, study: Study) -> str:
+        """What a headline figure means for the model in focus."""
+        return self._meaning(metric, result, study.model) if isinstance(result, Estimate) else caveat(result)
 
     @abstractmethod
     def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str: ...

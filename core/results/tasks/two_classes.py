@@ -13,7 +13,7 @@ from core.evaluation.cutoff_text import rule_text
 from core.evaluation.rule import Top, Zone, Zones
 from core.metrics import counts
 from core.metrics.calibration import BRIER_PARTS, calibration_intercept, calibration_slope, certain_rows
-from core.metrics.metric import Effort, Estimate, Metric
+from core.metrics.metric import Effort, Estimate, Metric, Result
 from core.metrics.ranks import average_precision, roc_auc
 from core.metrics.rates import actual_rate, predicted_rate
 from core.results.calibration import (
@@ -25,11 +25,11 @@ from core.results.calibration import (
 )
 from core.results.capacity import capacity_notes, capacity_sheet, capacity_verdicts, plain_capacity
 from core.results.figures import follows_prevalence
-from core.results.money import plain_valuation, value_verdict
+from core.results.money import in_real_use, payoff_notes, plain_valuation, value_scope, value_verdict
 from core.results.note import Note, Remedy
 from core.results.plain import Json, plain_number
 from core.results.row_sets import InCell, InZone, RowSet
-from core.results.rows import ACCURACY, ACCURACY_TYPE, BLANK, PREDICTION, Added, Rows
+from core.results.rows import ACCURACY, ACCURACY_TYPE, BLANK, PLACE, PREDICTION, Added, Rows
 from core.results.sheet import Sheet
 from core.results.sheets import confusion_sheet
 from core.results.tasks.presenter import Presenter, what_classifiers_hold
@@ -47,8 +47,9 @@ def _counts_behind(metric: Metric, model: Model) -> str:
     rows = "rows" if evaluation.counted else "weighted rows"
     other = quoted(evaluation.negative)
     if metric in _PREDICTIVE_VALUES and evaluation.prevalence:
-        share, predicted = percent(evaluation.prevalence, 4), name if metric is counts.precision else other
-        return f"Where {share} of cases are {name}, this share of those predicted {predicted} would be."
+        cases, cells = in_real_use(model)
+        predicted, right, wrong = (name, Cell.TP, Cell.FP) if metric is counts.precision else (other, Cell.TN, Cell.FN)
+        return f"{cases}, {cells[right] + cells[wrong]:,} would be predicted {predicted}, {cells[right]:,} rightly."
     if metric is counts.npv:
         return f"{amount(found.tn)} of the {amount(found.tn + found.fn)} {rows} predicted {other} really were."
     if metric is counts.precision:
@@ -77,11 +78,20 @@ class TwoClasses(Presenter):
         others = by_words((counts.accuracy, counts.f1), (counts.precision, counts.npv))
         return (*counts.leading_pair(), *others)
 
+    def headlines_for(self, evaluation: Evaluation) -> tuple[Metric, ...]:
+        is_paid = isinstance(evaluation, Binary) and evaluation.payoffs
+        return (counts.value, *self.headlines) if is_paid else self.headlines
+
     def comparable_metrics(self, evaluation: Evaluation) -> list[Metric]:
         """With the same places for every model, the best is the one that earns or catches the most with them."""
         found = super().comparable_metrics(evaluation)
         first = (counts.value, counts.recall) if isinstance(evaluation, Binary) and evaluation.queue else ()
         return list(dict.fromkeys((*(one for one in first if one in found), *found)))
+
+    def meaning(self, metric: Metric, result: Result | None, study: Study) -> str:
+        if metric is counts.value and isinstance(result, Estimate):
+            return value_scope(study)
+        return super().meaning(metric, result, study)
 
     def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str:
         text, prevalence = _counts_behind(metric, model), model.binary.prevalence
@@ -126,7 +136,7 @@ class TwoClasses(Presenter):
             share, name = percent(evaluation.prevalence, 4), quoted(evaluation.positive)
             text = f"Figures assume that {share} of cases are {name} in real use. Counts are the file's own."
             notes.append(Note(text))
-        return notes + (capacity_notes(evaluation) if model.capacity else [])
+        return notes + payoff_notes(evaluation) + (capacity_notes(evaluation) if model.capacity else [])
 
     def verdicts(self, model: Model, in_depth: bool) -> list[str]:
         evaluation = model.binary
@@ -160,7 +170,8 @@ class TwoClasses(Presenter):
             Added(ACCURACY, is_correct, ("Incorrect", "Correct"), True),
             Added(ACCURACY_TYPE, lambda rows: rule.cells(evaluation, rows), tuple(cell.label for cell in Cell), True),
         ]
-        return columns if with_outcomes else columns[:1]
+        places = [Added(PLACE, lambda rows: model.dialled.scores[rows])] if model.capacity else []
+        return [*(columns if with_outcomes else columns[:1]), *places]
 
     def main_row_sets(self, study: Study) -> list[RowSet]:
         zones = self.further_row_sets(study)
