@@ -7,7 +7,7 @@ from core.evaluation.cutoff_text import number_in_a_box
 from core.problems import InputError
 from core.reading.numbers import typed_number
 from core.wording import quoted
-from gui.widgets import configured, pass_shortcuts_on, tip
+from gui.widgets import configured, pass_shortcuts_on, pass_wheel_on, tip
 
 LARGEST = 1e12
 
@@ -23,6 +23,7 @@ class NumberBox(QDoubleSpinBox):
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 8) + 28)
         self.configure(low, high, percent)
         pass_shortcuts_on(self, self.lineEdit())
+        pass_wheel_on(self)
 
     def configure(self, low: float, high: float, percent: bool) -> None:
         self.setRange(max(low, -LARGEST), min(high, LARGEST))

@@ -117,6 +117,20 @@ class Caption(QWidget):
             )
 
 
+class _WheelGuard(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        is_stray = event.type() == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus()
+        if is_stray:
+            event.ignore()
+        return is_stray
+
+
+def pass_wheel_on(box: QWidget) -> None:
+    """Until the box has the focus. Scrolling a page must not change what passes under the pointer."""
+    box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    box.installEventFilter(_WheelGuard(box))
+
+
 class Picker(QComboBox):
     """A combo box of values. `picked` is called only when the user picks."""
 
@@ -125,6 +139,7 @@ class Picker(QComboBox):
         configured(self, objectName=name, accessibleName=name.replace("-", " "), maxVisibleItems=20)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(letters)
+        pass_wheel_on(self)
         self._options: list[tuple[str, Any]] = []
         if picked:
             self.activated.connect(lambda _: picked(self.value))

@@ -78,21 +78,21 @@ def customers_raw() -> pd.DataFrame:
 
 
 def payments() -> pd.DataFrame:
-    """The model never saw fraud with online gift cards. In spring, more pay by mobile, and it slips."""
+    """The model never saw fraud with online gift cards. It distrusts mobile wallets, which catch on in spring."""
     random, size = np.random.default_rng(14), 5_000
     day = np.sort(random.integers(0, 181, size))
-    since = np.clip((day - 80) / 14, 0, 1)
+    since = np.clip((day - 89) / 7, 0, 1)
     channel = random.choice(["In store", "Online", "Phone order"], size, p=[0.45, 0.42, 0.13])
     product = random.choice(
         ["Clothes", "Electronics", "Gift card", "Groceries", "Travel"], size, p=[0.25, 0.18, 0.17, 0.28, 0.12]
     )
     paid_with = np.where(
-        random.random(size) < 0.15 + 0.3 * since, "Mobile wallet", random.choice(["Credit card", "Debit card"], size)
+        random.random(size) < 0.06 + 0.4 * since, "Mobile wallet", random.choice(["Credit card", "Debit card"], size)
     )
     is_blind = (channel == "Online") & (product == "Gift card")
     fraud = random.random(size) < np.where(is_blind, 0.36, 0.12)
-    separation = 2.5 - 0.8 * since
-    signal = random.normal(size=size) + separation * (fraud & ~is_blind) + 0.55 * since
+    is_wallet = paid_with == "Mobile wallet"
+    signal = random.normal(size=size) + np.where(fraud & ~is_blind, 2.5 - 0.3 * is_wallet, 1.4 * is_wallet)
     columns = {
         "Payment ID": np.arange(1, size + 1),
         "Date": np.datetime64("2026-01-01") + day,

@@ -137,7 +137,12 @@ class App:
 
     def scroll_chart(self, name, x, y, notches, keys=CTRL):
         """Says whether the chart kept the wheel to itself."""
-        widget, point = self[name].plot.position_of(x, y)
+        return self._turn_wheel(*self[name].plot.position_of(x, y), notches, keys)
+
+    def scroll(self, name, notches):
+        return self._turn_wheel(self[name], QPoint(9, 9), notches, PLAIN)
+
+    def _turn_wheel(self, widget, point, notches, keys):
         places, turn = (QPointF(point), QPointF(widget.mapToGlobal(point))), QPoint(0, 120 * notches)
         event = QWheelEvent(*places, QPoint(), turn, Qt.MouseButton.NoButton, keys, Qt.ScrollPhase.NoScrollPhase, False)
         QApplication.sendEvent(widget, event)

@@ -27,7 +27,7 @@ def _proportion(
     return CountMetric.define(**description)
 
 
-@_proportion(label="{Precision}", formula="TP / (TP + FP)", undefined="no row is predicted positive")
+@_proportion(label="{Precision}", formula="TP / (TP + FP)", undefined="no row with an outcome is predicted positive")
 def precision(c: Confusion) -> tuple[Amount, Amount]:
     """Of the rows predicted positive, the share that really are. Also called {other name of precision}."""
     return c.tp, c.fp
@@ -62,7 +62,11 @@ def false_positive_rate(c: Confusion) -> tuple[Amount, Amount]:
     return c.fp, c.tn
 
 
-@_proportion(label="Negative predictive value", formula="TN / (TN + FN)", undefined="no row is predicted negative")
+@_proportion(
+    label="Negative predictive value",
+    formula="TN / (TN + FN)",
+    undefined="no row with an outcome is predicted negative",
+)
 def npv(c: Confusion) -> tuple[Amount, Amount]:
     """Of the rows predicted negative, the share that really are."""
     return c.tn, c.fn

@@ -28,6 +28,7 @@ HOW_TO_READ = (
     f"and over 0.25 a large shift. A column has changed if its index is {NOTABLE_INDEX} or more, and beyond chance "
     "for this number of columns. A change of season counts too."
 )
+IN_SHORT = f"PSI is the population stability index. From {NOTABLE_INDEX} it is a change, if p rules out chance."
 _STABILITY = Method(
     "Drift was measured by the population stability index, on the reference's tenths for numbers. A column counted "
     f"as changed if its index was at least {NOTABLE_INDEX} and its test was significant at the 5% level"
@@ -129,7 +130,7 @@ def flagged_text(study: Study) -> str:
     twin = reference.twin(study.model) if reference and study.binary else None
     shares = [one.figure(counts.flagged_share, Effort.NONE) for one in (study.model, twin)] if twin else []
     now, then = [percent(one.value, 1) for one in shares if isinstance(one, Estimate)] or ("", "")
-    return f"The rule flags {now} of the rows, against {then} in the reference." * bool(now)
+    return f"The model flags {now} of the rows, against {then} in the reference." * bool(now)
 
 
 def _change_word(shift: Shift) -> str:

@@ -20,7 +20,7 @@ from core.results.money import valuation_notes
 from core.results.note import Note, Remedy
 from core.results.pooling import pooling_notes
 from core.results.presenting import presenter
-from core.results.unpredicted import unpredicted_notes
+from core.results.unpredicted import selective_outcome_notes, unpredicted_notes
 from core.results.zones import floor_notes
 from core.wording import counted, listed, quoted, without_flags
 
@@ -121,7 +121,8 @@ def _reference_notes(study: Study) -> list[Note]:
 
 def standing_notes(study: Study) -> list[Note]:
     """Those that no move of a cutoff changes."""
-    notes = _table_notes(study.table) + unpredicted_notes(study) + _suspect_notes(study)
+    notes = _table_notes(study.table) + unpredicted_notes(study) + selective_outcome_notes(study)
+    notes += _suspect_notes(study)
     notes += [Note(text, Remedy.ROLES) for text in (*study.source.shaped.notes, *study.roles.notes)]
     notes += _stacked_notes(study)
     if has_targets(study):

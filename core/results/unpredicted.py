@@ -1,14 +1,18 @@
-"""Says so when the figures leave out rows that have an outcome and no prediction."""
+"""Says so when the figures leave out rows that could sway them: those with no prediction, or with no outcome."""
 
 import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Ints
 from core.evaluation.multiclass import Multiclass
+from core.metrics.ranks import roc_auc
 from core.results.note import Note
-from core.wording import counted, percent
+from core.wording import counted, percent, quoted
 
 NOTICEABLE_SHARE = 0.02
+FEWEST_ROWS = 30
+# How often a row with no outcome scores above one that has one, or else below it. A half is no difference.
+LOPSIDED = 0.75
 
 
 def _accuracy_text(study: Study, lacking: Ints) -> str:
@@ -40,3 +44,26 @@ def unpredicted_notes(study: Study) -> list[Note]:
     whose = " from at least one model" * (len(study.models) > 1)
     text = f"The figures leave out {counted(len(rows))} ({percent(share)}) with an outcome but {lack}{whose}."
     return [Note(text + _accuracy_text(study, rows), urgent=True)]
+
+
+def selective_outcome_notes(study: Study) -> list[Note]:
+    """Declined applicants never get an outcome, nor do patients who were not sent for the full test."""
+    if not ((evaluation := study.scored) and study.has_outcomes):
+        return []
+    *known, unknown = evaluation.ranking.sides
+    judged = float(sum(side.total for side in known))
+    share = float(unknown.total / (unknown.total + judged))
+    rows = float(unknown.total) if evaluation.counted else len(unknown)
+    if min(rows, evaluation.size) < FEWEST_ROWS or share < NOTICEABLE_SHARE:
+        return []
+    scores = unknown.quantiles(np.arange(0.5, 200) / 200)
+    below = [side.weight_below(side.scores.searchsorted(scores, end)) for side in known for end in ("left", "right")]
+    above = float(np.sum(below, axis=0).mean()) / 2 / judged
+    if max(above, 1 - above) < LOPSIDED:
+        return []
+    text = (
+        f"The {counted(rows)} with no outcome ({percent(share)}) are mostly those that the model finds "
+        f"{'most' if above > 0.5 else 'least'} likely to be {quoted(evaluation.positive)}. The figures hold only for "
+        f"the others, and {roc_auc.label} is probably lower than it would be on all the rows."
+    )
+    return [Note(text, urgent=True)]

@@ -9,7 +9,7 @@ from core.evaluation.scope import IS_NOT
 from core.reading.table import Table
 from gui.dialogs.basic import Dialog
 from gui.jobs import Jobs
-from gui.widgets import Label, Picker, configured, row
+from gui.widgets import Label, Picker, configured, pass_wheel_on, row
 
 SUGGESTING = "suggesting values"
 HINT = (
@@ -33,6 +33,7 @@ class PickValue(Dialog):
             QComboBox(), objectName="value", accessibleName="Value", editable=True, minimumWidth=200
         )
         self._value.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        pass_wheel_on(self._value)
         self._value.editTextChanged.connect(self._check)
         self.lay_out(
             Label(lead),

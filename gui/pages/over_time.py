@@ -179,7 +179,7 @@ class _WhatMoved(View):
             self._table.show_sheet(sheet)
             self._answer.setText(against.drift_text(drift))
             rows = "" if against.has_both_outcomes(study) else against.reference_text(study)
-            remarks = (against.seasons_text(drift), rows, against.passed_over_text(drift))
+            remarks = (against.seasons_text(drift), rows, against.IN_SHORT, against.passed_over_text(drift))
             self._remark.setText(without_flags(" ".join(filter(None, remarks))))
 
         self._flagged.setVisible(bool(study.binary))

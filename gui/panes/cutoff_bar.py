@@ -23,7 +23,7 @@ from gui.faults import survivable
 from gui.panes.review_handle import ReviewHandle
 from gui.session import Session
 from gui.view import View
-from gui.widgets import Button, Label, configured, pass_shortcuts_on, row, tip
+from gui.widgets import Button, Label, configured, pass_shortcuts_on, pass_wheel_on, row, tip
 
 _HINTS = {
     Handle.CUTOFF: "The cutoff. Lower it to catch more, and raise it for fewer false alarms.",
@@ -50,6 +50,7 @@ class CutoffSpinner(QDoubleSpinBox):
         self.editingFinished.connect(self._commit)
         self.valueChanged.connect(self._take_value)
         pass_shortcuts_on(self, self.lineEdit())
+        pass_wheel_on(self)
 
     def sizeHint(self) -> QSize:
         letters = max(8, 2 * math.ceil(len(self._text) / 2))

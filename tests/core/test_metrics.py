@@ -70,7 +70,7 @@ def test_intervals_against_independent_computations(write):
 
 def test_undefined_figures_and_missing_intervals_say_why(write):
     metrics = model(write("actual,score\n1,0\n1,0.9\n0,0.2\n0,0.95\n"), "--cutoff", "1", intervals=True)["metrics"]
-    assert metrics["precision"] == {"value": None, "reason": "no row is predicted positive"}
+    assert metrics["precision"] == {"value": None, "reason": "no row with an outcome is predicted positive"}
     clipped = sk.log_loss([1, 1, 0, 0], [0, 0.9, 0.2, 0.95])
     assert f"{clipped:.6g}" in metrics["log_loss"]["reason"]
     assert metrics["roc_auc"]["low"] is None

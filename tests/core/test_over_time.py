@@ -327,6 +327,17 @@ def test_series_are_added_up_over_the_same_rows_or_shown_singly(save):
         assert points.of(found.evaluation.predicted) == pytest.approx(judged["forecast"].combine_first(ahead).values)
 
 
+@pytest.mark.parametrize(
+    ("kept", "said"),
+    [(MARCH["score"] < 0.4, "most"), (MARCH["score"] > 0.1, "least"), (MARCH["id"] % 3 > 0, None)],
+    ids=["declined", "not followed up", "at random"],
+)
+def test_outcomes_that_are_missing_by_score_get_a_warning(save, kept, said):
+    notes = " ".join(evaluate(save(MARCH.assign(actual=MARCH["actual"].where(kept))))["notes"])
+    assert (f"The {(~kept).sum()} rows with no outcome" in notes) == bool(said)
+    assert (f"finds {said} likely to be “yes”" in notes) == bool(said)
+
+
 def test_the_sample_drifts_in_the_report_and_the_figures(tmp_path):
     report, figures = tmp_path / "report.html", tmp_path / "figures.csv"
     flags = ("--reference-rows", "Date=2026-Q1", "--report", report, "--figures", figures)

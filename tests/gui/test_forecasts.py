@@ -40,6 +40,18 @@ def test_a_tolerance_is_typed_and_undone(app, write):
     assert not app.all("figure-within_tolerance")
 
 
+def test_the_wheel_changes_a_box_only_once_it_has_the_focus(app, write):
+    app.open(write(ROWS.to_csv(index=False)))
+    before = app.session.study.analysis
+    for name in ("predictors", "prediction"):
+        assert not app.scroll(name, -1)
+        assert not app.scroll(name, 1)
+    assert app.session.study.analysis == before
+    app["predictors"].setFocus()
+    app.scroll("predictors", 3)
+    assert app.session.study.analysis.scenario.predictors == 2
+
+
 def test_the_series_are_reviewed_one_by_one_and_against_the_naive_forecast(app, write):
     app.open(write(ROWS.to_csv(index=False)))
     app.click("Show each one")
