@@ -49,24 +49,23 @@ def _divergence(rate: Floats, usual: Floats | float) -> Floats:
 
 
 def _evidence(sums: Floats, whole: Floats, has_expectation: bool) -> Floats:
-    """`sums` are each place's rows, failures and expected failures. A slight excess gets none."""
-    (size, failed, expected), found = sums, np.zeros(sums.shape[1:])
+    """`sums` are each place's rows and failures, and the two as expected. A slight excess gets none."""
+    (size, failed, likely, expected), found = sums, np.zeros(sums.shape[1:])
     with np.errstate(all="ignore"):
-        rate, others = failed / size, (whole[1] - failed) / (whole[0] - size)
-        kept = (
-            (size > 1e-6) & (whole[0] - size > 1e-6) & is_material(rate, expected / size if has_expectation else others)
-        )
+        rate = failed / size
+        usual = expected / likely if has_expectation else (whole[1] - failed) / (whole[0] - size)
+        kept = (size > 1e-6) & (whole[0] - size > 1e-6) & is_material(rate, usual)
     size, rate = size[kept], rate[kept]
     if has_expectation:
-        found[kept] = 2 * size * _divergence(rate, expected[kept] / size)
+        found[kept] = 2 * size * _divergence(rate, usual[kept])
     elif len(size):
-        usual = whole[1] / whole[0]
-        found[kept] = 2 * (size * _divergence(rate, usual) + (whole[0] - size) * _divergence(others[kept], usual))
+        pooled = whole[1] / whole[0]
+        found[kept] = 2 * (size * _divergence(rate, pooled) + (whole[0] - size) * _divergence(usual[kept], pooled))
     return found
 
 
 class Scan:
-    """`codes` has each trait's bins for the judged rows. A table has three sums for each weakness, by bin."""
+    """`codes` has each trait's bins for the judged rows. A table has four sums for each weakness, by bin."""
 
     def __init__(self, traits: Sequence[Trait], codes: Sequence[Ints], errors: Errors, sampling: Sampling) -> None:
         self._traits, self._codes, self._states, self._weights = traits, codes, errors.states, sampling.weights
@@ -98,7 +97,8 @@ class Scan:
     def _sums_of(self, weakness: Weakness, sampling: Sampling) -> Floats:
         """What a row in each state adds. Sampling weights are scaled to add up to the effective number of rows."""
         expected = 0.0 if weakness.expected is None else weakness.expected
-        sums: Floats = weakness.among * np.array(np.broadcast_arrays(1.0, weakness.fails, expected))
+        likely = weakness.among if weakness.likely is None else weakness.likely
+        sums: Floats = np.array([weakness.among, weakness.among & weakness.fails, likely, likely * expected], float)
         if (
             sampling.counted
             or sampling.weights is None
@@ -141,28 +141,27 @@ class Scan:
 
     def evidence(self, tables: Tables, traits: Traits, weakness: Weakness) -> Floats:
         """For each run of one trait, or each pair of runs of two."""
-        table = tables[traits][3 * self._weaknesses.index(weakness) :][:3]
+        table = tables[traits][4 * self._weaknesses.index(weakness) :][:4]
         sums = table @ self._covers[traits[-1]].T
         sums = self._covers[traits[0]] @ sums if len(traits) > 1 else sums
-        return _evidence(sums, table.reshape(3, -1).sum(1), weakness.expected is not None)
+        return _evidence(sums, table.reshape(4, -1).sum(1), weakness.expected is not None)
 
-    def _leads(self, tables: Tables, family: Sequence[Weakness]) -> Iterator[Lead]:
+    def _leads(self, tables: Tables, weakness: Weakness) -> Iterator[Lead]:
         for traits in tables:
             checkpoint()
-            for weakness in family:
-                found = self.evidence(tables, traits, weakness)
-                # One column may have several values that are weak, each for a reason of its own.
-                for flat in np.argsort(-found)[:3] if len(traits) == 1 else [found.argmax()]:
-                    at = np.unravel_index(flat, found.shape)
-                    runs = tuple(self.runs[trait][run] for trait, run in zip(traits, at, strict=True))
-                    yield Lead(Place(traits, runs), weakness, float(found[at]))
+            found = self.evidence(tables, traits, weakness)
+            # One column may have several values that are weak, each for a reason of its own.
+            for flat in np.argsort(-found)[:3] if len(traits) == 1 else [found.argmax()]:
+                at = np.unravel_index(flat, found.shape)
+                runs = tuple(self.runs[trait][run] for trait, run in zip(traits, at, strict=True))
+                yield Lead(Place(traits, runs), weakness, float(found[at]))
 
     def margin(self, lead: Lead) -> float:
         return lead.evidence - self._mark(lead.place)
 
-    def leads(self, tables: Tables, family: Sequence[Weakness]) -> Iterator[Lead]:
+    def leads(self, tables: Tables, weakness: Weakness) -> Iterator[Lead]:
         """Those that may pass, the strongest first. A pair leads only if its second column adds something."""
-        found = (one for one in self._leads(tables, family) if one.evidence and self.margin(one) > -LENIENCE)
+        found = (one for one in self._leads(tables, weakness) if one.evidence and self.margin(one) > -LENIENCE)
         return (one for one in sorted(found, key=self.margin, reverse=True) if not self.enough_alone(tables, one))
 
     def enough_alone(self, tables: Tables, lead: Lead, design_effect: float = 1) -> list[Lead]:

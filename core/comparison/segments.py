@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,7 @@ MOST_SEGMENTS = 400
 # all the rows in its place, which can only hide a difference.
 MOST_ROWS_IN_RESTS = 2_000_000
 SMALL_SEGMENT = 0.25
+SCORES_SAMPLED, FEWEST_ROWS_IN_A_STRETCH = 2_000, 20
 
 NARROWER = "rows that are alike always do worse by this figure than mixed ones"
 
@@ -119,13 +121,24 @@ def names_grades(name: str) -> bool:
     return not _GRADE_WORDS.isdisjoint(words(name))
 
 
+def _are_stretches_of_score(parts: Sequence[Evaluation]) -> bool:
+    """As bands of points are, when the points are made from the probability."""
+    scores = [one.scores[:: 1 + len(one.scores) // SCORES_SAMPLED] for one in parts if isinstance(one, Binary)]
+    if len(scores) < 2 or sum(map(len, scores)) < FEWEST_ROWS_IN_A_STRETCH * len(scores):
+        return False
+    ends = sorted(np.quantile(one, (0.02, 0.98), method="nearest").tolist() for one in scores)
+    return all(below[1] <= above[0] and below != above for below, above in pairwise(ends))
+
+
 def _are_grades(column: Column, parts: Sequence[Segment], first: Evaluation) -> bool:
-    """Whether the segments stand for levels of risk: by the column's name, as AAA to D do, or as the score's own."""
+    """Whether the segments stand for levels of risk: by the column's name, as AAA to D do, or by their scores."""
     if not (isinstance(first, Binary) and first.has_scores):
         return False
     values = [part.value for part in parts if part.value != MISSING]
     are_ratings = all(map(_RATING.fullmatch, values)) and any(len(value) > 1 for value in values)
-    return column.name == first.columns.score or are_ratings or names_grades(column.name)
+    if column.name == first.columns.score or are_ratings or names_grades(column.name):
+        return True
+    return _are_stretches_of_score([part.evaluations[first.name] for part in parts if part.value != MISSING])
 
 
 def _risk_of(part: Segment) -> tuple[bool, float]:

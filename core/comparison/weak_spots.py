@@ -10,13 +10,16 @@ from itertools import islice
 
 import numpy as np
 
-from core.arrays import Mask
+from core.arrays import Floats, Mask
+from core.comparison.binary_weaknesses import OfTwoClasses
 from core.comparison.scan import Lead, Place, Scan, Tables
 from core.comparison.traits import Trait
-from core.comparison.weaknesses import Finding, Kind, Weakness, errors_of
+from core.comparison.weaknesses import Errors, Finding, Kind, OfAmounts, OfClasses, Weakness
 from core.decisions.model import Model
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
+from core.evaluation.multiclass import Multiclass
+from core.evaluation.regression import Regression
 from core.inference.estimate import SIGNIFICANCE
 from core.inference.excess import Excess, excess
 from core.inference.sampling import sampling_of
@@ -25,10 +28,12 @@ from core.progress import checkpoint
 from core.roles.roles import Pairs
 
 MOST_SPOTS = 8
-# With clusters, many leads are chance. The search gives up after this many in a row.
+# With clusters, many leads are chance. The search gives up on a weakness after this many in a row.
 MOST_FALSE_LEADS = 25
 # Once a spot has passed, another way to describe it is one more test, and no new search.
 CLEAR_IN_A_KNOWN_SPOT = 0.001
+# Two spots that share this much of their rows are one.
+SAME_ROWS = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,10 +70,21 @@ class _Front:
     leads: list[Lead]
 
 
+def _errors_of(model: Model) -> Errors:
+    match evaluation := model.evaluation:
+        case Binary():
+            return OfTwoClasses(model, evaluation)
+        case Multiclass():
+            return OfClasses(model, evaluation)
+        case Regression():
+            return OfAmounts(model, evaluation)
+    raise TypeError(f"The errors of a {type(evaluation).__name__} are not defined.")
+
+
 class _Search:
     def __init__(self, model: Model, traits: Sequence[Trait]) -> None:
         judged = model.evaluation.judged
-        self._traits, self._sampling, self.errors = traits, sampling_of(model.evaluation), errors_of(model)
+        self._traits, self._sampling, self.errors = traits, sampling_of(model.evaluation), _errors_of(model)
         self._codes = [trait.codes if judged.all() else trait.codes[judged] for trait in traits]
         self.scan = Scan(traits, self._codes, self.errors, self._sampling)
         self._taken: Mask = np.zeros(len(self.errors.states), bool)
@@ -80,15 +96,23 @@ class _Search:
             rows &= (self._codes[at] >= first) & (self._codes[at] <= last)
         return rows
 
+    def _weighted(self, rows: Mask) -> Floats:
+        return self._sampling.weighted(rows * 1.0)
+
     def _tested(self, weakness: Weakness, inside: Mask, left: Mask) -> Excess:
         states = self.errors.states
         rows = np.flatnonzero(left & weakness.among[states])
-        own, inside = states[rows], inside[rows]
-        expected = None
-        if weakness.expected is not None and weakness.promised is not None:
-            weights = inside * (1.0 if self._sampling.weights is None else self._sampling.weights[rows])
+        own, expected = states[rows], None
+        if weakness.expected is not None and weakness.likely is not None:
+            mixes = (
+                np.bincount(states, self._weighted(left & side), len(weakness.likely)) for side in (~inside, inside)
+            )
+            chances = [mix @ (weakness.likely * weakness.expected) / (mix @ weakness.likely or 1) for mix in mixes]
+            expected = np.array(chances)[inside[rows] * 1]
+        elif weakness.expected is not None and weakness.promised is not None:
+            weights = self._weighted(inside)[rows]
             expected = max(weakness.expected[own], weakness.promised[rows], key=lambda chances: chances @ weights)
-        return excess(self._sampling, rows, inside, weakness.fails[own], expected)
+        return excess(self._sampling, rows, inside[rows], weakness.fails[own], expected)
 
     def _rows_for(self, front: _Front, inside: Mask) -> Mask:
         """No spot is held against another: beside one with no alarms, all other rows seem to have too many."""
@@ -100,7 +124,7 @@ class _Search:
         place, inside = lead.place, self._rows_in(lead.place)
         test = self._tested(lead.weakness, inside, self._rows_for(front, inside))
         p_value = test.p_value * self.scan.tests_like(place)
-        if not (p_value < SIGNIFICANCE and (finding := self.errors.finding(lead.weakness, inside))):
+        if not (p_value < SIGNIFICANCE and (finding := self.errors.finding(lead.weakness, inside, test.design_effect))):
             return None
         traits = (self._traits[at] for at in place.traits)
         where = tuple((trait.name, trait.value_of(run)) for trait, run in zip(traits, place.runs, strict=True))
@@ -118,12 +142,14 @@ class _Search:
                 break
         for weakness in front.family[: front.family.index(lead.weakness)]:
             test = self._tested(weakness, spot.inside, self._rows_for(front, spot.inside))
-            if test.p_value < CLEAR_IN_A_KNOWN_SPOT and (finding := self.errors.finding(weakness, spot.inside)):
+            is_clear = test.p_value < CLEAR_IN_A_KNOWN_SPOT
+            if is_clear and (finding := self.errors.finding(weakness, spot.inside, test.design_effect)):
                 return replace(spot, finding=finding), place
         return spot, place
 
     def _front(self, family: Sequence[Weakness], tables: Tables, left: Mask) -> _Front:
-        return _Front(family, tables, left, list(islice(self.scan.leads(tables, family), MOST_FALSE_LEADS)))
+        leads = (lead for weakness in family for lead in islice(self.scan.leads(tables, weakness), MOST_FALSE_LEADS))
+        return _Front(family, tables, left, sorted(leads, key=self.scan.margin, reverse=True))
 
     def spots(self) -> Iterator[WeakSpot]:
         """The strongest first. Each family has its own rows left, so that a broad spot hides no other kind."""
@@ -145,13 +171,17 @@ def _stake(spot: WeakSpot) -> tuple[bool, float]:
     return money is not None, spot.finding.excess if money is None else money
 
 
+def _are_one(spot: WeakSpot, other: WeakSpot) -> bool:
+    return bool(np.count_nonzero(spot.inside & other.inside) >= SAME_ROWS * max(spot.rows, other.rows))
+
+
 def weak_spots(model: Model, traits: Sequence[Trait]) -> WeakSpots:
     """For a model with outcomes."""
     if not traits:
         return WeakSpots()
     search = _Search(model, traits)
     found = sorted(islice(search.spots(), MOST_SPOTS), key=_stake, reverse=True)
-    spots = [spot for place, spot in enumerate(found) if all(spot.where != other.where for other in found[:place])]
+    spots = [spot for place, spot in enumerate(found) if not any(_are_one(spot, other) for other in found[:place])]
     columns = tuple(trait.name for trait, runs in zip(traits, search.scan.runs, strict=True) if runs)
     return WeakSpots(tuple(spots), columns, search.scan.paired, search.scan.places)
 

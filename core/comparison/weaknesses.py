@@ -1,4 +1,4 @@
-"""The ways in which a model can be weak on some rows, for each task.
+"""The ways in which a model can be weak on some rows. Those for two classes are in `binary_weaknesses`.
 
 Each judged row has a *state*, such as "positive, not flagged, in the third level of score". A weakness is a set of
 states that count as failing, so one count of the states serves all of them.
@@ -12,27 +12,24 @@ import numpy as np
 
 from core.arrays import Floats, Ints, Mask
 from core.decisions.model import Model
-from core.evaluation.binary import Binary
-from core.evaluation.confusion import Cell
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.regression import Regression
-from core.metrics import classes, counts, regression
-from core.metrics.bins import probabilities
+from core.metrics import classes, regression
 from core.metrics.metric import Metric
-from core.metrics.rates import actual_rate
 
 # With many rows, any difference is more than chance. These are the smallest that are worth a reader's time.
 SMALLEST_ODDS_RATIO = 1.5
 SMALLEST_ERROR_RATIO = 1.25
 SMALLEST_BIAS = 0.25  # Of the mean absolute error.
 LARGE_ERRORS = 0.2
-SCORE_LEVELS = 16
+AMOUNT_LEVELS = 16
 ROWS_FOR_SCALE = 100_000
 
 
 class Kind(StrEnum):
     MISSED = "missed"
     FALSE_ALARMS = "false_alarms"
+    POOR_RANKING = "poor_ranking"
     RISK_TOO_LOW = "risk_too_low"
     RISK_TOO_HIGH = "risk_too_high"
     WRONG = "wrong_class"
@@ -45,8 +42,9 @@ class Kind(StrEnum):
 class Weakness:
     """Of the rows in the states `among`, those in `fails` count against the model.
 
-    They are held against the other rows, unless each state has an `expected` chance of failing. Each row then also has
-    the chance that the model `promised`.
+    They are held against the other rows, unless each state has an `expected` chance of failing. Each row may then also
+    have the chance that the model `promised`. With `likely`, each state's chance to be `among` those that count, a spot
+    is expected to fail as its own mix of states would.
     """
 
     kind: Kind
@@ -54,6 +52,7 @@ class Weakness:
     fails: Mask
     expected: Floats | None = None
     promised: Floats | None = None
+    likely: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,7 @@ def is_material(rate: Floats | float, usual: Floats | float) -> Mask:
     return np.greater(rate * (1 - usual), SMALLEST_ODDS_RATIO * usual * (1 - rate))
 
 
-def _means(values: Floats | Mask, weights: Floats, inside: Mask) -> tuple[float, float]:
+def means_of(values: Floats | Mask, weights: Floats, inside: Mask) -> tuple[float, float]:
     """Inside and elsewhere."""
     own, weighted = weights * inside, weights * values
     total, there = float(own.sum()), float(own @ values)
@@ -97,15 +96,15 @@ class Errors(ABC):
         self._weights = model.evaluation.weights_of(self._rows)
 
     @abstractmethod
-    def finding(self, weakness: Weakness, inside: Mask) -> Finding | None:
-        """None if it is too slight to matter. `inside` has an entry for each judged row."""
+    def finding(self, weakness: Weakness, inside: Mask, design_effect: float) -> Finding | None:
+        """None if it is too slight to matter, or no fault. `inside` has an entry for each judged row."""
 
     def _of_share(
         self, weakness: Weakness, metric: Metric, inside: Mask, costs: Floats | None = None
     ) -> Finding | None:
         among = np.flatnonzero(weakness.among[self.states])
         failed, weights, inside = weakness.fails[self.states[among]], self._weights[among], inside[among]
-        rate, usual = _means(failed, weights, inside)
+        rate, usual = means_of(failed, weights, inside)
         if not rate > usual:
             return None
         size = float(weights @ inside)
@@ -116,70 +115,13 @@ class Errors(ABC):
         )
 
 
-class _OfTwoClasses(Errors):
-    def __init__(self, model: Model, evaluation: Binary) -> None:
-        super().__init__(model)
-        self._evaluation = evaluation
-        cells = model.rule.cells(evaluation)[self._rows]
-        self._positive = evaluation.truth[self._rows] == 1
-        levels = SCORE_LEVELS if evaluation.has_probabilities else 1
-        cell = np.arange(4 * levels) % 4
-        positive = np.isin(cell, (Cell.TP, Cell.FN))
-        missed = Weakness(Kind.MISSED, positive, cell == Cell.FN)
-        alarms = Weakness(Kind.FALSE_ALARMS, ~positive, cell == Cell.FP)
-        self.states, self.families = cells, ((missed,), (alarms,))
-        if not evaluation.has_probabilities:
-            return
-        self._chances = probabilities(evaluation, evaluation.oriented(evaluation.scores[self._rows]))
-        level, promised, seen, own = evaluation.remembered("levels of risk", self._levels)
-        self.states = cells + level * np.int8(4)
-        # A spot must be off by more than the model is everywhere, at the same scores.
-        every, too_low, too_high = cell >= 0, np.maximum(seen, own).repeat(4), 1 - np.minimum(seen, own).repeat(4)
-        self.families = (
-            (missed, Weakness(Kind.RISK_TOO_LOW, every, positive, too_low, promised)),
-            (alarms, Weakness(Kind.RISK_TOO_HIGH, every, ~positive, too_high, 1 - promised)),
-        )
-
-    def _levels(self) -> tuple[Ints, Floats, Floats, Floats]:
-        """Each row's level of score and its chance among these rows, and each level's actual and predicted rate."""
-        chances, (up, down) = self._chances, self._evaluation.class_factors()
-        level = np.zeros(len(chances), np.int8)
-        for edge in np.sort(chances)[np.arange(1, SCORE_LEVELS) * len(chances) // SCORE_LEVELS]:
-            level += chances >= edge
-        promised = chances if up == down else chances * down / (chances * down + (1 - chances) * up)
-        sizes = np.maximum(np.bincount(level, self._weights, SCORE_LEVELS), 1e-300)
-        seen, own = (
-            np.bincount(level, self._weights * one, SCORE_LEVELS) / sizes for one in (self._positive, promised)
-        )
-        return level, promised, seen, own
-
-    def _costs(self, right: Cell, wrong: Cell) -> Floats | None:
-        if not (payoffs := self._evaluation.payoffs):
-            return None
-        return np.broadcast_to(payoffs[right] - payoffs[wrong], len(self._rows))[self._rows]
-
-    def finding(self, weakness: Weakness, inside: Mask) -> Finding | None:
-        if weakness.kind is Kind.MISSED:
-            return self._of_share(weakness, counts.recall, inside, self._costs(Cell.TP, Cell.FN))
-        if weakness.kind is Kind.FALSE_ALARMS:
-            return self._of_share(weakness, counts.false_positive_rate, inside, self._costs(Cell.TN, Cell.FP))
-        weights = self._weights * np.where(self._positive, *self._evaluation.class_factors())
-        (actual, elsewhere), (predicted, _) = (_means(one, weights, inside) for one in (self._positive, self._chances))
-        if not (
-            is_material(actual, predicted) if weakness.kind is Kind.RISK_TOO_LOW else is_material(predicted, actual)
-        ):
-            return None
-        off = abs(actual - predicted) * float(weights @ inside)
-        return Finding(weakness.kind, actual_rate, actual, elsewhere, off, off, predicted=predicted)
-
-
-class _OfClasses(Errors):
+class OfClasses(Errors):
     def __init__(self, model: Model, evaluation: Multiclass) -> None:
         super().__init__(model)
         self.states = (evaluation.truth != evaluation.predicted)[self._rows].view(np.int8)
         self.families = ((Weakness(Kind.WRONG, np.array([True, True]), np.array([False, True])),),)
 
-    def finding(self, weakness: Weakness, inside: Mask) -> Finding | None:
+    def finding(self, weakness: Weakness, inside: Mask, design_effect: float) -> Finding | None:
         return self._of_share(weakness, classes.accuracy, inside)
 
 
@@ -191,7 +133,7 @@ def _usual_scale(predicted: Floats, errors: Floats) -> Floats:
     sizes = np.minimum(np.abs(predicted), 1e150)
     sizes += 1e-3 * np.median(sizes)
     step = 1 + len(sizes) // ROWS_FOR_SCALE
-    levels = np.array_split(np.argsort(sizes[::step], kind="stable") * step, min(SCORE_LEVELS, len(sizes)))
+    levels = np.array_split(np.argsort(sizes[::step], kind="stable") * step, min(AMOUNT_LEVELS, len(sizes)))
     medians = np.array([(np.median(sizes[rows]), np.median(np.abs(errors[rows]))) for rows in levels])
     x, y = np.log(medians[medians.all(axis=1)]).T
     if len(np.unique(x)) < 2 or not sizes.all():
@@ -201,7 +143,7 @@ def _usual_scale(predicted: Floats, errors: Floats) -> Floats:
     return scale
 
 
-class _OfAmounts(Errors):
+class OfAmounts(Errors):
     """Errors are only counted, as large or not and as high or low, so one huge miss can't make a spot."""
 
     def __init__(self, model: Model, evaluation: Regression) -> None:
@@ -219,25 +161,14 @@ class _OfAmounts(Errors):
         state, kinds = np.arange(8), (Kind.RUNS_HIGH, Kind.RUNS_LOW, Kind.LARGE)
         self.families = (tuple(Weakness(kind, state >= 0, state >> bit & 1 == 1) for bit, kind in enumerate(kinds)),)
 
-    def finding(self, weakness: Weakness, inside: Mask) -> Finding | None:
+    def finding(self, weakness: Weakness, inside: Mask, design_effect: float) -> Finding | None:
         size = float(self._weights @ inside)
-        miss, usual_miss = _means(np.abs(self._errors), self._weights, inside)
+        miss, usual_miss = means_of(np.abs(self._errors), self._weights, inside)
         if weakness.kind is Kind.LARGE:
             found = Finding(Kind.LARGE, regression.mae, miss, usual_miss, miss * size, (miss - usual_miss) * size)
             return found if miss > SMALLEST_ERROR_RATIO * usual_miss else None
-        bias, usual = _means(self._errors, self._weights, inside)
+        bias, usual = means_of(self._errors, self._weights, inside)
         side = 1 if weakness.kind is Kind.RUNS_HIGH else -1
         beyond = side * bias - max(side * usual, 0)
         found = Finding(weakness.kind, regression.bias, bias, usual, abs(bias) * size, beyond * size)
         return found if beyond > SMALLEST_BIAS * miss else None
-
-
-def errors_of(model: Model) -> Errors:
-    match evaluation := model.evaluation:
-        case Binary():
-            return _OfTwoClasses(model, evaluation)
-        case Multiclass():
-            return _OfClasses(model, evaluation)
-        case Regression():
-            return _OfAmounts(model, evaluation)
-    raise TypeError(f"The errors of a {type(evaluation).__name__} are not defined.")

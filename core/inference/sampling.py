@@ -173,3 +173,7 @@ def is_grouped(evaluation: Evaluation) -> bool:
     """Costs nothing for a file with no cluster and no time."""
     may_be = evaluation.cluster is not None or evaluation.time is not None
     return may_be and bool(sampling_of(evaluation).groupings)
+
+
+def has_streaks(evaluation: Evaluation) -> bool:
+    return is_grouped(evaluation) and any(one.is_time for one in sampling_of(evaluation).groupings)

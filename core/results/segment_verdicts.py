@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
+from core.analysis.study import Study
 from core.comparison.segment_checks import across_folds, back_tests, impact
 from core.comparison.segments import Breakdown
 from core.decisions.model import Model
+from core.inference.sampling import has_streaks
 from core.metrics.counts import flagged_share
 from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefined, Unit
 from core.metrics.rates import actual_rate, predicted_rate
 from core.results.figures import value_text
 from core.results.results import Results
 from core.results.segment_figures import figures_of, is_back_test, segment_label
+from core.results.weak_spots import weak_spots_of, where_text
 from core.wording import counted, number, quoted
 
 
@@ -71,15 +74,69 @@ def _impact_text(breakdown: Breakdown, differing: Sequence[int]) -> str | None:
     ends = (f"{value_text(flagged_share, shares[at])} in {_name(breakdown, at)}" for at in (found.highest, lowest))
     span = ratios[lowest].interval
     ratio = ratio_text(ratios[lowest].value) + (f" ({' to '.join(map(ratio_text, span))})" if span else "")
-    return f"{flagged_share.label} is {' and '.join(ends)}, a ratio of {ratio}."
+    text = f"{flagged_share.label} is {' and '.join(ends)}, a ratio of {ratio}."
+    passed = impact(breakdown, Effort.FULL, flagged=False).ratios[found.highest]
+    if isinstance(passed, Estimate):
+        text += f" For those not flagged, the ratio is {ratio_text(passed.value)} in {_name(breakdown, found.highest)}."
+    return text
+
+
+def _no_gap_text(study: Study, metric: Metric, span: str, ends: Sequence[int]) -> str:
+    """A segment that changes over time has a wider interval than its rows would give, and nothing else says so."""
+    breakdown, when = study.breakdown, " at this cutoff" * bool(study.scored and metric.follows_cutoff)
+    changing = [_name(breakdown, place) for place in ends if has_streaks(breakdown.parts[place])]
+    if not (changing and study.roles.time):
+        return f"No segment differs from the rest by more than chance{when}. {span}."
+    return (
+        f"{span}{when}. Errors in {changing[0]} change along {quoted(study.roles.time)}, which leaves the gap unsure."
+    )
+
+
+def _outdone(study: Study, metric: Metric, places: Sequence[int]) -> tuple[int, str] | None:
+    """Of these bad segments, the one where a model that has no trouble there is furthest ahead, with its figure.
+
+    A segment that is hard for every model, such as a product that seldom sells, says less about this one.
+    """
+    own = study.breakdown.results(metric, Effort.NONE)
+    leads = [
+        ((theirs.value - ours.value) * metric.better, place, theirs.value, rival.model.name)
+        for rival in study.breakdowns
+        for place in places
+        if metric.applies_to(rival.model.evaluation) and rival.contrasts(metric)[place].side != -metric.better
+        if isinstance(ours := own[place], Estimate)
+        if isinstance(theirs := rival.results(metric, Effort.NONE)[place], Estimate)
+    ]
+    if not leads or max(leads)[0] <= 0:
+        return None
+    _, place, value, name = max(leads)
+    return place, f" {quoted(name)} has {metric.spell(value)} in {_name(study.breakdown, place)}."
+
+
+def _beside_the_search(results: Results, metric: Metric) -> str:
+    """The table and the search for weak spots ask different questions, so where they differ, this says how."""
+    study = results.study
+    assert study.segments
+    found, column = weak_spots_of(study), study.segments.column
+    spots = [spot for spot in found.spots if column in dict(spot.where)]
+    is_marked = not is_back_test(study, metric) and any(one.side for one in study.breakdown.contrasts(metric))
+    if spots and not is_marked:
+        return f" By {spots[0].finding.metric.label}, there is a weak spot where {where_text(spots[0].where)}."
+    if is_marked and not spots and column in found.columns and metric.better:
+        usual = "the groups' own risk" if study.binary else "the groups' own size or mix"
+        return f" The search finds no weak spot here: the gap may be slight, or come from {usual}."
+    return ""
 
 
 def segments_verdict(results: Results) -> str:
     """For the model in focus and the leading figure. Only full effort says whether a gap is more than chance."""
-    study, effort = results.study, results.effort
     if not (shown := figures_of(results)):
         return "Without outcomes, the table gives only what is predicted in each segment."
-    metric = shown[0]
+    is_searched = results.with_weak_spots and results.effort is Effort.FULL
+    return _verdict(results, shown[0]) + (_beside_the_search(results, shown[0]) if is_searched else "")
+
+
+def _verdict(results: Results, metric: Metric) -> str:
+    study, effort = results.study, results.effort
     breakdown, label = study.breakdown, segment_label(metric, study)
     if is_back_test(study, metric) and effort is not Effort.NONE:
         return _back_test_verdict(breakdown)
@@ -107,7 +164,7 @@ def segments_verdict(results: Results) -> str:
         reason = next(filter(None, (_why_not(contrasts[place].difference) for place in values)), None)
         return f"{label} {span}. The gaps are not tested{f': {reason}' if reason else ''}."
     if not (differing := [place for place in values if contrasts[place].side]):
-        return f"No segment differs from the rest by more than chance. {label} {span}."
+        return _no_gap_text(study, metric, f"{label} {span}", (lowest, highest))
     more = f" It {span}." if folds else ""
     if metric is flagged_share and (text := _impact_text(breakdown, differing)):
         return f"{text} The groups differ by more than chance.{more}"
@@ -115,8 +172,10 @@ def segments_verdict(results: Results) -> str:
         return f"{label} is {at(lowest)} and {at(highest)}, a gap that is more than chance.{more}"
     worse = 1 if metric.better is Better.LOWER else -1
     worst = max(differing, key=lambda place: (contrasts[place].side == worse, contrasts[place].side * values[place]))
+    bad = [place for place in differing if contrasts[place].side == -metric.better]
+    worst, rival = _outdone(study, metric, bad) or (worst, "")
     overall = value_text(metric, study.model.figure(metric, Effort.NONE))
     text = f"{label} is {at(worst)}, against {overall} overall, a gap that is more than chance."
     side = contrasts[worst].side
     alike = sum(contrasts[place].side == side for place in differing)
-    return f"{text}{_others(alike - 1, 'high' if side > 0 else 'low')}{more}"
+    return f"{text}{_others(alike - 1, 'high' if side > 0 else 'low')}{rival}{more}"

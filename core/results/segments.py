@@ -20,7 +20,7 @@ from core.results.segment_figures import figures_of, segment_label
 from core.results.segment_verdicts import ratio_text, spread_text
 from core.results.sheet import Entry, Figure, Number, Part, Sheet
 from core.results.sheets import INTERVAL
-from core.wording import capitalised, p_value
+from core.wording import p_value
 
 BEST = "★"
 _SIDES = {1: "▲", -1: "▼", 0: ""}
@@ -104,7 +104,7 @@ def _impact_columns(results: Results) -> Iterator[_Column]:
 
 
 def _test_entry(test: BackTest) -> Entry:
-    verdict = f"{capitalised(test.verdict)}, " if test.fails else ""
+    verdict = f"Predicts {test.verdict}, " if test.fails else ""
     return Number(test.p_value, lambda p: verdict + p_value(p), otherwise=test.verdict)
 
 
@@ -128,11 +128,12 @@ def _count_columns(results: Results, shown: Sequence[Metric]) -> Iterator[_Colum
 
     study, parts = results.study, results.segments
     evaluation = study.evaluation
-    yield with_total("Rows", [part.rows for part in parts])
+    counts_unknown = flagged_share in shown and any(part.predicted > part.rows for part in parts)
+    yield with_total("With outcome" if counts_unknown else "Rows", [part.rows for part in parts])
     if evaluation.weights is not None and study.has_outcomes:
         sizes = [one.remembered("total weight", partial(_total_weight, one)) for one in study.breakdown.parts]
         yield with_total("Count" if evaluation.counted else "Weight", sizes)
-    if flagged_share in shown and any(part.predicted > part.rows for part in parts):
+    if counts_unknown:
         yield with_total("No outcome", [part.predicted - part.rows for part in parts])
     if isinstance(evaluation, Binary) and study.has_outcomes:
         yield with_total("Positives", [one.positives for one in study.breakdown.counts])
@@ -189,7 +190,7 @@ def key_to(sheet: Sheet) -> str:
         "The back-test is of predicted against actual rates. Its verdicts allow for the number of segments.": (
             methods.BACK_TEST in sheet.methods
         ),
-        "Ratios are to the highest group of 30 rows or more, with 95% intervals.": (
+        "Ratios are to the highest group of 30 rows or more. For adverse impact, read that of what people hope for.": (
             methods.IMPACT_RATIOS in sheet.methods
         ),
     }

@@ -13,19 +13,20 @@ from core.comparison.weaknesses import Finding, Kind
 from core.evaluation.groups import NoSuchRows
 from core.evaluation.scope import filter_text, matching, spelled_filter
 from core.inference import methods
-from core.inference.sampling import is_grouped, sampling_of
-from core.metrics.metric import Estimate
+from core.inference.sampling import has_streaks
 from core.results.plain import Json, plain_number
 from core.results.row_sets import RowSet
-from core.results.sheet import Entry, Figure, Number, Part, Sheet
+from core.results.sheet import Entry, Number, Sheet
 from core.results.verdicts import positive_in_words
 from core.roles.belonging import columns_in_use
 from core.roles.roles import Pairs
 from core.wording import amount, capitalised, counted, joined, number, p_value, quoted, shortened
 
+_STAKE = "At stake is what these rows would be spared if they were like the others."
 _TITLES = {
     Kind.MISSED: "Misses positives",
     Kind.FALSE_ALARMS: "False alarms",
+    Kind.POOR_RANKING: "Ranks poorly",
     Kind.RISK_TOO_LOW: "Risks too low",
     Kind.RISK_TOO_HIGH: "Risks too high",
     Kind.WRONG: "Wrong class",
@@ -91,12 +92,18 @@ def _whole(count: float) -> str:
 def _what_happens(found: Finding, study: Study) -> str:
     here, elsewhere = found.metric.spell(found.value), found.metric.spell(found.elsewhere)
     errors = _whole(found.errors) + " by weight" * (not study.evaluation.counted)
+    when = " at this cutoff" * bool(study.binary and study.binary.has_scores)
     match found.kind:
         case Kind.MISSED:
             rows = f"the {positive_in_words(study.roles)} rows"
-            return f"the model catches {here} of {rows}, against {elsewhere} elsewhere. {errors} missed"
+            return f"the model catches {here} of {rows}{when}, against {elsewhere} elsewhere. {errors} missed"
         case Kind.FALSE_ALARMS:
-            return f"the model flags {here} of the negatives, against {elsewhere} elsewhere. False alarms: {errors}"
+            return (
+                f"the model flags {here} of the negatives{when}, against {elsewhere} elsewhere. False alarms: {errors}"
+            )
+        case Kind.POOR_RANKING:
+            how = "poorly, whatever the cutoff"
+            return f"the model ranks the rows {how}: {found.metric.label} is {here}, against {elsewhere} elsewhere"
         case Kind.RISK_TOO_LOW | Kind.RISK_TOO_HIGH:
             promised, side = found.metric.spell(found.predicted or 0), _TITLES[found.kind].split()[-1]
             return f"the model's risks are too {side}: it predicts {promised}, and the actual rate is {here}"
@@ -127,24 +134,26 @@ def weak_spots_verdict(found: WeakSpots, study: Study) -> str:
     searched = (
         f"{quoted(found.columns[0])}" if len(found.columns) == 1 else f"{len(found.columns)} columns or their pairs"
     )
-    return f"No weak spot was found: in {searched}, no kind of row does clearly worse than the rest."
+    how = "does clearly worse than the rest"
+    if study.binary and study.binary.has_scores:
+        how = "is clearly ranked worse or, at this cutoff, has more errors than its risk explains"
+    return f"No weak spot was found: in {searched}, no kind of row {how}."
 
 
 def _streaky_time(study: Study) -> str | None:
     """With streaks, a bad stretch of time is what chance looks like, and the search can't single one out."""
-    groupings = sampling_of(study.evaluation).groupings if is_grouped(study.evaluation) else ()
-    return study.roles.time if any(one.is_time for one in groupings) else None
+    return study.roles.time if has_streaks(study.evaluation) else None
 
 
 def search_text(found: WeakSpots, study: Study) -> str:
     if not found.columns:
         return ""
-    text = f"{counted(found.places, 'kind')} of row were tried, and the p-values allow for that."
+    text = f"{counted(found.places, 'group')} of rows were tried, and the p-values allow for that."
     if found.paired < len(found.columns):
         text += f" Pairs were tried among the {found.paired} columns that look worst alone."
     if time := _streaky_time(study):
         return f"{text} Errors run in streaks along {quoted(time)}, so a bad stretch of time may be missing here."
-    return text if found.spots else f"{text} A small or slight weak spot can go unseen."
+    return f"{text} {_STAKE if found.spots else 'A small or slight weak spot can go unseen.'}"
 
 
 def left_out_texts(study: Study) -> list[str]:
@@ -155,16 +164,11 @@ def left_out_texts(study: Study) -> list[str]:
 def _stake(found: Finding) -> Entry:
     if found.money is not None:
         return Number(found.money, lambda money: f"{number(money)} in value")
-    noun = {
-        Kind.MISSED: "more missed",
-        Kind.FALSE_ALARMS: "more alarms",
-        Kind.RISK_TOO_LOW: "unforeseen",
-        Kind.RISK_TOO_HIGH: "overstated",
-        Kind.WRONG: "more wrong",
-    }
-    if found.kind in noun:
-        return Number(found.excess, lambda count: f"{_whole(count)} {noun[found.kind]}")
-    return Number(found.excess, lambda total: f"{number(total)} more error")
+    if noun := {Kind.RISK_TOO_LOW: "unforeseen", Kind.RISK_TOO_HIGH: "overstated"}.get(found.kind):
+        return Number(found.excess, lambda count: f"{_whole(count)} {noun}")
+    nouns = {Kind.MISSED: "missed", Kind.FALSE_ALARMS: "alarms", Kind.POOR_RANKING: "misranked", Kind.WRONG: "wrong"}
+    noun = nouns.get(found.kind, "total error")
+    return Number(found.excess, lambda part: f"{_whole(part)} of {_whole(found.errors)} {noun}")
 
 
 def weak_spots_sheet(found: WeakSpots, study: Study) -> Sheet:
@@ -173,15 +177,14 @@ def weak_spots_sheet(found: WeakSpots, study: Study) -> Sheet:
         usual = Number(own.elsewhere, lambda value: f"{metric.spell(value)} elsewhere")
         if own.predicted is not None:
             usual = Number(own.predicted, lambda rate: f"{metric.spell(rate)} predicted")
-        figures = (metric.label, Figure(metric, Estimate(own.value), Part.VALUE), usual)
+        figures = (metric.label, Number(own.value, metric.spell), usual)
         test = Number(spot.p_value, p_value, otherwise="…")
         return where_text(spot.where), Number(spot.rows), _TITLES[own.kind], *figures, _stake(own), test
 
-    stake = "What is at stake is counted beyond what these rows would have if they were like the others."
     return Sheet(
         ("Where", "Rows", "What goes wrong", "Figure", "There", "Against", "At stake", "p"),
         tuple(map(entries, found.spots)),
-        tuple(f"{spot_text(spot, study)}\n{stake}" for spot in found.spots),
+        tuple(f"{spot_text(spot, study)}\n{_STAKE}" for spot in found.spots),
         "Weak spots, the worst first",
         (methods.WEAK_SPOTS,),
     )

@@ -42,10 +42,11 @@ class Controls(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         edit = session.edit
-        self._column = Picker("segment", lambda name: edit(choices.SEGMENT.to(name)), 16)
+        self._edges_of: dict[str | None, tuple[float, ...]] = {}
+        self._column = Picker("segment", self.break_down, 16)
         self._by = Picker("segment-by", lambda by: edit(choices.SEGMENT_BY.to(by)), 8)
         self._edges = configured(
-            QLineEdit(), objectName="edges", accessibleName="Edges", placeholderText="Own edges…", maximumWidth=170
+            QLineEdit(), objectName="edges", accessibleName="Edges", placeholderText="Own edges…", maximumWidth=300
         )
         self._edges.setToolTip(tip(EDGES_HINT))
         self._edges.editingFinished.connect(self._type_edges)
@@ -60,12 +61,24 @@ class Controls(View):
             "Weak spots", lambda: edit(choices.SEGMENT.to(None)), hint="Back to the search of all columns."
         )
         self.setLayout(
-            row("Break down by", self._column, self._by, self._edges, self._figures, STRETCH, self._back, spacing=8)
+            row(
+                "Break down by", self._column, self._by, (self._edges, 4), self._figures, STRETCH, self._back, spacing=8
+            )
         )
         session.unchanged.connect(self.refresh)
 
+    def forget(self) -> None:
+        self._edges_of.clear()
+
+    def break_down(self, name: str | None) -> None:
+        """A column gets back the edges that were typed for it."""
+        edges = self._edges_of.get(name, ())
+        self.session.edit(lambda one: choices.EDGES.set(choices.SEGMENT.set(one, name), edges))
+
     def rebuild(self, study: Study) -> None:
         found, edges = study.segments, study.analysis.edges
+        if found:
+            self._edges_of[found.column] = edges
         self._column.offer_names(study.table.names, found and found.column, [("(pick a column)", None)])
         ways = dict.fromkeys((*ways_to_group(study.table[found.column]), found.by)) if found else {}
         own = [("own edges", None)] if found and edges else []
@@ -96,7 +109,7 @@ class Controls(View):
 
 
 def _told(study: Study, effort: Effort) -> tuple[str, Sheet]:
-    results = Results(study, effort)
+    results = Results(study, effort, with_weak_spots=True)
     return segments_verdict(results), segments_sheet(results)
 
 
@@ -154,10 +167,11 @@ class SegmentTable(View):
 def _build(session: Session) -> QWidget:
     verdict = Caption(lines=2, scale=1.1, bold=True, muted=False)
     verdict.setObjectName("segments-verdict")
-    top = holding(column(verdict, Controls(session), spacing=2))
+    controls = Controls(session)
+    top = holding(column(verdict, controls, spacing=2))
     top.setContentsMargins(8, 8, 8, 0)
     panes = (
-        (WeakSpotsPane(session, verdict.setText), 100),
+        (WeakSpotsPane(session, verdict.setText, controls.break_down), 100),
         (SegmentTable(session, verdict.setText), 64),
         (ChartPane(session, segments), 36),
     )

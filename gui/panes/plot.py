@@ -174,7 +174,7 @@ class Plot(QWidget):
         line, advance = metrics.height(), metrics.horizontalAdvance
         up = ticks_of(view.y, self.height() - 2 * line, lambda text: 1.8 * line)
         if view.y.names:
-            room = min(LONGEST_NAME_PIXELS, self.width() // 4)
+            room = min(LONGEST_NAME_PIXELS, self.width() * 2 // 5)
             up, _ = _thinned(up, self.height() - 2 * line, line)
             up = [(at, metrics.elidedText(text, elide, room)) for at, text in up]
         left = max((advance(text) for _, text in up), default=0) + line + 14

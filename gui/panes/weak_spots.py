@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from core.analysis import choices
 from core.analysis.study import Study
 from core.comparison.weak_spots import Followed, WeakSpots
 from core.results.sheet import Sheet
@@ -29,13 +28,13 @@ def _searched(study: Study) -> tuple[Followed, Sheet]:
 class WeakSpotsPane(View):
     """While the cutoff moves, the spots that were found follow it. Once it rests, the search is made again."""
 
-    def __init__(self, session: Session, say: Callable[[str], None]) -> None:
+    def __init__(self, session: Session, say: Callable[[str], None], break_down: Callable[[str], None]) -> None:
         super().__init__(session)
         self._say = say
         self._followed: Followed | None = None
         self._table, self._columns = SheetView("weak-spots", pickable=True), SheetView("searched", pickable=True)
         self._table.picked.connect(self._show_rows)
-        self._columns.picked.connect(self._break_down)
+        self._columns.picked.connect(lambda place: break_down(self._columns.sheet.rows[place][0]))
         self._search = Caption()
         self._spots = holding(
             column(
@@ -89,6 +88,3 @@ class WeakSpotsPane(View):
     def _show_rows(self, place: int) -> None:
         if self._followed:
             self.session.show_rows(InSpot(self._followed.found.spots[place].where))
-
-    def _break_down(self, place: int) -> None:
-        self.session.edit(choices.SEGMENT.to(self._columns.sheet.rows[place][0]))

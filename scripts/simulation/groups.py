@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.special import expit, ndtr, ndtri
 
-from core.arrays import Ints, Mask
+from core.arrays import Floats, Ints, Mask
 from core.comparison.segment_checks import back_tests
 from core.comparison.segments import Breakdown, segments_of
 from core.comparison.traits import Trait, trait_of
@@ -39,7 +39,10 @@ SOUND = {
     "Amounts, heavy tails": ("heavy",),
     "Amounts, skewed and growing": ("skewed",),
 }
+# Its segments truly differ, but the model is right about them.
+WITHOUT_SPOTS = SOUND | {"Two classes, with risk factors": ("factors",)}
 PLANTED = {name: SOUND[name] for name in ("Two classes", "Three classes", "Amounts, heavy tails")}
+PLANTED |= {"No ranking, with risk factors, few flagged": ("unranked",)}
 _MARKED = {
     Task.BINARY: ("recall", "precision", "flagged_share", "f1", "roc_auc", "brier"),
     Task.MULTICLASS: ("accuracy", "f1_macro"),
@@ -48,6 +51,8 @@ _MARKED = {
 # How many values each column has. Those with none hold numbers.
 _COLUMNS = {"device": 3, "plan": 5, "store": 20, "region": 8, "channel": 2, "age": 0, "spend": 0, "tenure": 0}
 SAMPLES_A_TABLE = 20
+# Tune on another seed, so that the published figures are a fair test.
+SEED = 1
 _PLANTED_IN = (("device", "v0"), ("plan", "v0"))
 
 
@@ -59,7 +64,15 @@ def _cells(design: Design, rows: dict[str, Any], random: np.random.Generator) ->
     return cells
 
 
-def _model(kind: str, design: Design, rows: dict[str, Any], spot: Mask, random: np.random.Generator) -> Model:
+def _factors(cells: dict[str, Any]) -> Floats:
+    """What three of the columns add to the log odds."""
+    found: Floats = (cells["channel"] == "v0") * 0.7 + (cells["region"] == "v1") - np.sqrt(cells["age"]) / 50
+    return found
+
+
+def _model(
+    kind: str, design: Design, rows: dict[str, Any], spot: Mask, factors: Floats, random: np.random.Generator
+) -> Model:
     size = len(spot)
     common: dict[str, Any] = rows | ({} if design.each > 1 else {"cluster": None})
     signal, luck = design.normal(rows, random), design.normal(rows, random)
@@ -89,28 +102,27 @@ def _model(kind: str, design: Design, rows: dict[str, Any], spot: Mask, random: 
             **common,
         )
     else:
-        risks = expit(1.8 * signal - (4.9 if kind == "rare" else 1.5))
+        risks = expit(1.8 * signal - (4.9 if kind == "rare" else 1.5) + factors * (kind in ("factors", "unranked")))
+        scores = np.where(spot, random.permutation(risks) if kind == "unranked" else risks / 4, risks)
         truth = (ndtr(luck) < risks).astype(np.int8)
         if kind == "weighted":
             common |= {"weights": random.lognormal(0, 0.8, size), "counted": False}
         columns = ModelColumns("m", score="m", scale=Scale.PROBABILITY)
-        evaluation = Binary(
-            columns=columns, truth=truth, scores=np.where(spot, risks / 4, risks), positive="1", negative="0", **common
-        )
-        decision = Decision("m", Cutoff(0.1 if kind == "rare" else 0.3), How.START)
+        evaluation = Binary(columns=columns, truth=truth, scores=scores, positive="1", negative="0", **common)
+        decision = Decision("m", Cutoff({"rare": 0.1, "unranked": 0.95}.get(kind, 0.3)), How.START)
     return Model(evaluation, evaluation, decision)
 
 
 def _samples(kind: str, design: Design, count: int, planted: bool = False) -> Iterator[tuple[Model, dict[str, Column]]]:
     """Reading columns takes longer than searching them, so each set serves for some samples of the errors."""
-    random = np.random.default_rng(zlib.crc32(repr((kind, design)).encode()))
+    random = np.random.default_rng([SEED, zlib.crc32(repr((kind, design)).encode())])
     for start in range(0, count, SAMPLES_A_TABLE):
         rows = design.rows(random)
         cells = _cells(design, rows, random)
         table = {name: Column(name, pa.chunked_array([values])) for name, values in cells.items()}
         spot = np.logical_and.reduce([cells[name] == value for name, value in _PLANTED_IN]) & planted
         for _ in range(min(SAMPLES_A_TABLE, count - start)):
-            yield _model(kind, design, rows, spot, random), table
+            yield _model(kind, design, rows, spot, _factors(cells), random), table
 
 
 def _spots(model: Model, table: dict[str, Column]) -> list[Pairs]:

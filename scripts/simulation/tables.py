@@ -243,7 +243,7 @@ TABLES = {
         {"1,200 rows": Design(400), "120 × 10": Design(40, 10, alike=0.5), "1,200 rows, 0.7": Design(400, streak=0.7)},
         _rows(over_time.false_trends, UNCHANGED),
     ),
-    "weak-spots": Table("False weak spots", SELDOM, SEARCHED, _rows(groups.false_spots, groups.SOUND)),
+    "weak-spots": Table("False weak spots", SELDOM, SEARCHED, _rows(groups.false_spots, groups.WITHOUT_SPOTS)),
     "planted": Table("A planted weak spot is found", (0, 100), PLANTED, _rows(groups.planted_spots, groups.PLANTED)),
     "marks": Table("False marks among segments", SELDOM, SEARCHED, _rows(groups.false_marks, groups.SOUND)),
     "bare-floors": Table(

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import expit
+from scipy.special import expit, logit
+from sklearn.metrics import roc_auc_score
 
 from tests.helpers import evaluate, refusal
 
@@ -69,6 +70,27 @@ def test_ids_and_columns_made_from_the_outcome_or_the_score_give_no_spot(spots):
     assert spots(SOUND.assign(**made), "--prediction", "score") == []
 
 
+@pytest.mark.parametrize("cutoff", ["0", "0.9", "1"])
+@pytest.mark.parametrize("unranked", ["shuffled", "constant", "points"])
+def test_rows_that_are_not_ranked_are_found_whatever_the_cutoff(spots, cutoff, unranked):
+    scores = np.where(GIFTS, RISK.mean() if unranked == "constant" else RISK[::-1], RISK)
+    frame = SOUND.assign(score=scores * 1000 if unranked == "points" else scores)
+    (spot,) = spots(frame, "--cutoff", cutoff)
+    assert spot["where"] == ["channel=Online", "product=Gift card"]
+    if cutoff == "0":
+        expected = [roc_auc_score(frame["actual"][rows], scores[rows]) for rows in (GIFTS, ~GIFTS)]
+        assert (spot["kind"], [spot["value"], spot["elsewhere"]]) == ("poor_ranking", pytest.approx(expected))
+
+
+@pytest.mark.parametrize("cutoff", ["0.1", "0.3", "0.6"])
+def test_a_group_with_more_risk_is_no_spot_and_hides_none(spots, cutoff):
+    risks = expit(logit(RISK) + 1.2 * (KINDS["age"] < 30) - (KINDS["channel"] == "Shop"))
+    frame = KINDS.assign(score=risks, actual=(risks > LUCK) * 1)
+    assert spots(frame, "--cutoff", cutoff) == []
+    found = spots(frame.assign(score=np.where(GIFTS, risks[::-1], risks)), "--cutoff", cutoff)
+    assert [spot["rows"] for spot in found] == [GIFTS.sum()]
+
+
 def test_risks_that_are_off_everywhere_are_no_spot(spots):
     assert spots(SOUND.assign(score=RISK / 2), "--cutoff", "0.25") == []
 
@@ -101,7 +123,7 @@ def test_copies_of_rows_are_no_evidence_once_they_are_clusters(spots):
 
 
 def test_weights_are_no_evidence_but_counts_are(spots):
-    frame = SOUND[:300].assign(n=100)
+    frame = SOUND[:300].assign(n=100).drop(columns="day")
     assert spots(frame, "--count", "n")
     assert spots(frame, "--weight", "n") == []
 

@@ -36,6 +36,28 @@ def test_grades_go_by_risk_and_the_table_sorts(app, write):
     assert app.session.study.prepared.scope.used == sizes.max()
 
 
+def test_bands_of_points_are_grades_and_keep_their_edges(app, write):
+    app.open(write(SOUND.assign(band=(600 - 200 * RISK).round()).to_csv(index=False)))
+    app.tab("Segments")
+    app.pick("segment", "band")
+    assert app["segments-verdict"].text().startswith("The actual rate is within chance")
+    app.type("edges", "500, 550")
+    app.pick("segment", "age")
+    assert len(app.sheet("segment-table")) > 4
+    app.pick("segment", "band")
+    assert list(app.sheet("segment-table"))[1:] == ["under 500", "500 to under 550", "550 or more"]
+
+
+def test_a_segment_that_broke_midway_is_not_called_alike(app, write):
+    broken = (SOUND["channel"] == "Shop") & (SOUND["day"].rank(pct=True) > 0.6)
+    app.open(write(SOUND.assign(score=np.where(broken, RISK[::-1], RISK)).to_csv(index=False)))
+    app.tab("Segments")
+    app.pick("segment", "channel")
+    verdict = app["segments-verdict"].text()
+    assert "Errors in “Shop” change along “day”" in verdict
+    assert "there is a weak spot where channel is Shop and day is" in verdict
+
+
 def test_the_better_model_is_starred(app, write):
     app.open(write(BLIND.assign(score_new=RISK).to_csv(index=False)))
     app.tab("Segments")
