@@ -51,6 +51,7 @@ class Exporting(QObject):
         super().__init__(window)
         self._window, self._session, self._pasted = window, session, pasted
         self._channels: list[object] = []
+        self._image_format = "png"
         self._last_saved: tuple[Analysis, Command, Path, Fingerprint] | None = None
 
     @property
@@ -115,9 +116,12 @@ class Exporting(QObject):
         if kinds := kinds_for(study):
             save, copy = partial(self._save_charts, study), partial(self._copy_figure, study)
             first = first or self._chart_in_view(kinds)
-            ExportCharts(self._window, self._session.jobs, study, kinds, first, keep, save, copy).open()
+            ExportCharts(
+                self._window, self._session.jobs, study, kinds, first, self._image_format, keep, save, copy
+            ).open()
 
     def _save_charts(self, study: Study, order: ChartOrder) -> None:
+        self._image_format = order.image_format
         endings = [f" {kinds[0].name if len(kinds) == 1 else 'figure'}" for kinds in order.figures]
         suffixes = [suffix for suffix, own in SUFFIXES.items() if own == order.image_format]
         if len(endings) == 1:

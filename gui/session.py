@@ -1,20 +1,16 @@
 """The one owner of state. Views read it, call it and listen to it, and never call each other.
 
-Whatever the user does is a step, and steps are carried out one after another, each on the result of the last. So none
-is lost to slow work, and each is one step of Undo. Views hear of the result when no step is left, except that a
-cutoff moves on screen at once.
+Views hear of the result of the user's steps when none is left, except that a cutoff moves on screen at once.
 """
 
-from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from core.analysis import deciding, fitting
+from core.analysis import fitting
 from core.analysis.analysis import Edit
 from core.analysis.carrying import carried
 from core.analysis.study import Study
@@ -25,42 +21,12 @@ from core.results.ranges import Picked
 from core.results.row_sets import RowSet
 from core.results.selection import Selection
 from core.words import Words, use_words
-from gui.history import History
 from gui.jobs import Jobs
-from gui.state import State, opened, state_at
+from gui.state import State, opened
+from gui.steps import Arrival, Move, Steps, Travel, Work
 
 REST_MS = 200
-OPENING, WORKING = "opening", "working"
-
-
-@dataclass(eq=False)
-class Work:
-    """`do` runs in the background. It returns the very state that it was given if there is nothing to change."""
-
-    do: Callable[[State], State]
-    label: str = "Working"
-
-
-@dataclass(eq=False)
-class Travel:
-    backwards: bool
-
-
-@dataclass(eq=False)
-class Move:
-    """The moves of one drag, or of one quick run of steps, share a `gesture`, and are one step of Undo."""
-
-    cutoffs: dict[str, float]
-    handle: Handle
-    gesture: int
-
-
-@dataclass(eq=False)
-class Arrival:
-    state: State
-
-
-Step = Work | Travel | Move | Arrival
+OPENING = "opening"
 
 
 class Session(QObject):
@@ -88,17 +54,11 @@ class Session(QObject):
         super().__init__(parent)
         self.jobs = Jobs(self)
         self.jobs.refused.connect(self.failed)
-        self.jobs.changed.connect(self._carry_on)
         self.state: State | None = None
         self.shown = RowSet()
         self.selected: Selection | None = None
         self.disk_notice = ""
-        self._history = History()
-        self._steps: deque[Step] = deque()
-        self._latest: State | None = None
-        self._is_behind = self._has_news = self._has_arrived = False
-        self._steps_since_opening = 0
-        self._gesture, self._last_gesture = 0, -1
+        self._steps = Steps(self.jobs, self.worked.emit, self._show)
         self._rest = QTimer(self, singleShot=True, interval=REST_MS)
         self._rest.timeout.connect(self._come_to_rest)
 
@@ -116,8 +76,8 @@ class Session(QObject):
 
     def open(self, name: str, read: Callable[[], State], refused: Callable[[InputError], object] | None = None) -> None:
         """The open file stays in use until the other is ready, and for good if that fails or is cancelled."""
-        self._steps_since_opening = 0
-        self.jobs.run(OPENING, read, lambda state: self._take(Arrival(state)), f"Opening {name}", refused)
+        self._steps.since_opening = 0
+        self.jobs.run(OPENING, read, lambda state: self._steps.take(Arrival(state)), f"Opening {name}", refused)
 
     def reload(self) -> None:
         def do(state: State) -> State:
@@ -126,17 +86,19 @@ class Session(QObject):
             return state if then == now else again
 
         if self.state:
-            self._take(Work(do, f"Opening {self.state.analysis.file.name}"))
+            self._steps.take(Work(do, f"Opening {self.state.analysis.file.name}"))
 
     def apply_to(self, file: Path, is_work: bool) -> None:
-        self._take(Work(lambda state: opened(carried(state.analysis, file), has_work=is_work), f"Opening {file.name}"))
+        self._steps.take(
+            Work(lambda state: opened(carried(state.analysis, file), has_work=is_work), f"Opening {file.name}")
+        )
 
     def start_afresh(self) -> None:
         def do(state: State) -> State:
             fresh = state.with_analysis(state.analysis.afresh())
             return fresh.with_standing(has_work=False, restored=False)
 
-        self._take(Work(do))
+        self._steps.take(Work(do))
 
     def edit(self, change: Edit, label: str = "Working", check: Callable[[State], None] = lambda state: None) -> None:
         """An edit that is refused changes nothing. `check` may refuse what it leads to."""
@@ -147,14 +109,14 @@ class Session(QObject):
             check(after := state.with_analysis(analysis))
             return after.with_standing(has_work=True)
 
-        self._take(Work(do, label))
+        self._steps.take(Work(do, label))
 
     def fit(self, recipe: Recipe) -> None:
         def do(state: State) -> State:
             fitted = state.with_analysis(*fitting.with_fit(state.analysis, recipe, state.source))
             return fitted.with_standing(has_work=True)
 
-        self._take(Work(do, "Fitting"))
+        self._steps.take(Work(do, "Fitting"))
 
     def decide(self, choose: Callable[[Study], Study], label: str = "Working") -> None:
         """For Find and Match."""
@@ -164,17 +126,13 @@ class Session(QObject):
                 return state
             return state.showing(study).with_standing(has_work=True)
 
-        self._take(Work(do, label))
+        self._steps.take(Work(do, label))
 
     def set_cutoffs(self, cutoffs: dict[str, float], handle: Handle = Handle.CUTOFF) -> None:
-        state, move = self.state, Move(cutoffs, handle, self._gesture)
-        if state is None or (after := _moved(state, move)) is state:
+        state, move = self.state, Move(cutoffs, handle, self._steps.gesture)
+        if state is None or (after := move.made_on(state)) is state:
             return
-        if self._is_behind:
-            self._take(move)
-        else:
-            self._steps_since_opening += move.gesture != self._last_gesture
-            self._make_move(move, state, after)
+        self._steps.take_move(move, state, after)
         self.state = after
         self._rest.start()
         self.moved.emit()
@@ -184,24 +142,24 @@ class Session(QObject):
             self.set_cutoffs({self.study.model.name: cutoff}, handle)
 
     def end_move(self) -> None:
-        self._gesture += 1
+        self._steps.end_move()
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._history.past or self._is_behind or (self.state and self.jobs.is_running(OPENING)))
+        return bool(self._steps.history.past or self._steps.is_behind or (self.state and self.jobs.is_running(OPENING)))
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._history.future or self._is_behind)
+        return bool(self._steps.history.future or self._steps.is_behind)
 
     def undo(self) -> None:
-        if self.jobs.is_running(OPENING) and self._steps_since_opening <= 0:
+        if self.jobs.is_running(OPENING) and self._steps.since_opening <= 0:
             self.jobs.cancel(OPENING)
         else:
-            self._take(Travel(backwards=True))
+            self._steps.take(Travel(backwards=True))
 
     def redo(self) -> None:
-        self._take(Travel(backwards=False))
+        self._steps.take(Travel(backwards=False))
 
     def note_disk(self, notice: str) -> None:
         if notice != self.disk_notice:
@@ -218,8 +176,7 @@ class Session(QObject):
             self.selected_changed.emit()
 
     def shut_down(self) -> None:
-        self._steps.clear()
-        self._is_behind = False
+        self._steps.drop_all()
         self.jobs.shut_down()
         use_words(Words.PLAIN)
 
@@ -228,70 +185,8 @@ class Session(QObject):
             self.end_move()
         self.settled.emit()
 
-    def _take(self, step: Step) -> None:
-        # The user made this step on the file in view, so it comes before a file that is waiting to be shown.
-        waiting = self._steps.pop() if self._steps and isinstance(self._steps[-1], Arrival) else None
-        last = self._steps[-1] if self._steps else None
-        if (
-            isinstance(step, Move)
-            and isinstance(last, Move)
-            and (last.gesture, last.handle) == (step.gesture, step.handle)
-        ):
-            last.cutoffs = last.cutoffs | step.cutoffs
-        else:
-            self._steps.append(step)
-            self._steps_since_opening += -1 if isinstance(step, Travel) and step.backwards else 1
-        if waiting and not isinstance(step, Arrival):
-            self._steps.append(waiting)
-        if not isinstance(step, Move):
-            self.end_move()
-        self._is_behind = True
-        self._carry_on()
-
-    def _carry_on(self) -> None:
-        """Also called when a job has ended, been refused or been cancelled."""
-        while self._steps and not self.jobs.is_running(WORKING):
-            self._start(self._steps.popleft())
-        if self._is_behind and not self.jobs.is_running(WORKING):
-            self._show_latest()
-
-    def _start(self, step: Step) -> None:
-        before, history = self._latest, self._history
-        if isinstance(step, Arrival):
-            if before:
-                history.record(before, step.state)
-            self._latest, self._has_news, self._has_arrived = step.state, True, True
-        elif before is None:
-            return
-        elif isinstance(step, Move):
-            self._make_move(step, before, _moved(before, step))
-        elif isinstance(step, Work):
-            self.jobs.run(WORKING, partial(step.do, before), partial(self._finish, history.record, before), step.label)
-        elif moments := (history.past if step.backwards else history.future):
-            work = partial(state_at, moments[-1], [before, *history.irreplaceable])
-            record = partial(history.record_travel, backwards=step.backwards)
-            self.jobs.run(WORKING, work, partial(self._finish, record, before), "Working")
-
-    def _make_move(self, move: Move, before: State, after: State) -> None:
-        if after is not before:
-            if move.gesture != self._last_gesture:
-                self._history.record(before, after)
-            self._latest, self._last_gesture = after, move.gesture
-            self.worked.emit(after)
-
-    def _finish(self, record: Callable[[State, State], None], before: State, after: State) -> None:
-        if after is not before:
-            record(before, after)
-            self._latest, self._has_news, self._last_gesture = after, True, -1
-            # Going back to a file that was only looked at says nothing about what is remembered of it.
-            if after.standing.has_work or (before.standing.has_work and after.analysis.file == before.analysis.file):
-                self.worked.emit(after)
-
-    def _show_latest(self) -> None:
-        before, after, has_news, has_arrived = self.state, self._latest, self._has_news, self._has_arrived
-        self._is_behind = self._has_news = self._has_arrived = False
-        if after is None:
-            return
+    def _show(self, after: State, has_news: bool, has_arrived: bool) -> None:
+        before = self.state
         is_another = has_arrived or before is None or before.analysis.file != after.analysis.file
         if is_another:
             self.leaving.emit()
@@ -308,15 +203,6 @@ class Session(QObject):
         self.changed.emit()
         if is_another:
             self.opened.emit()
-
-
-def _moved(state: State, move: Move) -> State:
-    if state.study is None:
-        return state
-    study = deciding.moved(state.study, move.cutoffs, move.handle)
-    if all(old.rule == new.rule for old, new in zip(state.study.models, study.models, strict=True)):
-        return state
-    return state.showing(study).with_standing(has_work=True)
 
 
 def _shows_the_same_rows(before: State, after: State, shown: RowSet) -> bool:

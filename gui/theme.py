@@ -9,8 +9,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 from core.charts.inks import Ink
 
 THEMES = {"System": Qt.ColorScheme.Unknown, "Light": Qt.ColorScheme.Light, "Dark": Qt.ColorScheme.Dark}
-# Fusion outlines an empty box in a darker shade of the window, which a dark theme makes invisible.
-TICK_BOX_STYLE = "*::indicator:unchecked { border: 1px solid #8a9099; border-radius: 2px; width: 12px; height: 12px; }"
 Role = QPalette.ColorRole
 
 
@@ -83,11 +81,11 @@ def use_theme(name: str) -> None:
 
 
 def outline_fields() -> None:
-    """Fusion edges a field in a darker shade of its window colour, so in a dark theme fields get a light one."""
+    """Fusion edges fields, tick boxes and menus in a shade of their window colour, which must be light to show."""
     palette = QApplication.palette()
     if is_dark():
         palette.setColor(Role.Window, QColor("#a3aab3"))
-    for kind in ("QAbstractSpinBox", "QLineEdit", "QComboBox"):
+    for kind in ("QAbstractSpinBox", "QLineEdit", "QComboBox", "QCheckBox", "QRadioButton", "QListWidget", "QMenu"):
         QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
 
 

@@ -13,6 +13,7 @@ from core.roles.roles import Task
 from core.shapes.shaping import roles_for
 
 MOST_OFFERED = 300
+SHORTEST_CODE = 1e11
 
 
 def _are_labels(column: Profile, actual: Profile) -> bool:
@@ -20,10 +21,18 @@ def _are_labels(column: Profile, actual: Profile) -> bool:
     return bool(found and found.form is Form.LABELS)
 
 
+def _holds_codes(column: Profile) -> bool:
+    """Whole numbers that are all of one great length, as barcodes and account numbers are."""
+    if not (column.is_numeric and column.is_whole):
+        return False
+    low, high = column.span
+    return low >= SHORTEST_CODE and high < 10 * low
+
+
 def _could_predict(column: Profile, actual: Profile, task: Task) -> bool:
     match task:
         case Task.BINARY:
-            return column.is_numeric or _are_labels(column, actual)
+            return (column.is_numeric and not _holds_codes(column)) or _are_labels(column, actual)
         case Task.MULTICLASS:
             return _are_labels(column, actual)
         case Task.REGRESSION:

@@ -60,8 +60,26 @@ SAMPLES = (
     ),
     Sample("diabetes.csv", "Diabetes", "A held-out regression on the data of Efron, Hastie, Johnstone and Tibshirani."),
     Sample("digits.csv", "Handwritten digits", "Ten classes, held out, on the data of Alpaydin and Kaynak."),
-    Sample("customers_raw.csv", "Fit: who returns?", "A raw table for a logistic fit. Synthetic.", outcome="Returned"),
-    Sample("advertising_raw.csv", "Fit: sales", "A raw table for a linear fit. Synthetic.", outcome="Sales"),
+    Sample(
+        "customers_raw.csv",
+        "Fit: who returns?",
+        "A raw table for a logistic fit. Synthetic.",
+        outcome="Returned",
+        story=(
+            "Each row is a customer, and Returned says whether they came back. Fit a model of that, and see which "
+            "columns raise the odds. Overview then shows what a cutoff does on customers that the fit never saw."
+        ),
+    ),
+    Sample(
+        "advertising_raw.csv",
+        "Fit: sales",
+        "A raw table for a linear fit. Synthetic.",
+        outcome="Sales",
+        story=(
+            "Each row is a market, with what was spent there on TV, radio and newspaper ads, and its sales. Fit sales "
+            "on TV alone, then add Radio, then Newspaper. Training R² never falls as you add a column. Does test R²?"
+        ),
+    ),
 )
 
 

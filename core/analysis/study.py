@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Lock
 
 from core.analysis.analysis import Analysis
@@ -115,9 +115,14 @@ class Study:
             self.models, {one.name: goal for one in self.models if goal and one.follows_goal and self.search_here(one)}
         )
 
+    def of_only(self, model: str) -> "Study":
+        """On the same rows, without the other models."""
+        pairs = tuple(pair for pair in self.prepared.pairs if pair[0].name == model)
+        return replace(self, prepared=replace(self.prepared, pairs=pairs))
+
     def remembered(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """For what only the rows in use decide, and neither a cutoff nor a look. Jobs that ask at once share it."""
-        first = self.prepared.pairs[0][0]
+        first, key = self.prepared.pairs[0][0], (key, len(self.prepared.pairs))  # `of_only` shares the memo.
         with nullcontext() if key in first.memo else first.memo.setdefault((key, Lock), Lock()):
             return first.remembered(key, compute)
 

@@ -24,7 +24,7 @@ from core.charts.chart import (
 )
 from core.charts.histogram import Bars
 from core.charts.inks import BLUE, MUTED, ORANGE, RED
-from core.charts.scales import even_edges, grain_of
+from core.charts.scales import even_edges, grain_of, log_axis, wants_log
 from core.charts.trace import BOTH_CLASSES, has_both_classes, prevalence_remark, score_sample, scored
 from core.citing import Method, Reference
 from core.evaluation.binary import Binary
@@ -127,6 +127,8 @@ def calibration(study: Study, view: Viewport | None) -> Chart:
     if are_chances:
         scale = "" if origin is None else " (√ scale on both axes)"
         x = _axis(f"Predicted probability of {positive}{scale}", span, (0.015, 0.015), origin)
+    elif wants_log(study.analysis.looks.axes, span, sample := score_sample(evaluation)):
+        x = log_axis(shortened(evaluation.name, 40), span, sample, margin=0.02)
     else:
         x = Axis.spanning(shortened(evaluation.name, 40), span, margin=0.02)
     band, quantity = consistency_band(evaluation), PROBABILITY if are_chances else SCORE
@@ -163,4 +165,7 @@ def calibration(study: Study, view: Viewport | None) -> Chart:
         values, order = quantity.values(study, rows), np.argsort(corners.ravel(), kind="stable")
         return values, np.interp(values, corners.ravel()[order], np.repeat(curve.observed, 2)[order])
 
-    return Chart(x, y, tuple(layers), fixed_caption(caption), hit, finding=finding, link=Link(rows_in, places, "x"))
+    link = Link(rows_in, places, "x")
+    return Chart(
+        x, y, tuple(layers), fixed_caption(caption), hit, finding=finding, link=link, takes_log=not are_chances
+    )

@@ -20,11 +20,15 @@ from core.words import worded
 
 
 class Part(Flag):
-    """What a layer is for. An exported chart may be asked to leave out the cutoff, or the intervals."""
+    """What a layer is for. An exported chart may be asked to leave out the cutoff, or the intervals.
+
+    It never has what only makes sense on the `SCREEN`, beside the controls.
+    """
 
     DATA = auto()
     CUTOFF = auto()
     INTERVAL = auto()
+    SCREEN = auto()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -155,10 +159,14 @@ class Hit:
 
 @dataclass(frozen=True)
 class LegendFigures:
-    """What follows the names in a legend, in place of the rest of their labels, and a `heading` that explains it."""
+    """What follows the names in a legend, in place of the rest of their labels, and a `heading` that explains it.
+
+    `cutoffs` come after that, where the cutoff is shown.
+    """
 
     heading: str = ""
     by_name: Mapping[str, str] = field(default_factory=dict)
+    cutoffs: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -225,6 +233,7 @@ class ChartKind:
     """`needs` says what the chart is drawn from, for a study that it does not apply to.
 
     `quick` says that it is built at once, however many rows the study has. The report names its `methods`.
+    With a `model`, it is a panel of that model alone.
     """
 
     name: str
@@ -234,10 +243,11 @@ class ChartKind:
     build: Callable[[Study], Chart]
     quick: Callable[[Study], object]
     methods: tuple[Method, ...] = ()
+    model: str = ""
 
     @property
     def title(self) -> str:
-        return worded(self.title_template)
+        return worded(self.title_template) + f": {self.model}" * bool(self.model)
 
 
 KINDS: dict[str, ChartKind] = {}

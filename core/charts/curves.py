@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from core.analysis.referring import reference_of
 from core.analysis.study import Study
 from core.arrays import Amount
 from core.charts.axis import Axis, Viewport
@@ -37,8 +38,12 @@ def _marker_label(model: Model) -> str:
 
 
 def _current_points(study: Study, effort: Effort, across: CountMetric, up: CountMetric) -> tuple[Layer, ...]:
-    """Each model's point, and for the one in focus its interval on both axes."""
+    """Each model's point, and for the one in focus its interval on both axes.
+
+    On paper, nothing would say whose of several points those belong to, so the legend gives the cutoffs instead.
+    """
     layers: list[Layer] = []
+    of_focus = Part.CUTOFF | Part.SCREEN if len(study.models) > 1 else Part.CUTOFF
     for place, model in enumerate(study.models):
         evaluation, found, focused = model.binary, model.counts, model is study.model
         x, y = (
@@ -58,19 +63,11 @@ def _current_points(study: Study, effort: Effort, across: CountMetric, up: Count
         for (x0, y0, x1, y1), cross in zip(
             arms, (by_words("Likely range (95%)", "95% CI at the cutoff"), ""), strict=False
         ):
-            layers.append(Strokes(x0, y0, x1, y1, TEXT, cross, part=Part.CUTOFF | Part.INTERVAL))
+            layers.append(Strokes(x0, y0, x1, y1, TEXT, cross, part=of_focus | Part.INTERVAL))
         layers.append(Dots(x.value, y.value, series_ink(place), label, size=11 if focused else 8, part=part))
         if focused:
-            layers.append(
-                Text(
-                    x.value,
-                    y.value,
-                    shown_rule(model.rule, evaluation),
-                    bold=True,
-                    below=up is counts.recall,
-                    part=Part.CUTOFF,
-                )
-            )
+            text = shown_rule(model.rule, evaluation)
+            layers.append(Text(x.value, y.value, text, bold=True, below=up is counts.recall, part=of_focus))
     return (*_review_point(study, across.of, up.of, below=up is not counts.recall), *layers)
 
 
@@ -100,7 +97,23 @@ def _areas(study: Study, area: Metric, short: str, effort: Effort) -> LegendFigu
         has_intervals |= bool(interval)
         bracket = f" ({'95% CI ' * (not are_several)}{interval})" * bool(interval)
         texts[_curve_name(study, model, area)] = f"{':' * are_several} {value_text(area, found)}{bracket}"
-    return LegendFigures(f"{short} (95% CI)" * are_several, texts) if has_intervals else LegendFigures()
+    cutoffs = {
+        _curve_name(study, model, area): shown_rule(model.rule, model.binary)
+        for model in study.scored_models * are_several
+    }
+    heading = f"{short}{' (95% CI)' * has_intervals}" * are_several
+    return LegendFigures(heading, texts, cutoffs)
+
+
+def _reference_curve(study: Study, view: Viewport | None) -> list[Layer]:
+    """The ROC curve of the model in focus on the reference's rows."""
+    twin = (reference := reference_of(study)) and reference.twin(study.model)
+    if not (twin and twin.decision and isinstance(area := ranks.roc_auc.overall(twin.binary), Estimate)):
+        return []
+    name = f"{shortened(twin.name, 20)} in the reference" if len(study.models) > 1 else "Reference"
+    label, ink = f"{name}: AUC {value_text(ranks.roc_auc, area)}", series_ink(study.models.index(study.model))
+    curve = traced(twin.binary, counts.false_positive_rate.of, counts.recall.of, view)
+    return [Line(*curve.points, ink, label, dashed=True, width=1.4, name=name)]
 
 
 def _share_axis(metric: CountMetric, study: Study) -> Axis:
@@ -162,7 +175,8 @@ def precision_recall(study: Study, view: Viewport | None) -> Chart:
 @for_viewport
 def roc(study: Study, view: Viewport | None) -> Chart:
     chance = Strokes(0, 0, 1, 1, label="Chance", dashed=True)
-    return _curves(study, view, counts.false_positive_rate, counts.recall, ranks.roc_auc, False, chance)
+    drawn = _curves(study, view, counts.false_positive_rate, counts.recall, ranks.roc_auc, False, chance)
+    return replace(drawn, layers=(*drawn.layers, *_reference_curve(study, view)))
 
 
 def _share_of_judged(found: Confusion) -> Amount:

@@ -13,6 +13,7 @@ from core.charts.axis import Axis
 CROWDED = 0.04
 FEWEST_TO_CROWD = 6
 MOST_DECIMALS = 6
+LOG_SCALES = (" (log scale)", " (log scale, linear near 0)")
 
 
 def log_axis(label: str, ends: Amount, sample: Floats, percent: bool = False, margin: float = 0.04) -> Axis:
@@ -23,7 +24,8 @@ def log_axis(label: str, ends: Amount, sample: Floats, percent: bool = False, ma
         return Axis.spanning(label, ends, percent, margin)
     small = max(float(np.quantile(sizes, 0.1)), 1e-14 * max(-plain.start, plain.end), 1e-290)
     even_within = plain.start / 1e4 if plain.start > small / 1e3 else 10.0 ** math.floor(math.log10(small))
-    axis = replace(plain, label=f"{label} (log scale)", log_beyond=even_within)
+    scale = LOG_SCALES[plain.start <= 0 <= plain.end]
+    axis = replace(plain, label=label + scale, log_beyond=even_within)
     return replace(axis, start=axis.value_at(-margin), end=axis.value_at(1 + margin))
 
 

@@ -10,8 +10,8 @@ from core.arrays import Floats, Ints
 from core.charts.axis import Axis, Viewport
 from core.charts.chart import Boxes, Dots, Hit, Layer, Link
 from core.charts.inks import BLUE, MUTED, Ink, series_ink
-from core.evaluation.groups import OTHER, forms_groups, groups_of
-from core.reading.column import SAMPLE_ROWS, sample_rows
+from core.evaluation.groups import OTHER, GroupBy, forms_groups, groups_of, ways_to_group
+from core.reading.column import SAMPLE_ROWS, Column, sample_rows
 from core.results.ranges import InRanges, Listed, Quantity, Range, row_name, stretches
 from core.wording import counted, quoted, shortened
 
@@ -57,7 +57,13 @@ def extent_of(study: Study, quantity: Quantity) -> Extent:
 
 
 def colourable(study: Study) -> list[str]:
-    return [column.name for column in study.table.columns[:MOST_OFFERED] if forms_groups(column)]
+    """Not those of names that hardly repeat, since nearly every dot would get the colour of “Other”."""
+
+    def are_names(column: Column) -> bool:
+        is_varied = column.variety > max(len(COLOURS), min(study.table.row_count, SAMPLE_ROWS) / 2)
+        return is_varied and ways_to_group(column) == (GroupBy.VALUES,)
+
+    return [one.name for one in study.table.columns[:MOST_OFFERED] if forms_groups(one) and not are_names(one)]
 
 
 def _colours(study: Study) -> tuple[list[str], Ints] | None:

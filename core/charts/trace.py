@@ -67,7 +67,8 @@ def goal_stretch(study: Study, curve: Curve) -> list[Layer]:
     met, (x, y) = meets_goal(study, curve.cutoffs), curve.points
     if met is None or not met.any():
         return []
-    return [Line(np.where(met, x, np.nan), np.where(met, y, np.nan), GREEN, MEETS_GOAL, width=10, opacity=0.3)]
+    x, y = np.where(met, x, np.nan), np.where(met, y, np.nan)
+    return [Line(x, y, GREEN, MEETS_GOAL, width=10, opacity=0.3, part=Part.SCREEN)]
 
 
 def _spelled_at(evaluation: Binary, cutoff: float, metrics: tuple[CountMetric, ...]) -> list[str]:

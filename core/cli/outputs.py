@@ -7,7 +7,7 @@ from core.analysis.command import Command, plain_command, saved_command
 from core.analysis.forms import split_pair
 from core.analysis.source import read_second
 from core.analysis.style import Style
-from core.charts.catalog import figure_named
+from core.charts.catalog import OF_MODEL, figure_named
 from core.charts.chart import KINDS
 from core.export.figures import check_figures_name, write_figures
 from core.export.files import check_destination, write_bytes
@@ -23,7 +23,8 @@ from core.wording import quoted
 
 def _check_style(style: Style) -> None:
     style.check()
-    if unknown := [name for name in (*dict(style.titles), *dict(style.subtitles), *style.panels) if name not in KINDS]:
+    names = (*dict(style.titles), *dict(style.subtitles), *style.panels)
+    if unknown := [name for name in names if name.partition(OF_MODEL)[0] not in KINDS]:
         raise InputError(f"The style names the chart {quoted(unknown[0])}, but the charts are: {', '.join(KINDS)}.")
 
 

@@ -116,6 +116,8 @@ def _fitted(panel: Panel, letter: str, room: float, frame: tuple[float, float], 
     """`room` is the width of the whole panel."""
     (width, height), size, small, large = frame, type.size, type.times(SMALL), type.times(LARGE, bold=True)
     x, y = _across(panel.x, width, type), _up(panel.y, height, 0.36 * room, type)
+    if panel.square and panel.x.span == panel.y.span:
+        x, y = (replace(one, ticks=min(x.ticks, y.ticks, key=len)) for one in (x, y))
     title = large.wrapped(panel.title, room - large.width(f"{letter}  ") * bool(letter), 3)
     subtitle = small.wrapped(panel.subtitle, room, 6)
     top = large.height(title or letter) + small.height(subtitle) + GAP * size * (1 + bool(title or subtitle) / 2)

@@ -1,5 +1,6 @@
 """A chart made ready to stand alone: with the texts that the window puts around it, and then in the user's style."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,12 +9,14 @@ from core.analysis.study import Study
 from core.analysis.style import Legend, Style
 from core.charts.axis import Axis
 from core.charts.chart import Chart, ChartKind, Layer, Part, Shape, legend_of
+from core.charts.scales import LOG_SCALES
 from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, filter_text
 from core.metrics.metric import Effort
 from core.results.verdicts import positive_in_words
 from core.wording import amount, counted, quoted, shortened
 
 _AS_TYPED = str.maketrans("“”’−", '""\'-')
+_UNIT = re.compile(r" ?[(\[]\S*[/%]\S*[)\]]$")
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,16 @@ def _renamed(name: str, names: Mapping[str, str]) -> str:
     return names.get(name, next(found, name))
 
 
+def _with_name(axis: Axis, names: Mapping[str, str]) -> Axis:
+    """An axis of a renamed model keeps its scale, and a unit such as (ng/mL)."""
+    scale = next((one for one in LOG_SCALES if axis.label.endswith(one)), "")
+    if scale and (label := _renamed(axis.label, names)) != axis.label:
+        return replace(axis, label=label)
+    label = _renamed(ours := axis.label.removesuffix(scale), names)
+    unit = found[0] if (found := _UNIT.search(ours)) and not re.search(r"[(\[/%]", label) else ""
+    return replace(axis, label=label and label + unit + scale)
+
+
 def _about(study: Study, chart: Chart, marks_cutoff: bool, names: Mapping[str, str]) -> str:
     """The model and the classes."""
     parts, model = [], quoted(names.get(study.model.name) or study.model.name)
@@ -80,24 +93,35 @@ class Subject:
     """A study's chart, worked out once. It can then be put in any style at no cost, as a preview needs."""
 
     def __init__(self, kind: ChartKind, study: Study, effort: Effort) -> None:
+        self._has_rivals = len(study.models) > 1
+        study = study.of_only(kind.model) if kind.model else study
         self._kind, self._study = kind, study
         self._chart = kind.build(study)
         self._live = self._chart.live(study, effort)
         self._figures = self._chart.legend_figures(effort)
+        self._layers = [one for one in (*self._chart.layers, *self._live.layers) if Part.SCREEN not in one.part]
 
     @property
     def parts(self) -> set[Part]:
-        return {part for layer in (*self._chart.layers, *self._live.layers) for part in layer.part}
+        return {part for layer in self._layers for part in layer.part}
 
-    def _entry(self, layer: Shape) -> Entry:
+    def _entry(self, layer: Shape, cutoffs: Mapping[str, str]) -> Entry:
         name = layer.name or layer.label
-        return Entry(layer, name, self._figures.by_name.get(name, layer.label.removeprefix(name)))
+        figures = self._figures.by_name.get(name, layer.label.removeprefix(name))
+        return Entry(layer, name, figures + (f"; {cutoffs[name]}" if name in cutoffs else ""))
+
+    def _title(self, style: Style) -> str:
+        """Without headings, a chart of one of several models still says which."""
+        name = _renamed(self._study.model.name, dict(style.names))
+        if style.headings:
+            return replace(self._kind, model=self._kind.model and name).title
+        return name * (self._has_rivals and bool(self._kind.model or not self._chart.names_models))
 
     def in_our_words(self, style: Style) -> Panel:
         """With what the style shows, but before any text is replaced by the user's."""
         chart, live, study = self._chart, self._live, self._study
         shown = {Part.DATA: True, Part.CUTOFF: style.cutoff, Part.INTERVAL: style.intervals}
-        layers = tuple(one for one in (*chart.layers, *live.layers) if all(shown[part] for part in one.part))
+        layers = tuple(one for one in self._layers if all(shown[part] for part in one.part))
         has_cutoff = Part.CUTOFF in self.parts
         lines = (
             _about(study, chart, has_cutoff and style.cutoff, dict(style.names)),
@@ -105,16 +129,18 @@ class Subject:
             live.caption if style.cutoff or not has_cutoff else "",
             chart.finding,
         )
-        title, subtitle = self._kind.title, "\n".join(filter(None, dict.fromkeys(lines)))
+        subtitle = "\n".join(filter(None, dict.fromkeys(lines)))
+        cutoffs = self._figures.cutoffs if style.cutoff else {}
+        entries = (self._entry(layer, cutoffs) for layer in legend_of(*layers))
         return Panel(
             self._kind.name,
-            title * style.headings,
+            self._title(style),
             subtitle * style.headings,
             live.x or chart.x,
             live.y or chart.y,
             layers,
-            tuple(sorted(map(self._entry, legend_of(*layers)), key=lambda one: one.name not in self._figures.by_name)),
-            self._figures.heading,
+            tuple(sorted(entries, key=lambda one: one.name not in self._figures.by_name)),
+            self._figures.heading + "; cutoff" * bool(cutoffs),
             chart.cells,
             chart.square,
         )
@@ -127,7 +153,7 @@ class Subject:
             panel,
             title=dict(style.titles).get(panel.key, panel.title),
             subtitle=dict(style.subtitles).get(panel.key, panel.subtitle),
-            x=replace(panel.x, label=_renamed(panel.x.label, names)),
-            y=replace(panel.y, label=_renamed(panel.y.label, names)),
+            x=_with_name(panel.x, names),
+            y=_with_name(panel.y, names),
             entries=tuple(entry for entry in entries if entry.name and style.legend is not Legend.NONE),
         )

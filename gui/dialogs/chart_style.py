@@ -12,7 +12,6 @@ from core.analysis.style import DPI, FONT_POINTS, Legend, Size, Style, Unit
 from core.export.panels import Panel
 from core.wording import shortened
 from gui.number_box import LARGEST, NumberBox, count_box
-from gui.theme import TICK_BOX_STYLE
 from gui.widgets import STRETCH, Label, Picker, column, configured, row, tip
 
 Edited = Callable[[Callable[[Style], Style]], object]
@@ -46,9 +45,7 @@ class LookForm(QWidget):
         self._font_size.valueChanged.connect(lambda size: self._set("font_size", size or None))
         self._parts, parts = {}, QGridLayout()
         for place, (field, text) in enumerate(_PARTS.items()):
-            tick = self._parts[field] = configured(
-                QCheckBox(text), objectName=f"show-{field}", styleSheet=TICK_BOX_STYLE
-            )
+            tick = self._parts[field] = configured(QCheckBox(text), objectName=f"show-{field}")
             tick.clicked.connect(lambda _=False, field=field, tick=tick: self._set(field, tick.isChecked()))
             parts.addWidget(tick, *divmod(place, 2))
         form = QFormLayout(self)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QDialogButtonBox, QFormLayout, Q
 
 from core.analysis.study import Study
 from core.analysis.style import MM_PER_INCH, PRESETS, Style
+from core.charts.catalog import panels_for
 from core.charts.chart import ChartKind, Part
 from core.export.images import PIXEL_FORMATS, Image, check_pixels, font_names, image_of
 from core.export.panels import Subject
@@ -87,12 +88,14 @@ class ExportCharts(Dialog):
         study: Study,
         kinds: Sequence[ChartKind],
         first: ChartKind,
+        image_format: str,
         keep: Callable[[Style], object],
         save: Callable[[ChartOrder], object],
         copy: Callable[[ChartOrder], object],
     ) -> None:
         super().__init__(parent, "Export charts")
-        self._jobs, self._study, self._kinds, self._first = jobs, study, {kind.name: kind for kind in kinds}, first
+        self._jobs, self._study, self._kinds, self._first = jobs, study, kinds, first
+        self._offered = panels_for(study)
         self._style, self._keep = study.analysis.looks.style, keep
         self._subjects: dict[ChartKind, Subject] = {}
         self._is_stale = False
@@ -101,10 +104,12 @@ class ExportCharts(Dialog):
         several = [(PANELS, PANELS), (ALL, ALL)] if len(kinds) > 1 else []
         self._chart.offer([*((kind.title, kind) for kind in kinds), *several], first)
         self._panels = configured(TickList("panels"), fixedHeight=9 * self.fontMetrics().height() + 22)
-        self._panels.setToolTip("Tick the charts in the order of their letters.")
+        self._panels.setToolTip(
+            "Tick the charts in the order of their letters. One with a model's name shows it alone."
+        )
         self._panels.ticked_changed.connect(self._tick_panels)
         self._format = Picker("format", lambda _: self._update())
-        self._format.offer(((about, name) for name, about in FORMATS.items()), "png")
+        self._format.offer(((about, name) for name, about in FORMATS.items()), image_format)
         self._preset = configured(Picker("preset", lambda preset: self._edit(preset.on)), placeholderText="Your own")
         self._preset.offer((preset.title, preset) for preset in PRESETS.values())
         self._order = QFormLayout()
@@ -150,8 +155,8 @@ class ExportCharts(Dialog):
     def _figures(self) -> list[list[ChartKind]]:
         chosen = self._chart.value
         if chosen == PANELS:
-            return [[self._kinds[name] for name in self._style.panels if name in self._kinds]]
-        return [[kind] for kind in self._kinds.values()] if chosen == ALL else [[chosen]]
+            return [[self._offered[name] for name in self._style.panels if name in self._offered]]
+        return [[kind] for kind in self._kinds] if chosen == ALL else [[chosen]]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter in a box only puts its value into the preview."""
@@ -192,7 +197,7 @@ class ExportCharts(Dialog):
         self._update()
 
     def _tick_panels(self) -> None:
-        ticked = [name for name, kind in self._kinds.items() if kind.title in self._panels.ticked]
+        ticked = [name for name, kind in self._offered.items() if kind.title in self._panels.ticked]
         kept = (name for name in self._style.panels if name in ticked)
         self._edit(partial(replace, panels=tuple(dict.fromkeys((*kept, *ticked)))))
 
@@ -200,7 +205,7 @@ class ExportCharts(Dialog):
         style, has_panels = self._style, self._chart.value == PANELS
         kinds = [kind for figure in self._figures for kind in figure]
         self._order.setRowVisible(self._panels, has_panels)
-        self._panels.offer((kind.title for kind in self._kinds.values()), [kind.title for kind in kinds])
+        self._panels.offer((kind.title for kind in self._offered.values()), [kind.title for kind in kinds])
         self._preset.choose(next((preset for preset in PRESETS.values() if preset.on(style) == style), None))
         self._look.show_style(style, self._format.value in PIXEL_FORMATS)
         titles = (f"{letter}: " * has_panels + kind.title for letter, kind in zip(ascii_uppercase, kinds, strict=False))

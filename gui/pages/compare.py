@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from core.charts import breakdowns, curves, misses
+from core.words import by_words
 from gui.pages.page import Page, Panes, ViewTabs
 from gui.panes.chart_pane import ChartPane
 from gui.panes.differences import DifferencesPane
@@ -19,7 +20,7 @@ def _build(session: Session) -> QWidget:
         "Classes": breakdowns.class_recall,
     }
     charts: dict[str, View] = {title: ChartPane(session, kind, f"compare-{kind.name}") for title, kind in kinds.items()}
-    tabs = ViewTabs(session, "compare-charts", charts)
+    tabs = ViewTabs(session, "compare-charts", charts, lambda: by_words(0, 1))
     return Panes(session, "compare", (ModelsPane(session), 21), (tabs, 30), (DifferencesPane(session), 49))
 
 

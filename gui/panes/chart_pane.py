@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QContextMenuEvent, QPalette, QShowEvent
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
 
 from core.analysis.study import Study
 from core.charts.chart import Chart, ChartKind, Layer, Live, legend_of
@@ -48,7 +48,12 @@ class ChartPane(View):
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.area = scrolling(QWidget(), sideways=True)
         heading = row((self._title, 1), self.tools, button, spacing=2)
-        self.setLayout(column(heading, self.caption, (self.area, 1), self.legend, margin=8, spacing=1))
+        # Over the chart's corner, the ways back from a zoom take no room from the title.
+        stack = QGridLayout()
+        stack.addWidget(self.area, 0, 0)
+        stack.addWidget(self.tools.ways_back, 0, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
+        self.setLayout(column(heading, self.caption, (stack, 1), self.legend, margin=8, spacing=1))
+        self.tools.ways_back.raise_()
 
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)

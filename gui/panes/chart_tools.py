@@ -1,6 +1,6 @@
 """What can be done with a chart, as actions. They are in its menu, and some get a button while it is pointed at."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from functools import partial
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ from core.charts.scatter import colourable
 from core.charts.zoom import Zoom
 from core.wording import shortened
 from gui import theme
-from gui.widgets import configured, literal, row
+from gui.widgets import configured, holding, literal, row
 
 if TYPE_CHECKING:
     from gui.panes.chart_pane import ChartPane
@@ -35,10 +35,11 @@ class Tool(Enum):
     MOVE = auto()
 
 
+# Move comes and goes with the zoom, and at the far end it shifts no other button.
 _HINTS = {
+    Tool.MOVE: "Move: drag the chart. Or hold Ctrl and drag.",
     Tool.SELECT: "Select: drag over the chart to see its rows in the table. Or hold Shift and drag.",
     Tool.ZOOM: "Zoom: drag a box, or click. Or hold Ctrl and scroll.",
-    Tool.MOVE: "Move: drag the chart. Or hold Ctrl and drag.",
 }
 # Each icon's straight pieces, on a grid of 16. They are drawn four times, with a quarter turn between.
 _QUARTERS = {
@@ -63,7 +64,11 @@ def _icon(name: str) -> QIcon:
         if name == "zoom":
             painter.drawEllipse(QRectF(2, 2, 10, 10))
             painter.drawLines([QLineF(10.5, 10.5, 14, 14), QLineF(5, 7, 9, 7), QLineF(7, 5, 7, 9)])
-        for ink, x, y in ((BLUE, 4, 11.5), (RED, 8, 4.5), (GREEN, 12, 11.5)) if name == "looks" else ():
+        if name == "axes":
+            (font := theme.font()).setPixelSize(10)
+            painter.setFont(font)
+            painter.drawText(QRectF(-1, 0, 18, 15), Qt.AlignmentFlag.AlignCenter, "log")
+        for ink, x, y in ((BLUE, 4, 11.5), (RED, 8, 4.5), (GREEN, 12, 11.5)) if name == "colours" else ():
             painter.setPen(QPen(theme.colour(ink), 6, c=Qt.PenCapStyle.RoundCap))
             painter.drawPoint(QPointF(x, y))
     return QIcon(pixmap)
@@ -90,16 +95,21 @@ class ChartTools(QWidget):
         }
         for button in self._tools.values():
             button.setCheckable(True)
-        self._looks = self._button("looks", "Colour by a column, and log axes", self._offer_looks)
-        self._filling = self._button("fill", "Fill the window (F)", pane.toggle_filling)
-        self._whole = configured(
-            QToolButton(), objectName="reset-zoom", text="Reset zoom", toolTip="See the whole chart (0)"
+        self._colours = self._button(
+            "colours", "Colour by a column", lambda: self._pop(self._colours, self._add_colours)
         )
-        self._whole.clicked.connect(self.reset)
+        self._axes = self._button("axes", "Log or linear axes", lambda: self._pop(self._axes, self._add_axes))
+        self._filling = self._button("fill", "Fill the window (F)", pane.toggle_filling)
+        out = configured(QToolButton(), objectName="zoom-out", text="Zoom out", toolTip="One step (−)")
+        out.clicked.connect(lambda: pane.zoom_by(0.5))
+        whole = configured(QToolButton(), objectName="reset-zoom", text="Reset zoom", toolTip="See the whole chart (0)")
+        whole.clicked.connect(self.reset)
+        self.ways_back = holding(row(out, whole, spacing=2))
+        self.ways_back.setParent(pane)
         back = configured(QToolButton(), objectName="leave-filled", text="Back to the tabs", toolTip="Or press Esc")
         back.clicked.connect(pane.toggle_filling)
-        self._buttons = [*self._tools.values(), self._looks, self._filling]
-        self.setLayout(row(*self._buttons, self._whole, back, spacing=1))
+        self._buttons = [*self._tools.values(), self._colours, self._axes, self._filling]
+        self.setLayout(row(*self._buttons, back, spacing=1))
         back.setVisible(pane.fills_window)
         self.update_buttons()
 
@@ -132,50 +142,48 @@ class ChartTools(QWidget):
         pane, chart = self._pane, self._pane.chart
         is_zoomed = bool(chart and pane.plot.zoom != Zoom())
         wanted = bool(chart and (pane.underMouse() or pane.hasFocus() or pane.fills_window or self.tool))
-        is_linked, has_looks = bool(chart and chart.link), bool(chart and (chart.takes_log or chart.takes_colour))
-        uses = (is_linked, True, is_zoomed or self.tool is Tool.MOVE, has_looks, not pane.fills_window)
+        is_linked, looks = (
+            bool(chart and chart.link),
+            (chart.takes_colour, chart.takes_log) if chart else (False, False),
+        )
+        uses = (is_zoomed or self.tool is Tool.MOVE, is_linked, True, *looks, not pane.fills_window)
         for button, has_use in zip(self._buttons, uses, strict=True):
             if wanted and button.icon().isNull():
                 button.setIcon(_icon(button.objectName().removeprefix("tool-")))
             button.setVisible(wanted and has_use)
         for tool, button in self._tools.items():
             button.setChecked(tool is self.tool)
-        self._whole.setVisible(is_zoomed)
+        self.ways_back.setVisible(is_zoomed)
         self._reset.setEnabled(is_zoomed)
         self._list.setEnabled(is_linked)
 
     def fill_menu(self, menu: QMenu) -> None:
         menu.addActions(self._listed)
         menu.addSeparator()
-        self._add_looks(menu)
+        if (chart := self._pane.chart) and chart.takes_colour:
+            self._add_colours(menu.addMenu("Colour by"))
+        if chart and chart.takes_log:
+            self._add_axes(menu)
 
-    def _add_looks(self, menu: QMenu) -> None:
-        chart, study = self._pane.chart, self._session.study
-        if not (chart and study):
-            return
+    def _offer(self, menu: QMenu, choice: Choice, options: Iterable[tuple[str, object]]) -> None:
+        group, study = QActionGroup(menu), self._session.study
+        for text, value in options:
+            action = group.addAction(menu.addAction(literal(text), partial(self._session.edit, choice.to(value))))
+            configured(action, checkable=True, checked=bool(study and value == choice.value(study.analysis)))
 
-        def offer(menu: QMenu, choice: Choice, options: list[tuple[str, object]]) -> None:
-            group = QActionGroup(menu)
-            for text, value in options:
-                action = group.addAction(menu.addAction(literal(text), partial(self._session.edit, choice.to(value))))
-                configured(action, checkable=True, checked=value == choice.value(study.analysis))
+    def _add_colours(self, menu: QMenu) -> None:
+        names = colourable(study) if (study := self._session.study) else ()
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        self._offer(menu, choices.COLOUR_BY, [("(nothing)", None), *((shortened(name), name) for name in names)])
 
-        if chart.takes_colour:
-            columns = menu.addMenu("Colour by")
-            columns.setStyleSheet("QMenu { menu-scrollable: 1; }")
-            offer(
-                columns,
-                choices.COLOUR_BY,
-                [("(nothing)", None), *((shortened(name), name) for name in colourable(study))],
-            )
-        if chart.takes_log:
-            offer(menu, choices.AXES, list(AXES.items()))
+    def _add_axes(self, menu: QMenu) -> None:
+        self._offer(menu, choices.AXES, AXES.items())
 
-    def _offer_looks(self) -> None:
+    def _pop(self, button: QToolButton, fill: Callable[[QMenu], None]) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._add_looks(menu)
-        menu.popup(self._looks.mapToGlobal(self._looks.rect().bottomLeft()))
+        fill(menu)
+        menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

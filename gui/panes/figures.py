@@ -25,7 +25,7 @@ from gui.panes.sheet_view import SheetView
 from gui.panes.tolerance_box import ToleranceBox
 from gui.session import Session
 from gui.view import View
-from gui.widgets import STRETCH, Button, Caption, Label, column, configured, holding, row, scrolling, tip
+from gui.widgets import STRETCH, Button, Label, column, configured, holding, row, scrolling, tip
 
 
 class Headline(QWidget):
@@ -35,7 +35,7 @@ class Headline(QWidget):
             Label(bold=True, scale=1.1 if large else 1),
             Label(bold=True, scale=1.7 if large else 1.1),
         )
-        self.interval, self.sentence = Caption(), Label(muted=not large, wrap=True)
+        self.interval, self.sentence = Label(muted=True, wrap=True), Label(muted=not large, wrap=True)
         self.setLayout(column(row(self.name, self.value, (self.interval, 1), spacing=8), self.sentence, spacing=0))
 
     def show_figure(self, metric: Metric, result: Result, study: Study) -> None:

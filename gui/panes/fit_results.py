@@ -7,13 +7,13 @@ from core.evaluation.regression import Regression
 from core.results import sheets
 from core.results.results import Results
 from core.results.sheet import Sheet
-from core.results.variation import variation_text
+from core.results.variation import lessons_of, variation_text
 from core.results.verdicts import equation
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View
-from gui.widgets import STRETCH, Button, Caption, Label, column, holding, row, splitter
+from gui.widgets import STRETCH, Button, Caption, Label, column, configured, holding, row, splitter
 
 
 def _listed(study: Study) -> list[tuple[Fit, bool]]:
@@ -32,6 +32,7 @@ class FitResults(View):
         self._equation.setObjectName("equation")
         self._notes, self._variation = Caption(), Label(wrap=True)
         self._variation.setObjectName("variation")
+        self._lessons = configured(Label(wrap=True), objectName="lessons")
         self._fits, self._coefficients = SheetView("fits", pickable=True), SheetView("coefficients")
         self._fits.picked.connect(self._pick)
         self._buttons = holding(
@@ -54,7 +55,16 @@ class FitResults(View):
             vertical=True,
         )
         self.setLayout(
-            column(self._equation, (tables, 1), self._variation, self._notes, self._buttons, margin=8, spacing=4)
+            column(
+                self._equation,
+                self._lessons,
+                (tables, 1),
+                self._variation,
+                self._notes,
+                self._buttons,
+                margin=8,
+                spacing=4,
+            )
         )
 
     def applies(self, study: Study) -> object:
@@ -66,6 +76,8 @@ class FitResults(View):
     def rebuild(self, study: Study) -> None:
         fit = study.model.fit
         self._equation.setText(f"{fit.title}: {equation(fit)}" if fit else "Click a fit to use it.")
+        self._lessons.setText(lessons_of(fit) if fit else "")
+        self._lessons.setVisible(bool(self._lessons.text()))
         self._coefficients.show_sheet(sheets.coefficients_sheet(fit) if fit else None)
         training = bool(fitting.training_filters(study.analysis, study.source) or (fit and not fit.test))
         self._fits.marked = tuple(place for place, one in enumerate(_listed(study)) if one == (fit, training))

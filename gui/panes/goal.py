@@ -29,7 +29,6 @@ from core.words import by_words
 from gui.number_box import NumberBox
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
-from gui.theme import TICK_BOX_STYLE
 from gui.view import View
 from gui.widgets import STRETCH, Button, Label, Picker, column, configured, holding, row, tip
 
@@ -80,7 +79,6 @@ class Confidence(QWidget):
             QCheckBox("with"),
             objectName=f"{prefix}confident",
             accessibleName="With confidence",
-            styleSheet=TICK_BOX_STYLE,
         )
         self.setToolTip(tip("Makes the floor hold on new data, and not only on these rows."))
         self._level = configured(NumberBox(f"{prefix}confidence", 50, 99.9999), enabled=False)

@@ -37,7 +37,7 @@ class RolesBar(QWidget):
         self._prediction = Field(
             "Prediction", Picker("prediction", self._pick_prediction), "The column that the model wrote."
         )
-        self._task = self._field("Task", choices.TASK, 13, "Whether the outcome is classes or amounts.")
+        self._task = self._field("Task", choices.TASK, 16, "Whether the outcome is classes or amounts.")
         self._scale = Field("Scale", Picker("scale", self._pick_scale, 13), "How to take this model's scores.")
         self._direction = Field(
             "Direction", Picker("direction", self._pick_direction, 12), "Which end of this model's scores is positive."

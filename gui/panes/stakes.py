@@ -13,7 +13,6 @@ from core.results.money import CELL_WORDS, has_stakes, ranking_verdict, value_ve
 from core.wording import capitalised
 from gui.number_box import NumberBox
 from gui.session import Session
-from gui.theme import TICK_BOX_STYLE
 from gui.view import View
 from gui.widgets import STRETCH, Button, Caption, Label, column, configured, holding, pass_shortcuts_on, row, tip
 
@@ -56,7 +55,7 @@ class StakesPane(View):
         self._gain = configured(Caption(lines=3, muted=False), objectName="ranking-gain")
         self._ranking = holding(column(Label("Ranking", bold=True, scale=1.1), self._rank, self._unrank, self._gain))
         self._ranking.setContentsMargins(0, 10, 0, 0)
-        self._stated = configured(QCheckBox("In real use,"), objectName="state-prevalence", styleSheet=TICK_BOX_STYLE)
+        self._stated = configured(QCheckBox("In real use,"), objectName="state-prevalence")
         self._stated.setToolTip(
             tip("For a test set that was balanced or enriched. Figures that depend on it then follow.")
         )

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from gui.theme import TICK_BOX_STYLE
 from gui.widgets import configured, tip
 
 
@@ -19,7 +18,6 @@ class TickList(QListWidget):
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setMinimumHeight(60)
         self.setSpacing(1)
-        self.setStyleSheet(TICK_BOX_STYLE)
         self.itemChanged.connect(self.ticked_changed)
 
     @property

@@ -7,9 +7,11 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_curve
 
+from core.analysis.offers import models_on_offer
 from core.charts.axis import Axis, Viewport
 from core.charts.catalog import kind_named
 from core.charts.chart import Boxes, Dots, Line
+from core.charts.scatter import colourable
 from core.charts.ticks import ticks_of
 from core.charts.zoom import Zoom, path_of
 from core.metrics.metric import Effort
@@ -166,3 +168,16 @@ def test_a_box_over_the_grid_of_classes_holds_its_cells():
     held = built("confusion", found).link.rows_in(found, box((0.8, 2.2), (7.9, 8.1))).mask(found)
     assert held.any()
     assert held.tolist() == ((rows[found.roles.actual] == 8) & np.isin(predicted, (1, 2))).tolist()
+
+
+def test_a_name_for_each_row_is_no_colour_and_a_barcode_no_model(csv):
+    actual, score, _ = synthetic(200)
+    rows = pd.DataFrame({"actual": actual, "score": score}).assign(
+        patient=[f"P{row}" for row in range(200)],
+        ward=["east", "west"] * 100,
+        tube=[123456789012345000 + 1300 * row for row in range(200)],
+        age=[20 + row % 60 for row in range(200)],
+    )
+    found = study(csv(rows))
+    assert {"patient", "ward", "age"} & set(colourable(found)) == {"ward", "age"}
+    assert {"tube", "age"} & set(models_on_offer(found)) == {"age"}

@@ -69,7 +69,35 @@ def test_a_roc_curve_is_square_with_each_area_and_interval_on_one_line(draw, fla
     assert width == pytest.approx(height)
     for model in draw.json["models"]:
         area, name = model["metrics"]["roc_auc"], model["name"]
-        assert f"{name}: {roc_auc_score(ILL, MARKERS[name]):.3f} ({area['low']:.3f}–{area['high']:.3f})" in texts(path)
+        entry = f"{name}: {roc_auc_score(ILL, MARKERS[name]):.3f} ({area['low']:.3f}–{area['high']:.3f})"
+        assert f"{entry}; {np.median(MARKERS[name]):.4g}" in texts(path)
+
+
+def test_a_roc_curve_has_the_same_ticks_both_ways(draw):
+    ticks = [text for text in texts(draw("roc,scores,confusion", "--chart-preset", "two-columns")) if text[-1] == "%"]
+    assert ticks[:6] == ["0%", "50%", "100%"] * 2
+
+
+def test_each_model_can_have_a_panel_under_its_own_name(draw):
+    found = texts(
+        draw("panels", "--panels", "roc@3,roc@1", "--chart-preset", "two-columns", "--chart-name", "a=Lactate")
+    )
+    assert [text for text in found if text in ("Lactate", "b", "c")] == ["c", "Lactate"]
+    areas = [text.split()[2] for text in found if text.startswith("ROC AUC")]
+    assert areas == [f"{roc_auc_score(ILL, MARKERS[name]):.3f}" for name in "ca"]
+
+
+def test_a_renamed_marker_keeps_its_unit_and_its_scale_on_every_axis(csv, tmp_path):
+    marker = np.exp(2 * MARKERS["a"] - 12).round(1)
+    rows, path = csv(MARKERS[["actual"]].assign(**{"PCT (ng/mL)": marker})), tmp_path / "a.svg"
+    flags = ("--positive", "ill", "--chart-name", "PCT (ng/mL)=Mine", "--chart-size", "400mm", "--chart-font-size", "8")
+    evaluate(rows, *flags, "--chart", f"scores,calibration={path}")
+    assert texts(path).count("Mine (ng/mL) (log scale, linear near 0)") == 2
+
+
+def test_the_roc_curve_draws_the_reference(draw):
+    found, east = texts(draw("roc", "--reference-rows", "ward=east")), MARKERS["ward"] == "east"
+    assert f"a in the reference: AUC {roc_auc_score(ILL[east], MARKERS['a'][east]):.3f}" in found
 
 
 def test_in_greyscale_each_curve_has_its_own_dashes(draw):
@@ -128,6 +156,7 @@ def test_a_font_that_was_installed_later_is_used(draw, tmp_path, monkeypatch):
         ("--chart-size 85", "such as 85mm"),
         ("--chart-size 5mm", "from 38.1 to 1,016 mm"),
         ("--chart-size 40x40in --chart-dpi 1200", "100 million pixels"),
+        ("--chart roc@4=never.png", "the number of a compared model"),
         ("--chart-dpi 0", "from 50 to 1,200"),
         ("--chart-size 40x40mm --chart-font-size 30", "no room to draw “roc”"),
         ("--chart-title rock=Title", "names the chart “rock”"),

@@ -70,6 +70,8 @@ def test_the_wheel_zooms_only_with_control_and_a_click_still_sets_the_cutoff(cub
     cubes.drag_chart("precision-recall", (0.7, 0.4), (0.8, 0.4), CTRL)
     assert plot.view.x.start == pytest.approx(start - 0.1, abs=0.01)
     assert cubes["cutoff"].text() == "10%"
+    cubes.click("Zoom out")
+    assert np.ptp(plot.view.x.span) == pytest.approx(2 * 1.05 / 1.4**3)
     cubes.click("Reset zoom")
     assert plot.view == plot.whole
     assert not cubes.all("reset-zoom")

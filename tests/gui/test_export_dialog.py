@@ -38,6 +38,18 @@ def test_the_preview_follows_and_the_saved_style_is_one_step_of_undo(app, csv, t
     assert app.session.study.analysis.looks.style.greyscale
     app.menu("Undo")
     assert app.session.study.analysis.looks.style == Style()
+    app.menu("Charts…")
+    assert app["format"].value == "tiff"
+    app.click("Cancel")
+
+
+def test_in_clinical_words_compare_starts_on_the_roc_curve(app, csv):
+    app.open(csv(MARCH))
+    app.tab("Compare")
+    app.menu("Clinical: sensitivity, predictive value")
+    app.menu("Charts…")
+    assert app["chart"].currentText() == "ROC curve"
+    app.click("Cancel")
 
 
 def test_typing_goes_on_while_the_preview_is_drawn_and_cancel_keeps_nothing(app, csv):

@@ -111,3 +111,11 @@ def test_one_click_shows_the_training_rows_where_the_sums_of_squares_add_up(app)
     assert (app.session.study.model.fit.title, app.session.study.evaluation.size) == ("Fit 1", len(train))
     app.menu("Undo")
     assert app.button("Test rows").isChecked()
+
+
+def test_the_sales_sample_tells_its_story_and_names_the_idle_term(app):
+    app.menu("Fit: sales")
+    assert any("Each row is a market" in one.accessibleName() for one in app.all("notice"))
+    app.tick("fit-terms", "TV", "Radio", "Newspaper")
+    app.click("Fit")
+    assert app["lessons"].text().startswith("No clear effect of “Newspaper”, given the other terms")

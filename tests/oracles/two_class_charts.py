@@ -71,6 +71,10 @@ def _model_curves(drawn, case, across, up, area):
 def roc(drawn, case):
     drawn.axes("False positive rate", f"Recall of “{POSITIVE}”")
     drawn.straight("Chance", lambda x: x)
+    if case.reference:
+        line = drawn.one(Line, "Reference")
+        drawn.follows(line, *case.reference.roc[:2], case.large)
+        says(line.label, *_figures(case.reference, "roc_auc"))
     for line, rows in _model_curves(drawn, case, "false_rate", "recall", ("AUC", "roc_auc")):
         drawn.follows(line, *rows.roc[:2], case.large)
 
