@@ -16,7 +16,7 @@ from core.results.belonging import belonging_notes
 from core.results.calibration import recalibration_notes
 from core.results.cautions import first_cutoff_notes
 from core.results.goals import check_text, goal_check
-from core.results.money import valuation_notes
+from core.results.money import losing_notes, valuation_notes
 from core.results.note import Note, Remedy
 from core.results.pooling import pooling_notes
 from core.results.presenting import presenter
@@ -34,7 +34,7 @@ def goal_notes(study: Study) -> list[Note]:
             notes.append(Note(check_text(check, study, model), Remedy.SEARCH, urgent=broken, shown=True))
         elif model.follows_goal and (found := study.search_here(model)) and found.why_not:
             notes.append(Note(found.why_not, urgent=True))
-        notes += floor_notes(study, model)
+        notes += floor_notes(study, model) + losing_notes(study, model)
         if (
             study.analysis.carried_from
             and not model.capacity
@@ -138,8 +138,10 @@ def standing_notes(study: Study) -> list[Note]:
     notes += [note for made in study.recalibrated for note in recalibration_notes(made, study.table.path.name)]
     notes += valuation_notes(study)
     if origin := study.analysis.carried_from:
-        made_on = "an earlier version of the data" if origin == study.table.path.name else origin
-        text = f"This data differs from what the analysis was made on: {made_on}. Its rule is applied as it was."
+        text = f"This analysis comes from {(study.model.decision and study.model.decision.set_on) or origin}."
+        if origin == study.table.path.name:
+            text = "The data has changed since this analysis was made."
+        text += " Its rule is applied as it was."
         notes.append(Note(text, Remedy.OTHER_DATA, shown=not any(note.shown for note in (*notes, *goal_notes(study)))))
     return list(dict.fromkeys(notes))
 

@@ -155,7 +155,7 @@ def test_a_saved_analysis_moves_with_its_data_and_notices_a_change(tmp_path):
     applied = evaluate(april, "--analysis", folder / "a.sugarcube")
     held = model(april, "--where", "Gender=Male", "--cutoff", first["models"][0]["cutoff"])
     assert applied["models"] == [held | {"choice": {"searched": False, "met": True}}]
-    assert "differs" in applied["notes"][-1]
+    assert "comes from data.csv" in applied["notes"][-1]
     (folder / "data.csv").unlink()
     assert "no longer where" in refusal(folder / "a.sugarcube")
 
@@ -165,7 +165,7 @@ def test_a_version_1_file_still_opens():
     assert cells(found["models"][0]) == (48, 29, 32, 214)
     assert found["models"][0]["metrics"]["precision"]["value"] == pytest.approx(0.09305591013530763)
     assert [segment["value"] for segment in found["segments"]] == ["Female", "Male"]
-    assert not any("differs" in note for note in found["notes"])
+    assert not any("applied as it was" in note for note in found["notes"])
 
 
 @pytest.mark.parametrize(

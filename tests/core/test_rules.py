@@ -224,7 +224,7 @@ def test_a_version_2_file_still_opens():
     best = max(cut for cut in set(scores) if (really & (scores >= cut)).sum() >= 0.8 * really.sum())
     found = evaluate(FIXTURES / "version-2.sugarcube")
     assert (found["models"][0]["cutoff"], found["models"][0]["choice"]["met"]) == (best / 100, True)
-    assert not any("differs" in note for note in found["notes"])
+    assert not any("applied as it was" in note for note in found["notes"])
 
 
 def test_a_version_2_fit_still_opens():

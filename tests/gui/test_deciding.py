@@ -171,4 +171,4 @@ def test_data_that_moved_is_asked_for_and_a_change_is_told(app, tmp_path):
     app.will_choose(moved)
     app.click("Find it…")
     assert app.counts == (25, 6, 56, 237)
-    assert "differs" in app["notice"].accessibleName()
+    assert "comes from" in app["notice"].accessibleName()

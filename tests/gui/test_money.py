@@ -117,6 +117,7 @@ def test_overview_says_what_the_value_covers_and_what_next_month_should_gain(app
     app.click("rank-by-value")
     apply_to(app, csv(dated(APRIL, "2026-04-01"), "april.csv"))
     apply_to(app, csv(dated(APRIL, "2026-05-01").drop(columns="actual"), "may.csv"))
+    assert "comes from march.csv" in notices(app)
 
     gain = (APRIL["score"] * APRIL["amount"] - 15).clip(lower=0).sum()
     assert f"should gain {gain:,.0f} in all" in app["expected-gain"].text()
