@@ -15,6 +15,7 @@ from gui.pages.question import QUESTION
 from gui.pages.real_use import REAL_USE
 from gui.pages.segments import SEGMENTS
 from gui.pages.side_by_side import RUNS, TARGETS
+from gui.panes.assumed import Assumed
 from gui.panes.cutoff_bar import CutoffBar
 from gui.panes.fit_rows import FitRows
 from gui.panes.notices import Notices
@@ -24,7 +25,7 @@ from gui.panes.rows_table import RowsTable
 from gui.panes.stage import Stage
 from gui.session import Session
 from gui.view import View
-from gui.widgets import Button, column, configured, holding, show_tabs, splitter
+from gui.widgets import Button, column, configured, holding, row, show_tabs, splitter
 
 PAGES = (
     QUESTION,
@@ -63,7 +64,7 @@ class Workspace(QWidget):
         for page in PAGES:
             self.tabs.addTab(holding(column()), page.title)
         self.tabs.setCurrentIndex(TITLES.index(OVERVIEW.title))
-        self.tabs.setCornerWidget(FitRows(session))
+        self.tabs.setCornerWidget(holding(row(Assumed(session), FitRows(session), spacing=12)))
         self.tabs.currentChanged.connect(self.build_page)
         self._chips, self.table = RowChips(session), RowsTable(session)
         rows = holding(column(self._chips, (self.table, 1), spacing=2))

@@ -10,6 +10,7 @@ from core.analysis.source import Source
 from core.comparison.chosen_again import Ways, ways_of
 from core.comparison.segments import Breakdown, Segments
 from core.decisions.decision import Review, Search
+from core.decisions.goal import cutoff_metric
 from core.decisions.model import Model
 from core.derived.recalibration import Recalibrated
 from core.derived.valuation import Valued
@@ -133,10 +134,14 @@ class Study:
         return search if search and (search.file, search.scenario, search.rows) == here else None
 
     def review_found_here(self, model: Model) -> Review | None:
-        """The same for a review zone that a search set."""
+        """The same for a review zone that a search set, whatever the stakes that its floor doesn't depend on."""
         review = None if model.capacity else model.decision and model.decision.review
-        here = (None, self.analysis.scenario, model.tuning.size)
-        return review if review and review.floor and (review.file, review.scenario, review.rows) == here else None
+        if not (review and review.floor):
+            return None
+        now = replace(self.analysis.scenario, payoffs=review.scenario.payoffs)
+        if cutoff_metric(review.floor.key).within_class:
+            now = replace(now, prevalence=review.scenario.prevalence)
+        return review if (review.file, review.scenario, review.rows) == (None, now, model.tuning.size) else None
 
 
 def _needs_rule(evaluation: Evaluation) -> bool:

@@ -1,8 +1,5 @@
 """The confusion grid, for two classes and for several."""
 
-from dataclasses import replace
-from functools import partial
-
 import numpy as np
 
 from core.analysis.study import Study
@@ -10,66 +7,75 @@ from core.arrays import Floats, Ints
 from core.charts.axis import Axis
 from core.charts.chart import Boxes, Chart, Hit, Layer, Live, Text, chart, fixed_caption
 from core.charts.grouped import grid_link
-from core.charts.inks import BLUE, CELL_INKS, FAINT, ORANGE
-from core.evaluation.binary import Binary
-from core.evaluation.confusion import Cell
+from core.charts.inks import BLUE, CELL_INKS, FAINT, ORANGE, REVIEW_INK
+from core.decisions.model import Model
+from core.evaluation.confusion import Cell, Confusion
 from core.evaluation.cutoff_text import rule_text
 from core.evaluation.multiclass import Multiclass
-from core.evaluation.rule import Zone, Zones
+from core.evaluation.rule import Zone
 from core.metrics.metric import Effort
 from core.results.ranges import NO_GROUP, InCells
-from core.results.row_sets import InCell, InClassCell
+from core.results.row_sets import InCell, InClassCell, InZone
 from core.results.rows import Rows
 from core.results.verdicts import counts_text
+from core.results.zones import outcomes_by_zone, prediction_labels
 from core.roles.roles import Task
 from core.wording import amount, counted, percent, quoted, shortened
 
 MOST_CLASSES_SHOWN = 50
-_PLACES = {Cell.TP: (0, 0), Cell.FN: (1, 0), Cell.FP: (0, 1), Cell.TN: (1, 1)}
 _HALF = 0.485
+# The cells of each prediction, for the actual positives and negatives. Rows under review are in none.
+_CELLS = {Zone.POSITIVE: (Cell.TP, Cell.FP), Zone.REVIEW: (None, None), Zone.NEGATIVE: (Cell.FN, Cell.TN)}
 
 
-def _cell_places(grid: dict[Cell, tuple[int, int]], study: Study, rows: Rows) -> Ints:
-    places = np.array([*(2 * grid[cell][1] + grid[cell][0] for cell in Cell), NO_GROUP])
-    found: Ints = places[study.model.rule.cells(study.model.binary, rows)]
-    return found
-
-
-def _two_classes(evaluation: Binary, is_turned: bool) -> Chart:
+def _two_classes(model: Model, is_turned: bool) -> Chart:
     """A grid that `is_turned` has the predictions down its side."""
-    grid = {cell: (y, x) if is_turned else (x, y) for cell, (x, y) in _PLACES.items()}
-    whole = "the file" if evaluation.prevalence else "all"
+    evaluation, predictions = model.binary, prediction_labels(model)
+    names, whole = (evaluation.positive, evaluation.negative), "the file" if evaluation.prevalence else "all"
+    grid = {
+        (zone, side): (side, place) if is_turned else (place, side)
+        for place, zone in enumerate(predictions)
+        for side in (0, 1)
+    }
+    titles = [("Predicted", tuple(predictions.values())), ("Actual", names)][:: -1 if is_turned else 1]
+    width, height = (len(labels) for _, labels in titles)
 
     def live(study: Study, effort: Effort) -> Live:
-        found, rule, layers = study.model.counts, study.model.rule, list[Layer]()
-        reviewed = rule.band(Zone.REVIEW, evaluation).counts(evaluation) if isinstance(rule, Zones) else None
-        for cell, count in zip(Cell, found.cells, strict=True):
-            x, y = grid[cell]
+        rule, total, layers = study.model.rule, study.model.counts.total, list[Layer]()
+        found = outcomes_by_zone(rule, evaluation)
+        for (zone, side), (x, y) in grid.items():
+            count = found[zone][side]
             layers.append(Text(x, y - 0.13, amount(count), scale=2.1, bold=True, room=(0.9, 0.42)))
-            remark = Text(x, y + 0.31, f"{percent(count / found.total)} of {whole}", scale=0.9, room=(0.9, 0.2))
-            if reviewed and cell in (Cell.FN, Cell.TN):
-                text = f"{amount(reviewed.tp if cell is Cell.FN else reviewed.fp)} of them to review"
-                remark = replace(remark, text=text, bold=True)
-            layers.append(remark)
+            layers.append(Text(x, y + 0.31, f"{percent(count / total)} of {whole}", scale=0.9, room=(0.9, 0.2)))
         when = f" when {rule_text(rule, evaluation)}" if evaluation.has_scores else ""
-        caption = f"Predicted {quoted(shortened(evaluation.positive, 18))}{when}"
-        return Live(tuple(layers), caption, counts_text(found))
+        told = counts_text(Confusion(*found[Zone.POSITIVE], *found[Zone.NEGATIVE]))
+        told += f", {amount(sum(found[Zone.REVIEW]))} to review" * (Zone.REVIEW in predictions)
+        return Live(tuple(layers), f"Predicted {quoted(shortened(evaluation.positive, 18))}{when}", told)
 
     def hit(study: Study, x: float, y: float) -> Hit | None:
-        cell = next((one for one, place in grid.items() if place == (round(x), round(y))), None)
-        if cell is None:
+        if not (square := next((one for one, place in grid.items() if place == (round(x), round(y))), None)):
             return None
-        predicted, actual = (quoted(names[place]) for place in _PLACES[cell])
-        return Hit(f"Really {actual}, predicted {predicted}. Click to see these rows.", rows=InCell(cell))
+        zone, side = square
+        really = f"Really {quoted(names[side])}"
+        if (cell := _CELLS[zone][side]) is None:
+            return Hit(f"{really}, and under review. Click to see all the rows under review.", rows=InZone(zone))
+        return Hit(f"{really}, predicted {quoted(predictions[zone])}. Click to see these rows.", rows=InCell(cell))
+
+    def places_of(study: Study, rows: Rows) -> Ints:
+        places = np.full((len(Zone), 2), NO_GROUP)
+        for square, (x, y) in grid.items():
+            places[square] = y * width + x
+        truth = evaluation.truth[rows]
+        return np.where(truth < 0, NO_GROUP, places[study.model.rule.zones(evaluation, rows), (truth == 0) * 1])
 
     cells: list[Layer] = []
-    for cell, (x, y) in grid.items():
-        cells.append(Boxes(x - _HALF, x + _HALF, y - _HALF, y + _HALF, CELL_INKS[cell], opacity=0.34))
-        cells.append(Text(x, y + 0.14, cell.label, room=(0.86, 0.22)))
-    names = (evaluation.positive, evaluation.negative)
-    titles = ("Actual", "Predicted") if is_turned else ("Predicted", "Actual")
-    across, down = Axis.of_names(titles[0], names), Axis.of_names(titles[1], names, downwards=True)
-    return Chart(across, down, tuple(cells), live, hit, link=grid_link(2, partial(_cell_places, grid), InCells))
+    for (zone, side), (x, y) in grid.items():
+        cell = _CELLS[zone][side]
+        ink, label = (REVIEW_INK, "To review") if cell is None else (CELL_INKS[cell], cell.label)
+        cells.append(Boxes(x - _HALF, x + _HALF, y - _HALF, y + _HALF, ink, opacity=0.34))
+        cells.append(Text(x, y + 0.14, label, room=(0.9, 0.22)))
+    across, down = Axis.of_names(*titles[0]), Axis.of_names(*titles[1], downwards=True)
+    return Chart(across, down, tuple(cells), live, hit, link=grid_link(width, places_of, InCells, height))
 
 
 def _largest_classes(evaluation: Multiclass) -> tuple[list[tuple[int, ...]], list[str], Floats]:
@@ -143,4 +149,4 @@ def confusion(study: Study) -> Chart:
         return _several_classes(study.evaluation)
     # A 2×2 table is shown the way that it was typed or saved. Its first column is what ran down its side.
     is_turned = study.source.layout.crosstab and study.table.names[0] != study.roles.actual
-    return _two_classes(study.model.binary, is_turned)
+    return _two_classes(study.model, is_turned)

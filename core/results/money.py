@@ -11,7 +11,7 @@ from core.derived.valuation import Valued
 from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.calendar import date_text
 from core.evaluation.confusion import Cell
-from core.evaluation.rule import Cutoff, Rule
+from core.evaluation.rule import Cutoff, Rule, Zones
 from core.metrics import counts
 from core.metrics.calibration_check import Verdict, check_calibration
 from core.metrics.count_family import CountMetric
@@ -23,6 +23,7 @@ from core.results.plain import Json
 from core.results.results import Results
 from core.results.sheet import Sheet
 from core.results.sheets import figures_sheet
+from core.results.zones import value_with_review
 from core.roles.roles import Pairs
 from core.wording import counted, joined, money, percent, quoted
 
@@ -73,10 +74,12 @@ def value_scope(study: Study) -> str:
 
 
 def value_verdict(model: Model) -> str:
-    evaluation = model.binary
+    evaluation, label = model.binary, label_of(counts.value, model.binary)
+    if isinstance(model.rule, Zones):
+        return f"{label} over {_rows_covered(evaluation)}: {value_with_review(model.rule, evaluation)}"
     rules = (model.rule, Cutoff(evaluation.oriented(-math.inf)), Cutoff(FLAG_NOTHING))
     here, everyone, no_one = (_earned(rule, evaluation) for rule in rules)
-    how, label = "with this rule" if model.decision else "as predicted", label_of(counts.value, evaluation)
+    how = "with this rule" if model.decision else "as predicted"
     values = f"{here} {how}, {everyone} flagging everyone, {no_one} flagging no one"
     return f"{label} over {_rows_covered(evaluation)}: {values}."
 

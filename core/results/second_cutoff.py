@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 
-from core.decisions.goal import in_a_sentence
 from core.decisions.model import Model
 from core.evaluation.cutoff_text import shown_cutoff, signs_of
 from core.evaluation.rule import Zones
 from core.metrics import counts
-from core.metrics.count_family import CountMetric
 from core.metrics.metric import Effort, Metric, Result
 from core.results.figures import explanation, label_of, value_text
 from core.results.sheet import Entry, Figure, Sheet
-from core.wording import capitalised, quoted
+from core.wording import amount, capitalised, quoted, shortened
 from core.words import by_words
 
 REVIEWED_ARE_UNFLAGGED = "Figures count rows under review as not flagged"
@@ -38,9 +36,15 @@ def _measured(metric: Metric, model: Model, effort: Effort) -> Result:
     return metric.measure(model.binary, model.rule.with_review, effort)
 
 
-def second_figure_text(metric: CountMetric, model: Model) -> str:
-    value = value_text(metric, _measured(metric, model, Effort.NONE))
-    return f"{capitalised(at_second_cutoff())}, {in_a_sentence(metric)} is {value}."
+def two_cutoffs_meaning(metric: Metric, model: Model) -> str:
+    """What follows a headline figure that the review zone changes."""
+    rule, evaluation = model.rule, model.binary
+    there = f"{capitalised(at_second_cutoff())}, it is {value_text(metric, _measured(metric, model, Effort.NONE))}."
+    if metric is not counts.recall:
+        return f"{by_words('That counts reviewed rows as not flagged', 'That is at the rule-in cutoff')}. {there}"
+    found, name = model.counts, quoted(shortened(evaluation.positive, 24))
+    flagged = f"{by_words('Flagged', 'Ruled in')}: {amount(found.tp)} of the {amount(found.positives)} {name}"
+    return f"{flagged}, with {amount(rule.with_review.counts(evaluation).tp - found.tp)} more to review. {there}"
 
 
 def second_figure_rows(models: Sequence[Model], effort: Effort) -> list[tuple[Entry, ...]]:

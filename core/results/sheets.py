@@ -49,9 +49,9 @@ def figures_sheet(evaluation: Evaluation, figures: Figures, with_reasons: bool =
     return Sheet(("Figure", "Value", INTERVAL), tuple(rows), tips, f"Figures for {quoted(evaluation.name)}")
 
 
-def confusion_sheet(labels: Sequence[str], cells: Sequence[Sequence[float]]) -> Sheet:
+def confusion_sheet(labels: Sequence[str], cells: Sequence[Sequence[float]], predicted: Sequence[str] = ()) -> Sheet:
     rows = tuple(_row(label, *map(Number, row)) for label, row in zip(labels, cells, strict=True))
-    return Sheet(("Actual ↓  Predicted →", *labels), rows, title="Actual against predicted")
+    return Sheet(("Actual ↓  Predicted →", *(predicted or labels)), rows, title="Actual against predicted")
 
 
 def classes_sheet(evaluation: Multiclass, effort: Effort) -> Sheet:

@@ -17,7 +17,7 @@ from core.results.figures import caveat, full_text
 from core.results.goals import broken_clause
 from core.results.note import Note
 from core.results.plain import Json, plain_number, plain_result
-from core.results.second_cutoff import at_second_cutoff
+from core.results.second_cutoff import at_second_cutoff, has_review
 from core.results.sheet import Entry, Figure, Number, Sheet
 from core.wording import amount, counted, money, percent, quoted, shortened
 from core.words import by_words
@@ -29,6 +29,24 @@ def review_label(evaluation: Binary) -> str:
     """The prediction of a row under review. It never passes for one of the classes."""
     taken = {evaluation.positive.casefold(), evaluation.negative.casefold()}
     return next(label for label in (REVIEW, "Review zone", "In the review zone") if label.casefold() not in taken)
+
+
+def prediction_labels(model: Model) -> dict[Zone, str]:
+    """What the model's rule can predict, in the order of the grid."""
+    evaluation = model.binary
+    reviewed = {Zone.REVIEW: review_label(evaluation)} if has_review(model) else {}
+    return {Zone.POSITIVE: evaluation.positive, **reviewed, Zone.NEGATIVE: evaluation.negative}
+
+
+def outcomes_by_zone(rule: Rule, evaluation: Binary) -> dict[Zone, tuple[float, float]]:
+    """The actual positives and negatives of each."""
+    inner = rule.counts(evaluation)
+    outer = rule.with_review.counts(evaluation) if isinstance(rule, Zones) else inner
+    return {
+        Zone.POSITIVE: (inner.tp, inner.fp),
+        Zone.REVIEW: (outer.tp - inner.tp, outer.fp - inner.fp),
+        Zone.NEGATIVE: (outer.fn, outer.tn),
+    }
 
 
 def zone_name(zone: Zone, evaluation: Binary) -> str:

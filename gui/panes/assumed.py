@@ -19,6 +19,7 @@ class Assumed(QWidget):
         self._prevalence = configured(QToolButton(), objectName="chip", toolTip="Click to remove.")
         self._prevalence.clicked.connect(lambda: session.edit(choices.PREVALENCE.to(None)))
         self.setLayout(row(self._review, self._prevalence, spacing=12))
+        self.setContentsMargins(0, 0, 0, 2)
         self.hide()
         session.changed.connect(self._show)
 

@@ -16,7 +16,7 @@ from core.metrics.counts import balanced_accuracy
 from core.results.note import Note, Remedy
 from core.results.notes import goal_notes
 from core.roles.roles import ModelColumns
-from core.wording import joined, percent, shortened, without_flags
+from core.wording import joined, shortened, without_flags
 from gui import theme
 from gui.session import Session
 from gui.widgets import STRETCH, Button, Label, column, emptied, holding, literal, row
@@ -107,9 +107,6 @@ class Notices(QWidget):
             add(f"Reference: {analysis.reference.name}", partial(edit, choices.REFERENCE.to(None)))
         for pair in analysis.reference_rows:
             add(f"Reference: {filter_text(pair, str)}", partial(edit, partial(edits.without_reference_rows, pair=pair)))
-        if scenario.prevalence:
-            text = f"Figures assume {percent(scenario.prevalence, 4)} are positive"
-            add(text, partial(edit, choices.PREVALENCE.to(None)))
         return chips
 
     def _action(self, note: Note) -> Action | None:

@@ -142,3 +142,40 @@ def test_a_zones_share_is_among_its_rows_that_have_an_outcome(csv):
     rows, (judged, positives) = expected(MARCH)["review"][0], expected(MARCH[known])["review"]
     text = " ".join(command("evaluate", csv(MARCH.assign(actual=MARCH["actual"].where(known))), *ZONE)[1].split())
     assert f"Review 0.1 to < 0.6 {rows} {positives} of {judged} {positives / judged:.0%}" in text
+
+
+def told(*arguments):
+    return " ".join(command("evaluate", *arguments)[1].split())
+
+
+def test_the_edges_read_rightly_when_low_scores_are_positive(csv):
+    path = csv(MARCH.assign(score=1000 - (MARCH["score"] * 1000).round()))
+    flags = ("--prediction", "score", "--lower-is-positive", "--cutoff", "400", "--review-from", "900")
+    assert "to review (score > 400 to 900)" in told(path, *flags)
+    assert "Rule in (≤ 400) Rule out (> 900)" in told(path, *flags, "--words", "clinical")
+
+
+def test_the_report_gives_the_rule_out_figures_and_calls_no_reviewed_row_negative(csv, tmp_path):
+    (tp, fp, _, _), (seen, alarms, fn, tn) = (counts_of(MARCH, MARCH["score"] >= edge) for edge in (0.6, 0.1))
+    assert f"yes {tp} {seen - tp} {fn} no {fp} {alarms - fp} {tn}" in told(csv(MARCH), *ZONE)
+    evaluate(csv(MARCH), *ZONE, "--words", "clinical", "--report", tmp_path / "report.html", intervals=True)
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    first_page = report[: report.index("unless they say otherwise")]
+    low, high = proportion_confint(tn, tn + fn, method="wilson")
+    assert f"{tn / (tn + fn):.1%} ({low * 100:.1f}–{high:.1%}) [{tn}/{tn + fn}]" in report
+    assert f"At the rule-out cutoff, it is {seen / (seen + fn):.0%}" in first_page
+    assert "rule out below 0.1" in first_page
+
+
+def test_total_value_says_what_it_makes_of_reviewed_rows(csv):
+    (_, _), (reviewed, found), (flagged, caught) = (expected(MARCH)[key] for key in ("negative", "review", "positive"))
+    without = 10 * caught - (flagged - caught)
+    text = told(csv(MARCH), *ZONE, "--value", "tp=10", "--value", "fp=-1")
+    assert f"{without:,} if no reviewed row is flagged, and {without + 10 * found:,} if every review is right" in text
+    assert f"adds {10 * found / reviewed:.2f} a review" in text
+
+
+def test_zones_that_are_out_of_order_are_pointed_out(csv):
+    frame = pd.DataFrame({"score": [0.05] * 4 + [0.3] * 5 + [0.9] * 2, "actual": list("10001000011")})
+    assert "(25%) than in Review (20%)" in told(csv(frame), *ZONE)
+    assert "out of order" not in told(csv(MARCH), *ZONE)

@@ -52,11 +52,53 @@ def test_a_zone_shows_in_its_table_the_rows_and_the_grid(march):
     march.click_row("zones", 1)
     assert march.column("id") == list(map(str, reviewed["id"]))
     assert (set(march.column("Model prediction")), set(march.column("Prediction accuracy"))) == ({"Review"}, {""})
+    assert set(march.column("Accuracy type")) == {""}
+    (tp, fp, _, _), (_, _, fn, tn) = (counts_of(MARCH, MARCH["score"] >= edge) for edge in (0.6, 0.2))
+    march.tab("Both cutoffs", "cutoff-forms")
+    assert march.sheet("both-cutoffs")["Negative predictive value"][1].startswith(f"{tn / (tn + fn):.0%} (")
     march.tab("Overview")
-    assert march.counts == counts_of(MARCH, MARCH["score"] >= 0.6)
-    assert f"{positives} of them to review" in [getattr(one, "text", "") for one in march["confusion"].plot.layers]
+    assert march.counts == (tp, fp, fn, tn, len(reviewed))
+    assert march["reviewed-rows"].text() == "Figures count rows under review as not flagged"
+    march.click_chart("confusion", 2, 0)
+    assert march.column("id") == list(map(str, MARCH["id"][(MARCH["score"] < 0.2) & (MARCH["actual"] == "yes")]))
+    assert march.button("False negative").text() == f"False negative  {fn}"
     march.type("review", "0.7")
     assert edges(march) == (0.2, 0.6)
+
+
+def test_each_kind_of_rule_comes_back_as_it_was_left(app, csv):
+    app.open(csv(dated(MARCH, "2026-03-01")))
+    with_zone(app)
+    for kind in ("rule-cutoff", "rule-top"):
+        app.click(kind)
+    app.pick("per", "a day")
+    app.type("capacity", "4")
+    for kind in ("rule-cutoff", "rule-top"):
+        app.click(kind)
+    assert (app["top"].text(), app["per"].currentText()) == ("4", "a day")
+    app.click("rule-review")
+    assert edges(app) == (0.2, 0.6)
+
+
+def test_stakes_neither_move_the_page_nor_undo_the_search_for_a_zone(march):
+    with_zone(march)
+    march.click("find-zone")
+    found = march["review-verdict"].text()
+    march.tab("Payoffs and prevalence", "cutoff-forms")
+    top = march["cutoff-forms"].mapToGlobal(QPoint())
+    march.type("payoff-tp", "amount")
+    march.click("In real use")
+    assert march["cutoff-forms"].mapToGlobal(QPoint()) == top
+    march.tab("Zones", "cutoff-forms")
+    assert "recall is at least 95%" in found
+    assert march["review-verdict"].text() == found
+
+
+def test_whole_scores_are_dragged_to_whole_cutoffs(app, csv):
+    app.open(csv(MARCH.assign(score=(MARCH["score"] * 40).round())[["score", "actual"]]))
+    app.tab("Cutoff")
+    app.click_chart("goal-curves", 17.3, 0.5)
+    assert app["cutoff"].text() == "17"
 
 
 def test_each_handle_of_the_slider_moves_its_own_cutoff_in_one_step_of_undo(march):
@@ -90,7 +132,7 @@ def test_a_daily_top_is_set_moved_and_taken_to_a_month_without_outcomes(app, csv
     app.click("rule-top")
     app.pick("per", "a day")
     app.type("capacity", "4")
-    assert app.sheet("places")["Top 4 a day"][0] == str(top_of(march, 4, march["day"]).sum())
+    assert app.sheet("places")["Top 4"][0] == str(top_of(march, 4, march["day"]).sum())
     app.click_chart("goal-curves", 6, 0.5)
     app.tab("Overview")
     assert (app["top"].text(), app.counts) == ("6", counts_of(march, top_of(march, 6, march["day"])))

@@ -1,5 +1,7 @@
 """Presents a model of two classes."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.analysis.study import Study
@@ -30,10 +32,20 @@ from core.results.note import Note, Remedy
 from core.results.plain import Json, plain_number
 from core.results.row_sets import InCell, InZone, RowSet
 from core.results.rows import ACCURACY, ACCURACY_TYPE, BLANK, PLACE, PREDICTION, Added, Rows
+from core.results.second_cutoff import RULE_OUT_METRICS, both_cutoffs_sheet, has_review, two_cutoffs_meaning
 from core.results.sheet import Sheet
 from core.results.sheets import confusion_sheet
 from core.results.tasks.presenter import Presenter, what_classifiers_hold
-from core.results.zones import plain_zones, review_label, review_phrase, zones_sheet, zones_verdict
+from core.results.zones import (
+    order_caution,
+    outcomes_by_zone,
+    plain_zones,
+    prediction_labels,
+    review_label,
+    review_phrase,
+    zones_sheet,
+    zones_verdict,
+)
 from core.wording import amount, counted, fixed, percent, quoted
 from core.words import by_words
 
@@ -90,10 +102,12 @@ class TwoClasses(Presenter):
 
     def meaning(self, metric: Metric, result: Result | None, study: Study) -> str:
         if metric is counts.value and isinstance(result, Estimate):
-            return value_scope(study)
+            return value_scope(study) + " Reviewed rows count as not flagged." * has_review(study.model)
         return super().meaning(metric, result, study)
 
     def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str:
+        if has_review(model) and metric in RULE_OUT_METRICS:
+            return two_cutoffs_meaning(metric, model)
         text, prevalence = _counts_behind(metric, model), model.binary.prevalence
         if prevalence and follows_prevalence(metric, model.binary) and metric not in _PREDICTIVE_VALUES:
             return f"At {percent(prevalence, 4)} prevalence. {text}".strip()
@@ -106,12 +120,13 @@ class TwoClasses(Presenter):
 
     def rule_verdicts(self, model: Model) -> list[str]:
         if isinstance(rule := model.rule, Zones):
-            return [zones_verdict(rule, model.binary)]
+            return list(filter(None, (zones_verdict(rule, model.binary), order_caution(rule, model.binary))))
         return capacity_verdicts(rule, model.binary) if isinstance(rule, Top) else []
 
     def rule_tables(self, model: Model, effort: Effort) -> list[Sheet]:
         if isinstance(rule := model.rule, Zones):
-            return [zones_sheet(rule, model.binary, effort)]
+            judged = [both_cutoffs_sheet(model, effort)] if model.binary.size else []
+            return [zones_sheet(rule, model.binary, effort), *judged]
         return [capacity_sheet(rule, model.binary, effort)] if isinstance(rule, Top) else []
 
     def assumptions(self, study: Study) -> list[str]:
@@ -149,8 +164,12 @@ class TwoClasses(Presenter):
         return (VERDICT_METHOD,) if in_depth and model.binary.has_probabilities and model.binary.size else ()
 
     def tables(self, model: Model, figures: Sheet, effort: Effort) -> list[Sheet]:
-        found, labels = model.counts, (model.binary.positive, model.binary.negative)
-        return [confusion_sheet(labels, [[found.tp, found.fn], [found.fp, found.tn]]), figures]
+        evaluation, predicted = model.binary, prediction_labels(model)
+        found = outcomes_by_zone(model.rule, evaluation)
+        cells = [[found[zone][side] for zone in predicted] for side in (0, 1)]
+        title = figures.title + ", counting rows under review as not flagged" * has_review(model)
+        grid = confusion_sheet((evaluation.positive, evaluation.negative), cells, list(predicted.values()))
+        return [grid, replace(figures, title=title)]
 
     def added_columns(self, model: Model, with_outcomes: bool) -> list[Added]:
         evaluation, rule = model.binary, model.rule
@@ -158,17 +177,13 @@ class TwoClasses(Presenter):
         def prediction(rows: Rows) -> Ints:
             return np.where(np.isnan(evaluation.scores[rows]), np.int8(BLANK), rule.zones(evaluation, rows))
 
-        def is_correct(rows: Rows) -> Ints:
-            """A row under review is neither right nor wrong yet."""
-            found: Ints = _IS_CORRECT[rule.cells(evaluation, rows)]
-            if isinstance(rule, Zones):
-                found[rule.zones(evaluation, rows) == Zone.REVIEW] = BLANK
-            return found
+        def cells(rows: Rows) -> Ints:
+            return rule.decided_cells(evaluation, rows)
 
         columns = [
             Added(PREDICTION, prediction, (evaluation.negative, evaluation.positive, review_label(evaluation)), True),
-            Added(ACCURACY, is_correct, ("Incorrect", "Correct"), True),
-            Added(ACCURACY_TYPE, lambda rows: rule.cells(evaluation, rows), tuple(cell.label for cell in Cell), True),
+            Added(ACCURACY, lambda rows: _IS_CORRECT[cells(rows)], ("Incorrect", "Correct"), True),
+            Added(ACCURACY_TYPE, cells, tuple(cell.label for cell in Cell), True),
         ]
         places = [Added(PLACE, lambda rows: model.dialled.scores[rows])] if model.capacity else []
         return [*(columns if with_outcomes else columns[:1]), *places]
