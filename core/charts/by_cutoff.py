@@ -10,7 +10,15 @@ from core.charts.chart import Boxes, Chart, Layer, Line, Live, Part, Strokes, ch
 from core.charts.histogram import Bars
 from core.charts.inks import BLUE, MUTED, ORANGE, PURPLE, RED, TEXT
 from core.charts.scales import grain_of
-from core.charts.trace import BOTH_CLASSES, CutoffAxis, cutoff_caption, has_both_classes, score_sample, scored
+from core.charts.trace import (
+    BOTH_CLASSES,
+    CutoffAxis,
+    cutoff_caption,
+    has_both_classes,
+    score_sample,
+    scored,
+    second_cutoff_remark,
+)
 from core.citing import Method, Reference
 from core.metrics import counts
 from core.metrics.counts import CountMetric
@@ -45,7 +53,10 @@ def _last_flagged(study: Study, along: CutoffAxis, y: Axis, effort: Effort) -> t
 
 def _with_marker(study: Study, along: CutoffAxis, y: Axis, layers: list[Layer], *shown: CountMetric) -> Chart:
     def live(study: Study, effort: Effort) -> Live:
-        caption = cutoff_caption(study, shown) if shown and along.has_line else presenter(study).decision(study.model)
+        if shown and along.has_line:
+            caption = cutoff_caption(study, shown) + second_cutoff_remark(study.model, shown)
+        else:
+            caption = presenter(study).decision(study.model)
         return Live(along.marker(study.model, y) if along.has_line else _last_flagged(study, along, y, effort), caption)
 
     hit = along.hit(*(shown or counts.leading_pair()))

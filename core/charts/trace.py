@@ -224,9 +224,12 @@ def prevalence_remark(evaluation: Binary) -> str:
 
 
 def cutoff_caption(study: Study, metrics: tuple[CountMetric, ...]) -> str:
-    model, evaluation = study.model, scored(study)
-    text = hover_text(model.dialled, model.setting, metrics) + prevalence_remark(evaluation)
-    if isinstance(model.rule, Zones):
-        start = model.rule.review_from
-        text += f". At {shown_cutoff(start, evaluation)}: {', '.join(_spelled_at(evaluation, start, metrics))}"
-    return text
+    return hover_text(study.model.dialled, study.model.setting, metrics) + prevalence_remark(scored(study))
+
+
+def second_cutoff_remark(model: Model, metrics: tuple[CountMetric, ...]) -> str:
+    """Follows the caption, where a chart is wide enough."""
+    if not isinstance(model.rule, Zones):
+        return ""
+    start = model.rule.review_from
+    return f". At {shown_cutoff(start, model.binary)}: {', '.join(_spelled_at(model.binary, start, metrics))}"

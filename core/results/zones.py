@@ -193,7 +193,7 @@ def floor_verdict(study: Study, model: Model, effort: Effort) -> str:
     found = metric.measure(model.binary, rule.with_review, effort)
     sure = f", with {percent(review.confidence, 4)} confidence" if review.confidence else ""
     texts = [
-        f"This is the smallest zone with which, {at_second_cutoff()}, {clause_of(review.floor)}{sure}.",
+        f"This zone was found as the smallest with which, {at_second_cutoff()}, {clause_of(review.floor)}{sure}.",
         f"{'On the rows held out, it' if is_held_out else 'It'} is {full_text(metric, found)}.",
     ]
     tuned = metric.measure(model.tuning, rule.with_review, effort)
