@@ -16,15 +16,16 @@ class Method:
     """A result carries the method that made it, so the paragraph can name no other.
 
     On an `Estimate`, `text` is a phrase, such as "the bootstrap". On a sheet, a section or a chart, it is a sentence in
-    the past tense, without its full stop.
+    the past tense, without its full stop. `after` follows the citation, so that no author is credited with it.
     """
 
     text: str
     references: tuple[Reference, ...] = ()
+    after: str = ""
 
     def __str__(self) -> str:
         cited = "; ".join(one.short for one in self.references)
-        return f"{self.text} ({cited})" if cited else self.text
+        return self.text + f" ({cited})" * bool(cited) + self.after
 
 
 @dataclass(frozen=True)
@@ -35,4 +36,4 @@ class Comparing(Method):
 
     @staticmethod
     def by(test: Method, figure: str) -> "Comparing":
-        return Comparing(test.text, test.references, figure)
+        return Comparing(test.text, test.references, test.after, figure)

@@ -1,10 +1,12 @@
 """A study told from start to end. The terminal and the report only lay it out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from core.analysis.analysis import Topic
 from core.analysis.referring import drift_of
 from core.analysis.siblings import run_column
+from core.analysis.study import Study
 from core.charts.catalog import kinds_for
 from core.charts.chart import ChartKind
 from core.citing import Method
@@ -30,18 +32,33 @@ from core.results.results import Results
 from core.results.segment_verdicts import segments_verdict
 from core.results.segments import key_to, segments_sheet
 from core.results.sheet import Sheet
-from core.results.weak_spots import left_out_texts, search_text, weak_spots_of, weak_spots_sheet, weak_spots_verdict
+from core.results.weak_spots import (
+    left_out_texts,
+    search_text,
+    spot_text,
+    weak_spots_of,
+    weak_spots_sheet,
+    weak_spots_verdict,
+)
+
+MOST_SPOTS_TOLD = 3
 
 
 @dataclass(frozen=True)
 class Section:
-    """With `concludes`, its first paragraph also belongs in the findings. `methods` are those behind its paragraphs."""
+    """Its first `concludes` paragraphs also belong in the findings. `methods` are those behind its paragraphs."""
 
     title: str
     paragraphs: tuple[str, ...] = ()
     sheets: tuple[Sheet, ...] = ()
-    concludes: bool = False
+    concludes: int = 0
     methods: tuple[Method, ...] = ()
+
+
+def segments_title(study: Study) -> str:
+    assert study.segments
+    name, column = study.model.name, study.segments.column
+    return f"{name} by {'its own values' if column == name else column}"
 
 
 def course_section(course: over_time.Course) -> Section:
@@ -53,6 +70,7 @@ def course_section(course: over_time.Course) -> Section:
 @dataclass(frozen=True, eq=False)
 class Document:
     results: Results
+    omitted: tuple[Topic, ...] = ()
 
     @property
     def file(self) -> str:
@@ -84,16 +102,24 @@ class Document:
 
     @once
     def sections(self) -> list[Section]:
-        results, study = self.results, self.results.study
-        sections = list(map(self._model_section, study.models))
-        if fit := study.model.fit:
-            tables = (sheets.coefficients_sheet(fit), sheets.fits_sheet(results, [fit]))
+        study = self.results.study
+        parts: list[tuple[Topic | None, object, Callable[[], Iterable[Section]]]] = [
+            (None, study.has_outcomes, self.side_by_side),
+            (None, study.has_outcomes, self.standing),
+            (None, True, self._fit),
+            (Topic.DETAILS, True, lambda: map(self._model_section, study.models)),
+            (Topic.DIFFERENCES, study.has_outcomes, self._comparisons),
+            (Topic.WEAK_SPOTS, self.results.with_weak_spots, self.weak_spots),
+            (Topic.SEGMENTS, True, self.segments),
+            (Topic.CHANGE, True, lambda: (*self.against_reference(), *self.what_moved(), *self._over_time())),
+        ]
+        return [one for topic, applies, tell in parts if applies and topic not in self.omitted for one in tell()]
+
+    def _fit(self) -> Iterator[Section]:
+        if fit := self.results.study.model.fit:
+            tables = (sheets.coefficients_sheet(fit), sheets.fits_sheet(self.results, [fit]))
             title = f"{'Logistic' if fit.positive else 'Linear'} fit"
-            sections.insert(0, Section(title, (verdicts.equation(fit),), tuple(one for one in tables if one.entries)))
-        if study.has_outcomes:
-            sections = [*self.side_by_side(), *self.standing(), *sections, *self._comparisons()]
-        sections += [*(self.weak_spots() if results.with_weak_spots else ()), *self.segments()]
-        return [*sections, *self.against_reference(), *self.what_moved(), *self._over_time()]
+            yield Section(title, (verdicts.equation(fit),), tuple(one for one in tables if one.entries))
 
     def _decision(self, model: Model) -> list[str]:
         study = self.results.study
@@ -188,14 +214,19 @@ class Document:
         if study.segments:
             sheet = segments_sheet(results)
             texts = tuple(filter(None, (segments_verdict(results), key_to(sheet))))
-            yield Section(f"{study.model.name} by {study.segments.column}", texts, (sheet,), True)
+            yield Section(segments_title(study), texts, (sheet,), True)
 
     def weak_spots(self) -> Iterator[Section]:
         study = self.results.study
         found = weak_spots_of(study)
-        texts = (weak_spots_verdict(found, study), search_text(found, study), *left_out_texts(study))
+        more = [spot_text(spot, study) for spot in found.spots[1:MOST_SPOTS_TOLD]]
+        texts = (weak_spots_verdict(found, study), *more, search_text(found, study), *left_out_texts(study))
         tables = (weak_spots_sheet(found, study),) * bool(found.spots)
         used = (WEAK_SPOTS,) * bool(found.columns)
         yield Section(
-            f"Weak spots of {study.model.name}", tuple(filter(None, texts)), tables, bool(found.columns), used
+            f"Weak spots of {study.model.name}",
+            tuple(filter(None, texts)),
+            tables,
+            bool(found.columns) + len(more),
+            used,
         )

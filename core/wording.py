@@ -8,6 +8,11 @@ from decimal import Decimal
 from core.rounding import OF_MANY_STEPS
 
 LONGEST_NAME = 60
+# A later sentence that tells the user what to do in Sugarcube.
+_INSTRUCTION = re.compile(
+    r"(?<=\.) (?:Ask for|Match them|Find one|Filter on|Pick (?:a|one|it|them|that)|Recalibrate|Add it|Fit it"
+    r"|It can be marked|If [^.“]*, (?:choose|filter|say so|give it))\b[^.“]*\.(?= |$)"
+)
 
 
 def shortened(text: str, length: int = LONGEST_NAME) -> str:
@@ -75,6 +80,11 @@ def percent(share: float, decimals: int = 0) -> str:
     return (text.rstrip("0").rstrip(".") if "." in text else text) + "%"
 
 
+def with_a_decimal(text: str) -> str:
+    """For percentages that were rounded to one decimal, so that those in a column look alike."""
+    return re.sub(r"(?<![\d.])(\d+)(?=[%–])", r"\1.0", text)
+
+
 def p_value(p: float) -> str:
     return "< 0.0001" if p < 0.0001 else f"{p:.4f}" if p < 0.01 else f"{p:.3f}"
 
@@ -82,6 +92,11 @@ def p_value(p: float) -> str:
 def without_flags(text: str) -> str:
     """Messages name the command line's flag in brackets, which means nothing in the window."""
     return re.sub(r" \(--[a-z](?:'[^'()]*[()][^']*'|[^()])*\)", "", text)
+
+
+def for_readers(text: str) -> str:
+    """The reader of a document has neither flags nor controls, so it keeps the facts and not the way out."""
+    return _INSTRUCTION.sub("", without_flags(text))
 
 
 def lowered(label: str) -> str:

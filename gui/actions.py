@@ -143,7 +143,7 @@ class Actions(QObject):
         reporting, session, add = self.reporting, self._session, self._add
         add(menu, "&Report…", self.exporting.report, "Ctrl+R", self._has_study)
         add(menu, "Add this &tab to the report…", reporting.add_tab, "Ctrl+Shift+R", self._has_study)
-        add(menu, "&Views in the report…", reporting.list_views, when=self._has_study)
+        add(menu, "C&ontents of the report…", reporting.list_views, when=self._has_study)
         menu.addSeparator()
         add(
             menu,

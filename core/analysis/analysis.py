@@ -26,6 +26,22 @@ class Axes(StrEnum):
     LINEAR = "linear"
 
 
+class Topic(StrEnum):
+    """The standard parts of the report, which can be left out."""
+
+    CHARTS = "charts"
+    DETAILS = "details"
+    DIFFERENCES = "differences"
+    WEAK_SPOTS = "weak-spots"
+    SEGMENTS = "segments"
+    CHANGE = "change"
+    TENTHS = "tenths"
+    ASSUMPTIONS = "assumptions"
+    RULE = "rule"
+    COMMAND = "command"
+    METHODS = "methods"
+
+
 @dataclass(frozen=True)
 class Looks:
     """What is shown. No figure depends on it, so changing it computes nothing.
@@ -34,7 +50,7 @@ class Looks:
     `segment_extras` join it in their table.
     Without `axes`, each chart picks its own. `colour_by` names the column that colours the dots of a scatter.
     `time_metric` is drawn for each `period`, actual and forecast for the `series`, and the spread of `drift_column`.
-    `words` name the figures, and `style` is that of exported charts.
+    `words` name the figures, and `style` is that of exported charts. The report leaves out what is `omitted`.
     """
 
     focus: str | None = None
@@ -48,6 +64,7 @@ class Looks:
     drift_column: str | None = None
     words: Words = Words.PLAIN
     style: Style = field(default_factory=Style)
+    omitted: tuple[Topic, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from core.analysis import follow_ups, forms, reshaping
-from core.analysis.analysis import Analysis, Axes
+from core.analysis.analysis import Analysis, Axes, Topic
 from core.analysis.choice import Choice, Group, cleared
 from core.analysis.follow_ups import CLASSES, INTERVALS, STAKES
 from core.analysis.style_choices import STYLE_CHOICES
@@ -52,6 +52,15 @@ def _class_named(analysis: Analysis, label: str | None) -> str | None:
     with suppress(InputError):
         return class_named(label, analysis.roles.classes, "") if label and analysis.roles else label
     return label
+
+
+class _Topics(forms.Form):
+    def read(self, text: str, flag: str) -> tuple[Topic, ...]:
+        named = {forms.one_of(Topic).read(name.strip(), flag) for name in text.split(",")}
+        return tuple(topic for topic in Topic if topic in named)
+
+    def spell(self, value: Any) -> list[str]:
+        return [",".join(value)] if value else []
 
 
 class _Places(forms.Form):
@@ -388,6 +397,9 @@ SEGMENT_ALSO = _choice(
     "looks.segment_extras",
     forms.Names("KEY"),
     "another figure for their table; repeatable",
+)
+LEAVE_OUT = _choice(
+    "leave-out", Group.LOOKS, "looks.omitted", _Topics("PART,PART", ()), f"parts of the report: {', '.join(Topic)}"
 )
 AXES = _choice("axes", Group.STYLE, "looks.axes", forms.one_of(Axes), "for amounts; by default, log if they need it")
 COLOUR_BY = _choice("colour-by", Group.STYLE, "looks.colour_by", _COLUMN, "colour a scatter's dots by this column")

@@ -175,6 +175,7 @@ def _shown(study: Study) -> tuple[object, ...]:
         analysis.looks.style,
         analysis.looks.axes,
         analysis.looks.colour_by,
+        analysis.looks.omitted,
         analysis.exhibits,
     )
     tests = (roles.cluster, roles.time, roles.series, len(models) > 1 and study.ways)

@@ -14,7 +14,7 @@ _DATA = (
     *(choice.place for choice in CHOICES if not choice.group.needs_table and choice is not REFERENCE),
     *("layout", "earlier_outcomes", "earlier_predictions"),
 )
-_HOUSE_STYLE = ("looks.words", "looks.style")
+_HOUSE_STYLE = ("looks.words", "looks.style", "looks.omitted")
 
 
 def with_exhibit(analysis: Analysis, views: tuple[str, ...], title: str, comment: str) -> Analysis:

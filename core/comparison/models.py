@@ -35,7 +35,7 @@ CHANGES = tuple(Change(newly, truth) for newly in (True, False) for truth in (1,
 
 @dataclass(frozen=True)
 class Difference:
-    """Model − baseline. With `is_negligible` it is 0, or too small to show in the figure's digits."""
+    """Model − baseline. With `is_negligible`, it and its interval are too small to matter."""
 
     metric: Metric
     result: Result
@@ -129,8 +129,14 @@ def _family(metric: Metric, models: Sequence[Model], effort: Effort, ways: Ways)
         at: one.p_value for at, one in enumerate(results) if isinstance(one, Estimate) and one.p_value is not None
     }
     corrected = holm(tested, len(tested))
+    is_tested = effort is Effort.FULL
     return [
-        Difference(metric, result, corrected.get(place), are_the_same(metric, models[0], models[place + 1]))
+        Difference(
+            metric,
+            result,
+            corrected.get(place),
+            is_tested and are_the_same(metric, models[0], models[place + 1], result),
+        )
         for place, result in enumerate(results)
     ]
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from core.citing import Comparing, Method
 from core.comparison.chosen_again import Ways
@@ -14,7 +15,7 @@ from core.evaluation.binary import Binary
 from core.inference.estimate import SIGNIFICANCE
 from core.inference.methods import HOLM
 from core.metrics import counts
-from core.metrics.metric import Better, Effort, Estimate, Metric
+from core.metrics.metric import Better, Effort, Estimate, Metric, Result
 from core.metrics.probability import brier
 
 # Cutoffs are unalike if one flags, or passes over, this many times as many rows, and chance can't account for it.
@@ -35,29 +36,42 @@ class Standing:
     methods: tuple[Method, ...] = ()
 
 
-def standing(models: Sequence[Model], metrics: Sequence[Metric], ways: Ways) -> Standing | None:
-    """By the first metric that has a direction, and that every model has.
-
-    The best was picked by looking, so its tests are corrected as if every pair had been tested. Of models that
-    are the same, the earliest is named.
-    """
+def deciding_metric(models: Sequence[Model], metrics: Sequence[Metric]) -> Metric | None:
+    """The first that has a direction, and that every model has."""
     if len({model.original for model in models}) == 1:  # Recalibrating changes the probabilities, not the ranking.
         metrics = sorted(metrics, key=lambda metric: metric is not brier)
-    for metric in (one for one in metrics if one.better is not Better.NEITHER):
-        figures = {model: model.figure(metric, Effort.NONE) for model in models}
-        merits = {model: one.value * metric.better for model, one in figures.items() if isinstance(one, Estimate)}
-        if len(merits) == len(models):
-            break
-    else:
+    directed = (one for one in metrics if one.better is not Better.NEITHER)
+    return next((m for m in directed if all(isinstance(one.figure(m, Effort.NONE), Estimate) for one in models)), None)
+
+
+def standing(models: Sequence[Model], metrics: Sequence[Metric], ways: Ways) -> Standing | None:
+    """The best was picked by looking, so its tests are corrected as if every pair had been tested.
+
+    Of models that are the same, the earliest is named.
+    """
+    if not (metric := deciding_metric(models, metrics)):
         return None
+    figures = {model: model.figure(metric, Effort.NONE) for model in models}
+    merits = {model: one.value * metric.better for model, one in figures.items() if isinstance(one, Estimate)}
     ranked = sorted(models, key=lambda model: -merits[model])
-    best = next(model for model in models if are_the_same(metric, model, ranked[0]))
-    same = tuple(model.name for model in ranked if model is not best and are_the_same(metric, best, model))
+
+    @cache
+    def difference(*pair: Model) -> Result:
+        baseline, later = sorted(pair, key=models.index)
+        return difference_between(metric, baseline, later, Effort.FULL, models, ways)
+
+    def is_same(first: Model, second: Model) -> bool:
+        """The test is made only for figures that are alike."""
+        if first is second or not are_the_same(metric, first, second, Estimate(0)):
+            return first is second
+        return are_the_same(metric, first, second, difference(first, second))
+
+    best = next(model for model in models if is_same(model, ranked[0]))
+    same = tuple(model.name for model in ranked if model is not best and is_same(best, model))
     others = [model for model in ranked if model.name not in (best.name, *same)]
     p_values, used = {}, list[Method]()
     for model in others:
-        baseline, later = sorted((best, model), key=models.index)
-        found = difference_between(metric, baseline, later, Effort.FULL, models, ways)
+        found = difference(best, model)
         if isinstance(found, Estimate) and found.p_value is not None:
             p_values[model.name] = found.p_value
             used += [Comparing.by(found.method, metric.label)] if found.method else []

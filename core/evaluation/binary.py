@@ -34,7 +34,7 @@ def _picked(values: Floats, rows: Mask) -> Floats:
 class Binary(Evaluation):
     """`truth` is 1 or 0. A model with labels only has scores of 1 and 0. `payoffs` follows `Cell`.
 
-    Under a capacity, `places` has these rows' places in the whole file's `queue`.
+    Under a capacity, `places` has these rows' places in the whole file's `queue`. Rules call the scores `score_word`.
     """
 
     task: ClassVar[Task] = Task.BINARY
@@ -45,6 +45,7 @@ class Binary(Evaluation):
     prevalence: float | None = None
     payoffs: tuple[Payoff, ...] | None = None
     currency: str = ""
+    score_word: str = "score"
     places: Floats | None = None
     queue: Queue | None = None
 

@@ -93,7 +93,7 @@ def cutoff_rule(cutoff: float, evaluation: Binary) -> str:
     """Such as "score ≥ 30%"."""
     if math.isnan(cutoff):
         return "no row is flagged"
-    return f"score {signs_of(evaluation)[0]} {shown_cutoff(cutoff, evaluation)}"
+    return f"{evaluation.score_word} {signs_of(evaluation)[0]} {shown_cutoff(cutoff, evaluation)}"
 
 
 def top_in_words(rule: Top) -> str:

@@ -22,7 +22,7 @@ from core.roles.periods import periods_of
 from core.roles.roles import Pairs, Roles, Task
 from core.roles.spellings import labels_of
 from core.roles.time_axis import series_codes
-from core.wording import counted, number, quoted
+from core.wording import counted, number, quoted, shortened
 
 # Beyond this a float no longer holds every whole number.
 LARGEST_TOTAL_COUNT = 2**53
@@ -181,6 +181,8 @@ def prepare(table: Table, roles: Roles, scenario: Scenario) -> Prepared:
     def scoped(evaluation: Evaluation, rows: Ints) -> Evaluation:
         evaluation = replace(evaluation, truth=rows, weights=weights, cluster=cluster, time=time)
         if isinstance(evaluation, Binary):
+            if (other := table.find("score")) and all(model.score != other.name for model in roles.models):
+                evaluation = replace(evaluation, score_word=shortened(evaluation.name, 24))
             return replace(
                 evaluation, prevalence=scenario.prevalence, payoffs=payoffs, currency=currency_of(stakes, table)
             )

@@ -5,17 +5,22 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from core.analysis.exhibits import study_behind
+from core.analysis.study import Study
 from core.document import Document, Section
 from core.export.excel import Formatted, Value, Workbook, workbook
 from core.metrics.metric import Estimate, Unit
+from core.problems import InputError
 from core.progress import checkpoint
 from core.report.findings import main_figures
 from core.report.methods import methods_paragraph
+from core.report.tables import TableKind
+from core.report.views import view_named
 from core.results.figures import caveat
 from core.results.in_full import setting
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Number, Part, Sheet
-from core.wording import without_flags
+from core.wording import for_readers, quoted
 
 LONGEST_SHEET_NAME = 31
 VALUE, HITS, OUT_OF, LOW, HIGH, REMARK = FACETS = ("", "count", "out of", "95% from", "95% to", "remark")
@@ -100,19 +105,41 @@ def _sheet_name(number: int, title: str) -> str:
     return f"{number} {plain}".encode("utf-16-le")[: 2 * LONGEST_SHEET_NAME].decode("utf-16-le", "ignore").strip()
 
 
+def _added(results: Results, notes: list[str]) -> Iterator[tuple[str, Study, Section, str]]:
+    """The tables that were added to the report, each with its view's title, its study and its setting."""
+    for exhibit in results.study.analysis.exhibits:
+        try:
+            own = study_behind(exhibit, results.study)
+            kinds = [view_named(name, own) for name in exhibit.views]
+        except InputError as error:
+            notes.append(f"The view {quoted(exhibit.title)} can't be shown for this data. {error}")
+            continue
+        for kind in (kind for kind in kinds if isinstance(kind, TableKind)):
+            yield from ((exhibit.title, own, one, kind.setting(own)) for one in kind.tell(Results(own, results.effort)))
+
+
 def write_excel_figures(path: Path, results: Results, headers: Sequence[str], rows: Sequence[Sequence[Value]]) -> None:
     """`headers` and `rows` are the long table that CSV gets."""
     study, document = results.study, Document(results)
     main = [Section("", sheets=(main_figures(results),))] if study.has_outcomes else []
-    sections, notes = [*main, *document.sections], [document.file, setting(study, every_model=True), *document.warnings]
+    notes = [document.file, setting(study, every_model=True), *document.warnings]
+    added = list(_added(results, notes))
+
+    def usual(sections: Sequence[Section]) -> list[tuple[str, Sheet, str]]:
+        return [(_title(one, sheet, len(study.models) > 1), sheet, "") for one in sections for sheet in one.sheets]
+
+    tables = usual(main) + [
+        (title, sheet, f": {sheet.title}. {of}") for title, _, one, of in added for sheet in one.sheets
+    ]
+    held = {(sheet.title, sheet.rows) for _, sheet, _ in tables}
+    tables += [one for one in usual(document.sections) if (one[1].title, one[1].rows) not in held]
     with workbook(path, study.analysis.inputs) as book:
-        tables = ((section, sheet) for section in sections for sheet in section.sheets if sheet.entries)
-        for number, (section, sheet) in enumerate(tables, start=1):
+        for number, (title, sheet, about) in enumerate((one for one in tables if one[1].entries), start=1):
             names, columns = zip(*_columns(sheet), strict=True)
-            title = _title(section, sheet, len(study.models) > 1)
             _add_sheet(book, _sheet_name(number, title), names, list(zip(*columns, strict=True)))
-            notes.append(f"Sheet {number}. {title}")
+            notes.append(f"Sheet {number}. {title}{about}".strip() + f". {sheet.note}" * bool(sheet.note))
         _add_sheet(book, "All figures", headers, rows)
-        methods = methods_paragraph(study, sections)
+        sections = [*main, *(one for _, _, one, _ in added), *document.sections]
+        methods = methods_paragraph(study, sections, list({(title, own): None for title, own, _, _ in added}))
         notes += ["", *document.assumptions, "", methods.text, *methods.references]
-        book.sheet("Notes").add_prose([without_flags(text).encode(errors="replace").decode() for text in notes])
+        book.sheet("Notes").add_prose([for_readers(text).encode(errors="replace").decode() for text in notes])

@@ -97,7 +97,7 @@ def _blank(title: str) -> Document:
         style.paragraph_format.space_before, style.paragraph_format.space_after = Pt(before), Pt(after)
         style.paragraph_format.line_spacing = 1.1 if name in ("Normal", "List Bullet") else 1
     styles["Normal"].font.name, styles["Command"].font.name = "Arial", "Courier New"
-    styles[CAPTION].font.bold = False
+    styles[CAPTION].font.bold, styles[CAPTION].paragraph_format.keep_together = False, True
     styles[CHART].paragraph_format.keep_with_next = True
     styles["Bibliography"].paragraph_format.left_indent = Mm(8)
     styles["Bibliography"].paragraph_format.first_line_indent = Mm(-8)

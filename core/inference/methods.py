@@ -81,16 +81,16 @@ _WOODRUFF = Reference(
     "Journal of the American Statistical Association 47(260), 635–646.",
 )
 
-_WARY = "widened where a few unseen cases could change the figure"
+_WARY = " on the logit scale, widened by Sugarcube's own rule where a few unseen cases could change the figure"
 
 WILSON = Method("Wilson's score method", (_WILSON,))
 WILSON_EFFECTIVE = Method("Wilson's score method at the effective sample size", (_WILSON, _KORN))
 RATIO_OF_SHARES = Method("variance recovery from two Wilson intervals", (_WILSON, _DONNER))
 BOOTSTRAP = Method("the percentile bootstrap", (_EFRON,))
-RESAMPLED_ERROR = Method(f"a resampled standard error on the logit scale, {_WARY}", (_EFRON,))
-DELONG = Method(f"DeLong's standard error on the logit scale, {_WARY}", (_DELONG,))
-LINEARISED = Method(f"a linearised standard error on the logit scale, {_WARY}")
-SKEWED_T = Method("Student's t, lengthened for skewness and heavy tails", (_HALL,))
+RESAMPLED_ERROR = Method("a resampled standard error", (_EFRON,), _WARY)
+DELONG = Method("DeLong's standard error", (_DELONG,), _WARY)
+LINEARISED = Method("a linearised standard error", (), _WARY)
+SKEWED_T = Method("Student's t, lengthened for skewness", (_HALL,), " and, by Sugarcube's own rule, for heavy tails")
 WOODRUFF = Method("Woodruff's method for a median", (_WOODRUFF,))
 PLAIN_ERROR = Method("a linearised standard error")
 SANDWICH = Method("HC3 sandwich standard errors", (_MACKINNON,))
@@ -98,9 +98,9 @@ SANDWICH = Method("HC3 sandwich standard errors", (_MACKINNON,))
 PAIRED_T = Method("a paired test on the linearised standard error")
 PAIRED_DELONG = Method("DeLong's paired test", (_DELONG,))
 PAIRED_BOOTSTRAP = Method("a paired bootstrap", (_EFRON,))
-CHOSEN_AGAIN = Method("a paired bootstrap that chose the cutoffs again in each resample", (_EFRON,))
+CHOSEN_AGAIN = Method("a paired bootstrap", (_EFRON,), " that chose the cutoffs again in each resample")
 PAIRED_MEDIANS = Method("variance recovery from two correlated Woodruff intervals", (_WOODRUFF, _DONNER))
-MCNEMAR = Method("McNemar's exact test, with a bootstrap interval", (_MCNEMAR,))
+MCNEMAR = Method("McNemar's exact test", (_MCNEMAR,), ", with a bootstrap interval")
 T_OR_SIGN_FLIP = Method("the more conservative of a paired t-test and a sign-flip test", (_HARTIGAN,))
 
 HOLM = Method("P-values of several comparisons were adjusted by Holm's method", (_HOLM,))
@@ -129,6 +129,7 @@ BACK_TEST = Method(
 IMPACT_RATIOS = Method("Ratios between groups had intervals by variance recovery from Wilson's", (_WILSON, _DONNER))
 WEAK_SPOTS = Method(
     "Weak spots were sought in the values and ranges of every column and pair of columns, by one-sided exact tests at "
-    "the effective sample size, with Bonferroni's correction for the whole search",
+    "the effective sample size",
     (_RAO,),
+    ", with Bonferroni's correction for the whole search",
 )

@@ -36,7 +36,7 @@ class _Uses:
     labels: dict[Method, dict[str, None]] = field(default_factory=dict)
 
     def add(self, method: Method, label: str) -> None:
-        self.labels.setdefault(Method(method.text, method.references), {})[lowered(_inline(label))] = None
+        self.labels.setdefault(Method(method.text, method.references, method.after), {})[lowered(_inline(label))] = None
 
     def __str__(self) -> str:
         busy = [method for method, labels in list(self.labels.items())[1:] if len(labels) > MOST_LISTED]
@@ -71,7 +71,7 @@ def methods_paragraph(
         sentences.append(Method(f"Two-sided 95% confidence intervals were obtained {intervals}"))
     if tests.labels:
         level = f"on the same rows, two-sided at the {SIGNIFICANCE:.0%} level"
-        sentences.append(Method(f"Differences between models were tested {level}, {tests}"))
+        sentences.append(Method(f"Paired differences were tested {level}, {tests}"))
     if with_inference := bool(intervals.labels or tests.labels):
         sentences += dependence(study)
     sentences += dict.fromkeys(further)

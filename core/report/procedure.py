@@ -16,9 +16,11 @@ from core.evaluation.scope import filter_text
 from core.inference.methods import BY_CLUSTER
 from core.inference.sampling import sampling_of
 from core.metrics import counts
+from core.results.belonging import from_clusters, so_many
 from core.results.in_full import rule_of
 from core.results.money import payoffs_method, valuation_method
 from core.results.notes import reason_text
+from core.results.unpredicted import from_whom
 from core.roles.logarithms import Logarithm
 from core.shapes.events import UNKNOWN
 from core.wording import amount, counted, joined, listed, lowered, percent, quoted
@@ -37,22 +39,27 @@ def _rows(study: Study) -> Iterator[Method]:
         yield Method(f"The predictions of {names} were not evaluated, as no row had an outcome")
         return
     text = f"The predictions of {names} were evaluated against {quoted(str(roles.actual))} on {counted(scope.used)}"
+    text += from_clusters(study, study.evaluation.judged)
     if study.source.layout.crosstab:
         text = f"Predictions were evaluated from a 2×2 table of {counted(study.evaluation.size, 'case')}"
     elif roles.weight and roles.weights_are_counts:
         text += f", which stood for {amount(study.evaluation.size)} cases by the counts in {quoted(roles.weight)}"
     if binary := study.binary:
-        found, are_rows = study.model.counts, binary.counted
-        positives, negatives = (f" (n = {amount(size)})" * are_rows for size in (found.positives, found.negatives))
+        found = study.model.counts
+        positives, negatives = (
+            f" (n = {amount(size)}{from_clusters(study, binary.truth == truth)})" * binary.counted
+            for truth, size in ((1, found.positives), (0, found.negatives))
+        )
         text += f", with {quoted(binary.positive)} as positive{positives}"
         text += f" and {quoted(binary.negative)} as negative{negatives}"
     yield Method(text)
     if scenario.where:
         yield Method(f"Only rows where {joined(map(filter_text, scenario.where))} were used")
     if scope.left_out:
-        reasons = joined(reason_text(reason, rows) for reason, rows in scope.left_out.items())
+        reasons = joined(reason_text(why, rows) + from_whom(study, why) for why, rows in scope.left_out.items())
         left_out = sum(scope.left_out.values())
-        yield Method(f"Of {counted(study.table.row_count)}, {left_out:,} did not enter the figures ({reasons})")
+        figures = "any model's figures" if len(study.models) > 1 else "the figures"
+        yield Method(f"Of {counted(study.table.row_count)}, {left_out:,} did not enter {figures} ({reasons})")
 
 
 def _fit(fit: Fit) -> Iterator[Method]:
@@ -114,7 +121,8 @@ def _capacity(rule: Top) -> Iterator[Method]:
         f"Rows were ranked by score in {within}, before any filter, and ties were flagged only if all of them fitted"
     )
     yield Method(
-        "Intervals and tests at this capacity were widened where the rows at its margin made a figure vary more"
+        "Intervals and tests at this capacity were widened by Sugarcube's own rule, where the rows at its margin made "
+        "a figure vary more"
     )
 
 
@@ -189,5 +197,5 @@ def dependence(study: Study) -> Iterator[Method]:
             why = f"As errors were serially correlated along {quoted(str(study.roles.time))}, intervals and tests"
             yield Method(f"{why} took {grouping.count} consecutive blocks of time as independent units", BY_CLUSTER)
         else:
-            units = f"{counted(grouping.count, 'cluster')} in {quoted(str(study.roles.cluster))}"
+            units = f"{so_many(grouping.count, str(study.roles.cluster))} in {quoted(str(study.roles.cluster))}"
             yield Method(f"Intervals and tests took the {units} as the independent units", BY_CLUSTER)

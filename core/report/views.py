@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from core.analysis.study import Study
 from core.charts.catalog import kinds_for
 from core.charts.chart import KINDS, ChartKind
+from core.document import segments_title
 from core.problems import InputError
 from core.report.tables import TABLES, TableKind
 from core.wording import quoted
@@ -34,5 +35,5 @@ def title_of(name: str) -> str:
 def usual_title(kinds: Sequence[ViewKind], study: Study) -> str:
     """For an exhibit that was given none."""
     if study.segments and any(kind.name.startswith("segment") for kind in kinds):
-        return f"{study.model.name} by {study.segments.column}"
+        return segments_title(study)
     return kinds[0].title

@@ -1,7 +1,5 @@
 """The figures beside the reference's, and what has moved since."""
 
-from functools import partial
-
 from core import wording
 from core.analysis.referring import Reference, drift_of, reference_of
 from core.analysis.study import Study
@@ -12,14 +10,15 @@ from core.decisions.model import Model
 from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME
 from core.inference.methods import HOLM, HOMOGENEITY, UNPAIRED
 from core.metrics import counts
-from core.metrics.metric import Effort, Estimate, Metric, Unit
-from core.results.figures import caveat, difference_text, explanation, label_of, value_text
+from core.metrics.metric import Effort, Estimate, Metric
+from core.results.figures import caveat, explanation, label_of, value_text
 from core.results.notes import reason_text
 from core.results.over_time import time_metric
 from core.results.plain import Json, plain_result
 from core.results.presenting import comparable_metrics
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Number, Sheet
+from core.results.sheets import gap_entries
 from core.wording import capitalised, counted, fixed, listed, number, percent, quoted, shortened
 
 MOST_NAMED = 4
@@ -80,23 +79,22 @@ def movements_of(results: Results, model: Model) -> list[Movement]:
 def _difference_entries(one: Movement) -> tuple[Entry, ...]:
     if not isinstance(found := one.difference, Estimate):
         return "", "", ""
-    spell, unit = partial(difference_text, one.metric), " points" * (one.metric.unit is Unit.SHARE)
-    change = Number(found.value, lambda value: spell(value) + unit)
-    return change, Number(None, spell, found.interval), Number(found.p_value, wording.p_value)
+    return *gap_entries(one.metric, found), Number(found.p_value, wording.p_value)
 
 
 def movements_sheet(found: list[Movement], model: Model, effort: Effort) -> Sheet:
     rows, tips = list[tuple[Entry, ...]](), []
+    doubt = f"passes its own test, but among {len(found)} figures one often does by luck."
     for one in found:
         figures = (Figure(one.metric, one.before), Figure(one.metric, one.after))
         verdict = capitalised(one.verdict) if effort is Effort.FULL else ""
         rows.append((label_of(one.metric, model.evaluation), *figures, verdict, *_difference_entries(one)))
-        doubt = f"It passes its own test, but among {len(found)} figures one often does by luck."
-        remarks = (explanation(one.metric), caveat(one.difference), doubt * one.is_doubtful)
+        remarks = (explanation(one.metric), caveat(one.difference), f"It {doubt}" * one.is_doubtful)
         tips.append("\n".join(filter(None, remarks)))
     headers = ("Figure", "Reference", "These rows", "Verdict", "Difference", "95% interval", "p")
     used = (UNPAIRED, *[HOLM] * (len(found) > 1)) if any(one.p_value is not None for one in found) else ()
-    return Sheet(headers, tuple(rows), tuple(tips), f"{quoted(model.name)} against the reference", used)
+    note = f"“Possibly” marks a figure that {doubt}" * any(one.is_doubtful for one in found)
+    return Sheet(headers, tuple(rows), tuple(tips), f"{quoted(model.name)} against the reference", used, note)
 
 
 def reference_sheet(results: Results) -> Sheet:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.analysis.study import Study
+from core.arrays import Mask
 from core.inference.sampling import FEWEST_GROUPS, sampling_of
 from core.inference.streaks import FEWEST_PERIODS
 from core.results.note import Note, Remedy
@@ -12,17 +13,24 @@ from core.wording import counted, quoted
 _PLURALS = {"person": "people", "child": "children", "family": "families"}
 
 
-def _so_many(count: int, column: str) -> str:
+def so_many(count: int, column: str) -> str:
     """Such as: 150 patients"""
     noun = subject_of(column) or "cluster"
     return f"{count:,} {noun if count == 1 else _PLURALS.get(noun, noun + 's')}"
+
+
+def from_clusters(study: Study, rows: Mask) -> str:
+    """Such as " from 150 patients", to follow the number of these rows. Empty if no rows belong together."""
+    if not (name := study.roles.cluster):
+        return ""
+    return f" from {so_many(int(np.count_nonzero(np.bincount(clusters_of(study.table[name]).codes[rows]))), name)}"
 
 
 def _cluster_note(study: Study, name: str) -> Note:
     evaluation, clusters = study.evaluation, clusters_of(study.table[name])
     sizes = np.bincount(clusters.codes[evaluation.judged])
     count, blank = int(np.count_nonzero(sizes)), int(sizes[clusters.named :].sum())
-    text = f"{counted(evaluation.size)} from {_so_many(count, name)}, by {quoted(name)}."
+    text = f"{counted(evaluation.size)} from {so_many(count, name)}, by {quoted(name)}."
     if count < FEWEST_GROUPS and count < evaluation.size:
         return Note(f"{text} Intervals and tests need at least {FEWEST_GROUPS} (--cluster).", Remedy.ROLES, urgent=True)
     text += " Intervals and tests allow for that." * (count < evaluation.size)

@@ -1,10 +1,14 @@
 """How a figure is put into words."""
 
+import math
+from collections.abc import Callable
+
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined, Unit
 from core.metrics.payoff_family import PayoffMetric
-from core.wording import amount, percent
+from core.results.digits import MOST_DECIMALS
+from core.wording import amount, number, percent
 
 
 def _is_narrow(metric: Metric, result: Estimate) -> bool:
@@ -78,6 +82,19 @@ def label_of(metric: Metric, evaluation: Evaluation) -> str:
     return label
 
 
-def difference_text(metric: Metric, value: float) -> str:
-    text = f"{value * 100:.3g}" if metric.unit is Unit.SHARE else metric.spell(value)
-    return f"+{text}" if value > 0 else text
+def difference_format(metric: Metric, found: Estimate) -> Callable[[float], str]:
+    """For a difference and its interval: the usual decimals of its kind, or more if it is known more closely.
+
+    A share's is in points. What rounds to 0 keeps its sign.
+    """
+    scale, (low, high) = 100 if metric.unit is Unit.SHARE else 1, found.interval or (0, found.value)
+    step = scale * (abs(high - low) / 2 or abs(found.value) or 1)
+    needed = math.ceil(-math.log10(step))
+    decimals = max(needed, 1 if scale > 1 else 3) if metric.unit is not Unit.AMOUNT else max(needed + 2, 0)
+
+    def spell(value: float) -> str:
+        if decimals > MOST_DECIMALS or abs(value) >= 1e13:
+            return "+" * (value > 0) + number(scale * value, 3)
+        return f"{scale * value:+,.{decimals}f}" if value else f"{0:.{decimals}f}"
+
+    return spell

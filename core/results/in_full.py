@@ -14,9 +14,9 @@ from core.metrics.metric import Estimate, Unit
 from core.results.figures import caveat, fraction_text
 from core.results.notes import rows_used
 from core.results.second_cutoff import REVIEWED_ARE_UNFLAGGED, has_review
-from core.results.sheet import Entry, Figure, Part, Sheet
+from core.results.sheet import Entry, Figure, Number, Part, Sheet
 from core.results.verdicts import positive_in_words
-from core.wording import joined, percent, quoted, shortened
+from core.wording import joined, percent, quoted, shortened, with_a_decimal
 
 COUNT = "Count"
 MOST_NAMED = 6
@@ -26,32 +26,49 @@ def figures_in(sheet: Sheet) -> Iterator[Figure]:
     return (entry for row in sheet.entries for entry in row if isinstance(entry, Figure))
 
 
-def _count(entry: Entry) -> str:
-    return fraction_text(entry.result) if isinstance(entry, Figure) and entry.part in (Part.VALUE, Part.BOTH) else ""
+def _counts(sheet: Sheet, place: int) -> list[str]:
+    """Such as 48/77, for each row of a column. There are none if other columns already hold them all."""
+    counts, are_new = [], False
+    for row in sheet.entries:
+        entry = row[place]
+        has_value = isinstance(entry, Figure) and entry.part in (Part.VALUE, Part.BOTH)
+        counts.append(fraction_text(entry.result) if isinstance(entry, Figure) and has_value else "")
+        are_new |= not {"", *(str(one) for one in row if isinstance(one, Number))}.issuperset(counts[-1].split("/"))
+    return [count * are_new for count in counts]
+
+
+def _counted_columns(sheet: Sheet) -> list[int]:
+    return [place for place in range(len(sheet.headers)) if any(_counts(sheet, place))]
 
 
 def _column_with_counts(sheet: Sheet) -> int | None:
     """Counts get a column of their own if they are all of one column of bare values. Else they go in brackets."""
-    counted = [(place, entry) for row in sheet.entries for place, entry in enumerate(row) if _count(entry)]
-    places = {place if isinstance(one, Figure) and one.part is Part.VALUE else None for place, one in counted}
-    return places.pop() if len(places) == 1 else None
+    places = _counted_columns(sheet)
+    entries = (row[place] for row in sheet.entries for place in places)
+    are_bare = not any(isinstance(one, Figure) and one.part is Part.BOTH for one in entries)
+    return places[0] if len(places) == 1 and are_bare else None
 
 
-def _spelled(entry: Entry) -> str:
-    """Every share has a decimal, so that those in a column look alike."""
-    if not (isinstance(entry, Figure) and entry.metric.unit is Unit.SHARE):
+def _spelled(entry: Entry, minus: str) -> str:
+    """Every share has one decimal and every index three, so that those in a column look alike."""
+    if isinstance(entry, str):
+        return entry
+    if isinstance(entry, Figure) and caveat(entry.result) and entry.part is Part.INTERVAL_OR_REASON:
         return str(entry)
-    text = str(replace(entry, precise=True))
-    if caveat(entry.result) and entry.part is Part.INTERVAL_OR_REASON:
-        return text
-    return re.sub(r"(?<![\d.])(\d+)(?=[%–])", r"\1.0", text)
+    if isinstance(entry, Figure) and entry.metric.unit is not Unit.AMOUNT:
+        is_share = entry.metric.unit is Unit.SHARE
+        text = str(replace(entry, precise=is_share))
+        text = with_a_decimal(text) if is_share else text
+    else:
+        text = str(entry)
+    return re.sub(r"(?<!\w)-", minus, text)
 
 
-def in_full(sheet: Sheet) -> Sheet:
-    """As text, with counts such as 48/77."""
+def in_full(sheet: Sheet, minus: str = "-") -> Sheet:
+    """As text, with counts such as 48/77. Excel reads only a hyphen as a minus, and Word breaks lines after one."""
     columns, apart = list[Sequence[str]](), _column_with_counts(sheet)
     for place, header in enumerate(sheet.headers):
-        cells = [(_spelled(row[place]), _count(row[place])) for row in sheet.entries]
+        cells = zip((_spelled(row[place], minus) for row in sheet.entries), _counts(sheet, place), strict=True)
         if place == apart:
             columns += zip((header, COUNT), *cells, strict=True)
         else:
@@ -64,8 +81,9 @@ def footnotes(sheet: Sheet) -> list[str]:
     """What the brackets hold, and why any figure or interval is missing. On screen, tooltips say that."""
     paired = [one.result for one in figures_in(sheet) if one.part is Part.BOTH and isinstance(one.result, Estimate)]
     notes = ["Round brackets hold 95% intervals."] * any(one.interval for one in paired)
-    if _column_with_counts(sheet) is None and any(map(_count, figures_in(sheet))):
+    if _column_with_counts(sheet) is None and _counted_columns(sheet):
         notes.append("Square brackets hold the counts.")
+    notes += filter(None, [sheet.note])
     places: dict[str, dict[str, None]] = {}
     for row, tip in zip_longest(sheet.entries, sheet.tips, fillvalue=""):
         figures = [entry for entry in row if isinstance(entry, Figure)]

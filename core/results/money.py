@@ -53,7 +53,8 @@ def _rows_covered(evaluation: Binary) -> str:
     return rows + " with an outcome" * bool(len(evaluation.ranking.unknown))
 
 
-def _days_covered(study: Study) -> str:
+def days_covered(study: Study) -> str:
+    """Such as ", dated 1 Sep 2026 to 30 Sep 2026". Empty without dates."""
     column = study.time_column
     try:
         days = days_of(column)[study.evaluation.judged] if column and holds_dates(column) else ()
@@ -69,7 +70,7 @@ def value_scope(study: Study) -> str:
     """The rows and the period that a total value is for. The first call on some rows is slow."""
     evaluation = study.model.binary
     text = f"In {evaluation.currency}, over" if evaluation.currency else "Over"
-    text += f" {_rows_covered(evaluation)}{study.remembered('days covered', lambda: _days_covered(study))}"
+    text += f" {_rows_covered(evaluation)}{study.remembered('days covered', lambda: days_covered(study))}"
     return f"{text}, at {percent(evaluation.prevalence, 4)} prevalence." if evaluation.prevalence else f"{text}."
 
 

@@ -15,6 +15,7 @@ from core.results.tasks.amounts import Amounts
 from core.results.tasks.presenter import Presenter
 from core.results.tasks.several_classes import SeveralClasses
 from core.results.tasks.two_classes import TwoClasses
+from core.results.unpredicted import from_whom
 from core.roles.roles import Task
 
 
@@ -51,7 +52,9 @@ def added_columns(study: Study) -> list[Added]:
     scope = study.prepared.scope
     if set(scope.reasons) - {NO_OUTCOME}:
         # With no outcomes at all, a row that lacks one is predicted like any other.
-        reasons = tuple("" if one == NO_OUTCOME and not with_outcomes else one for one in scope.reasons)
+        reasons = tuple(
+            "" if one == NO_OUTCOME and not with_outcomes else one + from_whom(study, one) for one in scope.reasons
+        )
         columns.append(Added("Left out because", lambda rows: scope.status[rows].astype(np.int16) - 1, reasons))
     return with_unique_names(columns, study.table.names)
 

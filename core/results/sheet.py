@@ -74,7 +74,7 @@ Entry = str | Number | Figure
 class Sheet:
     """`tips` has an explanation for each row, or none at all. `title` is its caption in a report.
 
-    `methods` are those behind it that its figures don't carry themselves.
+    `methods` are those behind it that its figures don't carry themselves. In a document, `note` goes under it.
     """
 
     headers: tuple[str, ...]
@@ -82,6 +82,7 @@ class Sheet:
     tips: tuple[str, ...] = ()
     title: str = ""
     methods: tuple[Method, ...] = ()
+    note: str = ""
 
     @once
     def rows(self) -> tuple[tuple[str, ...], ...]:

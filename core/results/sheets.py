@@ -22,13 +22,17 @@ from core.metrics.catalog import Figures, metric_named
 from core.metrics.metric import Effort, Estimate, Metric, Unit
 from core.reading.table import Table
 from core.results.comparisons import p_text
-from core.results.figures import caveat, difference_text, explanation, label_of
+from core.results.figures import caveat, difference_format, explanation, label_of
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Number, Part, Sheet
 from core.results.verdicts import change_text
-from core.wording import capitalised, number, p_value, percent, quoted, shortened
+from core.wording import capitalised, number, p_value, percent, quoted, shortened, with_a_decimal
 
 INTERVAL = "95% interval"
+_ONLY_P_IS_CORRECTED = (
+    "Verdicts and p-values allow for the number of models compared (Holm). Intervals do not, so one that leaves out 0 "
+    "can still be too close to call."
+)
 _LINEAR_KEYS = ("r2", "adjusted_r2", "mae", "mse", "rmse")
 _LOGISTIC_KEYS = ("roc_auc", "average_precision", "log_loss", "precision", "recall", "accuracy", "f1")
 
@@ -68,7 +72,10 @@ def classes_sheet(evaluation: Multiclass, effort: Effort) -> Sheet:
 
 
 def tenths_sheet(evaluation: Binary) -> Sheet:
-    found, share = tenths(evaluation), partial(percent, decimals=1)
+    def share(value: float) -> str:
+        return with_a_decimal(percent(value, 1))
+
+    found = tenths(evaluation)
     columns = (
         [Number(value, share) for value in found.share_flagged],
         [Number(value, partial(shown_cutoff, evaluation=evaluation)) for value in found.cutoffs.tolist()],
@@ -110,32 +117,32 @@ def side_by_side(results: Results, metrics: Sequence[Metric]) -> Sheet:
     )
 
 
+def gap_entries(metric: Metric, found: Estimate) -> tuple[Number, Number]:
+    """A difference, and its interval."""
+    spell, unit = difference_format(metric, found), " points" * (metric.unit is Unit.SHARE)
+    return Number(found.value, lambda value: spell(value) + unit), Number(None, spell, found.interval)
+
+
 def _difference_entries(difference: Difference) -> tuple[Entry, ...]:
     """The difference, its interval and its p-value. A negligible one gets nothing that reads as proof of a gap."""
     metric, found = difference.metric, difference.result
     if not isinstance(found, Estimate):
         return "", "", ""
-    spell, unit = partial(difference_text, metric), " points" * (metric.unit is Unit.SHARE)
     if difference.is_negligible and found.value:
-        span = found.interval if found.interval and found.interval[0] <= 0 <= found.interval[1] else None
-        return Number(found.value, lambda _: f"≈ 0{unit}"), Number(None, spell, span), ""
-    return (
-        Number(found.value, lambda value: spell(value) + unit),
-        Number(None, spell, found.interval),
-        Number(difference.p_value_holm, partial(p_text, difference)),
-    )
+        return Number(found.value, lambda _: "≈ 0" + " points" * (metric.unit is Unit.SHARE)), "", ""
+    return *gap_entries(metric, found), Number(difference.p_value_holm, partial(p_text, difference))
 
 
 def differences_sheet(comparison: Comparison, evaluation: Evaluation, corrected: bool) -> Sheet:
-    rows, tips, used = list[tuple[Entry, ...]](), [], list[Method]()
+    rows, tips, used, note = list[tuple[Entry, ...]](), [], list[Method](), _ONLY_P_IS_CORRECTED * corrected
     for metric, difference in comparison.differences.items():
         if isinstance(found := difference.result, Estimate) and found.method:
             used += [Comparing.by(found.method, metric.label), *[HOLM] * corrected]
         rows.append((label_of(metric, evaluation), capitalised(difference.verdict), *_difference_entries(difference)))
-        tips.append("\n".join(filter(None, (explanation(metric), caveat(difference.result)))))
+        tips.append("\n".join(filter(None, (explanation(metric), caveat(difference.result), note))))
     headers = ("Figure", "Verdict", "Difference", INTERVAL, "p (Holm)" if corrected else "p")
     title = f"Differences: {quoted(comparison.model)} minus {quoted(comparison.baseline)}"
-    return Sheet(headers, tuple(rows), tuple(tips), title, tuple(used))
+    return Sheet(headers, tuple(rows), tuple(tips), title, tuple(used), note)
 
 
 def changes_sheet(comparison: Comparison, evaluation: Binary) -> Sheet:

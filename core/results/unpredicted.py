@@ -7,9 +7,25 @@ from core.arrays import Ints
 from core.evaluation.multiclass import Multiclass
 from core.metrics.ranks import roc_auc
 from core.results.note import Note
-from core.wording import counted, percent, quoted
+from core.wording import counted, listed, percent, quoted
 
 NOTICEABLE_SHARE = 0.02
+UNPREDICTED = ("no prediction", "unusable prediction")
+
+
+def from_whom(study: Study, reason: str) -> str:
+    """Such as " from “CRP”", to follow a reason for leaving rows out, if it is only some models' lack."""
+
+    def lacking() -> list[str]:
+        scope = study.prepared.scope
+        rows = scope.status == scope.code_of(reason)
+        unscored = {model.name: model.evaluation.unscored()[rows] for model in study.models}
+        return [name for name, own in unscored.items() if own.any()] * (not all(map(np.all, unscored.values())))
+
+    names = study.remembered(("lacking", reason), lacking) if reason in UNPREDICTED and len(study.models) > 1 else []
+    return f" from {listed(names, most=4, joiner='or')}" * bool(names)
+
+
 FEWEST_ROWS = 30
 # How often a row with no outcome scores above one that has one, or else below it. A half is no difference.
 LOPSIDED = 0.75
@@ -32,7 +48,7 @@ def _accuracy_text(study: Study, lacking: Ints) -> str:
 
 
 def unpredicted_notes(study: Study) -> list[Note]:
-    scope, reasons = study.prepared.scope, ("no prediction", "unusable prediction")
+    scope, reasons = study.prepared.scope, UNPREDICTED
     if not (study.roles.actual and study.has_outcomes and any(reason in scope.reasons for reason in reasons)):
         return []
     rows = np.flatnonzero(np.isin(scope.status, [scope.code_of(reason) for reason in reasons]))

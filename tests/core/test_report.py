@@ -5,14 +5,16 @@ import re
 
 import docx
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
 from core.inference.estimate import Estimate
 from core.report import contents
-from core.report.contents import Role, Table, Text, methods_of_main_figures, methods_of_report, report_blocks
+from core.report.contents import Picture, Role, Table, Text, methods_of_main_figures, methods_of_report, report_blocks
 from core.report.views import views_for
 from core.results.results import Results
+from core.wording import for_readers
 from tests.helpers import SAMPLES, SUGAR_CUBES, evaluate, refusal, study, synthetic, table
 from tests.months import MARCH
 
@@ -195,7 +197,7 @@ def test_every_view_that_applies_can_be_told(csv):
     fit = study(SAMPLES / "advertising_raw.csv", "--actual", "Sales", "--term", "TV", verb="fit")
     for own in (study(path, *flags), study(SAMPLES / "digits.csv"), fit):
         for kind in views_for(own):
-            report = contents.Report(contents.Effort.FULL)
+            report = contents.Report(contents.Effort.FULL, contents.Names(own))
             report.exhibit(contents.Exhibit("T", "", (kind.name,), own.analysis), own)
             assert any(getattr(block, "role", None) in (None, Role.PLAIN) for block in report.blocks), kind.name
 
@@ -208,3 +210,89 @@ def test_the_findings_give_counts_and_say_when_the_cutoff_flatters(write, told):
     assert f"{frame.all(axis=1).sum()} of the {ACTUAL.sum()} rows that really were" in text
     assert "chosen on these same rows" in text
     assert "“strong” is better than “weak”" in text
+
+
+def texts_of(blocks):
+    return [one.text for one in blocks if isinstance(one, Text)]
+
+
+def test_the_first_page_leads_with_the_money_that_decides(write, told):
+    amount = (ROWS * 37 % 400 + 1) ** 2 // 100
+    score = synthetic(decimals=9)[2]
+    path = write(table(actual=ACTUAL, score=score, amount=amount))
+    blocks = told(path, "--prediction", "score", "--value", "tp=amount", "--rank-by-value", "--top", "40")
+    plain, by_value = ((ACTUAL * amount)[np.argsort(-key)[:40]].sum() for key in (score, score * amount))
+    first = under(blocks, "Findings")
+    assert f"Total value is {by_value:,} for “Expected value from score” and {plain:,} for “score”" in first[0].text
+    assert f"a difference of +{by_value - plain:,}" in first[0].text
+    assert "amount for a true positive" in " ".join(texts_of(first))
+    assert list(rows_of(first))[1] == "Total value"
+
+
+def test_added_views_reach_the_findings_and_print_once(csv, told, tmp_path):
+    saved, add = tmp_path / "a.sugarcube", ("--add-to-report", "segments,segment-table")
+    evaluate(csv(MARCH), "--segment", "zone", *add, "--save", saved)
+    blocks = told(saved, "--segment", "age", *add)
+    titles = [text.partition(":")[0] for text in texts_of(under(blocks, "Findings"))]
+    assert (titles.count("score by zone"), titles.count("score by age")) == (1, 1)
+    captions = [one.caption for one in blocks if not isinstance(one, Text)]
+    assert len(captions) == len(set(captions))
+    assert {"Recall by zone.", "Recall by age.", "Figures by age"} <= set(captions)
+    evaluate(saved, "--segment=", "--figures", tmp_path / "f.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "f.xlsx")["2 score by zone"]["A1"].value == "zone"
+
+
+def test_captions_name_the_models_that_are_drawn_in_the_user_s_words(write, told):
+    blocks = told(write(TWO_MODELS), *BOTH, "--chart-name", "weak=Old", "--panels", "roc,scores")
+    captions = [one.caption for one in blocks if isinstance(one, Picture)]
+    assert captions[0] == "A: ROC curve for “Old” and “strong”. B: Scores for “Old”."
+    assert not any("ROC" in caption for caption in captions[1:])
+    each = told(write(TWO_MODELS), *BOTH, "--panels", "roc@2,roc@1", "--leave-out", "details,differences")
+    assert under(each, "Charts")[0].caption == "A: ROC curve for “strong”. B: ROC curve for “weak”."
+    assumed = " ".join(texts_of(under(blocks, "What was assumed and left out")))
+    assert "“Old” is the column “weak”" in assumed
+    assert "“strong” holds probabilities, where higher" in assumed
+
+
+def test_parts_can_be_left_out_and_no_instruction_is_printed(write, told):
+    goal = ("--maximize", "precision", "--require", "recall>=0.8")
+    parts = "charts,details,differences,weak-spots,tenths,assumptions,rule,command"
+    blocks = told(write(TWO_MODELS), *BOTH, *goal, "--leave-out", parts)
+    headings = [one.text for one in blocks if getattr(one, "role", "") == Role.HEADING]
+    assert headings == ["Findings", "Methods", "References"]
+    text = " ".join(texts_of(blocks))
+    assert "may fail on new data" in text
+    assert not re.search("Ask for|Weak spots|Holm", text)
+    assert "“charts”" in refusal(SUGAR_CUBES, "--leave-out", "pictures")
+    assert for_readers("It is off. If that looks wrong, choose another (--encoding). So.") == "It is off. So."
+
+
+def test_the_methods_count_patients_and_say_whose_values_were_missing(write, tmp_path):
+    frame = pd.DataFrame({"actual": ACTUAL, "weak": WEAK, "strong": STRONG, "patient_id": ROWS // 2})
+    frame.loc[:3, "strong"] = np.nan
+    flags = (write(frame.to_csv(index=False)), *BOTH, "--cluster", "patient_id")
+    text, ill = methods_of_main_figures(study(*flags)).text, frame[4:].query("actual == 1")
+    assert (
+        f"396 rows from 198 patients, with “1” as positive (n = {len(ill)} from {ill.patient_id.nunique()} pat" in text
+    )
+    assert "any model's figures (4 have no prediction from “strong”)" in text
+    assert "(DeLong et al., 1988) on the logit scale, widened by Sugarcube's own rule" in text
+    evaluate(*flags, "--rows", tmp_path / "rows.csv")
+    assert pd.read_csv(tmp_path / "rows.csv")["Left out because"][0] == "no prediction from “strong”"
+
+
+def test_a_tie_is_not_sameness_and_a_difference_has_even_digits(write, told):
+    actual, first = np.arange(80) % 2, np.arange(80) // 2 % 2
+    path = write(table(actual=actual, a=first, b=1 - first, c=first))
+    blocks = told(path, "--actual", "actual", *(f"--prediction={name}" for name in "abc"))
+    tied, copied = (rows_of(under(blocks, f"{name} against a"))["Accuracy"] for name in "bc")
+    assert tied[:2] == ("Too close to call", "0.0 points")
+    assert re.fullmatch(r"−\d+\.\d to \+\d+\.\d", tied[2])
+    assert copied[0] == "The same"
+    assert "Intervals do not" in next(one.note for one in under(blocks, "b against a") if isinstance(one, Table))
+    assert "“a” and “c” are the same. They can't be told from “b”" in under(blocks, "Findings")[0].text
+
+
+def test_a_rule_does_not_say_score_if_another_column_has_that_name(write, told):
+    blocks = told(write(table(actual=ACTUAL, pd=WEAK, score=ROWS)), "--actual", "actual", "--prediction", "pd")
+    assert rows_of(under(blocks, "Findings"))["Cutoff"] == ("pd ≥ 0.5",)

@@ -35,7 +35,7 @@ def test_views_are_added_edited_moved_removed_and_saved(app, csv, tmp_path):
         QTest.keyClicks(app["exhibit-comment"], f"About {column}.")
         app.click("confirm")
     assert titles(app) == ["score by zone", "score by age", "score by amount"]
-    app.menu("Views in the report…")
+    app.menu("Contents of the report…")
     app.click("exhibit-down")
     app.click("edit-exhibit")
     app.type("exhibit-title", "Regions")

@@ -55,6 +55,16 @@ def two_models(app, write):
     app.pick("segment-metric", "Precision")
 
 
+@journey("leave-out")
+def short_report(app, write):
+    app.open(write(MARCH.to_csv(index=False)))
+    app.menu("Contents of the report…")
+    app.click("no-report-parts")
+    app.tick("report-parts", "Methods and references")
+    app.click("Close")
+    assert len(app.session.study.analysis.looks.omitted) == 10
+
+
 @journey("segment edges segment-also")
 def own_bands(app, write):
     app.open(write(MARCH.to_csv(index=False)))

@@ -77,7 +77,7 @@ class Presenter(ABC):
 
     @abstractmethod
     def assumptions(self, study: Study) -> list[str]:
-        """What the columns of the model in focus were taken to hold."""
+        """What the models' columns were taken to hold."""
 
     @abstractmethod
     def notes(self, model: Model) -> list[Note]: ...

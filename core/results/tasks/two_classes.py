@@ -130,12 +130,14 @@ class TwoClasses(Presenter):
         return [capacity_sheet(rule, model.binary, effort)] if isinstance(rule, Top) else []
 
     def assumptions(self, study: Study) -> list[str]:
-        columns, positive = study.model.columns, quoted(study.roles.positive)
-        direction = f", where {'lower' if columns.lower_is_positive else 'higher'} means {positive}"
-        return [
-            f"{positive} is the positive class, against {quoted(study.roles.negative_name)}.",
-            f"{quoted(columns.name)} holds {what_classifiers_hold(columns)}{direction * bool(study.scored)}.",
-        ]
+        positive = quoted(study.roles.positive)
+        texts = [f"{positive} is the positive class, against {quoted(study.roles.negative_name)}."]
+        for model in (one for one in study.models if one is study.model or not one.is_derived):
+            way = f", where {'lower' if model.columns.lower_is_positive else 'higher'} means {positive}"
+            texts.append(
+                f"{quoted(model.name)} holds {what_classifiers_hold(model.columns)}{way * bool(model.decision)}."
+            )
+        return texts
 
     def notes(self, model: Model) -> list[Note]:
         notes, evaluation, name = [], model.binary, quoted(model.name)
