@@ -8,10 +8,13 @@ from scipy.special import expit
 from core.evaluation.binary import Binary
 from core.evaluation.places import Lines, queue_of
 from core.evaluation.rule import Top
+from core.export.rows import predictions_for
 from core.metrics import counts
 from core.metrics.metric import Effort
+from core.problems import InputError
+from core.reading.files import read_table
 from core.roles.roles import ModelColumns
-from tests.helpers import cells, command, evaluate, model, read_rows, refusal, table
+from tests.helpers import cells, command, evaluate, model, read_rows, refusal, study, table
 from tests.months import APRIL, MARCH, counts_of, dated, top_of
 
 PERIODS = {"day": "D", "week": "W-SUN", "month": "M"}
@@ -163,3 +166,10 @@ def test_the_report_tells_of_the_capacity_and_of_no_cutoff(csv, tmp_path):
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert all(text in report for text in ("in the top 6 a week", "each ISO week", "One more place a week"))
     assert not any(text in report for text in ("score ≥", "The cutoff was"))
+
+
+def test_another_file_never_gets_the_places_of_this_one(csv, tmp_path):
+    saved = tmp_path / "fit.sugarcube"
+    evaluate(csv(MARCH), "--actual", "actual", "--term", "amount", "--save", saved, verb="fit")
+    with pytest.raises(InputError, match="picked anew"):
+        predictions_for(read_table(csv(APRIL, "april.csv")), study(saved, "--top", 20).model)

@@ -42,7 +42,7 @@ def test_payoffs_and_prevalence(goal):
     open_stakes(goal)
     goal.type("payoff-tp", "10")
     goal.type("payoff-fp", "-3")
-    total = "Total value over 323 rows: 393 with this rule, 71 flagging everyone, 0 flagging no one."
+    total = "Total value over 323 rows with an outcome: 393 with this rule, 71 flagging everyone, 0 flagging no one."
     assert goal["total-value"].text() == total
     goal.type("payoff-fn", "nothing")
     assert "no column “nothing”" in goal["payoff-problem"].text()
@@ -53,7 +53,7 @@ def test_payoffs_and_prevalence(goal):
     goal.type("prevalence", "2")
     goal.tab("Overview")
     assert (goal.shown("precision"), goal.shown("recall"), goal.counts) == ("9.3%", "60%", (48, 29, 32, 214))
-    assert "Where 2% of cases" in goal["figure-precision"].sentence.text()
+    assert "1,290 would be predicted “Returned”, 120 rightly" in goal["figure-precision"].sentence.text()
 
 
 @pytest.mark.parametrize(("power", "verdict"), [(1, "Yes"), (0.4, "No: ")])
