@@ -46,7 +46,10 @@ def test_a_logistic_fit_splits_each_class_and_predicts_new_customers(tmp_path):
     assert_same_coefficients(found, expected, ["Intercept", "Age", "Member[T.Yes]", "Age:Member[T.Yes]"])
     written = [float(row["Probability of Returned (fit 1)"]) for row in read_rows(tmp_path / "rows.csv")]
     np.testing.assert_allclose(written, expected.predict(frame), rtol=1e-6)
-    assert values(evaluate(tmp_path / "rows.csv")["models"][0]) == values(found["test"])
+    # The share flagged counts the new customers too, who are no test rows.
+    flagged = np.mean(expected.predict(frame.drop(train.index)) >= 0.5)
+    reopened = values(evaluate(tmp_path / "rows.csv")["models"][0])
+    assert reopened == values(found["test"]) | {"flagged_share": pytest.approx(flagged)}
 
 
 def test_a_rare_outcome_still_gets_a_logistic_fit(write):

@@ -1,3 +1,4 @@
+import re
 import zipfile
 
 import pytest
@@ -9,6 +10,9 @@ from tests.helpers import cells, evaluate, model, refusal
 
 ROWS = [["actual", "score"], *[[1, 0.7], [0, 0.2]] * 3]
 
+# openpyxl spells it otherwise when lxml is installed.
+NO_RESULT = rb"</f>(<v ?/>|<v></v>)"
+
 
 @pytest.fixture
 def path(tmp_path):
@@ -18,10 +22,10 @@ def path(tmp_path):
 def rewrite_sheet(path, old, new):
     with zipfile.ZipFile(path) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
-    assert old in members["xl/worksheets/sheet1.xml"]
+    assert re.search(old, members["xl/worksheets/sheet1.xml"])
     with zipfile.ZipFile(path, "w") as archive:
         for name, data in members.items():
-            archive.writestr(name, data.replace(old, new) if "sheet1" in name else data)
+            archive.writestr(name, re.sub(old, new, data) if "sheet1" in name else data)
 
 
 def test_a_hidden_sheet_is_read_only_by_name(path):
@@ -75,7 +79,7 @@ def test_sums_under_a_long_text_file_are_skipped(write):
 @pytest.mark.parametrize("stored", [b"", b"<v>0</v>"])
 def test_formulas_that_were_never_worked_out_are_named_as_the_cause(path, stored):
     workbook(path, Data=[["actual", "score"], *([row % 2, "=1-0.8"] for row in range(6))])
-    rewrite_sheet(path, b"</f><v />", b"</f>" + stored)
+    rewrite_sheet(path, NO_RESULT, b"</f>" + stored)
     assert "no stored result for 6 formulas in “score”" in refusal(path)
 
 
@@ -84,5 +88,5 @@ def test_formulas_in_a_column_that_is_not_needed_get_a_note(path):
     found = evaluate(path)
     assert cells(found["models"][0]) == (3, 0, 0, 3)
     assert "6 formulas in “twice”" in found["notes"][0]
-    rewrite_sheet(path, b"</f><v />", b"</f><v>1.4</v>")
+    rewrite_sheet(path, NO_RESULT, b"</f><v>1.4</v>")
     assert not read_table(path).doubts

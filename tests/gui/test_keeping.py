@@ -94,7 +94,7 @@ def test_fitting_keeps_the_ticked_models_and_their_directions(app, csv):
     app.open(csv(MARCH.assign(points=(850 - 500 * MARCH["score"] ** 0.5 + MARCH["age"]).round())))
     app.tab("Compare")
     app.tick("models", "points")
-    app.click("Flip the direction")
+    app.click("Lower values mean")
     app.menu("Fit a model…")
     app.tick("fit-terms", "amount")
     app.click("fit")
@@ -129,6 +129,6 @@ def test_turning_one_model_round_leaves_the_other_s_goal(app, csv):
     verdict = app["goal-verdict"].text()
     app.tab("Compare")
     app.tick("models", "points")
-    app.click("Flip the direction")
+    app.click("Lower values mean")
     app.tab("Cutoff")
     assert app["goal-verdict"].text() == verdict != ""

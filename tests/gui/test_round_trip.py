@@ -43,7 +43,7 @@ def two_models(app, write):
     app.open(write(RICH.to_csv(index=False)))
     app.tab("Compare")
     app.tick("models", "points")
-    app.click("Flip the direction")
+    app.click("Lower values mean")
     app.pick("prediction", "points")
     app.type("cutoff", "640.5")
     app.click("more-roles")

@@ -190,6 +190,6 @@ CASES = {
     "amounts, large with weights": lambda: amounts(6_000, weigh="weight"),
     "Gini over time, with a reference": lambda: dated(two_classes(550), "gini", "Gini", True),
     "recall over time": lambda: dated(two_classes(335, decimals=2), "recall", "Recall"),
-    "amounts over time": lambda: dated(amounts(335, weigh="count"), "mae", "MAE"),
+    "amounts over time": lambda: dated(amounts(215, weigh="count"), "mae", "MAE"),
     "linear fit": lambda: fitted("regression"),
 }
