@@ -48,8 +48,8 @@ SAMPLES = (
         "A model with a blind spot, on customers who have changed. Synthetic.",
         (("Probability of fraud", 0.3),),
         story=(
-            "A fraud model from the first quarter, judged on the second. Segments finds the payments that it is blind "
-            "to, and Over time shows what has changed since."
+            "A fraud model from the first quarter, judged on the second. Over time shows that it got worse as mobile "
+            "wallets caught on. Segments shows why, and finds a blind spot too."
         ),
         reference_rows=(("Date", "2026-Q1"),),
     ),

@@ -44,7 +44,7 @@ class _ByPeriod(View):
         table.picked.connect(self._list_rows)
         sheet = LiveSheet(session, table, periods_sheet, has_periods, lambda study: time_metric(study).follows_cutoff)
         left = holding(column(row((self._metric, 1), self._by), (sheet, 1), self._remark, margin=8))
-        panes = Panes(session, "by-period", (left, 36), (ChartPane(session, over_time), 64))
+        panes = Panes(session, "by-period", (left, 40), (ChartPane(session, over_time), 60))
         self.setLayout(column(row(self._answer, margin=6), (panes, 1), spacing=0))
         self._is_ready = self._is_answered = False
 

@@ -9,7 +9,7 @@ from core.analysis.study import Study
 from core.metrics import counts
 from core.metrics.catalog import Figures
 from core.metrics.metric import Effort, Metric, Result
-from core.metrics.misses import interval_coverage
+from core.metrics.misses import interval_coverage, within_tolerance
 from core.metrics.regression import adjusted_r2
 from core.report.tables import MAIN_FIGURES
 from core.results import coverage, figures
@@ -25,7 +25,7 @@ from gui.panes.sheet_view import SheetView
 from gui.panes.tolerance_box import ToleranceBox
 from gui.session import Session
 from gui.view import View
-from gui.widgets import STRETCH, Button, Label, column, configured, holding, row, scrolling, tip
+from gui.widgets import STRETCH, Button, Caption, Label, column, configured, holding, row, scrolling, tip
 
 
 class Headline(QWidget):
@@ -68,7 +68,8 @@ class FiguresPane(View):
         self._predictors.valueChanged.connect(self._set_predictors)
         self._predictors_row = holding(row("Predictors in the model", self._predictors, STRETCH))
         self._tolerance = ToleranceBox(session)
-        self._tolerance_row = holding(row("Tolerance ±", self._tolerance, STRETCH))
+        self._within = configured(Caption(muted=False), objectName="within")
+        self._tolerance_row = holding(row("Tolerance ±", self._tolerance, (self._within, 1)))
         more = configured(QToolButton(), objectName="more-figures", text="More figures", checkable=True, autoRaise=True)
         more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         more.setArrowType(Qt.ArrowType.RightArrow)
@@ -76,11 +77,11 @@ class FiguresPane(View):
         table = SheetView("prediction-intervals", fitted=True)
         self._intervals = LiveSheet(session, table, coverage.intervals_sheet, coverage.has_intervals)
         self._ask_level = Button("State the interval's level…", lambda: session.request("interval level"), "ask-level")
-        further = holding(column(self._tolerance_row, self._intervals, sheet))
+        further = holding(column(self._intervals, sheet))
         further.hide()
         more.toggled.connect(further.setVisible)
         more.toggled.connect(lambda on: more.setArrowType(Qt.ArrowType.DownArrow if on else Qt.ArrowType.RightArrow))
-        parts = (self._list, self._predictors_row, more, further, STRETCH)
+        parts = (self._list, self._predictors_row, self._tolerance_row, more, further, STRETCH)
         content = holding(column(*parts, margin=10, spacing=7))
         content.setBackgroundRole(QPalette.ColorRole.Base)
         self.setLayout(column(scrolling(content)))
@@ -122,6 +123,9 @@ class FiguresPane(View):
         headlines = [self._value] * (counts.value in found) + self._headlines
         for headline, (metric, result) in zip(headlines, found.items(), strict=False):
             headline.show_figure(metric, result, study)
+        # Its headline may be scrolled out of sight while the tolerance is typed.
+        within = found.get(within_tolerance)
+        self._within.setText(f"{figures.value_text(within_tolerance, within)} within" if within else "")
 
     def follow(self, study: Study) -> None:
         self._show(study, self._measured(study, Effort.QUICK))

@@ -14,7 +14,19 @@ from core.wording import capitalised
 from gui.number_box import NumberBox
 from gui.session import Session
 from gui.view import View
-from gui.widgets import STRETCH, Button, Caption, Label, column, configured, holding, pass_shortcuts_on, row, tip
+from gui.widgets import (
+    STRETCH,
+    Button,
+    Caption,
+    Label,
+    column,
+    configured,
+    holding,
+    pass_shortcuts_on,
+    pass_wheel_on,
+    row,
+    tip,
+)
 
 COLUMNS_OFFERED = 60
 USUAL_PREVALENCE = 0.05
@@ -39,6 +51,7 @@ class StakesPane(View):
             box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setMinimumContentsLength(6)
+            pass_wheel_on(box)
             box.activated.connect(self._set_payoffs)
             if editor := box.lineEdit():
                 editor.setPlaceholderText("0")

@@ -29,8 +29,8 @@ def test_the_first_screen_judges_the_interval_once_its_level_is_stated(app, writ
 
 def test_a_tolerance_is_typed_and_undone(app, write):
     app.open(write(ROWS.to_csv(index=False)))
-    app.click("more-figures")
     app.type("tolerance", "5")
+    assert app["within"].text() == f"{(MISSES <= 5).mean():.0%} within"
     app.type("tolerance", "five")
     assert (app["tolerance"].text(), app.shown("within_tolerance")) == ("5", f"{(MISSES <= 5).mean():.0%}")
     app.click("Beyond the tolerance")
