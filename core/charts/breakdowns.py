@@ -7,10 +7,11 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Floats
 from core.charts.axis import Axis
-from core.charts.chart import Chart, Dots, Hit, Layer, Live, Part, Strokes, chart, fixed_caption
+from core.charts.chart import Chart, Hit, Live, chart, fixed_caption
 from core.charts.confusion import MOST_CLASSES_SHOWN
 from core.charts.grouped import by_code, names_link
 from core.charts.inks import BLUE, ORANGE, series_ink
+from core.charts.layers import Dots, Layer, Part, Strokes
 from core.evaluation.cutoff_text import rule_text
 from core.evaluation.multiclass import Multiclass
 from core.metrics.classes import class_figures

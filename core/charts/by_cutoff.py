@@ -6,9 +6,10 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.charts.axis import Axis, Viewport
-from core.charts.chart import Boxes, Chart, Layer, Line, Live, Part, Strokes, chart, for_viewport
+from core.charts.chart import Chart, Live, chart, for_viewport
 from core.charts.histogram import Bars
 from core.charts.inks import BLUE, MUTED, ORANGE, PURPLE, RED, TEXT
+from core.charts.layers import Boxes, Layer, Line, Part, Strokes
 from core.charts.scales import grain_of
 from core.charts.trace import (
     BOTH_CLASSES,

@@ -7,23 +7,10 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Floats, Ints
 from core.charts.axis import Axis, Viewport
-from core.charts.chart import (
-    Boxes,
-    Chart,
-    Dots,
-    Hit,
-    Layer,
-    Line,
-    Link,
-    Part,
-    Strokes,
-    Text,
-    chart,
-    fixed_caption,
-    for_viewport,
-)
+from core.charts.chart import Chart, Hit, Link, chart, fixed_caption, for_viewport
 from core.charts.histogram import Bars
 from core.charts.inks import BLUE, MUTED, ORANGE, RED
+from core.charts.layers import Boxes, Dots, Layer, Line, Part, Strokes, Text
 from core.charts.scales import even_edges, grain_of, log_axis, wants_log
 from core.charts.trace import BOTH_CLASSES, has_both_classes, prevalence_remark, score_sample, scored
 from core.citing import Method, Reference

@@ -5,9 +5,10 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Floats, Ints
 from core.charts.axis import Axis
-from core.charts.chart import Boxes, Chart, Hit, Layer, Live, Text, chart, fixed_caption
+from core.charts.chart import Chart, Hit, Live, chart, fixed_caption
 from core.charts.grouped import grid_link
 from core.charts.inks import BLUE, CELL_INKS, FAINT, ORANGE, REVIEW_INK
+from core.charts.layers import Boxes, Layer, Text
 from core.decisions.model import Model
 from core.evaluation.confusion import Cell, Confusion
 from core.evaluation.cutoff_text import rule_text

@@ -9,8 +9,9 @@ from core.analysis.referring import reference_of
 from core.analysis.study import Study
 from core.arrays import Amount
 from core.charts.axis import Axis, Viewport
-from core.charts.chart import Chart, Dots, Layer, LegendFigures, Line, Live, Part, Strokes, Text, chart, for_viewport
+from core.charts.chart import Chart, LegendFigures, Live, chart, for_viewport
 from core.charts.inks import BLUE, REVIEW_INK, TEXT, series_ink
+from core.charts.layers import Dots, Layer, Line, Part, Strokes, Text
 from core.charts.trace import (
     BOTH_CLASSES,
     cutoff_caption,

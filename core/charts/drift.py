@@ -7,9 +7,10 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Ints
 from core.charts.axis import Axis
-from core.charts.chart import Boxes, Chart, Hit, chart, fixed_caption
+from core.charts.chart import Chart, Hit, chart, fixed_caption
 from core.charts.grouped import names_link
 from core.charts.inks import BLUE, MUTED
+from core.charts.layers import Boxes
 from core.results.against_reference import shift_text, shown_shift, usable_reference
 from core.results.ranges import InGroups
 from core.results.rows import Rows

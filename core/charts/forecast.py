@@ -7,9 +7,10 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Ints
 from core.charts.axis import Axis
-from core.charts.chart import Band, Chart, Dots, Hit, Layer, Line, Part, chart, fixed_caption
+from core.charts.chart import Chart, Hit, chart, fixed_caption
 from core.charts.grouped import groups_link
 from core.charts.inks import TEXT, series_ink
+from core.charts.layers import Band, Dots, Layer, Line, Part
 from core.charts.over_time import MOST_POINTS_DOTTED
 from core.evaluation.regression import Regression
 from core.results.forecasts import Forecasts, forecast_text, forecasts_of, has_forecasts, series_of

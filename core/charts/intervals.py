@@ -7,8 +7,9 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Floats, Ints
 from core.charts.axis import Axis, Viewport
-from core.charts.chart import Band, Chart, Dots, Hit, Layer, Link, Part, chart, fixed_caption, for_viewport
+from core.charts.chart import Chart, Hit, Link, chart, fixed_caption, for_viewport
 from core.charts.inks import BLUE, ORANGE, TEXT
+from core.charts.layers import Band, Dots, Layer, Part
 from core.charts.regression import amounts, is_regression
 from core.charts.scales import axis_for
 from core.charts.scatter import nearest

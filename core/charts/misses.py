@@ -8,9 +8,10 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Amount, Floats, Ints
 from core.charts.axis import Axis, Viewport
-from core.charts.chart import Boxes, Chart, Dots, Hit, Line, Link, Strokes, chart, fixed_caption, for_viewport
+from core.charts.chart import Chart, Hit, Link, chart, fixed_caption, for_viewport
 from core.charts.histogram import Bars
 from core.charts.inks import BLUE, series_ink
+from core.charts.layers import Boxes, Dots, Line, Strokes
 from core.charts.regression import NEEDS, amounts, figures_text, is_logarithmic, is_regression
 from core.charts.scales import axis_for, grain_of
 from core.charts.scatter import MOST_DOTS, nearest

@@ -8,9 +8,10 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Floats
 from core.charts.axis import Axis
-from core.charts.chart import Band, Boxes, Chart, Dots, Hit, Layer, Live, Part, Strokes, Text, chart
+from core.charts.chart import Chart, Hit, Live, chart
 from core.charts.grouped import groups_link
 from core.charts.inks import MUTED, TEXT, Ink, series_ink
+from core.charts.layers import Band, Boxes, Dots, Layer, Part, Strokes, Text
 from core.comparison.timeline import Timeline, Track
 from core.decisions.model import Model
 from core.evaluation.cutoff_text import rule_text

@@ -8,8 +8,9 @@ from core.analysis.analysis import Axes
 from core.analysis.study import Study
 from core.arrays import Floats
 from core.charts.axis import Axis, Viewport
-from core.charts.chart import Boxes, Chart, Layer, Line, Strokes, Text, chart, fixed_caption, for_viewport
+from core.charts.chart import Chart, chart, fixed_caption, for_viewport
 from core.charts.inks import BLUE, MUTED, ORANGE, PURPLE, RED
+from core.charts.layers import Boxes, Layer, Line, Strokes, Text
 from core.charts.scales import axis_for, wants_log
 from core.charts.scatter import Scatter, extent_of
 from core.evaluation.regression import Regression

@@ -8,8 +8,9 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Floats, Ints
 from core.charts.axis import Axis, Viewport
-from core.charts.chart import Boxes, Dots, Hit, Layer, Link
+from core.charts.chart import Hit, Link
 from core.charts.inks import BLUE, MUTED, Ink, series_ink
+from core.charts.layers import Boxes, Dots, Layer
 from core.evaluation.groups import OTHER, GroupBy, forms_groups, groups_of, ways_to_group
 from core.reading.column import SAMPLE_ROWS, Column, sample_rows
 from core.results.ranges import InRanges, Listed, Quantity, Range, row_name, stretches

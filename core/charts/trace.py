@@ -8,8 +8,9 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Amount, Floats, Mask
 from core.charts.axis import Axis, Viewport
-from core.charts.chart import Boxes, Hit, Layer, Line, Link, Part, Strokes, Text
+from core.charts.chart import Hit, Link
 from core.charts.inks import GREEN, REVIEW_INK, TEXT, Ink
+from core.charts.layers import Boxes, Layer, Line, Part, Strokes, Text
 from core.charts.scales import log_axis, wants_log
 from core.charts.tracing import Curve, Figure, quantity_of, scores_between
 from core.decisions.goal import shortfall

@@ -8,8 +8,9 @@ import numpy as np
 from core.analysis.study import Study
 from core.arrays import Floats
 from core.charts.axis import Axis, Viewport
-from core.charts.chart import Boxes, Chart, Dots, Layer, Line, Text
+from core.charts.chart import Chart
 from core.charts.inks import HIGHLIGHT, TEXT
+from core.charts.layers import Boxes, Dots, Layer, Line, Text
 from core.results.selection import Selection
 from core.wording import counted
 

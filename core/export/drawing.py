@@ -17,8 +17,8 @@ from matplotlib.transforms import Affine2D
 
 from core.analysis.style import Style
 from core.charts.axis import Axis
-from core.charts.chart import Band, Boxes, Dots, Line, Part, Shape, Strokes, Text, columns
 from core.charts.inks import FAINT, MUTED, TEXT, Ink
+from core.charts.layers import Band, Boxes, Dots, Line, Part, Shape, Strokes, Text, columns
 from core.export.free_places import clearest
 from core.export.layout import GAP, LARGE, POINTS_PER_INCH, SMALL, TICK, Page, Placed
 from core.export.legends import AFTER_SAMPLE, ROW, SAMPLE

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from core.arrays import Floats
-from core.charts.chart import Band, Boxes, Dots, Layer, Line, Strokes, Text, columns
+from core.charts.layers import Band, Boxes, Dots, Layer, Line, Strokes, Text, columns
 from core.export.panels import Panel
 
 # How far ink reaches from its points. A label beside a point may stand on any side of it.

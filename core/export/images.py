@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from core.analysis.study import Study
 from core.analysis.style import MOST_PANELS, Legend, Style
-from core.charts.chart import ChartKind, Text
+from core.charts.chart import ChartKind
+from core.charts.layers import Text
 from core.export.panels import Panel, Subject
 from core.metrics.metric import Effort
 from core.problems import InputError

@@ -13,7 +13,7 @@ import numpy as np
 
 from core.analysis.style import FONT_POINTS, Legend, Style
 from core.charts.axis import Axis
-from core.charts.chart import Dots, Part
+from core.charts.layers import Dots, Part
 from core.charts.ticks import Tick, ticks_of
 from core.export.free_places import free_corner
 from core.export.legends import SMALLEST_SCALE, Block, block_of

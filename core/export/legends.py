@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.charts.chart import Shape
+from core.charts.layers import Shape
 from core.export.panels import Panel
 from core.export.wrapping import Type, on_one_line
 

@@ -8,7 +8,8 @@ from functools import partial
 from core.analysis.study import Study
 from core.analysis.style import Legend, Style
 from core.charts.axis import Axis
-from core.charts.chart import Chart, ChartKind, Layer, Part, Shape, legend_of
+from core.charts.chart import Chart, ChartKind
+from core.charts.layers import Layer, Part, Shape, legend_of
 from core.charts.scales import LOG_SCALES
 from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, filter_text
 from core.metrics.metric import Effort

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.charts.chart import Band, Boxes, Dots, Layer, Line, Part, Strokes, Text, legend_of
 from core.charts.inks import FAINT, Ink
+from core.charts.layers import Band, Boxes, Dots, Layer, Line, Part, Strokes, Text, legend_of
 
 Dashes = tuple[float, ...]
 

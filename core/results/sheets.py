@@ -185,10 +185,11 @@ def fits_sheet(results: Results, fits: Sequence[Fit]) -> Sheet:
     def metrics_of(fit: Fit) -> list[Metric]:
         return [metric_named(key, fit.task) for key in (_LOGISTIC_KEYS if fit.positive else _LINEAR_KEYS)]
 
-    def entry(metric: Metric, figures: Figures, fit: Fit) -> Entry:
+    def entry(metric: Metric, figures: Figures, fit: Fit, is_training: bool) -> Entry:
         if metric not in figures or fit.positive:
             return Figure(metric, figures[metric], Part.VALUE, True) if metric in figures else ""
-        return Number(getattr(figures[metric], "value", None), partial(number, digits=6), otherwise="undefined")
+        lack = "training only" if metric.key == "adjusted_r2" and not is_training else "undefined"
+        return Number(getattr(figures[metric], "value", None), partial(number, digits=6), otherwise=lack)
 
     metrics = list(dict.fromkeys(metric for fit in fits for metric in metrics_of(fit)))
     rows, tips = [], []
@@ -196,7 +197,8 @@ def fits_sheet(results: Results, fits: Sequence[Fit]) -> Sheet:
         for part in Results(results.study, Effort.NONE).fit_parts(fit, metrics_of(fit)):
             judged_on = "Training" if part.name == "train" else "Test" if fit.train else "This file"
             name = f"{fit.title}: {' + '.join(fit.recipe.terms)}"
-            rows.append(_row(name, judged_on, Number(part.rows), *(entry(m, part.figures, fit) for m in metrics)))
+            entries = (entry(metric, part.figures, fit, part.name == "train") for metric in metrics)
+            rows.append(_row(name, judged_on, Number(part.rows), *entries))
             reasons = (f"{m.label}. {text}" for m, result in part.figures.items() if (text := caveat(result)))
             tips.append("\n".join((f"{fit.recipe.actual} on {', '.join(fit.recipe.terms)}", *reasons)))
     return Sheet(

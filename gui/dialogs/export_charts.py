@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QAbstractSpinBox, QDialogButtonBox, QFormLayout, Q
 from core.analysis.study import Study
 from core.analysis.style import MM_PER_INCH, PRESETS, Style
 from core.charts.catalog import panels_for
-from core.charts.chart import ChartKind, Part
+from core.charts.chart import ChartKind
+from core.charts.layers import Part
 from core.export.images import PIXEL_FORMATS, Image, check_pixels, font_names, image_of
 from core.export.panels import Subject
 from core.metrics.metric import Effort

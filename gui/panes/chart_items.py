@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsObject, QStyleOptionGraphicsItem, QWidget
 
 from core.arrays import Amount, Floats
 from core.charts.axis import Axis, Viewport
-from core.charts.chart import Band, Boxes, Dots, Layer, Line, Strokes, Text, columns
+from core.charts.layers import Band, Boxes, Dots, Layer, Line, Strokes, Text, columns
 from core.charts.zoom import OVERHANG, cut_to_view
 from gui import theme
 from gui.faults import survivable

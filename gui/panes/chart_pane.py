@@ -8,7 +8,8 @@ from PySide6.QtGui import QContextMenuEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
 
 from core.analysis.study import Study
-from core.charts.chart import Chart, ChartKind, Layer, Live, legend_of
+from core.charts.chart import Chart, ChartKind, Live
+from core.charts.layers import Layer, legend_of
 from core.charts.zoom import Zoom, lit
 from core.metrics.metric import Effort
 from gui.faults import survivable

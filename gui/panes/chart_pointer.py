@@ -13,8 +13,9 @@ from PySide6.QtWidgets import QApplication
 
 from core.analysis import edits
 from core.charts.axis import Viewport
-from core.charts.chart import Boxes, Dots, Hit
+from core.charts.chart import Hit
 from core.charts.inks import BLUE, TEXT
+from core.charts.layers import Boxes, Dots
 from core.charts.zoom import WHOLE_AXIS, Span, Zoom, part_of
 from core.evaluation.rule import Handle
 from core.results.ranges import Picked

@@ -7,8 +7,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from core.charts.chart import Dots, Layer, Line, Part, Strokes, legend_of
 from core.charts.inks import HIGHLIGHT, TEXT, Ink
+from core.charts.layers import Dots, Layer, Line, Part, Strokes, legend_of
 from gui import theme
 from gui.faults import survivable
 from gui.widgets import tip

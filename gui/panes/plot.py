@@ -9,8 +9,9 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from core.charts.axis import Axis, Viewport
-from core.charts.chart import Chart, Layer, Line, Live, Strokes
+from core.charts.chart import Chart, Live
 from core.charts.inks import FAINT, MUTED, TEXT
+from core.charts.layers import Layer, Line, Strokes
 from core.charts.ticks import Tick, ticks_of
 from core.charts.zoom import Zoom, kept_in_view, path_of
 from gui import theme

@@ -10,7 +10,7 @@ from sklearn.metrics import roc_curve
 from core.analysis.offers import models_on_offer
 from core.charts.axis import Axis, Viewport
 from core.charts.catalog import kind_named
-from core.charts.chart import Boxes, Dots, Line
+from core.charts.layers import Boxes, Dots, Line
 from core.charts.scatter import colourable
 from core.charts.ticks import ticks_of
 from core.charts.zoom import Zoom, path_of

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolButton
 
-from core.charts.chart import Boxes, Dots
+from core.charts.layers import Boxes, Dots
 from tests.driver import CTRL, LEFT, PLAIN, SHIFT
 from tests.helpers import LIKELIHOOD, SUGAR_CUBES
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.charts.chart import Band
+from core.charts.layers import Band
 from tests.core.test_forecast_figures import weekly
 
 ROWS = weekly()

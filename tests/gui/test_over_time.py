@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from core.charts.chart import Line
+from core.charts.layers import Line
 from tests.helpers import SAMPLES
 from tests.months import APRIL, MARCH
 

@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial import KDTree
 from statsmodels.stats.proportion import proportion_confint
 
-from core.charts.chart import Strokes, Text
+from core.charts.layers import Strokes, Text
 
 CHARTS = {}
 

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import stats
 from scipy.spatial import KDTree
 
-from core.charts.chart import Band, Boxes, Dots, Line, Strokes, Text
+from core.charts.layers import Band, Boxes, Dots, Line, Strokes, Text
 from tests.oracles.cases import NEGATIVE, POSITIVE
 from tests.oracles.drawn import checks, same, says, share_interval
 from tests.oracles.metrics import expected
@@ -183,7 +183,7 @@ def normal_quantiles(drawn, case):
     rows, dots, line = case.rows, drawn.one(Dots), drawn.one(Strokes, "through the quartiles")
     drawn.axes("Normal quantile", "Residual")
     positions = stats.norm.ppf((np.arange(rows.size) + 0.5) / rows.size)
-    same(*((dots.x[[0, -1]], positions[[0, -1]]) if case.large else (dots.x, positions)))
+    same(*((dots.x[[0, -1]], positions[[0, -1]]) if rows.size > 600 else (dots.x, positions)))
     _quantiles(rows, rows.residuals, dots.y, stats.norm.cdf(dots.x))
     quartiles = np.interp(stats.norm.ppf([0.25, 0.75]), (line.x0, line.x1), (line.y0, line.y1))
     _quantiles(rows, rows.residuals, quartiles, np.array([0.25, 0.75]))

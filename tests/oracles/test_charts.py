@@ -1,7 +1,8 @@
 import pytest
 
 from core.charts.catalog import kinds_for
-from core.charts.chart import KINDS, Line
+from core.charts.chart import KINDS
+from core.charts.layers import Line
 from core.metrics.metric import Effort
 from tests.oracles import other_charts, time_charts, two_class_charts  # noqa: F401
 from tests.oracles.drawn import CHARTS, Drawn

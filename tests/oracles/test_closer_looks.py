@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from core.charts.axis import Viewport
-from core.charts.chart import KINDS, Dots
+from core.charts.chart import KINDS
+from core.charts.layers import Dots
 from core.charts.ticks import ticks_of
 from core.charts.zoom import Zoom, lit, part_of
 from core.metrics.metric import Effort

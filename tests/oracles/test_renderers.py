@@ -9,8 +9,9 @@ from scipy.spatial import KDTree
 
 from core.analysis.style import Style
 from core.charts.axis import Axis
-from core.charts.chart import KINDS, Band, Boxes, Chart, Dots, Layer, Line, Live, Strokes, Text
+from core.charts.chart import KINDS, Chart, Live
 from core.charts.inks import BLUE, GREEN, ORANGE, PURPLE, RED, Ink
+from core.charts.layers import Band, Boxes, Dots, Layer, Line, Strokes, Text
 from core.export.panels import Panel
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from core.charts.chart import Band, Boxes, Dots, Line, Strokes, Text
+from core.charts.layers import Band, Boxes, Dots, Line, Strokes, Text
 from tests.oracles.drawn import checks, same, says
 from tests.oracles.metrics import expected
 

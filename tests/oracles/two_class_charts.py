@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn import metrics as sk
 
-from core.charts.chart import Boxes, Dots, Line, Strokes, Text
+from core.charts.layers import Boxes, Dots, Line, Strokes, Text
 from tests.oracles.cases import NEGATIVE, POSITIVE
 from tests.oracles.drawn import checks, same, says, share_interval
 from tests.oracles.metrics import expected, isotonic
