@@ -210,6 +210,7 @@ class Breakdown:
         self.parts = [part.evaluations[model.name] for part in segments.parts]
         self.counts = [model.rule.counts(part) for part in self.parts if isinstance(part, Binary)]
         self._results: dict[tuple[Metric, Effort], list[Result]] = {}
+        self.memo: dict[Hashable, Any] = {}
         self._contrasts: dict[Metric, list[Contrast]] = {}
 
     def _result(self, metric: Metric, place: int, effort: Effort) -> Result:

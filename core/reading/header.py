@@ -43,14 +43,18 @@ class _Body:
         lower_half = rows[len(rows) // 2 :]
         for column in range(min(width, COLUMNS_COMPARED)):
             cells = [cell for row in lower_half[-40:] if not is_missing(cell := _cell(row, column))]
-            keys = [label_key(_cell(row, column)) for row in rows]
             if sum(map(looks_numeric, cells)) * 2 > len(cells):
                 self.numeric.append(column)
                 if not any(label_key(cell).lstrip("-").isdigit() for cell in cells):
                     self.fractional.append(column)
-            elif cells and len(set(keys)) <= max(2, len(keys) // 2):
-                self.categorical.append(column)
-                self.labels.update(keys)
+            elif cells:
+                spellings = Counter(_cell(row, column) for row in rows)
+                keys = Counter[str]()
+                for spelling, count in spellings.items():
+                    keys[label_key(spelling)] += count
+                if len(keys) <= max(2, len(rows) // 2):
+                    self.categorical.append(column)
+                    self.labels.update(keys)
 
     def shares_cells_with(self, row: Row) -> bool:
         has_number = any(looks_numeric(_cell(row, column)) for column in self.numeric)

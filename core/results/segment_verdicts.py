@@ -120,7 +120,10 @@ def _beside_the_search(results: Results, metric: Metric) -> str:
     spots = [spot for spot in found.spots if column in dict(spot.where)]
     is_marked = not is_back_test(study, metric) and any(one.side for one in study.breakdown.contrasts(metric))
     if spots and not is_marked:
-        return f" By {spots[0].finding.metric.label}, there is a weak spot where {where_text(spots[0].where)}."
+        by = spots[0].finding.metric
+        return (
+            f" {'But' if by is metric else f'By {by.label},'} there is a weak spot where {where_text(spots[0].where)}."
+        )
     if is_marked and not spots and column in found.columns and metric.better:
         usual = "the groups' own risk" if study.binary else "the groups' own size or mix"
         return f" The search finds no weak spot here: the gap may be slight, or come from {usual}."

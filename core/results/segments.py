@@ -82,7 +82,12 @@ def _figure_columns(results: Results, metric: Metric, leads: bool) -> Iterator[_
             marks[row] = _SIDES[contrast.side] + marks[row]
             tips[row] = _contrast_tip(header, contrast) or tips[row]
         is_rate = metric in (actual_rate, predicted_rate)
-        entries = [Figure(metric, one, Part.VALUE, is_rate, mark) for one, mark in zip(found, marks, strict=True)]
+        # Spelling is slow, and a move leaves the other models' figures as they are.
+        known = breakdown.memo.setdefault((metric, effort), {})
+        entries = [
+            known.get(key) or known.setdefault(key, Figure(metric, one, Part.VALUE, is_rate, key[1]))
+            for one, key in zip(found, enumerate(marks), strict=True)
+        ]
         column = _Column(header, entries, tips, method=methods.SEGMENT_MARKS if is_tested else None)
         if folds := across_folds(breakdown, found[1:]):
             deviation = Number(folds.standard_deviation, partial(spread_text, metric))
@@ -135,7 +140,7 @@ def _count_columns(results: Results, shown: Sequence[Metric]) -> Iterator[_Colum
         yield with_total("Count" if evaluation.counted else "Weight", sizes)
     if counts_unknown:
         yield with_total("No outcome", [part.predicted - part.rows for part in parts])
-    if isinstance(evaluation, Binary) and study.has_outcomes:
+    if isinstance(evaluation, Binary) and study.has_outcomes and shown[0] is not flagged_share:
         yield with_total("Positives", [one.positives for one in study.breakdown.counts])
 
 
@@ -190,7 +195,7 @@ def key_to(sheet: Sheet) -> str:
         "The back-test is of predicted against actual rates. Its verdicts allow for the number of segments.": (
             methods.BACK_TEST in sheet.methods
         ),
-        "Ratios are to the highest group of 30 rows or more. For adverse impact, read that of what people hope for.": (
+        "Ratios are to the highest group of 30 rows or more. Adverse impact goes by the result that people want.": (
             methods.IMPACT_RATIOS in sheet.methods
         ),
     }

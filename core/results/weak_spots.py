@@ -164,7 +164,8 @@ def left_out_texts(study: Study) -> list[str]:
 def _stake(found: Finding) -> Entry:
     if found.money is not None:
         return Number(found.money, lambda money: f"{number(money)} in value")
-    if noun := {Kind.RISK_TOO_LOW: "unforeseen", Kind.RISK_TOO_HIGH: "overstated"}.get(found.kind):
+    sides = {Kind.RISK_TOO_LOW: "unforeseen", Kind.RISK_TOO_HIGH: "overstated"}
+    if noun := (sides | {Kind.RUNS_HIGH: "too high in all", Kind.RUNS_LOW: "too low in all"}).get(found.kind):
         return Number(found.excess, lambda count: f"{_whole(count)} {noun}")
     nouns = {Kind.MISSED: "missed", Kind.FALSE_ALARMS: "alarms", Kind.POOR_RANKING: "misranked", Kind.WRONG: "wrong"}
     noun = nouns.get(found.kind, "total error")

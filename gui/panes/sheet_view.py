@@ -142,6 +142,8 @@ class SheetView(QAbstractScrollArea):
         metrics, left = self.fontMetrics(), PADDING - self.horizontalScrollBar().value()
         painter.fillRect(0, box.bottom(), box.width(), 1, theme.colour(FAINT))
         for place, (cell, width) in enumerate(zip(cells, self._column_widths(), strict=True)):
+            if left > box.width():
+                break
             if self._is_squeezed(place, width):
                 cell = metrics.elidedText(cell, Qt.TextElideMode.ElideMiddle, width - 2 * PADDING)
             for line, text in enumerate(name if name and not place else (cell,)):

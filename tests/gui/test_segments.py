@@ -1,5 +1,7 @@
 """The Segments tab: weak spots first, and then one column at a time."""
 
+import re
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -64,6 +66,17 @@ def test_the_better_model_is_starred(app, write):
     app.pick("segment", "product")
     row = dict(zip(app["segment-table"].sheet.headers[1:], app.sheet("segment-table")["Gift card"], strict=True))
     assert (row["Recall: score"][-1], row["Recall: score_new"][-1]) == ("▼", "★")
+
+
+def test_the_sentence_names_the_segment_that_another_model_serves_well(app, write):
+    random, actual = np.random.default_rng(3), 100 + 50 * RISK
+    noise = random.normal(size=(2, len(RISK))) * np.where(SOUND["product"] == "Toy", 20, 2)
+    forecasts = {"forecast_a": actual + noise[0] + 8 * (SOUND["product"] == "Lamp"), "forecast_b": actual + noise[1]}
+    app.open(write(SOUND[["product"]].assign(actual=actual, **forecasts).to_csv(index=False)))
+    app.tab("Segments")
+    app.pick("segment", "product")
+    app.pick("segment-metric", "MAE")
+    assert re.match("MAE is [0-9.]+ in “Lamp”.*“forecast_b” has 1", app["segments-verdict"].text())
 
 
 def test_is_not_leaves_rows_out(app, write):
