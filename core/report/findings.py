@@ -21,6 +21,7 @@ from core.results.over_time import time_metric
 from core.results.pooling import pooling_notes
 from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
+from core.results.second_cutoff import second_figure_rows
 from core.results.sheet import Entry, Figure, Sheet
 from core.results.sheets import gap_entries
 from core.results.skill import has_skills, skill_text
@@ -60,6 +61,7 @@ def main_figures(results: Results) -> Sheet:
     for metric in metrics:
         if metric in presenter(study).leading or any(isinstance(own[metric], Estimate) for own in figures):
             rows.append((label_of(metric, study.evaluation), *(Figure(metric, own[metric]) for own in figures)))
+    rows += second_figure_rows(study.models, results.effort)
     return Sheet(("Figure", *(model.name for model in study.models)), tuple(rows), title="The main figures")
 
 

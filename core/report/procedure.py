@@ -129,7 +129,7 @@ def _capacity(rule: Top) -> Iterator[Method]:
 def _reviews(study: Study) -> Iterator[Method]:
     for model in study.scored_models:
         if isinstance(model.rule, Zones) and model.decision and (review := model.decision.review):
-            yield Method("Rows under review counted as predicted negative in every figure but those of the zones")
+            yield Method("Rows under review counted as not flagged, and as flagged in the figures at the second cutoff")
             if review.floor:
                 rows = "on other rows"
                 if study.review_found_here(model) and not study.analysis.scenario.tune_on:

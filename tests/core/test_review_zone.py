@@ -162,7 +162,7 @@ def test_the_report_gives_the_rule_out_figures_and_calls_no_reviewed_row_negativ
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     first_page = report[: report.index("unless they say otherwise")]
     low, high = proportion_confint(tn, tn + fn, method="wilson")
-    assert f"{tn / (tn + fn):.1%} ({low * 100:.1f}–{high:.1%}) [{tn}/{tn + fn}]" in report
+    assert f"{tn / (tn + fn):.1%} ({low * 100:.1f}–{high:.1%}) [{tn}/{tn + fn}]" in first_page
     assert f"At the rule-out cutoff, it is {seen / (seen + fn):.0%}" in first_page
     assert "rule out below 0.1" in first_page
 
