@@ -18,6 +18,8 @@ from core.results.tasks.two_classes import TwoClasses
 from core.results.unpredicted import from_whom
 from core.roles.roles import Task
 
+LEFT_OUT_BECAUSE = "Left out because"
+
 
 def presenter_of(task: Task) -> Presenter:
     match task:
@@ -55,7 +57,7 @@ def added_columns(study: Study) -> list[Added]:
         reasons = tuple(
             "" if one == NO_OUTCOME and not with_outcomes else one + from_whom(study, one) for one in scope.reasons
         )
-        columns.append(Added("Left out because", lambda rows: scope.status[rows].astype(np.int16) - 1, reasons))
+        columns.append(Added(LEFT_OUT_BECAUSE, lambda rows: scope.status[rows].astype(np.int16) - 1, reasons))
     return with_unique_names(columns, study.table.names)
 
 

@@ -14,7 +14,7 @@ from core.derived.equation import Computed
 from core.evaluation.groups import MISSING
 from core.export.clipboard import Clip, rows_clip
 from core.reading.column import Column
-from core.results.presenting import added_columns
+from core.results.presenting import LEFT_OUT_BECAUSE, added_columns
 from core.results.ranges import Picked
 from core.results.rows import Added, same_order, shown_cells, shown_order, sorted_order
 from core.results.selection import Selection
@@ -236,8 +236,13 @@ class RowsTable(QTableView):
     def _scroll_to_verdicts(self) -> None:
         self.executeDelayedItemsLayout()
         self.updateGeometries()
-        bar = self.horizontalScrollBar()
-        bar.setValue(bar.maximum() if isinstance(self.rows.columns[-1], Added) else 0)
+        bar, header, last = self.horizontalScrollBar(), self.horizontalHeader(), self.rows.columns[-1]
+        needed = bar.maximum() if isinstance(last, Added) else 0
+        if last.name == LEFT_OUT_BECAUSE:  # It is empty for the rows in use.
+            needed -= header.sectionSize(header.count() - 1)
+        starts = (header.sectionPosition(place) - self.first_column.room for place in range(header.count()))
+        # A little further, if that keeps a column from being cut in half.
+        bar.setValue(next((start for start in starts if start >= needed), needed) if needed > 0 else 0)
 
     def copy(self) -> None:
         """The selected rows and columns, with the column names if there are several of each."""
