@@ -39,6 +39,8 @@ class OfTwoClasses(Errors):
         super().__init__(model)
         self._evaluation, self._places = evaluation, np.flatnonzero(self._rows)
         self._positive = evaluation.truth[self._rows] == 1
+        # An expected value mixes the risk with the amount, so rows that share one need not share a risk.
+        self._scores_are_risks = evaluation.has_scores and not model.valued
         self.states, self.families = model.rule.cells(evaluation)[self._rows], ((_MISSED,), (_ALARMS,))
         if not evaluation.has_scores:
             return
@@ -106,7 +108,7 @@ class OfTwoClasses(Errors):
 
     def _is_a_fault(self, weakness: Weakness, inside: Mask, design_effect: float) -> bool:
         """A spot that is held against all other rows may only have more risk than they, or less."""
-        if weakness.expected is not None or not self._evaluation.has_scores:
+        if weakness.expected is not None or (weakness in (_MISSED, _ALARMS) and not self._scores_are_risks):
             return True
         own = np.bincount(self.states[inside], self._weights[inside], len(_CELL)) * 1.0
         if weakness in (_MISSED, _ALARMS) and self._errs_at_the_same_scores(weakness, own, design_effect):
