@@ -51,6 +51,8 @@ def forecast(drawn, case):
         line = drawn.one(Line, name)
         same((line.x, line.y), (_days(totals.index), totals[name]))
         drawn.in_view(line.x, line.y)
+    for dots, name in zip(drawn.all(Dots), totals.columns if len(totals) <= 60 else (), strict=True):
+        same((dots.x, dots.y), (_days(totals.index), totals[name]))
 
 
 @checks("drift")

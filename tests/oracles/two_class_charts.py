@@ -124,7 +124,7 @@ def _cutoff_marks(drawn, case):
     rows = case.rows
     drawn.upright("", rows.cutoff)
     _cutoff_text(drawn, rows, rows.cutoff, drawn.y.end)
-    same(drawn.under_pointer(0.25, 0).cutoff, 0.25)
+    same(drawn.under_pointer(0.25, 0).cutoff, 0 if rows.scale == "score" else 0.25)  # Those scores are whole.
     if case.floor:
         band, cutoffs = drawn.one(Boxes, GOAL), rows.roc[2]
         strictest = cutoffs[np.argmax(rows.at(cutoffs).recall >= case.floor)]
