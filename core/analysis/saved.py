@@ -22,7 +22,8 @@ from core.reading.table import Fingerprint
 from core.wording import quoted
 
 FORMAT = "sugarcube analysis"
-FORMAT_VERSION = 2
+# Version 3 only adds fields with defaults, so version 2 is read in the same way.
+FORMAT_VERSION = 3
 SUFFIX = ".sugarcube"
 LARGEST_BYTES = 16 << 20
 
