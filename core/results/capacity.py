@@ -110,7 +110,7 @@ def on_average_text(rule: Top, evaluation: Binary) -> str:
     text = f"each of the next {places:,} places catches {number(found.tp / places / periods, 2)}{_each(rule)}"
     if evaluation.payoffs and math.isfinite(gain := _gain(wider, rule, evaluation) / places / periods):
         text += f" and {'loses' if gain < 0 else 'earns'} {counts.value.spell(abs(gain))}{_each(rule)}"
-    return f"One place is mostly luck. On average, {text}."
+    return "One place is mostly luck. " * (periods < FEWEST_NEXT_ROWS) + f"On average, {text}."
 
 
 def capacity_verdicts(rule: Top, evaluation: Binary) -> list[str]:
