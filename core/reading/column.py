@@ -59,7 +59,11 @@ def _cut_short(cells: pa.Array) -> pa.Array:
 
 
 def _mostly_numbers(text: pa.Array) -> bool:
-    return len(text) > 0 and bool(np.mean(~np.isnan(numbers.parse(text, "."))) >= NUMERIC_SHARE)
+    # Parsing words takes a dozen patterns, and one rules most of them out.
+    could_be = pc.match_substring_regex(text, "[0-9０-９]|(?i:inf)").true_count
+    return could_be >= NUMERIC_SHARE * len(text) > 0 and bool(
+        np.mean(~np.isnan(numbers.parse(text, "."))) >= NUMERIC_SHARE
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,6 +38,7 @@ _SPELLING = {
     rf"|[{mark}][0-9]+)(?:[eE][+-]?[0-9]{{1,4}})?|(?i:inf|infinity))$"
     for mark, group in OTHER_MARK.items()
 }
+_ONLY_WITH_A_POINT = r"^-?(?:0[.][0-9]+|[0-9]+[.](?:[0-9]{1,2}|[0-9]{4,}))$"
 
 
 def _marks_allowed(cell: str) -> list[str]:
@@ -63,6 +64,9 @@ def _cleaned(cells: pa.Array) -> pa.Array:
 
 def mark_of(cells: pa.Array) -> str | None:
     """The decimal mark that these cells prove, `EITHER_MARK` if they need one and prove none, or else None."""
+    # Most columns of fractions show it at a glance.
+    if pc.match_substring_regex(cells, _ONLY_WITH_A_POINT).true_count * 2 > len(cells):
+        return "."
     cells = cells.filter(pc.match_substring_regex(cells, "[0-9][.,]|[.,][0-9]"))
     if not len(cells):
         return None

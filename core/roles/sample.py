@@ -22,6 +22,8 @@ _LAST_BYTES = np.array([2**64 - 2 ** (64 - 8 * count) for count in range(9)], np
 _LONGEST_HASHED = 64
 _WANTED = int(0.9 * SAMPLE_ROWS)
 _KNOWN: WeakKeyDictionary[Table, Ints] = WeakKeyDictionary()
+# A table is guessed at several times, for its shape and for its roles, and a sample keeps what was parsed from it.
+_SAMPLES: WeakKeyDictionary[Column, tuple[Ints, Column]] = WeakKeyDictionary()
 
 
 def _ends(cells: pa.Array) -> Ints:
@@ -117,5 +119,7 @@ def sample_of(column: Column, rows: Ints) -> Column:
     """Only a column that is really used is worth a question about its decimal mark."""
     if len(rows) == len(column.cells):
         return column.sample
-    cells, file_mark = column.text(rows), column.file_mark
-    return replace(column, cells=pa.chunked_array([cells]), file_mark=lambda: file_mark() or ".")
+    if column not in _SAMPLES or _SAMPLES[column][0] is not rows:
+        cells, file_mark = pa.chunked_array([column.text(rows)]), column.file_mark
+        _SAMPLES[column] = rows, replace(column, cells=cells, file_mark=lambda: file_mark() or ".")
+    return _SAMPLES[column][1]
