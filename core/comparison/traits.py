@@ -96,6 +96,8 @@ def _of_numbers(column: Column) -> Trait | str:
     is_few = len(distinct) <= MOST_GRADES
     edges = [edge_text(edge, column) for edge in (distinct[1:].tolist() if is_few else _round_edges(ascending))]
     own = [edge_text(value, column) for value in distinct.tolist()] if is_few and np.isinf(values).sum() == 0 else []
+    # The trait is kept for as long as the column lives, so `spell` must not hold the column.
+    lowest = edge_text(float(distinct[0]), column)
 
     def spell(first: int, last: int) -> str:
         low, high = _ends(edges, first, last)
@@ -103,7 +105,7 @@ def _of_numbers(column: Column) -> Trait | str:
             return own[first]
         if own and low and high:
             return f"{low} to {own[last]}"
-        return band_name(low, high) if low or high else f"{edge_text(float(distinct[0]), column)} or more"
+        return band_name(low, high) if low or high else f"{lowest} or more"
 
     return Trait(column.name, _binned(values, list(map(typed_number, edges))), len(edges) + 1, True, spell)
 

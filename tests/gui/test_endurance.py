@@ -130,8 +130,10 @@ def test_a_closed_file_is_let_go_by_every_tab(cubes):
     for title in cubes.tabs():
         cubes.tab(title)
     scores = weakref.ref(cubes.session.study.binary.scores)
+    columns = list(map(weakref.ref, cubes.session.study.table.columns))
     cubes.menu("Diabetes")
     cubes.session.jobs.shut_down()
+    assert [column().name for column in columns if column()] == []
     assert scores() is None
 
 
