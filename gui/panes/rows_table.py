@@ -241,8 +241,9 @@ class RowsTable(QTableView):
         if last.name == LEFT_OUT_BECAUSE:  # It is empty for the rows in use.
             needed -= header.sectionSize(header.count() - 1)
         starts = (header.sectionPosition(place) - self.first_column.room for place in range(header.count()))
-        # A little further, if that keeps a column from being cut in half.
-        bar.setValue(next((start for start in starts if start >= needed), needed) if needed > 0 else 0)
+        # A column that is cut on its left would show the ends of its numbers as if they were whole.
+        reachable = [0, *(start for start in starts if 0 < start <= bar.maximum())]
+        bar.setValue(next((start for start in reachable if start >= needed), reachable[-1]))
 
     def copy(self) -> None:
         """The selected rows and columns, with the column names if there are several of each."""
