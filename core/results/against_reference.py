@@ -127,8 +127,8 @@ def flagged_text(study: Study) -> str:
     reference = usable_reference(study)
     twin = reference.twin(study.model) if reference and study.binary else None
     shares = [one.figure(counts.flagged_share, Effort.NONE) for one in (study.model, twin)] if twin else []
-    now, then = [percent(one.value, 1) for one in shares if isinstance(one, Estimate)] or ("", "")
-    return f"The model flags {now} of the rows, against {then} in the reference." * bool(now)
+    texts = [percent(one.value, 1) for one in shares if isinstance(one, Estimate)]
+    return "The model flags {} of the rows, against {} in the reference.".format(*texts) if len(texts) == 2 else ""
 
 
 def _change_word(shift: Shift) -> str:
