@@ -121,25 +121,26 @@ def with_recalibration(analysis: Analysis, model: str, method: Method, table: Ta
     return choices.FOCUS.set(analysis, made.name)
 
 
-def without_recalibration(analysis: Analysis, made: Recalibrated) -> Analysis:
+def _without_derived(analysis: Analysis, made: Recalibrated | Valued) -> Analysis:
+    """Its columns and its rule go, and the focus returns to its original."""
     name = made.recipe.name
     analysis = choices.FOCUS.set(analysis, made.recipe.model) if analysis.looks.focus == name else analysis
+    decisions = tuple(one for one in analysis.decisions if one.model != name)
+    return replace(_without_columns_of(analysis, [made]), decisions=decisions)
+
+
+def without_recalibration(analysis: Analysis, made: Recalibrated) -> Analysis:
+    name = made.recipe.name
     return replace(
-        _without_columns_of(analysis, [made]),
+        _without_derived(analysis, made),
         recalibrations=tuple(one for one in analysis.recalibrations if one.name != name),
         valuations=tuple(one for one in analysis.valuations if one.model != name),
-        decisions=tuple(one for one in analysis.decisions if one.model != name),
     )
 
 
 def without_valuation(analysis: Analysis, valued: Valued) -> Analysis:
-    name = valued.recipe.name
-    analysis = choices.FOCUS.set(analysis, valued.recipe.model) if analysis.looks.focus == name else analysis
-    return replace(
-        _without_columns_of(analysis, [valued]),
-        valuations=tuple(one for one in analysis.valuations if one.name != name),
-        decisions=tuple(one for one in analysis.decisions if one.model != name),
-    )
+    valuations = tuple(one for one in analysis.valuations if one.name != valued.recipe.name)
+    return replace(_without_derived(analysis, valued), valuations=valuations)
 
 
 def with_valuation(analysis: Analysis, study: Study, model: ModelColumns) -> Analysis:
