@@ -1,3 +1,3 @@
 """Everything that Sugarcube computes. Nothing here needs a screen."""
 
-VERSION = "2.1.0"
+VERSION = "2.2.0"
