@@ -104,6 +104,73 @@ def with_a_weak_spot(kept=MILLION):
     return path
 
 
+def _kept(name, columns):
+    """`columns` makes the file's columns from a random generator, if the file is not there yet."""
+    path = FOLDER / name
+    if not path.exists():
+        FOLDER.mkdir(exist_ok=True)
+        plain = pyarrow.csv.WriteOptions(quoting_style="none", quoting_header="none")
+        pyarrow.csv.write_csv(pa.table(columns(np.random.default_rng(0))), draft := path.with_suffix(".part"), plain)
+        draft.rename(path)
+    return path
+
+
+def a_hundred_models(task):
+    """On 10,000 rows. Each model is a little noisier than the one before."""
+
+    def columns(random):
+        signal = random.normal(-1, 1.5, 10_000)
+        guesses = [signal + random.normal(0, 0.2 + model / 100, len(signal)) for model in range(100)]
+        actual = signal + random.logistic(size=len(signal))
+        if task == "binary":
+            actual, guesses = (actual > 0) * 1, [(1 / (1 + np.exp(-one))).round(6) for one in guesses]
+        elif task == "regression":
+            actual, *guesses = ((100 + 10 * one).round(3) for one in (actual, *guesses))
+        else:
+            names = np.array(["ash", "beech", "cedar", "elm", "fir"])
+            actual, *guesses = (names[np.digitize(one, (-3, -1.5, -0.5, 1))] for one in (actual, *guesses))
+        return {"actual": actual} | {f"prediction_{model:03}": one for model, one in enumerate(guesses)}
+
+    return _kept(f"100-models-{task}.csv", columns)
+
+
+def wide(width):
+    """A thousand rows, with this many columns of measurements beside the score and the outcome."""
+
+    def columns(random):
+        signal = random.normal(-1, 1.5, 1_000)
+        measures = {f"gene_{place}": random.lognormal(3, 1, len(signal)).round(2) for place in range(width)}
+        outcome = (random.logistic(size=len(signal)) < signal) * 1
+        return measures | {"score": (1 / (1 + np.exp(-signal))).round(6), "outcome": outcome}
+
+    return _kept(f"wide-{width}.csv", columns)
+
+
+def a_thousand_classes():
+    """5 MB, from 50 sites."""
+
+    def columns(random):
+        size, names = 200_000, np.array([f"kind {code:03}" for code in range(1_000)])
+        actual = random.integers(1_000, size=size)
+        predicted = np.where(random.random(size) < 0.7, actual, random.integers(1_000, size=size))
+        sites = random.choice([f"site {code:02}" for code in range(50)], size)
+        return {"site": sites, "actual": names[actual], "predicted": names[predicted]}
+
+    return _kept("1000-classes.csv", columns)
+
+
+def a_hundred_levels():
+    """500,000 rows whose outcome depends on an amount, and on a category of 100 levels."""
+
+    def columns(random):
+        branch, age = random.integers(100, size=500_000), random.integers(18, 90, 500_000)
+        signal = random.normal(-1, 0.7, 100)[branch] + (age - 50) / 30
+        names, outcome = np.array([f"B{code:02}" for code in range(100)]), random.logistic(size=len(age)) < signal
+        return {"branch": names[branch], "age": age, "outcome": outcome * 1}
+
+    return _kept("100-levels.csv", columns)
+
+
 if __name__ == "__main__":
     for wanted in ((1,), (10,), (1, "csv", 5), (50, "parquet")):
         predictions(*wanted)
@@ -112,3 +179,9 @@ if __name__ == "__main__":
     with_a_weak_spot(MILLION // 10)
     three_years(10)
     amounts()
+    for task in ("binary", "regression", "multiclass"):
+        a_hundred_models(task)
+    wide(1_000)
+    wide(10_000)
+    a_thousand_classes()
+    a_hundred_levels()
