@@ -14,25 +14,15 @@ from core.decisions.model import Model
 from core.inference.methods import WEAK_SPOTS
 from core.memo import once
 from core.metrics.metric import Effort
-from core.results import (
-    against_reference,
-    cautions,
-    comparisons,
-    goals,
-    over_time,
-    sheets,
-    side_by_side,
-    skill,
-    verdicts,
-    zones,
-)
+from core.results import against_reference, comparisons, over_time, sheets, side_by_side, verdicts
+from core.results.amounts import skill
 from core.results.notes import assumptions, goal_notes, notes_of, reason_text, rows_used
 from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
-from core.results.segment_verdicts import segments_verdict
-from core.results.segments import key_to, segments_sheet
-from core.results.sheet import Sheet
-from core.results.weak_spots import (
+from core.results.rules import cautions, goals, zones
+from core.results.segments.table import key_to, segments_sheet
+from core.results.segments.verdicts import segments_verdict
+from core.results.segments.weak_spots import (
     left_out_texts,
     search_text,
     spot_text,
@@ -40,6 +30,7 @@ from core.results.weak_spots import (
     weak_spots_sheet,
     weak_spots_verdict,
 )
+from core.results.sheet import Sheet
 
 MOST_SPOTS_TOLD = 3
 

@@ -17,9 +17,9 @@ from core.analysis.study import Study
 from core.derived.fit import Recipe
 from core.evaluation.rule import Handle
 from core.problems import InputError
-from core.results.ranges import Picked
-from core.results.row_sets import RowSet
-from core.results.selection import Selection
+from core.results.rows.ranges import Picked
+from core.results.rows.row_sets import RowSet
+from core.results.rows.selection import Selection
 from core.words import Words, use_words
 from gui.jobs import Jobs
 from gui.state import State, opened

@@ -19,8 +19,8 @@ from core.metrics.counts import recall
 from core.metrics.metric import Effort, Estimate, Result, Unit
 from core.metrics.rates import actual_rate, predicted_rate
 from core.results.figures import full_text
-from core.results.ranges import InGroups
-from core.results.segment_figures import is_back_test, segment_label, segment_metrics, shown_metrics
+from core.results.rows.ranges import InGroups
+from core.results.segments.figures import is_back_test, segment_label, segment_metrics, shown_metrics
 from core.wording import counted, quoted, shortened
 
 

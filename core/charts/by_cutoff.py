@@ -26,7 +26,7 @@ from core.metrics.counts import CountMetric
 from core.metrics.metric import Effort
 from core.results.figures import label_of
 from core.results.presenting import presenter
-from core.results.ranges import SCORE
+from core.results.rows.ranges import SCORE
 from core.wording import money, shortened
 from core.words import by_words
 

@@ -19,7 +19,7 @@ from core.metrics.bins import fine_bins
 from core.metrics.calibration_check import Stretch, Verdict, check_calibration
 from core.metrics.reliability import Band, consistency_band, reliability
 from core.results.calibration import QUESTION
-from core.results.ranges import SCORE, InRanges, Quantity, Range
+from core.results.rows.ranges import SCORE, InRanges, Quantity, Range
 from core.wording import counted, number, percent, shortened
 
 DISTRIBUTION_BINS = 50

@@ -12,7 +12,7 @@ from core.charts.layers import Layer
 from core.citing import Method
 from core.evaluation.rule import Handle
 from core.metrics.metric import Effort
-from core.results.row_sets import RowSet
+from core.results.rows.row_sets import RowSet
 from core.words import worded
 
 

@@ -15,11 +15,11 @@ from core.evaluation.cutoff_text import rule_text
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.rule import Zone
 from core.metrics.metric import Effort
-from core.results.ranges import NO_GROUP, InCells
-from core.results.row_sets import InCell, InClassCell, InZone
-from core.results.rows import Rows
+from core.results.rows.columns import Rows
+from core.results.rows.ranges import NO_GROUP, InCells
+from core.results.rows.row_sets import InCell, InClassCell, InZone
+from core.results.rules.zones import outcomes_by_zone, prediction_labels
 from core.results.verdicts import counts_text
-from core.results.zones import outcomes_by_zone, prediction_labels
 from core.roles.roles import Task
 from core.wording import amount, counted, percent, quoted, shortened
 

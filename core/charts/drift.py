@@ -12,8 +12,8 @@ from core.charts.grouped import names_link
 from core.charts.inks import BLUE, MUTED
 from core.charts.layers import Boxes
 from core.results.against_reference import shift_text, shown_shift, usable_reference
-from core.results.ranges import InGroups
-from core.results.rows import Rows
+from core.results.rows.columns import Rows
+from core.results.rows.ranges import InGroups
 from core.wording import percent, quoted, shortened
 
 

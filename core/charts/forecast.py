@@ -13,9 +13,9 @@ from core.charts.inks import TEXT, series_ink
 from core.charts.layers import Band, Dots, Layer, Line, Part
 from core.charts.over_time import MOST_POINTS_DOTTED
 from core.evaluation.regression import Regression
-from core.results.forecasts import Forecasts, forecast_text, forecasts_of, has_forecasts, series_of
-from core.results.ranges import NO_GROUP, InGroups
-from core.results.rows import Rows
+from core.results.amounts.forecasts import Forecasts, forecast_text, forecasts_of, has_forecasts, series_of
+from core.results.rows.columns import Rows
+from core.results.rows.ranges import NO_GROUP, InGroups
 from core.wording import capitalised, number, shortened
 
 

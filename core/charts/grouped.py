@@ -9,7 +9,7 @@ from core.analysis.study import Study
 from core.arrays import Amount, Floats, Ints
 from core.charts.axis import Axis, Viewport
 from core.charts.chart import Link
-from core.results.ranges import NO_GROUP, Codes, InGroups
+from core.results.rows.ranges import NO_GROUP, Codes, InGroups
 from core.wording import counted, shortened
 
 # A selected row is marked this far from the middle of its cell, clear of the text.

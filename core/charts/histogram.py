@@ -10,7 +10,7 @@ from core.charts.axis import Axis, Viewport
 from core.charts.chart import Link
 from core.charts.scales import bar_edges, even_edges
 from core.evaluation.ranking import Side
-from core.results.ranges import InRanges, Quantity, Range
+from core.results.rows.ranges import InRanges, Quantity, Range
 
 # A bar that spans more steps than this shows no trace of them.
 MOST_GRAINS = 100

@@ -16,8 +16,8 @@ from core.charts.scatter import nearest
 from core.evaluation.regression import Regression
 from core.metrics.metric import Effort, Estimate
 from core.metrics.misses import interval_coverage
-from core.results.coverage import Coverage
-from core.results.ranges import PREDICTED, RESIDUAL, InRanges, Listed, Range, row_name
+from core.results.amounts.coverage import Coverage
+from core.results.rows.ranges import PREDICTED, RESIDUAL, InRanges, Listed, Range, row_name
 from core.wording import capitalised, counted, number
 
 MOST_ROWS_DRAWN = 400

@@ -18,7 +18,7 @@ from core.charts.scatter import MOST_DOTS, nearest
 from core.evaluation.ranking import Side
 from core.evaluation.regression import Regression
 from core.metrics import regression
-from core.results.ranges import ERROR, RESIDUAL, InRanges, Range, row_name, stretches
+from core.results.rows.ranges import ERROR, RESIDUAL, InRanges, Range, row_name, stretches
 from core.wording import counted, number, percent, shortened
 
 MOST_QUANTILES = 600

@@ -16,10 +16,10 @@ from core.charts.scatter import Scatter, extent_of
 from core.evaluation.regression import Regression
 from core.metrics import regression
 from core.metrics.metric import Estimate, Metric
+from core.results.amounts.variation import sums_of
 from core.results.figures import value_text
-from core.results.ranges import ACTUAL, PREDICTED, RESIDUAL, Quantity
-from core.results.rows import Rows
-from core.results.variation import sums_of
+from core.results.rows.columns import Rows
+from core.results.rows.ranges import ACTUAL, PREDICTED, RESIDUAL, Quantity
 from core.results.verdicts import equation
 from core.wording import counted, number, shortened
 

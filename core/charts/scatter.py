@@ -13,7 +13,7 @@ from core.charts.inks import BLUE, MUTED, Ink, series_ink
 from core.charts.layers import Boxes, Dots, Layer
 from core.evaluation.groups import OTHER, GroupBy, forms_groups, groups_of, ways_to_group
 from core.reading.column import SAMPLE_ROWS, Column, sample_rows
-from core.results.ranges import InRanges, Listed, Quantity, Range, row_name, stretches
+from core.results.rows.ranges import InRanges, Listed, Quantity, Range, row_name, stretches
 from core.wording import counted, quoted, shortened
 
 MOST_DOTS = SAMPLE_ROWS

@@ -20,7 +20,7 @@ from core.evaluation.cutoff_text import dial_for, dial_of, is_percent, review_ed
 from core.evaluation.places import NO_PLACE
 from core.evaluation.rule import Handle, Top, Zones
 from core.metrics.counts import CountMetric
-from core.results.ranges import InRanges, Range
+from core.results.rows.ranges import InRanges, Range
 from core.wording import capitalised, percent
 
 MEETS_GOAL = "Meets the goal's conditions"

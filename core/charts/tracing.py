@@ -12,7 +12,7 @@ from core.charts.chart import Link
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
 from core.memo import once
-from core.results.ranges import PLACE, SCORE, InRanges, Quantity, Range
+from core.results.rows.ranges import PLACE, SCORE, InRanges, Quantity, Range
 
 Figure = Callable[[Confusion], Amount]
 

@@ -11,7 +11,7 @@ from core.charts.axis import Axis, Viewport
 from core.charts.chart import Chart
 from core.charts.inks import HIGHLIGHT, TEXT
 from core.charts.layers import Boxes, Dots, Layer, Line, Text
-from core.results.selection import Selection
+from core.results.rows.selection import Selection
 from core.wording import counted
 
 Span = tuple[float, float]

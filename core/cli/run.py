@@ -24,8 +24,8 @@ from core.metrics.catalog import metric_named
 from core.metrics.metric import Effort, Undefined
 from core.problems import InputError, Question
 from core.progress import listening
-from core.results.goals import figure_for
 from core.results.results import Results
+from core.results.rules.goals import figure_for
 
 DONE, NOT_MET, UNUSABLE, FAULT, READER_LEFT = 0, 1, 2, 70, 141
 

@@ -15,7 +15,7 @@ from core.reading.cells import guarded
 from core.reading.column import Column
 from core.report.contents import Table
 from core.report.methods import MethodsParagraph
-from core.results.rows import Added
+from core.results.rows.columns import Added
 
 # Past this many cells, rows are copied as text alone. A spreadsheet still pastes that as a table.
 MOST_CELLS_AS_A_PAGE = 10_000

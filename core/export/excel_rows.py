@@ -15,7 +15,7 @@ from core.export.excel import Formatted, Value, check_fits, workbook
 from core.problems import Question
 from core.progress import checkpoint
 from core.reading.column import Column
-from core.results.rows import Added
+from core.results.rows.columns import Added
 
 CELLS_AT_ONCE = 20_000
 # Excel drops leading zeros and a phone number's plus sign, and keeps only 15 digits.

@@ -25,17 +25,17 @@ from core.export.segments import plain_segments
 from core.metrics.catalog import metrics_for
 from core.problems import InputError
 from core.results.against_reference import movements_of, plain_drift, plain_movements, usable_reference
-from core.results.cautions import floor_caution
+from core.results.amounts.skill import has_skills, skills_of
 from core.results.comparisons import unalike_texts
-from core.results.goals import check_text
 from core.results.notes import notes_of
 from core.results.over_time import asked_course
 from core.results.plain import Json, plain_figures, plain_number, plain_result
 from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
+from core.results.rules.cautions import floor_caution
+from core.results.rules.goals import check_text
+from core.results.segments.weak_spots import plain_spot, weak_spots_of
 from core.results.side_by_side import overall_f1
-from core.results.skill import has_skills, skills_of
-from core.results.weak_spots import plain_spot, weak_spots_of
 
 FIGURES_KINDS = {".csv": "CSV", EXCEL: "Excel workbook", ".json": "JSON"}
 CSV_COLUMNS = ("model", "segment", "class", "cutoff", "metric", "value", "low", "high", "reason")

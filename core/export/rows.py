@@ -23,7 +23,7 @@ from core.reading.cells import guarded
 from core.reading.column import Column
 from core.reading.table import Table, unique_names
 from core.results.presenting import added_columns, presenter_of
-from core.results.rows import PREDICTION, Added, with_unique_names
+from core.results.rows.columns import PREDICTION, Added, with_unique_names
 
 CELLS_AT_ONCE = 500_000
 

@@ -8,7 +8,7 @@ from core.problems import InputError
 from core.results.code.excel import Excel
 from core.results.code.language import Language
 from core.results.code.rule import LANGUAGES, RuleCode, rule_code
-from core.results.rows import PREDICTION
+from core.results.rows.columns import PREDICTION
 
 
 def language_of(path: Path) -> type[Language]:

@@ -11,7 +11,7 @@ from core.metrics.metric import Effort, Metric
 from core.metrics.rates import actual_rate
 from core.results.plain import Json, plain_figures, plain_number, plain_result
 from core.results.results import Results
-from core.results.segment_figures import segment_metrics
+from core.results.segments.figures import segment_metrics
 
 
 def _plain_metrics(results: Results) -> Sequence[Metric]:

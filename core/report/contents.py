@@ -27,8 +27,8 @@ from core.results.code.sentence import Sentence
 from core.results.code.sql import Sql
 from core.results.in_full import footnotes, in_full, setting
 from core.results.results import Results
+from core.results.segments.weak_spots import can_search
 from core.results.sheet import Sheet
-from core.results.weak_spots import can_search
 from core.wording import for_readers, quoted
 
 # Longer code is for a file of its own.

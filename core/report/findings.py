@@ -11,22 +11,22 @@ from core.evaluation.scope import filter_text
 from core.metrics import counts
 from core.metrics.metric import Effort, Estimate, Metric, Result
 from core.report.captions import Names
-from core.results import cautions
 from core.results.against_reference import has_both_outcomes
+from core.results.amounts.pooling import pooling_notes
+from core.results.amounts.skill import has_skills, skill_text
 from core.results.belonging import from_clusters
 from core.results.figures import interval_text, label_of, value_text
 from core.results.in_full import rule_of
-from core.results.money import days_covered, payoffs_method
 from core.results.over_time import time_metric
-from core.results.pooling import pooling_notes
 from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
-from core.results.second_cutoff import second_figure_rows
+from core.results.rules import cautions
+from core.results.rules.money import days_covered, payoffs_method
+from core.results.rules.second_cutoff import second_figure_rows
+from core.results.rules.zones import floor_verdict
 from core.results.sheet import Entry, Figure, Sheet
 from core.results.sheets import gap_entries
-from core.results.skill import has_skills, skill_text
 from core.results.verdicts import positive_in_words
-from core.results.zones import floor_verdict
 from core.wording import counted, joined, quoted
 
 _BY_VALUE = " Ranking by value puts larger sums before likelier cases, so it can look worse by the other figures."

@@ -11,18 +11,18 @@ from core.evaluation.multiclass import Multiclass
 from core.report.findings import main_figures
 from core.results import sheets
 from core.results.against_reference import has_both_outcomes, usable_reference
+from core.results.amounts.coverage import has_intervals, intervals_sheet
+from core.results.amounts.skill import has_skills, skill_sheet
 from core.results.calibration import CALIBRATION_METRICS, QUESTION, VERDICT_METHOD, calibration_verdict
-from core.results.coverage import has_intervals, intervals_sheet
 from core.results.in_full import rows_setting, setting
-from core.results.money import has_stakes, real_use_sheet
 from core.results.over_time import Course, has_periods
 from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
-from core.results.second_cutoff import both_cutoffs_sheet, has_review
+from core.results.rules.money import has_stakes, real_use_sheet
+from core.results.rules.second_cutoff import both_cutoffs_sheet, has_review
+from core.results.segments.weak_spots import can_search, columns_sheet
 from core.results.sheet import Sheet
-from core.results.skill import has_skills, skill_sheet
 from core.results.verdicts import equation, swap_text
-from core.results.weak_spots import can_search, columns_sheet
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from core.evaluation.scope import filter_text
 from core.metrics.metric import Estimate, Unit
 from core.results.figures import caveat, fraction_text
 from core.results.notes import rows_used
-from core.results.second_cutoff import REVIEWED_ARE_UNFLAGGED, has_review
+from core.results.rules.second_cutoff import REVIEWED_ARE_UNFLAGGED, has_review
 from core.results.sheet import Entry, Figure, Number, Part, Sheet
 from core.results.verdicts import positive_in_words
 from core.wording import joined, percent, quoted, shortened, with_a_decimal

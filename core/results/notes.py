@@ -12,16 +12,16 @@ from core.evaluation.cutoff_text import shown_cutoff
 from core.evaluation.scope import NO_OUTCOME, REFERENCE_ROW, filter_text, is_negated
 from core.reading.options import DELIMITERS
 from core.reading.table import Table
+from core.results.amounts.pooling import pooling_notes
 from core.results.belonging import belonging_notes
 from core.results.calibration import recalibration_notes
-from core.results.cautions import first_cutoff_notes
-from core.results.goals import check_text, goal_check
-from core.results.money import losing_notes, valuation_notes
 from core.results.note import Note, Remedy
-from core.results.pooling import pooling_notes
 from core.results.presenting import presenter
+from core.results.rules.cautions import first_cutoff_notes
+from core.results.rules.goals import check_text, goal_check
+from core.results.rules.money import losing_notes, valuation_notes
+from core.results.rules.zones import floor_notes
 from core.results.unpredicted import selective_outcome_notes, unpredicted_notes
-from core.results.zones import floor_notes
 from core.wording import counted, listed, quoted, without_flags
 
 

@@ -30,7 +30,7 @@ from core.results.figures import caveat, label_of, value_text
 from core.results.plain import Json, plain_number, plain_result
 from core.results.presenting import comparable_metrics
 from core.results.results import Results
-from core.results.row_sets import RowSet
+from core.results.rows.row_sets import RowSet
 from core.results.sheet import Entry, Figure, Number, Sheet
 from core.wording import amount, capitalised, counted, quoted
 

@@ -9,8 +9,8 @@ from core.analysis.study import Study
 from core.evaluation.scope import NO_OUTCOME
 from core.metrics import counts
 from core.metrics.metric import Metric
-from core.results.row_sets import LeftOut, RowSet
-from core.results.rows import Added, with_unique_names
+from core.results.rows.columns import Added, with_unique_names
+from core.results.rows.row_sets import LeftOut, RowSet
 from core.results.tasks.amounts import Amounts
 from core.results.tasks.presenter import Presenter
 from core.results.tasks.several_classes import SeveralClasses

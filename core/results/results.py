@@ -21,7 +21,7 @@ from core.memo import once
 from core.metrics.catalog import Figures, measure, metrics_for
 from core.metrics.counts import leading_pair
 from core.metrics.metric import Effort, Metric, Undefined
-from core.results.goals import GoalCheck, goal_check
+from core.results.rules.goals import GoalCheck, goal_check
 from core.words import by_words
 
 NO_TOP_IN_PARTS = Undefined("the top rows are picked among the rows in use, so see the other tabs for this")

@@ -6,7 +6,7 @@ from core.analysis.study import Study
 from core.charts import by_cutoff, curves
 from core.charts.trace import has_both_classes, scored
 from core.results.results import Results
-from core.results.second_cutoff import both_cutoffs_sheet, has_review
+from core.results.rules.second_cutoff import both_cutoffs_sheet, has_review
 from core.results.sheet import Sheet
 from core.results.sheets import tenths_sheet
 from gui.pages.page import Page, Panes, ViewTabs, on_paper

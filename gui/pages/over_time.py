@@ -12,7 +12,7 @@ from core.charts.forecast import actual_and_forecast
 from core.charts.over_time import over_time
 from core.metrics.metric import Effort
 from core.results import against_reference as against
-from core.results.forecasts import forecast_text, forecasts_of, has_forecasts, series_values
+from core.results.amounts.forecasts import forecast_text, forecasts_of, has_forecasts, series_values
 from core.results.over_time import Course, has_periods, periods_sheet, time_metric, time_metrics
 from core.results.results import Results
 from core.results.sheet import Sheet

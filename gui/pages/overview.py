@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis.study import Study
 from core.charts import by_cutoff, confusion, curves, intervals, regression
-from core.results.money import expected_text
 from core.results.presenting import presenter
+from core.results.rules.money import expected_text
 from core.words import by_words
 from gui.pages.page import Page, Panes
 from gui.panes.chart_pane import ChartPane

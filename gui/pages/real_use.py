@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from core.analysis.study import Study
-from core.results.money import has_stakes, real_use_answer, real_use_sheet
+from core.results.rules.money import has_stakes, real_use_answer, real_use_sheet
 from gui.pages.page import Page, Panes, on_paper
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView

@@ -11,9 +11,9 @@ from core.charts.breakdowns import segments
 from core.evaluation.groups import GroupBy, ways_to_group
 from core.metrics.metric import Effort
 from core.results.results import Results
-from core.results.segment_figures import segment_metrics, shown_metrics
-from core.results.segment_verdicts import segments_verdict
-from core.results.segments import key_to, segments_sheet
+from core.results.segments.figures import segment_metrics, shown_metrics
+from core.results.segments.table import key_to, segments_sheet
+from core.results.segments.verdicts import segments_verdict
 from core.results.sheet import Sheet
 from gui.pages.page import Page, Panes, on_paper
 from gui.panes.chart_pane import ChartPane

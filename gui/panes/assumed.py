@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from core.analysis import choices
-from core.results.second_cutoff import REVIEWED_ARE_UNFLAGGED, has_review
+from core.results.rules.second_cutoff import REVIEWED_ARE_UNFLAGGED, has_review
 from core.wording import percent
 from gui.session import Session
 from gui.widgets import Label, configured, row, tip

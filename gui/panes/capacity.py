@@ -9,7 +9,7 @@ from core.analysis.study import Study
 from core.evaluation.groups import GroupBy
 from core.evaluation.places import CAPACITY_PERIODS
 from core.metrics.metric import Effort
-from core.results.capacity import capacity_sheet, capacity_verdicts
+from core.results.rules.capacity import capacity_sheet, capacity_verdicts
 from gui.panes.cutoff_bar import TopSpinner
 from gui.panes.sheet_view import SheetView
 from gui.session import Session

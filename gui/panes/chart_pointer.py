@@ -18,8 +18,8 @@ from core.charts.inks import BLUE, TEXT
 from core.charts.layers import Boxes, Dots
 from core.charts.zoom import WHOLE_AXIS, Span, Zoom, part_of
 from core.evaluation.rule import Handle
-from core.results.ranges import Picked
-from core.results.row_sets import RowSet
+from core.results.rows.ranges import Picked
+from core.results.rows.row_sets import RowSet
 from gui.faults import survivable
 from gui.panes.chart_tools import Tool
 

@@ -10,7 +10,7 @@ from core.comparison.models import CHANGES, Comparison
 from core.results import comparisons, sheets, verdicts
 from core.results.presenting import comparable_metrics
 from core.results.results import Results
-from core.results.row_sets import Changed
+from core.results.rows.row_sets import Changed
 from core.results.sheet import Sheet
 from core.wording import shortened, without_flags
 from gui.panes.live_sheet import LiveSheet

@@ -12,7 +12,8 @@ from core.metrics.metric import Effort, Metric, Result
 from core.metrics.misses import interval_coverage, within_tolerance
 from core.metrics.regression import adjusted_r2
 from core.report.tables import MAIN_FIGURES
-from core.results import coverage, figures
+from core.results import figures
+from core.results.amounts import coverage
 from core.results.presenting import presenter
 from core.results.results import Results
 from core.results.sheet import Sheet

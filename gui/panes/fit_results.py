@@ -5,9 +5,9 @@ from core.analysis.study import Study
 from core.derived.fit import Fit
 from core.evaluation.regression import Regression
 from core.results import sheets
+from core.results.amounts.variation import lessons_of, variation_text
 from core.results.results import Results
 from core.results.sheet import Sheet
-from core.results.variation import lessons_of, variation_text
 from core.results.verdicts import equation
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView

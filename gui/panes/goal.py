@@ -21,8 +21,9 @@ from core.decisions.goal import (
 )
 from core.metrics.counts import value
 from core.metrics.metric import Unit
-from core.results import cautions, goals, sheets
+from core.results import sheets
 from core.results.results import Results
+from core.results.rules import cautions, goals
 from core.results.sheet import Sheet
 from core.wording import without_flags
 from core.words import by_words

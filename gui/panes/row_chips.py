@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMenu, QToolButton
 from core.analysis.study import Study
 from core.charts.inks import CELL_INKS
 from core.results.presenting import further_sets, main_sets
-from core.results.ranges import Picked
-from core.results.row_sets import InCell, RowSet
+from core.results.rows.ranges import Picked
+from core.results.rows.row_sets import InCell, RowSet
 from gui import theme
 from gui.session import Session
 from gui.view import View

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from core.arrays import Ints
 from core.charts.inks import CELL_INKS, Ink
 from core.reading.column import Column
-from core.results.rows import Added, shown_cells
+from core.results.rows.columns import Added, shown_cells
 from gui import theme
 from gui.faults import survivable
 from gui.widgets import tip

@@ -15,9 +15,9 @@ from core.evaluation.groups import MISSING
 from core.export.clipboard import Clip, rows_clip
 from core.reading.column import Column
 from core.results.presenting import LEFT_OUT_BECAUSE, added_columns
-from core.results.ranges import Picked
-from core.results.rows import Added, same_order, shown_cells, shown_order, sorted_order
-from core.results.selection import Selection
+from core.results.rows.columns import Added, same_order, shown_cells, shown_order, sorted_order
+from core.results.rows.ranges import Picked
+from core.results.rows.selection import Selection
 from core.wording import counted, quoted, shortened
 from gui import theme
 from gui.clipboard import copy

@@ -8,7 +8,7 @@ from core.analysis import deciding
 from core.analysis.analysis import Analysis
 from core.analysis.study import Study
 from core.evaluation.rule import Cutoff, Rule, Top, Zones
-from core.results.rule_answer import rule_answer
+from core.results.rules.answer import rule_answer
 from gui.session import Session
 from gui.view import View
 from gui.widgets import STRETCH, Caption, column, configured, row, tip

@@ -4,7 +4,7 @@ from functools import partial
 
 from core.analysis import edits
 from core.analysis.study import Study
-from core.results import skill
+from core.results.amounts import skill
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session

@@ -9,7 +9,7 @@ from core.analysis.study import Study
 from core.evaluation.confusion import Cell
 from core.evaluation.payoffs import formulas_of
 from core.problems import InputError
-from core.results.money import CELL_WORDS, has_stakes, ranking_verdict, value_verdict
+from core.results.rules.money import CELL_WORDS, has_stakes, ranking_verdict, value_verdict
 from core.wording import capitalised
 from gui.number_box import NumberBox
 from gui.session import Session

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 
 from core.results.notes import reason_text, rows_used
-from core.results.row_sets import LeftOut
+from core.results.rows.row_sets import LeftOut
 from core.wording import counted, shortened
 from gui.session import Session
 from gui.widgets import Button, Caption, Label, configured, emptied, holding, literal, row, tip

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from core.analysis.study import Study
 from core.comparison.weak_spots import Followed, WeakSpots
-from core.results.sheet import Sheet
-from core.results.weak_spots import (
+from core.results.segments.weak_spots import (
     InSpot,
     columns_sheet,
     search_text,
@@ -13,6 +12,7 @@ from core.results.weak_spots import (
     weak_spots_sheet,
     weak_spots_verdict,
 )
+from core.results.sheet import Sheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View

@@ -10,9 +10,9 @@ from core.decisions.review import FLOORS
 from core.evaluation.rule import ZONES, Zones
 from core.metrics.counts import recall
 from core.metrics.metric import Effort, Unit
-from core.results.row_sets import InZone
+from core.results.rows.row_sets import InZone
+from core.results.rules.zones import floor_verdict, order_caution, zones_sheet
 from core.results.sheet import Sheet
-from core.results.zones import floor_verdict, order_caution, zones_sheet
 from core.wording import without_flags
 from gui.number_box import NumberBox
 from gui.panes.goal import Confidence

@@ -15,7 +15,7 @@ from core.evaluation.regression import Regression
 from core.evaluation.tolerance import Tolerance
 from core.metrics import misses, regression
 from core.metrics.metric import Effort, Estimate
-from core.results.coverage import Holds, verdict_on
+from core.results.amounts.coverage import Holds, verdict_on
 from core.roles.roles import Interval, ModelColumns
 from simulation.populations import ERRORS, Design, Random
 from simulation.trials import Percentages, percentages

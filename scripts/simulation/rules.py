@@ -17,7 +17,7 @@ from core.evaluation.places import Lines, queue_of
 from core.evaluation.rule import Cutoff, Top, Zone, Zones
 from core.metrics.catalog import metric_named
 from core.metrics.metric import Effort, Estimate
-from core.results.zones import zones_of
+from core.results.rules.zones import zones_of
 from simulation.populations import Design, Population
 from simulation.trials import Percentages, percentages, samples_of, true_rates
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from core.analysis.analysis import Looks
-from core.results.weak_spots import left_out_texts, weak_spots_of
+from core.results.segments.weak_spots import left_out_texts, weak_spots_of
 from core.wording import money
 from tests.helpers import command, evaluate, model, read_rows, refusal, study, values
 from tests.months import APRIL, MARCH

@@ -8,7 +8,7 @@ from scipy.stats import chi2_contingency, norm
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from core.results.forecasts import forecasts_of
+from core.results.amounts.forecasts import forecasts_of
 from tests.helpers import SAMPLES, cells, command, evaluate, read_rows, refusal, study
 from tests.months import APRIL, MARCH, counts_of, dated, month
 

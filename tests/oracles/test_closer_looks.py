@@ -9,7 +9,7 @@ from core.charts.layers import Dots
 from core.charts.ticks import ticks_of
 from core.charts.zoom import Zoom, lit, part_of
 from core.metrics.metric import Effort
-from core.results.selection import Selection
+from core.results.rows.selection import Selection
 
 WITHOUT_ROWS = {"sums-of-squares"}
 

@@ -9,7 +9,7 @@ from core.metrics.metric import Effort
 from core.results import sheets
 from core.results.presenting import presenter
 from core.results.results import Results
-from core.results.segments import segments_sheet
+from core.results.segments.table import segments_sheet
 from tests.oracles.cases import NEGATIVE, POSITIVE
 from tests.oracles.drawn import same, says
 from tests.oracles.metrics import expected

@@ -10,11 +10,11 @@ from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.regression import Regression
 from core.metrics import misses, regression
 from core.metrics.metric import Effort, Estimate, Metric
-from core.results import coverage
+from core.results.amounts import coverage
 from core.results.note import Note
 from core.results.plain import Json
-from core.results.row_sets import RowSet
-from core.results.rows import PREDICTION, Added
+from core.results.rows.columns import PREDICTION, Added
+from core.results.rows.row_sets import RowSet
 from core.results.sheet import Sheet
 from core.results.tasks.presenter import Presenter
 from core.wording import counted, percent, quoted

@@ -11,8 +11,8 @@ from core.metrics.metric import Effort, Estimate, Metric, Result
 from core.results.figures import caveat
 from core.results.note import Note
 from core.results.plain import Json
-from core.results.row_sets import RowSet
-from core.results.rows import Added
+from core.results.rows.columns import Added
+from core.results.rows.row_sets import RowSet
 from core.results.sheet import Sheet
 from core.roles.roles import ModelColumns, Scale
 

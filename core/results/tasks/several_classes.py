@@ -11,8 +11,8 @@ from core.metrics import classes
 from core.metrics.metric import Effort, Estimate, Metric
 from core.results.note import Note
 from core.results.plain import Json, plain_number, plain_result
-from core.results.row_sets import Correct, InClassCell, RowSet
-from core.results.rows import ACCURACY, BLANK, PREDICTION, Added, Rows
+from core.results.rows.columns import ACCURACY, BLANK, PREDICTION, Added, Rows
+from core.results.rows.row_sets import Correct, InClassCell, RowSet
 from core.results.sheet import Sheet
 from core.results.sheets import classes_sheet, confusion_sheet
 from core.results.tasks.presenter import Presenter, what_classifiers_hold

@@ -25,18 +25,15 @@ from core.results.calibration import (
     plain_calibration,
     plain_recalibration,
 )
-from core.results.capacity import capacity_notes, capacity_sheet, capacity_verdicts, plain_capacity
 from core.results.figures import follows_prevalence
-from core.results.money import in_real_use, payoff_notes, plain_valuation, value_scope, value_verdict
 from core.results.note import Note, Remedy
 from core.results.plain import Json, plain_number
-from core.results.row_sets import InCell, InZone, RowSet
-from core.results.rows import ACCURACY, ACCURACY_TYPE, BLANK, PLACE, PREDICTION, Added, Rows
-from core.results.second_cutoff import RULE_OUT_METRICS, both_cutoffs_sheet, has_review, two_cutoffs_meaning
-from core.results.sheet import Sheet
-from core.results.sheets import confusion_sheet
-from core.results.tasks.presenter import Presenter, what_classifiers_hold
-from core.results.zones import (
+from core.results.rows.columns import ACCURACY, ACCURACY_TYPE, BLANK, PLACE, PREDICTION, Added, Rows
+from core.results.rows.row_sets import InCell, InZone, RowSet
+from core.results.rules.capacity import capacity_notes, capacity_sheet, capacity_verdicts, plain_capacity
+from core.results.rules.money import in_real_use, payoff_notes, plain_valuation, value_scope, value_verdict
+from core.results.rules.second_cutoff import RULE_OUT_METRICS, both_cutoffs_sheet, has_review, two_cutoffs_meaning
+from core.results.rules.zones import (
     order_caution,
     outcomes_by_zone,
     plain_zones,
@@ -46,6 +43,9 @@ from core.results.zones import (
     zones_sheet,
     zones_verdict,
 )
+from core.results.sheet import Sheet
+from core.results.sheets import confusion_sheet
+from core.results.tasks.presenter import Presenter, what_classifiers_hold
 from core.wording import amount, counted, fixed, percent, quoted
 from core.words import by_words
 

@@ -13,8 +13,8 @@ from core.evaluation.confusion import Cell
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.rule import Zone, Zones
 from core.evaluation.scope import FILTERED_OUT, REFERENCE_ROW, USED
+from core.results.rules.zones import name_among_zones, zone_name
 from core.results.verdicts import change_text
-from core.results.zones import name_among_zones, zone_name
 from core.wording import capitalised, quoted, shortened
 
 _UNLISTED = (FILTERED_OUT, REFERENCE_ROW)

@@ -21,9 +21,9 @@ from core.results.figures import label_of
 from core.results.note import Note, Remedy
 from core.results.plain import Json
 from core.results.results import Results
+from core.results.rules.zones import value_with_review
 from core.results.sheet import Sheet
 from core.results.sheets import figures_sheet
-from core.results.zones import value_with_review
 from core.roles.roles import Pairs
 from core.wording import counted, joined, money, percent, quoted
 

@@ -6,11 +6,11 @@ from core.analysis.study import Study
 from core.evaluation.cutoff_text import top_in_words
 from core.evaluation.rule import Zones
 from core.metrics import counts
-from core.results.capacity import all_periods
 from core.results.figures import label_of
-from core.results.money import expected_text
 from core.results.presenting import presenter
-from core.results.zones import zones_verdict
+from core.results.rules.capacity import all_periods
+from core.results.rules.money import expected_text
+from core.results.rules.zones import zones_verdict
 from core.wording import amount, counted, quoted, shortened
 
 

@@ -14,10 +14,10 @@ from core.evaluation.rule import ZONES, Rule, Zone, Zones
 from core.metrics import counts
 from core.metrics.metric import Effort, Estimate, Result, Undefined
 from core.results.figures import caveat, full_text
-from core.results.goals import broken_clause
 from core.results.note import Note
 from core.results.plain import Json, plain_number, plain_result
-from core.results.second_cutoff import at_second_cutoff, has_review
+from core.results.rules.goals import broken_clause
+from core.results.rules.second_cutoff import at_second_cutoff, has_review
 from core.results.sheet import Entry, Figure, Number, Sheet
 from core.wording import amount, counted, money, percent, quoted, shortened
 from core.words import by_words

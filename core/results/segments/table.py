@@ -16,8 +16,8 @@ from core.metrics.rates import actual_rate, predicted_rate
 from core.results.figures import caveat
 from core.results.presenting import presenter
 from core.results.results import Results
-from core.results.segment_figures import figures_of, segment_label
-from core.results.segment_verdicts import ratio_text, spread_text
+from core.results.segments.figures import figures_of, segment_label
+from core.results.segments.verdicts import ratio_text, spread_text
 from core.results.sheet import Entry, Figure, Number, Part, Sheet
 from core.results.sheets import INTERVAL
 from core.wording import p_value

@@ -12,8 +12,8 @@ from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefi
 from core.metrics.rates import actual_rate, predicted_rate
 from core.results.figures import value_text
 from core.results.results import Results
-from core.results.segment_figures import figures_of, is_back_test, segment_label
-from core.results.weak_spots import weak_spots_of, where_text
+from core.results.segments.figures import figures_of, is_back_test, segment_label
+from core.results.segments.weak_spots import weak_spots_of, where_text
 from core.wording import counted, number, quoted
 
 

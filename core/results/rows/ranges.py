@@ -14,8 +14,8 @@ from core.evaluation.base import UNKNOWN
 from core.evaluation.cutoff_text import is_percent
 from core.evaluation.regression import Regression
 from core.progress import checkpoint
-from core.results.row_sets import RowSet
-from core.results.rows import Rows
+from core.results.rows.columns import Rows
+from core.results.rows.row_sets import RowSet
 from core.wording import capitalised, counted, number, shortened
 
 ROWS_AT_ONCE = 1 << 17

@@ -11,7 +11,7 @@ from core.inference.streaks import renumbered
 from core.metrics.metric import Estimate
 from core.metrics.regression import r2
 from core.reading.column import Column
-from core.results.forecasts import series_of
+from core.results.amounts.forecasts import series_of
 from core.results.note import Note, Remedy
 from core.roles.time_axis import series_codes
 from core.wording import fixed, listed, quoted

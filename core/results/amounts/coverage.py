@@ -15,7 +15,7 @@ from core.results.figures import full_text, value_text
 from core.results.note import Note
 from core.results.plain import Json, plain_figures
 from core.results.results import Results
-from core.results.row_sets import RowSet
+from core.results.rows.row_sets import RowSet
 from core.results.sheet import Entry, Figure, Number, Part, Sheet
 from core.roles.roles import Interval
 from core.wording import capitalised, counted, percent, quoted

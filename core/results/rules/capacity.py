@@ -15,8 +15,8 @@ from core.metrics.metric import Effort
 from core.results.figures import caveat
 from core.results.note import Note
 from core.results.plain import Json, plain_number
+from core.results.rules.zones import Batch
 from core.results.sheet import Entry, Number, Sheet
-from core.results.zones import Batch
 from core.wording import amount, counted, joined, money, number, quoted
 
 # One more place is a few rows, and so mostly luck. The next so many of the capacity show what to expect of it.

@@ -1,0 +1,1 @@
+"""What a rule comes to: its goal, its review zone, its capacity and its money."""

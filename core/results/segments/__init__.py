@@ -1,0 +1,1 @@
+"""How the figures differ between segments, and where a model is weak."""
