@@ -21,7 +21,7 @@ from core.metrics.rates import actual_rate, predicted_rate
 from core.results.figures import full_text
 from core.results.rows.ranges import InGroups
 from core.results.segments.figures import is_back_test, segment_label, segment_metrics, shown_metrics
-from core.wording import counted, quoted, shortened
+from core.wording import counted, lowered, quoted, shortened
 
 
 def _values_and_ends(results: Sequence[Result | None]) -> Floats:
@@ -40,11 +40,13 @@ def segments(study: Study) -> Chart:
     parts = [study.segments.parts[place] for place in order]
     label, places = segment_label(metric, study), np.arange(len(parts))
     study.breakdown.results(metric, Effort.NONE)  # Figures that no cutoff affects are computed here, once.
+    whose = shortened(study.model.name, 24) if len(study.models) > 1 else ""
     promised: tuple[Layer, ...] = ()
     predicted: Floats = np.empty(0)
     if is_back_test(study, metric):
         predicted = _values_and_ends(study.breakdown.results(predicted_rate, Effort.NONE))[0, order]
-        promised = (Dots(predicted, places, ORANGE, predicted_rate.label, size=7),)
+        named = f"{whose}: {lowered(predicted_rate.label)}" if whose else predicted_rate.label
+        promised = (Dots(predicted, places, ORANGE, named, size=7, name=whose),)
 
     def live(study: Study, effort: Effort) -> Live:
         whole = study.model.figure(metric, effort)
@@ -53,7 +55,7 @@ def segments(study: Study) -> Chart:
         layers = (
             Strokes(overall, -0.5, overall, len(parts) - 0.5, label="All rows", dashed=True),
             Strokes(low, places, high, places, BLUE, "95% interval", part=Part.INTERVAL),
-            Dots(values, places, BLUE, label if promised else "Segment"),
+            Dots(values, places, BLUE, label if promised else whose or "Segment"),
             *promised,
         )
         has_rule = study.scored and metric.follows_cutoff and metric is not actual_rate

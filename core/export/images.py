@@ -28,6 +28,8 @@ SUFFIXES = {".png": "png", ".tiff": "tiff", ".tif": "tiff", ".svg": "svg", ".pdf
 PIXEL_FORMATS = ("png", "tiff")
 MOST_PIXELS = 100_000_000
 LEGIBLE_POINTS = 4.5
+# So many names down a chart fill half a page.
+MOST_NAMES_IN_A_PART = 22
 
 # Nothing that differs from run to run.
 _METADATA: dict[str, dict[str, Any]] = {
@@ -117,24 +119,19 @@ def _in_strokes(figure: "Figure", image_format: str) -> bytes:
 
 def _remarks(page: "Page", style: Style, font: str, lacking: str) -> Iterator[str]:
     if style.font and font.casefold() != style.font.strip().casefold():
-        yield (f"The font {quoted(style.font)} is not installed, so charts are in {font}.")
+        yield f"The font {quoted(style.font)} is not installed, so charts are in {font}."
     if lacking:
-        yield (f"No installed font has {quoted(shortened(lacking, 12))}, so charts show boxes in its place.")
+        yield f"No installed font has {quoted(shortened(lacking, 12))}, so charts show boxes in its place."
     if any(one.fitted.panel.entries and one.fitted.legend_place is not style.legend for one in page.panels):
         place = "on the right" if style.legend is Legend.RIGHT else "inside"
-        yield (f"A legend that has no room {place} is below its chart.")
-    if (
-        least := min(scale.type.size for one in page.panels for scale in (one.fitted.x, one.fitted.y))
-    ) < LEGIBLE_POINTS:
-        yield (f"Names on an axis are only {least:.1f} points tall. A larger size gives them room.")
+        yield f"A legend that has no room {place} is below its chart."
+    least = min(scale.type.size for one in page.panels for scale in (one.fitted.x, one.fitted.y))
+    if least < LEGIBLE_POINTS:
+        yield f"Names on an axis are only {least:.1f} points tall. A larger size gives them room."
 
 
-def image_of(
-    subjects: Sequence[Subject], style: Style, image_format: str, within: tuple[int, int] | None = None
-) -> Image:
-    """For a preview, the resolution is the one that makes it fit `within` so many pixels."""
+def _drawn(panels: Sequence[Panel], style: Style, image_format: str, within: tuple[int, int] | None = None) -> Image:
     style.check()
-    panels = [subject.styled(style) for subject in subjects]
     with _matplotlib_to_ourselves() as settings:
         from core.export.drawing import draw
         from core.export.fonts import fonts_for, is_truetype
@@ -157,6 +154,13 @@ def image_of(
     return Image(content, (width, height), page.type.size, tuple(_remarks(page, style, fonts[0], lacking)))
 
 
+def image_of(
+    subjects: Sequence[Subject], style: Style, image_format: str, within: tuple[int, int] | None = None
+) -> Image:
+    """For a preview, the resolution is the one that makes it fit `within` so many pixels."""
+    return _drawn([subject.styled(style) for subject in subjects], style, image_format, within)
+
+
 def figure_of(
     kinds: Sequence[ChartKind],
     study: Study,
@@ -168,3 +172,12 @@ def figure_of(
     if len(kinds) > MOST_PANELS:
         raise InputError(f"A figure can have up to {MOST_PANELS} panels.")
     return image_of([Subject(kind, study, effort) for kind in kinds], style or study.analysis.looks.style, image_format)
+
+
+def figure_in_parts(kinds: Sequence[ChartKind], study: Study, image_format: str, effort: Effort) -> list[Image]:
+    """For paper. A chart with a long list of names down its side is cut across, unless the style sets its height."""
+    style = study.analysis.looks.style
+    if len(kinds) > 1 or (style.size and style.size.height):
+        return [figure_of(kinds, study, image_format, effort)]
+    panel = Subject(kinds[0], study, effort).styled(style)
+    return [_drawn([part], style, image_format) for part in panel.cut_across(MOST_NAMES_IN_A_PART)]

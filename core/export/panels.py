@@ -1,9 +1,12 @@
 """A chart made ready to stand alone: with the texts that the window puts around it, and then in the user's style."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+
+import numpy as np
 
 from core.analysis.study import Study
 from core.analysis.style import Legend, Style
@@ -43,6 +46,15 @@ class Panel:
     legend_heading: str = ""
     cells: tuple[int, int] = (0, 0)
     square: bool = False
+
+    def cut_across(self, most_names: int) -> list["Panel"]:
+        """Into even parts on one scale, if it lists more names down its side than this. A grid stays whole."""
+        columns, rows = self.cells
+        if columns or rows <= most_names:
+            return [self]
+        parts = np.array_split(np.arange(rows), math.ceil(rows / most_names))
+        axes = (replace(self.y, start=float(own[-1] + 0.5), end=float(own[0] - 0.5)) for own in parts)
+        return [replace(self, y=y, cells=(0, len(own))) for y, own in zip(axes, parts, strict=True)]
 
 
 def _rows_text(study: Study) -> str:

@@ -1,14 +1,14 @@
 """The report as a Word file, or as one self-contained web page with no scripts."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib import resources
 from itertools import groupby
 from pathlib import Path
 
 from core.analysis.command import Command
 from core.analysis.study import Study
-from core.export.images import figure_of
+from core.export.images import figure_in_parts, figure_of
 from core.metrics.metric import Effort
 from core.problems import InputError
 from core.progress import checkpoint
@@ -45,15 +45,19 @@ def _page(blocks: Sequence[Block], images: dict[Picture, bytes]) -> bytes:
     return page.encode(errors="replace")  # A file's name need not be Unicode.
 
 
+def _pictures(blocks: Sequence[Block]) -> Iterator[Picture]:
+    """Drawing them takes most of the time, so they mark the progress."""
+    pictures = [block for block in blocks if isinstance(block, Picture)]
+    for done, picture in enumerate(pictures):
+        checkpoint(done / len(pictures))
+        yield picture
+
+
 def report_bytes(path: Path, study: Study, command: Command, effort: Effort = Effort.FULL) -> bytes:
     """In the format that the path asks for."""
-    blocks, is_word = report_blocks(study, command, effort), path.suffix.lower() == WORD
-    pictures, images = [block for block in blocks if isinstance(block, Picture)], dict[Picture, bytes]()
-    for picture in pictures:
-        checkpoint(len(images) / len(pictures))
-        images[picture] = figure_of(picture.kinds, picture.study, "png" if is_word else "svg", effort).content
-    if not is_word:
-        return _page(blocks, images)
+    blocks = report_blocks(study, command, effort)
+    if path.suffix.lower() != WORD:
+        return _page(blocks, {one: figure_of(one.kinds, one.study, "svg", effort).content for one in _pictures(blocks)})
     from core.export.word import word_bytes
 
-    return word_bytes(blocks, images)
+    return word_bytes(blocks, {one: figure_in_parts(one.kinds, one.study, "png", effort) for one in _pictures(blocks)})

@@ -14,9 +14,10 @@ from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import nsdecls, qn
-from docx.shared import Emu, Mm, Pt, RGBColor
+from docx.shared import Emu, Inches, Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
+from core.export.images import Image
 from core.progress import checkpoint
 from core.report.contents import Block, Picture, Role, Table, Text
 from core.results.sheet import Sheet
@@ -24,8 +25,9 @@ from core.results.sheet import Sheet
 # A4, with the text also fitting on US Letter.
 PAGE, MARGIN = (Mm(210), Mm(297)), Mm(22)
 TEXT_WIDTH = PAGE[0] - 2 * MARGIN
-# A chart whose size the user left open is drawn this much smaller, so that two share a page.
-USUAL_SCALE, TALLEST_CHART = 0.72, Mm(215)
+# A chart whose size the user left open is made smaller, so that any two share a page with their captions and a heading.
+USUAL_SCALE, SMALLEST_SCALE = 0.72, 0.6
+HALF_A_PAGE, TALLEST_CHART = Mm(108), Mm(215)
 LETTER, CELL_PADDING = Pt(4.4), Mm(4.2)
 # In letters: past this a cell wraps, and past that even a single word does.
 LONGEST_LINE, LONGEST_WORD = 48, 24
@@ -188,16 +190,25 @@ def _add_table(document: Document, table: Table) -> None:
         document.add_paragraph(_legal(table.note), NOTE)
 
 
-def _add_picture(document: Document, picture: Picture, image: bytes) -> None:
-    shape = document.add_paragraph(style=CHART).add_run().add_picture(io.BytesIO(image))
-    wanted = 1 if picture.study.analysis.looks.style.size else USUAL_SCALE
-    scale = min(wanted, TEXT_WIDTH / shape.width, TALLEST_CHART / shape.height)
-    shape.width, shape.height = Emu(int(shape.width * scale)), Emu(int(shape.height * scale))
-    shape._inline.docPr.set("descr", _legal(picture.caption))
-    _add_caption(document, "Figure", picture.number, picture.caption)
+def _scale(width: int, height: int, has_own_size: bool) -> float:
+    wanted = 1 if has_own_size else min(USUAL_SCALE, max(HALF_A_PAGE / height, SMALLEST_SCALE))
+    return min(wanted, TEXT_WIDTH / width, TALLEST_CHART / height)
 
 
-def word_bytes(blocks: Sequence[Block], images: dict[Picture, bytes]) -> bytes:
+def _add_picture(document: Document, picture: Picture, parts: Sequence[Image]) -> None:
+    width, height = (Inches(max(one.inches[side] for one in parts)) for side in (0, 1))
+    scale = _scale(width, height, bool(picture.study.analysis.looks.style.size))
+    for place, image in enumerate(parts):
+        run = document.add_paragraph(style=CHART).add_run()
+        shape = run.add_picture(io.BytesIO(image.content), *(Inches(scale * side) for side in image.inches))
+        shape._inline.docPr.set("descr", _legal(picture.caption))
+        if place:
+            document.add_paragraph(f"Figure {picture.number}, continued", CAPTION)
+        else:
+            _add_caption(document, "Figure", picture.number, picture.caption)
+
+
+def word_bytes(blocks: Sequence[Block], images: dict[Picture, list[Image]]) -> bytes:
     assert isinstance(blocks[0], Text)
     document, file = _blank(blocks[0].text), io.BytesIO()
     for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):

@@ -51,6 +51,7 @@ class ChartPane(View):
         heading = row((self._title, 1), self.tools, button, spacing=2)
         # Over the chart's corner, the ways back from a zoom take no room from the title.
         stack = QGridLayout()
+        stack.setContentsMargins(0, 0, 0, 3)  # Keeps the legend clear of the axis.
         stack.addWidget(self.area, 0, 0)
         stack.addWidget(self.tools.ways_back, 0, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
         self.setLayout(column(heading, self.caption, (stack, 1), self.legend, margin=8, spacing=1))

@@ -2,6 +2,7 @@
 
 import html
 import math
+from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
@@ -61,7 +62,7 @@ class Plot(QWidget):
         for item, depth in ((self._fixed, 0), (self._lit, 900), (self._moving, 1000)):
             item.setParentItem(self._item.vb.childGroup)
             item.setZValue(depth)
-        for unchanging in (self._fixed, self._lit, self._item.getAxis("left"), self._item.getAxis("bottom")):
+        for unchanging in (self._fixed, self._lit, *map(self._item.getAxis, ("left", "bottom", "top"))):
             unchanging.setCacheMode(CACHED)
         self.surface: QWidget = self._view.viewport()
         self.surface.installEventFilter(self)
@@ -154,7 +155,7 @@ class Plot(QWidget):
             # One long path has smooth joins, but takes far longer to paint than its pieces.
             curve.setSegmentedLineMode("off" if line.dashed or len(x) < 700 else "on")
             curve.setData(x, y, pen=pen, connect="finite")
-        for item in (self._fixed, self._moving, self._item.getAxis("left"), self._item.getAxis("bottom")):
+        for item in (self._fixed, self._moving, *map(self._item.getAxis, ("left", "bottom", "top"))):
             item.setVisible(self.chart is not None)
         if self.chart:
             self._lay_out()
@@ -194,21 +195,19 @@ class Plot(QWidget):
         view, metrics = self.view, self.fontMetrics()
         x, y, line = view.x, view.y, metrics.height()
         x_ticks, y_ticks, left = self._ticks(view)
-        for side, axis, ticks, length in (
-            ("left", y, y_ticks, self.height() - 2 * line),
-            ("bottom", x, x_ticks, max(self.width() - left - RIGHT_MARGIN, 40)),
-        ):
+        # A chart that scrolls has its foot out of view, so it gets its ticks at both ends, and their title at the top.
+        (columns, rows), width = self.shown.cells, max(self.width() - left - RIGHT_MARGIN, 40)
+        scrolls = columns > 12 or (rows > 0 and self.height() <= self._view.minimumHeight())
+        self._item.showAxis("top", scrolls)
+        sides = [("left", y, y_ticks, self.height() - 2 * line), ("top" if scrolls else "bottom", x, x_ticks, width)]
+        for side, axis, ticks, length in sides + [("bottom", replace(x, label=""), x_ticks, width)] * scrolls:
             item, label = self._item.getAxis(side), metrics.elidedText(axis.label, Qt.TextElideMode.ElideMiddle, length)
             self._style_axis(item, axis, ticks)
             item.setLabel(html.escape(label), color=theme.colour(TEXT).name())
+            if side != "left":
+                item.setHeight(line + 2 if scrolls and side == "bottom" else 2 * line + 6)
             item.resizeEvent()  # Only this centres a new label.
-        # A grid that scrolls needs its column names at both ends.
-        top, scrolls = self._item.getAxis("top"), self.shown.cells[0] > 12
-        self._item.showAxis("top", scrolls)
-        if scrolls:
-            self._style_axis(top, x, x_ticks)
         self._item.getAxis("left").setWidth(left)
-        self._item.getAxis("bottom").setHeight(2 * line + 6)
         across, up = ([at for at, _ in ticks if not axis.names] for axis, ticks in ((x, x_ticks), (y, y_ticks)))
         grid = Strokes(across, y.start, across, y.end, FAINT, width=1), Strokes(x.start, up, x.end, up, FAINT, width=1)
         self._fixed.show_layers((*grid, *kept_in_view(self.shown.layers, self.whole.y, y)), view)

@@ -9,7 +9,11 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from core.charts.chart import KINDS
+from core.charts.ticks import ticks_of
+from core.export.panels import Subject
 from core.inference.estimate import Estimate
+from core.metrics.metric import Effort
 from core.report import contents
 from core.report.contents import Picture, Role, Table, Text, methods_of_main_figures, methods_of_report, report_blocks
 from core.report.views import views_for
@@ -89,6 +93,18 @@ def test_word_takes_any_text_and_goes_on_with_a_wide_table(write, tmp_path):
     assert len(grids) > 1
     assert {cell.text for grid in grids for cell in grid.rows[0].cells[1:]} == set(classes)
     assert all(sum(column.width.mm for column in grid.columns) < 167 for grid in grids)
+
+
+def test_word_cuts_a_long_chart_into_parts_of_half_a_page(write, tmp_path):
+    path = write(table(actual=ACTUAL, weak=WEAK, store=[f"Store {row % 40}" for row in ROWS]))
+    evaluate(path, *WEAK_ONLY, "--segment", "store", "--chart-dpi", "72", "--report", tmp_path / "r.docx")
+    word = docx.Document(tmp_path / "r.docx")
+    assert max(shape.height.mm for shape in word.inline_shapes) < (297 - 2 * 22) / 2 - 10
+    assert sum(bool(re.fullmatch(r"Figure \d+, continued", one.text)) for one in word.paragraphs) == 1
+    own = study(path, *WEAK_ONLY, "--segment", "store")
+    parts = Subject(KINDS["segments"], own, Effort.NONE).styled(own.analysis.looks.style).cut_across(22)
+    shown = [name for part in parts for _, name in ticks_of(part.y, 1, len)]
+    assert sorted(shown) == sorted(f"Store {number}" for number in range(40))
 
 
 def test_a_report_is_not_written_under_another_format_s_name(tmp_path):

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from gui.panes.chart_pane import ChartPane
 from tests.core.test_weak_spots import BLIND, GIFTS, RISK, SOUND
 
 
@@ -87,3 +88,14 @@ def test_is_not_leaves_rows_out(app, write):
     app.type("value", "Shop")
     assert app.session.study.prepared.scope.used == sum(SOUND["channel"] != "Shop")
     assert app["chip"].text().startswith("Without channel: Shop")
+
+
+def test_a_chart_that_scrolls_has_its_scale_at_the_top(app, write):
+    rows = np.arange(len(SOUND))
+    app.open(write(SOUND.assign(store=[f"S{row % 40}" for row in rows], side=np.where(rows % 2, "L", "R")).to_csv()))
+    app.tab("Segments")
+    for column, side in (("store", "top"), ("side", "bottom")):
+        app.pick("segment", column)
+        pane = next(one for one in app.window.findChildren(ChartPane, "segments") if one.isVisible())
+        axes = {name: pane.plot._item.getAxis(name) for name in ("top", "bottom")}
+        assert [name for name, axis in axes.items() if axis.isVisible() and axis.labelText == "Recall"] == [side]
