@@ -90,12 +90,11 @@ def chosen_again(
     if lack := sampling_of(*evaluations).lack:
         return Estimate(difference, no_interval=lack)
     key = [(model.name, model.decision, ways.get(model.name)) for model in models]
-    last = evaluations[0].memo.get("chosen again")
-    if last is None or last[0] != key:
-        resamples = [_resampled(models, ways, deal) for deal in deals_of(*evaluations)]
-        last = evaluations[0].memo["chosen again"] = key, resamples
+    resamples = evaluations[0].latest(
+        "chosen again", key, lambda: [_resampled(models, ways, deal) for deal in deals_of(*evaluations)]
+    )
     tests = []
-    for one in last[1]:
+    for one in resamples:
         before, after = (metric.of(one.counts[model.name].at_prevalence(model.binary.prevalence)) for model in pair)
         with np.errstate(invalid="ignore"):
             draws = after - before

@@ -84,7 +84,15 @@ class Evaluation:
         value: Value = self.memo[key]
         return value
 
-    def subset(self, rows: Ints) -> Self:
+    def latest(self, name: str, key: object, compute: Callable[[], Value]) -> Value:
+        """As `remembered`, for what depends on a rule that moves. Only the last `key` is worth keeping."""
+        last = self.memo.get(name)
+        if last is None or last[0] != key:
+            last = self.memo[name] = key, compute()
+        value: Value = last[1]
+        return value
+
+    def subset(self, rows: Ints | slice) -> Self:
         def cut(value: object) -> object:
             if isinstance(value, tuple):
                 return tuple(map(cut, value))

@@ -54,13 +54,7 @@ def _margin(rule: Top, evaluation: Binary) -> Margin | None:
 
 def margin_of(rule: Rule, evaluation: Binary) -> Margin | None:
     """None unless the rule is a capacity that leaves some of these rows waiting."""
-    if not isinstance(rule, Top):
-        return None
-    last = evaluation.memo.get("margin")
-    if last is None or last[0] != rule:
-        last = evaluation.memo["margin"] = rule, _margin(rule, evaluation)
-    margin: Margin | None = last[1]
-    return margin
+    return evaluation.latest("margin", rule, lambda: _margin(rule, evaluation)) if isinstance(rule, Top) else None
 
 
 @dataclass(frozen=True)

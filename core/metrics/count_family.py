@@ -45,18 +45,14 @@ def _resampled(cells: tuple[float, ...], squares: tuple[float, ...] | None) -> F
     return draw_totals(np.array(cells), np.array(squares) if squares else None, prior=0.5, classes=(1, 0, 1, 0)).T
 
 
-def _latest(evaluation: Binary, name: str, key: object, make: Callable[[], GroupedCells]) -> GroupedCells:
-    """Every metric needs the same cells, but only those of the latest cutoff are worth keeping."""
-    last = evaluation.memo.get(name)
-    if last is None or last[0] != key:
-        last = evaluation.memo[name] = key, make()
-    found: GroupedCells = last[1]
-    return found
+@lru_cache(maxsize=64)
+def _resampled_jointly(cells: tuple[float, ...], squares: tuple[float, ...] | None) -> Floats:
+    classes = (0,) * 4 + (1,) * 4
+    return draw_totals(np.array(cells), np.array(squares) if squares else None, prior=0.25, classes=classes).T
 
 
 def grouped_cells(evaluation: Binary, rule: Rule) -> GroupedCells:
-    return _latest(
-        evaluation,
+    return evaluation.latest(
         "cells",
         rule,
         lambda: GroupedCells.of(sampling_of(evaluation), rule.cells(evaluation)[evaluation.judged], 4),
@@ -71,7 +67,7 @@ def _joint_cells(baseline: Binary, model: Binary, rules: tuple[Rule, Rule]) -> G
         cells = baseline.truth[rows] * 4 + rules[0].flags(baseline, rows) * np.int8(2) + rules[1].flags(model, rows)
         return GroupedCells.of(sampling_of(model, baseline), cells, 8)
 
-    return _latest(model, "joint cells", (baseline.name, rules), make)
+    return model.latest("joint cells", (baseline.name, rules), make)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -216,9 +212,8 @@ class CountMetric(Metric):
             if variance.lack:
                 return Estimate(difference, no_interval=variance.lack)
             squares = cells.squares * variance.inflation * wider
-        found = bootstrap_test(
-            difference, change(draw_totals(totals, squares, prior=0.25, classes=(0,) * 4 + (1,) * 4).T)
-        )
+        draws = _resampled_jointly(tuple(totals), None if squares is None else tuple(squares))
+        found = bootstrap_test(difference, change(draws))
         if self.key == "accuracy" and squares is None and model.prevalence is None:
             p_value = mcnemar(totals[0b010] + totals[0b101], totals[0b001] + totals[0b110])
             return replace(found, p_value=p_value, p_value_is_bound=None, method=methods.MCNEMAR)
