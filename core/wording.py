@@ -9,6 +9,8 @@ from core.rounding import OF_MANY_STEPS
 
 LONGEST_NAME = 60
 # A later sentence that tells the user what to do in Sugarcube.
+# A value may be quoted for a shell, and then hold any brackets. Others come in pairs.
+_FLAGS = re.compile(r""" \((?=["']?--[a-z])(?:'[^']*'|"[^"]*"|\((?:[^()]|\([^()]*\))*\)|[^()])*+\)""")
 _INSTRUCTION = re.compile(
     r"(?<=\.) (?:Ask for|Match them|Find one|Filter on|Pick (?:a|one|it|them|that)|Recalibrate|Add it|Fit it"
     r"|It can be marked|If [^.“]*, (?:choose|filter|say so|give it))\b[^.“]*\.(?= |$)"
@@ -91,7 +93,7 @@ def p_value(p: float) -> str:
 
 def without_flags(text: str) -> str:
     """Messages name the command line's flag in brackets, which means nothing in the window."""
-    return re.sub(r" \(--[a-z](?:'[^'()]*[()][^']*'|[^()])*\)", "", text)
+    return _FLAGS.sub("", text)
 
 
 def for_readers(text: str) -> str:

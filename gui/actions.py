@@ -170,7 +170,8 @@ class Actions(QObject):
         )
         add(menu, "&Filter rows…", self._filter, Keys.Find, self._has_file)
         add(menu, "Compare with s&ome rows…", self._referring.ask_for_rows, when=self._has_study)
-        add(menu, "Fit a &model…", partial(self._workspace.open_tab, "Fit"), "Ctrl+M", self._has_file)
+        keys = "Ctrl+Shift+F" if sys.platform == "darwin" else "Ctrl+M"  # ⌘M minimises a window.
+        add(menu, "Fit a &model…", partial(self._workspace.open_tab, "Fit"), keys, self._has_file)
 
     def _view_menu(self) -> None:
         menu, tabs = self._window.menuBar().addMenu("&View"), self._workspace.tabs

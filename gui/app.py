@@ -10,8 +10,8 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from core import VERSION
@@ -37,10 +37,37 @@ def report_unexpected(
         )
 
 
-def start_application() -> QApplication:
+class Application(QApplication):
+    """Takes the files that macOS hands over from the Dock or the Finder, which come one event at a time."""
+
+    files_arrived = Signal(list)
+
+    def __init__(self) -> None:
+        self._waiting: list[Path] = []
+        super().__init__(sys.argv[:1])
+
+    def open_soon(self, path: Path) -> None:
+        """Files that come together are opened together. Any that come before the window wait for the event loop."""
+        if not self._waiting:
+            QTimer.singleShot(0, self, self._hand_over)
+        self._waiting.append(path.absolute())
+
+    def _hand_over(self) -> None:
+        # macOS also announces the file that was named at launch.
+        paths, self._waiting = list(dict.fromkeys(self._waiting)), []
+        self.files_arrived.emit(paths)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.open_soon(Path(event.file()))
+            return True
+        return super().event(event)
+
+
+def start_application() -> Application:
     # Qt calls into Python hundreds of times a frame, and each call may wait this long for a background thread.
     sys.setswitchinterval(0.0002)
-    application = configured(QApplication(sys.argv[:1]), applicationName="Sugarcube", applicationVersion=VERSION)
+    application = configured(Application(), applicationName="Sugarcube", applicationVersion=VERSION)
     application.setDesktopFileName("sugarcube")
     application.setStyle("Fusion")
     if (name := str(settings().value("theme", "System"))) != "System":
@@ -67,16 +94,17 @@ def run_window(path: Path | None) -> int:
         print("sugarcube: there is no screen to open a window on. Try 'sugarcube evaluate FILE'.", file=sys.stderr)
         return 2
     application = start_application()
+    if path:
+        application.open_soon(path)
     window = MainWindow()
     sys.excepthook = lambda *fault: report_unexpected(window, *fault)
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, lambda number, frame: _stop(window, number))
+    application.files_arrived.connect(window.open_files, Qt.ConnectionType.QueuedConnection)
     window.show()
     application.processEvents()
     warm_up(window)
-    if path:
-        window.open_file(path)
     status = application.exec()
     if threading.active_count() > 1:
         # Cancelled work is still inside numpy or Arrow, and can't survive Python's own shutdown.

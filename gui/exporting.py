@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
@@ -21,7 +21,7 @@ from core.charts.catalog import kinds_for
 from core.charts.chart import ChartKind
 from core.export.excel import TABLE_KINDS, TooLargeForExcel
 from core.export.figures import FIGURES_KINDS, write_figures
-from core.export.files import unused_name, write_bytes
+from core.export.files import FileInUse, unused_name, write_bytes
 from core.export.images import SUFFIXES, figure_of
 from core.export.report import REPORT_KINDS, report_bytes
 from core.export.rows import write_predictions, write_rows
@@ -32,6 +32,7 @@ from core.progress import checkpoint
 from core.reading.table import Fingerprint
 from core.results.code.language import Language
 from core.results.results import Results
+from core.shell import shell_name
 from core.wording import counted
 from gui.dialogs.basic import ask_for_folder, ask_to_open, ask_to_save, tell
 from gui.dialogs.export_charts import FORMATS, ChartOrder, ExportCharts
@@ -45,7 +46,12 @@ Value = TypeVar("Value")
 
 
 class Exporting(QObject):
-    """Each export takes the study as it is when asked, so the user can go on working while it is written."""
+    """Each export takes the study as it is when asked, so the user can go on working while it is written.
+
+    `stopped` says why one was not written, with the ways out.
+    """
+
+    stopped = Signal(str, object)
 
     def __init__(self, window: QWidget, session: Session, pasted: Pasted) -> None:
         super().__init__(window)
@@ -71,12 +77,20 @@ class Exporting(QObject):
         name: str,
         work: Callable[[], Value],
         then: Callable[[Value], object] | None = None,
-        refused: Callable[[InputError], object] | None = None,
+        as_csv: Callable[[], object] | None = None,
     ) -> None:
         def done(result: Value) -> None:
             self._session.announced.emit(f"Saved {name}.")
             if then:
                 then(result)
+
+        def refused(error: InputError) -> None:
+            if isinstance(error, FileInUse):
+                self.stopped.emit(str(error), [("Try again", partial(self._write, name, work, then, as_csv))])
+            elif isinstance(error, TooLargeForExcel) and as_csv:
+                self.stopped.emit(str(error), [("Save as CSV", as_csv)])
+            else:
+                self.stopped.emit(str(error), [])
 
         self._channels = [*filter(self._session.jobs.is_running, self._channels), object()]
         self._session.jobs.run(self._channels[-1], work, done, f"Writing {name}", refused)
@@ -89,13 +103,7 @@ class Exporting(QObject):
         def as_csv() -> None:
             self._write_table(unused_name(path.with_suffix(".csv")), work, then)
 
-        def refused(error: InputError) -> None:
-            if isinstance(error, TooLargeForExcel):
-                tell(self._window, str(error), ("Save as CSV", as_csv))
-            else:
-                self._session.failed.emit(str(error))
-
-        self._write(path.name, partial(work, path), then and partial(then, path), refused)
+        self._write(path.name, partial(work, path), then and partial(then, path), as_csv)
 
     def _chart_in_view(self, kinds: Sequence[ChartKind]) -> ChartKind:
         """Of several, the one that has the keyboard or the pointer, or else the largest."""
@@ -174,7 +182,7 @@ class Exporting(QObject):
         save_analysis(kept, path)
         self._last_saved = (
             study.analysis,
-            (command := saved_command(kept.analysis.file, path)),
+            (command := saved_command(kept.analysis, path)),
             path,
             Fingerprint.of(path),
         )
@@ -220,7 +228,7 @@ class Exporting(QObject):
         def copy(command: Command | None) -> None:
             if command:
                 QGuiApplication.clipboard().setText(command.line())
-                self._session.announced.emit("Copied the command.")
+                self._session.announced.emit(f"Copied the command, for {shell_name()}.")
             else:
                 text = "Flags alone can't repeat what the window shows, so the command needs a saved analysis."
                 tell(self._window, text, ("Save and copy…", partial(self.save_analysis, copy, study)), problem=False)

@@ -1,17 +1,18 @@
 """Every way in: the Open dialog, recent files, a pasted table, a saved analysis, a second file of outcomes."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from core.analysis import choices, edits
 from core.analysis.analysis import Analysis
+from core.analysis.locations import UnknownServers, servers_of
 from core.analysis.migration import OriginalNeeded, migrated
 from core.analysis.saved import SUFFIX, Saved, is_saved_analysis, read_saved
 from core.analysis.source import load
@@ -46,6 +47,11 @@ def recent_files() -> list[Path]:
     return [Path(name) for name in str(settings().value("recent", "")).splitlines()]
 
 
+def _known_servers() -> set[str]:
+    """Those that the user has had data from."""
+    return set(str(settings().value("servers", "")).splitlines())
+
+
 def dropped_paths(data: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
@@ -73,6 +79,7 @@ class Opening(QObject):
         self._asked_for: Path | None = None
         self._typed: TypedTable | None = None
         session.opened.connect(self._note_recent)
+        session.changed.connect(self._note_servers)
         session.worked.connect(self._note_work)
 
     def open(self, path: Path) -> None:
@@ -121,9 +128,13 @@ class Opening(QObject):
         if path := ask_to_open(self._window, title, DATA_FILES) if lost.suffix else ask_for_folder(self._window, title):
             found(path)
 
-    def _open_saved(self, path: Path) -> None:
+    def _open_saved(self, path: Path, allowed: Collection[str] = ()) -> None:
         try:
-            saved = read_saved(path)
+            saved = read_saved(path, {*_known_servers(), *allowed})
+        except UnknownServers as error:
+            connect = "Connect", partial(self._open_saved, path, error.servers)
+            tell(self._window, str(error), connect, way_back=QMessageBox.StandardButton.Cancel)
+            return
         except InputError as error:
             tell(self._window, str(error))
             return
@@ -249,7 +260,12 @@ class Opening(QObject):
 
     def clear_recent(self) -> None:
         settings().remove("recent")
+        settings().remove("servers")
         self.remembering.forget_all()
+
+    def _note_servers(self) -> None:
+        if (state := self._session.state) and (servers := servers_of(table.path for table in state.source.inputs)):
+            settings().setValue("servers", "\n".join(sorted(_known_servers() | servers)))
 
     def _note_work(self, state: State) -> None:
         if state.analysis.file in self.pasted:

@@ -60,7 +60,7 @@ class Remembering(QObject):
     def recall(self, file: Path) -> Saved | None:
         self.write()
         with suppress(InputError):
-            if isinstance(saved := read_saved(_place_of(file)), Saved):
+            if isinstance(saved := read_saved(_place_of(file), servers=None), Saved):
                 return saved
         return None
 

@@ -1,6 +1,7 @@
 """Puts the parts together."""
 
 import os
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -41,6 +42,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._stack)
         self.setStatusBar(StatusBar(self.session))
         self._actions = Actions(self, self.session, self.workspace)
+        self._actions.exporting.stopped.connect(self._tell)
         self._closes_when_written = False
         self.session.jobs.changed.connect(self._close_if_written)
         DiskWatch(self.session)
@@ -52,6 +54,10 @@ class MainWindow(QMainWindow):
     def open_file(self, path: str | os.PathLike[str]) -> None:
         """Returns at once, and loads in the background."""
         self._actions.opening.open(Path(path))
+
+    def open_files(self, paths: list[Path]) -> None:
+        """As one table, such as the files of several models."""
+        self._actions.opening.open_together(paths)
 
     def _show_workspace(self) -> None:
         assert self.session.state
@@ -65,9 +71,9 @@ class MainWindow(QMainWindow):
                 area.verticalScrollBar().setValue(0)
                 area.horizontalScrollBar().setValue(0)
 
-    def _tell(self, text: str) -> None:
+    def _tell(self, text: str, offers: Sequence[tuple[str, Callable[[], object]]] = ()) -> None:
         self._closes_when_written = False
-        tell(self, text)
+        tell(self, text, *offers)
 
     def _close_dialogs(self) -> None:
         for dialog in self.findChildren(Dialog):
@@ -86,7 +92,7 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._actions.opening.open_together(dropped_paths(event.mimeData()))
+        self.open_files(dropped_paths(event.mimeData()))
 
     def _close_if_written(self) -> None:
         if self._closes_when_written and not self._actions.exporting.is_writing:

@@ -1,8 +1,6 @@
 """The command line that repeats a study. Its flags are tried out before they are handed over."""
 
 import os
-import shlex
-import subprocess
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,19 +11,16 @@ from core.analysis.analysis import Analysis
 from core.analysis.choice import Group
 from core.analysis.choices import CHOICES, CLUSTER, TIME
 from core.analysis.flags import Flags, evaluated, fitted
+from core.analysis.locations import ALLOW_SERVER, servers_of
 from core.analysis.study import Study
 from core.analysis.targets import open_target
 from core.evaluation.cutoff_text import is_percent, spelled
 from core.evaluation.rule import Zones
 from core.problems import InputError
 from core.roles.roles import NO_COLUMN
+from core.shell import flag_words, shell_line
 
 _FORMS = {choice.flag: choice.form for choice in CHOICES} | {"analysis": forms.File("PATH")}
-
-
-def _for_windows(word: str) -> str:
-    quoted = subprocess.list2cmdline([word])
-    return f'"{quoted}"' if not quoted.startswith('"') and set(word) & set("<>|&^(),;") else quoted
 
 
 def _path_text(path: Path, names_only: bool) -> str:
@@ -36,22 +31,20 @@ def _path_text(path: Path, names_only: bool) -> str:
 def _flag_words(flags: Flags, names_only: bool) -> list[str]:
     words = []
     for flag, texts in flags.items():
+        if names_only and flag == ALLOW_SERVER:
+            continue
         form = _FORMS.get(flag)
         for text in texts:
             text = _path_text(Path(text), names_only) if isinstance(form, forms.File) else text
             if isinstance(form, forms.Switch):
                 words.append(f"--{flag}")
             else:
-                words += [f"--{flag}", text] if text and not text.startswith("-") else [f"--{flag}={text}"]
+                words += flag_words(f"--{flag}", text)
     return words
 
 
-def _for_the_shell(words: list[str]) -> str:
-    return " ".join(map(_for_windows, words)) if os.name == "nt" else shlex.join(words)
-
-
 def spelled_flags(flags: Flags) -> str:
-    return _for_the_shell(_flag_words(flags, names_only=False))
+    return shell_line(_flag_words(flags, names_only=False))
 
 
 @dataclass(frozen=True)
@@ -61,11 +54,11 @@ class Command:
     flags: Flags
 
     def words(self, names_only: bool = False) -> list[str]:
-        """`names_only` leaves folders out."""
+        """`names_only` leaves folders and servers out."""
         return ["sugarcube", self.verb, _path_text(self.file, names_only), *_flag_words(self.flags, names_only)]
 
     def line(self, names_only: bool = False) -> str:
-        return _for_the_shell(self.words(names_only))
+        return shell_line(self.words(names_only))
 
 
 def _choice_flags(analysis: Analysis, groups: Collection[Group] = tuple(Group)) -> dict[str, list[str]]:
@@ -204,5 +197,6 @@ def plain_command(study: Study) -> Command | None:
     return None
 
 
-def saved_command(file: Path, saved: Path) -> Command:
-    return Command("evaluate", file, {"analysis": [str(saved)]})
+def saved_command(analysis: Analysis, saved: Path) -> Command:
+    unnamed = servers_of(analysis.inputs) - servers_of([analysis.file, saved])
+    return Command("evaluate", analysis.file, {"analysis": [str(saved)], ALLOW_SERVER: sorted(unnamed)})

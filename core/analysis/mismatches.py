@@ -1,6 +1,5 @@
 """Checks that a table is what an analysis's rule was made for, and stops with the ways out if it is not."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -25,6 +24,7 @@ from core.roles.scores import holds_scores
 from core.roles.split import training_marks
 from core.shapes.layout import Layout
 from core.shapes.shaping import roles_for
+from core.shell import spelled_flag
 from core.wording import listed, number, quoted
 
 MOST_STAND_INS = 8
@@ -256,7 +256,7 @@ def check_scale(evaluation: Evaluation, analysis: Analysis, table: Table, among_
         else "the analysis"
     )
     flags = " or ".join(
-        f"--scale-of {shlex.quote(f'{model.score_columns[0]}={scale}')}" if among_several else f"--scale {scale}"
+        spelled_flag("--scale-of", f"{model.score_columns[0]}={scale}") if among_several else f"--scale {scale}"
         for scale in (*fitting, Scale.SCORE)
     )
     raise ScaleChanged(

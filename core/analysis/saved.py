@@ -2,8 +2,7 @@
 
 import json
 import math
-import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, is_dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +12,7 @@ import msgspec
 from core.analysis.analysis import Analysis
 from core.analysis.carrying import carried
 from core.analysis.first_rules import check_cutoff
+from core.analysis.locations import UnknownServers, located_path, servers_of, written_path
 from core.analysis.version_1 import Version1
 from core.evaluation.cutoff_text import MOST_PLACES
 from core.evaluation.places import CAPACITY_PERIODS
@@ -72,13 +72,6 @@ def is_saved_analysis(path: Path) -> bool:
         return False
 
 
-def _relative(path: Path, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-    except ValueError:  # On another drive.
-        return path.resolve().as_posix()
-
-
 def _finite(value: Any) -> Any:
     """JSON has no infinity, and no NaN, which is the cutoff that flags nothing. They are written as text."""
     if isinstance(value, dict):
@@ -89,7 +82,7 @@ def _finite(value: Any) -> Any:
 
 
 def saved_bytes(analysis: Analysis, checksums: Sequence[str | None], destination: Path) -> bytes:
-    written = _finite(msgspec.to_builtins(analysis, enc_hook=lambda path: _relative(path, destination.parent)))
+    written = _finite(msgspec.to_builtins(analysis, enc_hook=lambda path: written_path(path, destination.parent)))
     document = {"format": FORMAT, "version": FORMAT_VERSION, "checksums": list(checksums), "analysis": written}
     # A file name that is not Unicode comes out as JSON's own escapes, and so is read back as it was.
     return (json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode(
@@ -108,18 +101,20 @@ def _unknown_field(written: Any, read: Any) -> str | None:
     return next(filter(None, (_unknown_field(*pair) for pair in pairs)), None)
 
 
-def _converted(written: dict[str, Any], kind: type[Document], path: Path) -> Document:
+def _converted(written: dict[str, Any], kind: type[Document], path: Path, servers: Collection[str] | None) -> Document:
     def located(kind: type, text: Any) -> Path:
-        if not isinstance(text, str) or "\0" in text or text.startswith(("//", "\\\\")):
-            raise ValueError("Expected the path of a local file")
-        return Path(os.path.normpath(path.resolve().parent / text))
+        named.append(located_path(text, folder))
+        return Path(named[-1])
 
+    folder, named = path.resolve().parent, list[str]()
     document = msgspec.convert(written, kind, strict=False, dec_hook=located)
     if name := _unknown_field(written, document):
         raise InputError(
             f"{path.name} has the field {quoted(name)}, which this Sugarcube does not know. "
             "Correct its spelling, or update Sugarcube."
         )
+    if servers is not None and (unknown := servers_of(named) - servers_of([folder]) - set(servers)):
+        raise UnknownServers(path.name, unknown)
     return document
 
 
@@ -140,8 +135,11 @@ def _check(analysis: Analysis, name: str) -> None:
             raise InputError(f"{name}: the cutoff of {quoted(decision.model)} is on another scale than its scores.")
 
 
-def read_saved(path: Path) -> Saved | Version1:
-    """Version 1 did not hold the whole rule, so it has yet to be `migrated`."""
+def read_saved(path: Path, servers: Collection[str] | None = ()) -> Saved | Version1:
+    """Version 1 did not hold the whole rule, so it has yet to be `migrated`.
+
+    Its data may lie on its own server, and on the `servers` that the user chose. None allows any.
+    """
     try:
         if not path.is_file() or path.stat().st_size > LARGEST_BYTES:
             raise InputError(f"{path.name} is {'not a saved analysis' if path.exists() else 'missing'}.")
@@ -153,8 +151,8 @@ def read_saved(path: Path) -> Saved | Version1:
                 f"{path.name} was saved by a newer Sugarcube (format version {version}). Update Sugarcube to open it."
             )
         if version == 1:
-            return _converted(written, Version1, path)
-        saved = _converted(written, Saved, path)
+            return _converted(written, Version1, path, servers)
+        saved = _converted(written, Saved, path, servers)
         _check(saved.analysis, path.name)
     except OSError as error:
         raise InputError(f"{path.name} can't be opened: {error.strerror}.") from None

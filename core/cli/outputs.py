@@ -56,7 +56,7 @@ def write_files(results: Results, call: Namespace) -> tuple[str, ...]:
         own = ({"analysis": [str(started_from)]} if started_from else {}) | call.flags
         file = study.analysis.file
         command = plain_command(study) or (
-            saved_command(file, call.save) if call.save else Command(call.command, file, own)
+            saved_command(study.analysis, call.save) if call.save else Command(call.command, file, own)
         )
         contents[call.report] = report_bytes(call.report, study, command, effort)
     if call.rule:

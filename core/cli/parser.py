@@ -80,6 +80,9 @@ def _add_evaluate(parser: argparse.ArgumentParser) -> None:
     saved.add_argument(
         "--saved-with", metavar="FILE", type=Path, action="append", default=[], help="the data of one saved by 1.0"
     )
+    saved.add_argument(
+        "--allow-server", metavar="NAME", action="append", default=[], help="let it read its data from this server"
+    )
     cutoff = {heading: _add_group(parser, heading) for heading in Group}[Group.CUTOFF]
     _add_cutoff(cutoff)
     _add(cutoff, "maximize", "KEY", "choose the cutoff that is best for this metric")

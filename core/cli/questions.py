@@ -9,6 +9,7 @@ from core.analysis.flags import Flags
 from core.analysis.study import Study
 from core.problems import InputError, Question, Topic
 from core.roles.roles import NO_COLUMN
+from core.shell import is_powershell, shell_line
 from core.wording import listed
 
 _MOST_LISTED = 12
@@ -29,7 +30,8 @@ def _how_to_answer(answer: Answer) -> str:
     if question.topic is Topic.DIRECTION:
         return f"Give {flag} COL or --higher-is-positive-for COL{' for each' * (len(question.subjects) > 1)}."
     if question.topic is Topic.MISSING:
-        return f"Give {flag}={answer.subject} if so, or else --not-missing={answer.subject}."
+        if_so, if_not = (shell_line([f"{one}={answer.subject}"]) for one in (flag, "--not-missing"))
+        return f"Give {if_so} if so, or else {if_not}."
     if question.subjects:
         subjects = listed(question.subjects, _MOST_LISTED)
         return f"Give {flag} {answer.choice.form.metavar} for each of {subjects}, with {options}."
@@ -49,11 +51,11 @@ def questions_text(answers: Sequence[Answer], result: Study | InputError | None 
         lines.append(f"If low scores point to the class that you look for, also give {Topic.DIRECTION} COL.")
     if isinstance(result, InputError):
         lines.append(f"The best guess is not enough: {result}")
-    flags = spelled_flags(_with_answers({}, answers))
+    add = f"{' in PowerShell' * is_powershell()}, add: {spelled_flags(_with_answers({}, answers))}"
     if toss_ups := [answer.topic.value for answer in firsts if answer.question.is_toss_up]:
-        lines.append(f"The file gives no hint for {' or '.join(toss_ups)}. For example, add: {flags}")
+        lines.append(f"The file gives no hint for {' or '.join(toss_ups)}. For example{add}")
     else:
-        lines.append(f"To go with the best guess, add: {flags}")
+        lines.append(f"To go with the best guess{add}")
     return "\n".join(lines)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from core.analysis.analysis import Analysis
 from core.analysis.flags import Flags, evaluated, fitted, goal_in
 from core.analysis.forms import Given
+from core.analysis.locations import servers_of
 from core.analysis.migration import migrated
 from core.analysis.saved import Saved, is_saved_analysis, read_saved
 from core.analysis.source import Source, load
@@ -14,20 +15,27 @@ from core.analysis.study import Study
 from core.analysis.style_choices import WORDS
 from core.cli.questions import carried_out
 from core.problems import InputError
+from core.shell import spelled_flag
 from core.wording import listed, quoted
 from core.words import use_words
 
 
+def _chosen_servers(call: Namespace) -> set[str]:
+    """Naming a file on a server chooses that server, as does naming one on a drive that is mapped to it."""
+    named = [*filter(None, [call.file]), *call.saved_with]
+    return servers_of([*named, *map(Path.resolve, named)]) | {name.lower() for name in call.allow_server}
+
+
 def _from_saved(call: Namespace) -> tuple[Analysis, Study | None]:
     """Also gives a study that can be reused, if the analysis had to be carried out to be read."""
-    saved, earlier = read_saved(call.analysis), None
+    saved, earlier = read_saved(call.analysis, _chosen_servers(call)), None
     if not isinstance(saved, Saved):
         nearby = [*filter(None, [call.file]), *map(Path, call.flags.get("outcomes", ()))]
         saved, earlier = migrated(saved, call.saved_with, nearby)
     if call.file is None and not saved.analysis.file.exists():
         raise InputError(
             f"{saved.analysis.file.name} is no longer where {call.analysis.name} expects it. "
-            f"Say where it is: sugarcube evaluate FILE --analysis {call.analysis.name}"
+            f"Say where it is: sugarcube evaluate FILE {spelled_flag('--analysis', str(call.analysis))}"
         )
     return saved.for_data(call.file), earlier
 

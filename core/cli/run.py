@@ -68,13 +68,20 @@ def _write(stream: TextIO | None, text: str) -> None:
         raise OSError(errno.EBADF, "it is closed")
     try:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Only a terminal that names an encoding of its own keeps it. The locale's may lack ≥ and a file's names.
+            keeps_own = stream.isatty() and stream.encoding != "ascii"
+            stream.reconfigure(encoding=stream.encoding if keeps_own else "utf-8", errors="replace")
         stream.write(text)
         stream.flush()
     except OSError:
         with suppress(OSError, ValueError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         raise
+
+
+def _reader_has_left(error: OSError) -> bool:
+    """As `head` does. Windows reports that as an invalid argument."""
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)
 
 
 def _say(text: str, on_a_terminal_only: bool = False) -> None:
@@ -110,11 +117,11 @@ def run(arguments: list[str]) -> int:
     output, problems, status = _outcome(arguments)
     _say(" " * 16 + "\r", on_a_terminal_only=True)
     try:
-        if output:
+        if output and (sys.stdout or sys.stderr):  # pythonw has neither, and is run for the files that it writes.
             _write(sys.stdout, output)
-    except BrokenPipeError:  # The reader, such as `head`, has left.
-        return READER_LEFT
     except OSError as error:
+        if _reader_has_left(error):
+            return READER_LEFT
         problems, status = [f"The results can't be written to standard output: {error.strerror}."], UNUSABLE
     for problem in problems:
         _say(f"sugarcube: {harmless(problem)}\n")

@@ -1,5 +1,6 @@
 """Writes a file whole or not at all, and never over an input."""
 
+import errno
 import itertools
 import os
 import shutil
@@ -15,6 +16,24 @@ from core.progress import checkpoint
 from core.reading.folder import files_in
 
 
+class FileInUse(InputError):
+    """An output that another program keeps to itself, as Excel does on Windows."""
+
+
+@contextmanager
+def _overwriting(path: Path) -> Iterator[None]:
+    """Windows gives the same error for a file that is in use as for one that is forbidden."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EBUSY) or not path.exists():
+            raise
+        raise FileInUse(
+            f"{path.name} can't be replaced. If it is open in Excel or another program, close it there and try again. "
+            "Or choose another name."
+        ) from None
+
+
 def check_destination(path: Path, inputs: Iterable[Path]) -> None:
     try:
         if not path.parent.is_dir():
@@ -28,6 +47,8 @@ def check_destination(path: Path, inputs: Iterable[Path]) -> None:
             raise InputError(f"{path.name} is read-only, and won't be overwritten. Choose another name.")
         if any(file.exists() and path.samefile(file) for source in inputs for file in files_in(source)):
             raise InputError(f"{path.name} is an input file, and won't be overwritten. Choose another name.")
+        with _overwriting(path):
+            path.open("r+b").close()
     except OSError as error:
         raise InputError(f"{path.name} can't be written: {error.strerror}.") from None
 
@@ -46,7 +67,8 @@ def writing(path: Path, inputs: Iterable[Path]) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         checkpoint()
-        draft.replace(target)
+        with _overwriting(path):
+            draft.replace(target)
     except OSError as error:
         raise InputError(f"{path.name} can't be written: {error.strerror or error}.") from None
     finally:

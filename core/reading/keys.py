@@ -7,6 +7,7 @@ from core.problems import InputError
 from core.progress import checkpoint
 from core.reading.column import Column
 from core.reading.table import Table
+from core.shell import spelled_flag
 from core.wording import quoted
 
 _MOST_TRIED = 6
@@ -42,7 +43,8 @@ def key_columns(table: Table, other: Table, key: str) -> tuple[Column, Column]:
     except InputError as error:
         if not (found := [pair[1].name for pair in likely_keys(table, other) if pair[0] is own]):
             raise
-        hint = f"Its {quoted(found[0])} has the same values, so match on both (--key {own.name}={found[0]})."
+        flag = spelled_flag("--key", f"{own.name}={found[0]}")
+        hint = f"Its {quoted(found[0])} has the same values, so match on both ({flag})."
         raise InputError(f"{error} {hint}") from None
 
 

@@ -29,6 +29,7 @@ from core.results.in_full import footnotes, in_full, setting
 from core.results.results import Results
 from core.results.segments.weak_spots import can_search
 from core.results.sheet import Sheet
+from core.shell import shell_name
 from core.wording import for_readers, quoted
 
 # Longer code is for a file of its own.
@@ -229,7 +230,7 @@ def _checksums(study: Study) -> Iterator[str]:
 def _tell_command(report: Report, study: Study, command: Command) -> None:
     saved = " and the saved analysis, which carries the choices that have no flag" * ("analysis" in command.flags)
     report.say(Role.HEADING, "To repeat this")
-    report.say(Role.PLAIN, f"Run this in the folder that holds the data{saved}:")
+    report.say(Role.PLAIN, f"Run this in {shell_name()}, in the folder that holds the data{saved}:")
     report.say(Role.CODE, command.line(names_only=True))
     report.say(Role.QUIET, *_checksums(study))
 

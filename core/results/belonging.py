@@ -8,6 +8,7 @@ from core.inference.sampling import FEWEST_GROUPS, sampling_of
 from core.inference.streaks import FEWEST_PERIODS
 from core.results.note import Note, Remedy
 from core.roles.clusters import FEWEST_GUESSED, clusters_of, names_strata, subject_of
+from core.shell import spelled_flag
 from core.wording import counted, quoted
 
 _PLURALS = {"person": "people", "child": "children", "family": "families"}
@@ -43,7 +44,8 @@ def _offer(study: Study, name: str) -> Note:
     why = "" if is_stratum else f", with only {count} different values" if count < FEWEST_GUESSED else ""
     text = (
         f"{quoted(name)} repeats{why}. Intervals treat every row as independent, and are too narrow if "
-        f"{'these are a sample of such groups' if is_stratum else 'rows that share it are alike'} (--cluster {name})."
+        f"{'these are a sample of such groups' if is_stratum else 'rows that share it are alike'} "
+        f"({spelled_flag('--cluster', name)})."
     )
     return Note(text, Remedy.CLUSTER, shown=not is_stratum, column=name)
 

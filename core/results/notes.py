@@ -22,6 +22,7 @@ from core.results.rules.goals import check_text, goal_check
 from core.results.rules.money import losing_notes, valuation_notes
 from core.results.rules.zones import floor_notes
 from core.results.unpredicted import selective_outcome_notes, unpredicted_notes
+from core.shell import shell_line
 from core.wording import counted, listed, quoted, without_flags
 
 
@@ -74,7 +75,8 @@ def _table_notes(table: Table) -> list[Note]:
 def _suspect_notes(study: Study) -> list[Note]:
     return [
         Note(
-            f"{one} The figures take it as a real value. It can be marked as missing (--missing={one.value}).",
+            f"{one} The figures take it as a real value. It can be marked as missing "
+            f"({shell_line([f'--missing={one.value}'])}).",
             Remedy.READING,
             urgent=one.value not in study.analysis.not_missing,
         )
