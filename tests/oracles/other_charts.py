@@ -82,7 +82,7 @@ def segments(drawn, case):
     drawn.axes(label, "site")
     assert sorted(drawn.y.names) == sorted(case.segments)
     drawn.upright("All rows", expected(case.task, key, case.rows))
-    dots, bars = drawn.one(Dots, "Segment"), drawn.one(Strokes, "95%")
+    dots, bars = drawn.one(Dots, case.rows.name if case.models[1:] else "Segment"), drawn.one(Strokes, "95%")
     parts = [case.rows.only(case.segments[name]) for name in drawn.y.names]
     same(dots.x, [expected(case.task, key, rows) for rows in parts])
     same((dots.y, bars.y0, bars.y1), np.arange(len(parts)))
