@@ -17,7 +17,7 @@ from core.metrics.metric import Effort
 from core.results import against_reference, comparisons, over_time, sheets, side_by_side, verdicts
 from core.results.amounts import skill
 from core.results.notes import assumptions, goal_notes, notes_of, reason_text, rows_used
-from core.results.presenting import comparable_metrics, presenter
+from core.results.presenting import metrics_to_compare, presenter
 from core.results.results import Results
 from core.results.rules import cautions, goals, zones
 from core.results.segments.table import key_to, segments_sheet
@@ -149,7 +149,7 @@ class Document:
 
     def standing(self) -> Iterator[Section]:
         study = self.results.study
-        if found := self.results.standing(self.results.asked or comparable_metrics(study)):
+        if found := self.results.standing(metrics_to_compare(self.results)):
             unalike = comparisons.unalike_texts(study) if found.metric.follows_cutoff else []
             verdict = " ".join((*unalike, comparisons.standing_verdict(found, study)))
             tables = (skill.skill_sheet(self.results),) if skill.has_skills(study) else ()
@@ -157,7 +157,7 @@ class Document:
 
     def _comparisons(self) -> Iterator[Section]:
         study = self.results.study
-        found = self.results.comparisons(self.results.asked or comparable_metrics(study))
+        found = self.results.comparisons(metrics_to_compare(self.results))
         for comparison, model in zip(found, study.models[1:], strict=True):
             tables = [sheets.differences_sheet(comparison, study.evaluation, len(found) > 1)]
             tables += [sheets.changes_sheet(comparison, study.model.binary)] if comparison.changes else []

@@ -115,9 +115,8 @@ def value(study: Study, view: Viewport | None) -> Chart:
         in_view = values[(along.cutoffs >= along.axis.start) & (along.cutoffs <= along.axis.end)]
         low = max(floor, min(in_view.min(), *extremes[extremes >= floor]))
     y = Axis.spanning(label_of(counts.value, along.evaluation), (low, high + 0.08 * (high - low)))
-    below = f": {money(extremes[0], along.evaluation.currency, cents=False)}, off the chart" * bool(
-        extremes[0] < y.start
-    )
+    everyone = money(extremes[0], along.evaluation.currency, cents=False)
+    below = f": {everyone}, off the chart" if extremes[0] < y.start else ""
     left, right = along.dial.span
     layers: list[Layer] = [
         Strokes(left, extremes[0], right, extremes[0], RED, f"Flagging everyone{below}", dashed=True),

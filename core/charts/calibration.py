@@ -12,20 +12,21 @@ from core.charts.histogram import Bars
 from core.charts.inks import BLUE, MUTED, ORANGE, RED
 from core.charts.layers import Boxes, Dots, Layer, Line, Part, Strokes, Text
 from core.charts.scales import even_edges, grain_of, log_axis, wants_log
-from core.charts.trace import BOTH_CLASSES, has_both_classes, prevalence_remark, score_sample, scored
+from core.charts.trace import BOTH_CLASSES, has_both_classes, score_sample, scored
 from core.citing import Method, Reference
 from core.evaluation.binary import Binary
 from core.metrics.bins import fine_bins
 from core.metrics.calibration_check import Stretch, Verdict, check_calibration
 from core.metrics.reliability import Band, consistency_band, reliability
 from core.results.calibration import QUESTION
+from core.results.figures import prevalence_remark
 from core.results.rows.ranges import SCORE, InRanges, Quantity, Range
 from core.wording import counted, number, percent, shortened
 
 DISTRIBUTION_BINS = 50
 DISTRIBUTION_HEIGHT = 0.16
 BAND_SLICES = 240
-MOST_DOTS = 30
+MOST_SCORES_DOTTED = 30
 # Probabilities are crowded when half of the rows lie within this share of the axis from 0%, or from 100%.
 CROWDED = 0.05
 PROBABILITY = Quantity(
@@ -130,7 +131,7 @@ def calibration(study: Study, view: Viewport | None) -> Chart:
     if are_chances:
         layers.append(Strokes(span[0], span[0], span[1], span[1], label="Perfect", dashed=True))
     layers.append(Line(corners.ravel(), np.repeat(curve.observed, 2), BLUE, "What happened"))
-    if len(evaluation.ranking.landmarks) <= MOST_DOTS:
+    if len(evaluation.ranking.landmarks) <= MOST_SCORES_DOTTED:
         layers.append(Dots(corners.ravel(), np.repeat(curve.observed, 2), BLUE, size=7))
     if check and check.worst:
         layers += _stretch_layers(check.worst, check.verdict is Verdict.OFF, x, (bottom, y.end))
@@ -142,7 +143,8 @@ def calibration(study: Study, view: Viewport | None) -> Chart:
         text = f"{scores}: happened {percent(curve.observed[at])} of the time, in {counted(curve.rows[at])}"
         return Hit(text, (nearest[at], curve.observed[at]))
 
-    caption = f"How often each {'probability' if are_chances else 'score'} came true{prevalence_remark(evaluation)}"
+    caption = f"How often each {'probability' if are_chances else 'score'} came true"
+    caption += prevalence_remark(evaluation.prevalence)
     finding = f"{QUESTION} {_ANSWERS.get(check.verdict, 'Not sure.')}" if check else ""
 
     def rows_in(study: Study, box: Viewport) -> InRanges:

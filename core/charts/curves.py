@@ -21,7 +21,7 @@ from core.charts.trace import (
     scored,
     traced,
 )
-from core.charts.tracing import Figure
+from core.charts.tracing import OfCounts
 from core.decisions.model import Model
 from core.evaluation.confusion import Confusion
 from core.evaluation.cutoff_text import shown_cutoff, shown_rule
@@ -53,18 +53,17 @@ def _current_points(study: Study, effort: Effort, across: CountMetric, up: Count
         )
         if not (isinstance(x, Estimate) and isinstance(y, Estimate)):
             continue
-        arms = [(x.low, y.value, x.high, y.value)] * bool(x.interval) + [(x.value, y.low, x.value, y.high)] * bool(
-            y.interval
-        )
+        arms = [(x.interval[0], y.value, x.interval[1], y.value)] if x.interval else []
+        arms += [(x.value, y.interval[0], x.value, y.interval[1])] if y.interval else []
         label, part = (
             (_marker_label(model) * focused, Part.CUTOFF)
             if evaluation.has_scores
             else (shortened(evaluation.name), Part.DATA)
         )
-        for (x0, y0, x1, y1), cross in zip(
-            arms, (by_words("Likely range (95%)", "95% CI at the cutoff"), ""), strict=False
-        ):
-            layers.append(Strokes(x0, y0, x1, y1, TEXT, cross, part=of_focus | Part.INTERVAL))
+        cross = by_words("Likely range (95%)", "95% CI at the cutoff")
+        layers += (
+            Strokes(*arm, TEXT, "" if at else cross, part=of_focus | Part.INTERVAL) for at, arm in enumerate(arms)
+        )
         layers.append(Dots(x.value, y.value, series_ink(place), label, size=11 if focused else 8, part=part))
         if focused:
             text = shown_rule(model.rule, evaluation)
@@ -72,7 +71,7 @@ def _current_points(study: Study, effort: Effort, across: CountMetric, up: Count
     return (*_review_point(study, across.of, up.of, below=up is not counts.recall), *layers)
 
 
-def _review_point(study: Study, across: Figure, up: Figure, below: bool) -> tuple[Layer, ...]:
+def _review_point(study: Study, across: OfCounts, up: OfCounts, below: bool) -> tuple[Layer, ...]:
     """Where the flagged and the reviewed rows together lie on a curve."""
     if not isinstance(rule := study.model.rule, Zones):
         return ()
@@ -185,7 +184,7 @@ def _share_of_judged(found: Confusion) -> Amount:
     return counts.flagged_share.of(replace(found, pending=None))
 
 
-def _by_share_flagged(study: Study, view: Viewport | None, figure: Figure, y: Axis, chance: Strokes) -> Chart:
+def _by_share_flagged(study: Study, view: Viewport | None, figure: OfCounts, y: Axis, chance: Strokes) -> Chart:
     evaluation = study.model.dialled
     curve, found = traced(evaluation, _share_of_judged, figure, view), study.model.counts
     shown = (counts.recall,) if found.pending else (counts.flagged_share, counts.recall)

@@ -108,10 +108,8 @@ def normal_quantiles(study: Study, view: Viewport | None) -> Chart:
     evaluation = amounts(study)
     misses, size = _sorted(evaluation), evaluation.size
     shares = _shares_in(view, misses, size)
-    expected, found = (
-        np.array([_NORMAL.inv_cdf(share) for share in shares.clip(1e-15, 1 - 1e-15)]),
-        misses.quantiles(shares),
-    )
+    expected = np.array([_NORMAL.inv_cdf(share) for share in shares.clip(1e-15, 1 - 1e-15)])
+    found = misses.quantiles(shares)
     reach, (lower, upper) = _NORMAL.inv_cdf(0.5 / size), misses.quantiles(np.array([0.25, 0.75]))
     x, y = Axis.spanning("Normal quantile", [reach, -reach]), Axis.spanning("Residual", misses.scores[[0, -1]])
     ends = (lower + upper) / 2 + np.array([x.start, x.end]) * (upper - lower) / (2 * _NORMAL.inv_cdf(0.75))

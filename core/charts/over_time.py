@@ -136,9 +136,8 @@ def over_time(study: Study) -> Chart:
         _, values, low, high = np.hstack(drawn)
         if not (course.is_moving and y):
             y = _figure_axis(course, np.append(values, _usual_ends(low, high)))
-        elif np.any(
-            (values < y.ticks_from) | (values > y.end)
-        ):  # It makes ample room, so as to keep still from then on.
+        elif np.any((values < y.ticks_from) | (values > y.end)):
+            # It makes ample room, so as to keep still from then on.
             ample = Axis.spanning("", np.append(values, (y.ticks_from, y.end)), margin=1)
             y = _figure_axis(course, np.clip((ample.start, ample.end), *metric.bounds))
         rule = f", {rule_text(focus.rule, study.scored)}" if study.scored and metric.follows_cutoff else ""

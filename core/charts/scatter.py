@@ -172,8 +172,8 @@ class Scatter:
         return Link(rows_in, lambda study, rows: (across.values(study, rows), up.values(study, rows)))
 
 
-def nearest(view: Viewport, xs: Floats, ys: Floats, x: float, y: float, reach: float = REACH) -> int | None:
+def nearest(view: Viewport, xs: Floats, ys: Floats, x: float, y: float) -> int | None:
     """The place of the point that is drawn nearest to (x, y), if any is within reach."""
     gaps = np.hypot(view.x.share_at(xs) - view.x.share_at(x), view.y.share_at(ys) - view.y.share_at(y))
     gaps = np.nan_to_num(gaps, nan=np.inf)
-    return int(np.argmin(gaps)) if len(gaps) and gaps.min() <= reach else None
+    return int(np.argmin(gaps)) if len(gaps) and gaps.min() <= REACH else None

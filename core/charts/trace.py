@@ -12,7 +12,7 @@ from core.charts.chart import Hit, Link
 from core.charts.inks import GREEN, REVIEW_INK, TEXT, Ink
 from core.charts.layers import Boxes, Layer, Line, Part, Strokes, Text
 from core.charts.scales import log_axis, wants_log
-from core.charts.tracing import Curve, Figure, quantity_of, scores_between
+from core.charts.tracing import Curve, OfCounts, quantity_of, scores_between
 from core.decisions.goal import shortfall
 from core.decisions.model import Model
 from core.evaluation.binary import FLAG_NOTHING, Binary
@@ -20,8 +20,9 @@ from core.evaluation.cutoff_text import dial_for, dial_of, is_percent, review_ed
 from core.evaluation.places import NO_PLACE
 from core.evaluation.rule import Handle, Top, Zones
 from core.metrics.counts import CountMetric
+from core.results.figures import prevalence_remark
 from core.results.rows.ranges import InRanges, Range
-from core.wording import capitalised, percent
+from core.wording import capitalised, lowered
 
 MEETS_GOAL = "Meets the goal's conditions"
 BOTH_CLASSES = "scores, and outcomes of two classes"
@@ -41,7 +42,7 @@ def scored(study: Study) -> Binary:
     return study.scored
 
 
-def traced(evaluation: Binary, across: Figure, up: Figure, view: Viewport | None = None) -> Curve:
+def traced(evaluation: Binary, across: OfCounts, up: OfCounts, view: Viewport | None = None) -> Curve:
     """From flagging nothing to flagging everything, at the stated prevalence."""
     cutoffs = np.append(FLAG_NOTHING, evaluation.oriented(evaluation.ranking.landmarks))
     curve = Curve(evaluation, cutoffs[cutoffs != NO_PLACE] if evaluation.holds_places else cutoffs, across, up)
@@ -81,7 +82,7 @@ def hover_text(
     evaluation: Binary, cutoff: float, metrics: tuple[CountMetric, ...], handle: Handle | None = None
 ) -> str:
     values = _spelled_at(evaluation, cutoff, metrics)
-    parts = (f"{metric.label.lower()} {value}" for metric, value in zip(metrics, values, strict=True))
+    parts = (f"{lowered(metric.label)} {value}" for metric, value in zip(metrics, values, strict=True))
     start = f"{review_edge(evaluation)} " if handle is Handle.REVIEW else "" if evaluation.holds_places else "Cutoff "
     together = "flagged and reviewed rows have " * (handle is Handle.REVIEW)
     return capitalised(f"{start}{shown_rule(rule_at(cutoff, evaluation), evaluation)}: {together}{', '.join(parts)}")
@@ -152,7 +153,7 @@ class CutoffAxis:
         self.cutoffs = np.unique(marks[np.isfinite(marks)])
         self.counts = self.evaluation.in_use(self.cutoffs)
 
-    def steps(self, values: Amount, ink: Ink, label: str = "") -> Line:
+    def steps(self, values: Amount, ink: Ink, label: str) -> Line:
         """A figure holds its value up to and including each score."""
         x, y = np.repeat(self.cutoffs, 2), np.repeat(np.where(np.isfinite(values), values, np.nan), 2)
         return (
@@ -177,8 +178,6 @@ class CutoffAxis:
         return float(np.clip(self.dial.strictest if np.isnan(cutoff) else cutoff, self.axis.start, self.axis.end))
 
     def marker(self, model: Model, y: Axis) -> tuple[Layer, ...]:
-        if not self.has_line:
-            return ()
         rule, at, layers = model.rule, self._on_axis(model.setting), list[Layer]()
         if isinstance(rule, Zones):
             start, text = self._on_axis(rule.review_from), shown_cutoff(rule.review_from, self.evaluation)
@@ -220,12 +219,9 @@ class CutoffAxis:
         return found
 
 
-def prevalence_remark(evaluation: Binary) -> str:
-    return f", at {percent(evaluation.prevalence, 4)} prevalence" if evaluation.prevalence else ""
-
-
 def cutoff_caption(study: Study, metrics: tuple[CountMetric, ...]) -> str:
-    return hover_text(study.model.dialled, study.model.setting, metrics) + prevalence_remark(scored(study))
+    model = study.model
+    return hover_text(model.dialled, model.setting, metrics) + prevalence_remark(model.binary.prevalence)
 
 
 def second_cutoff_remark(model: Model, metrics: tuple[CountMetric, ...]) -> str:

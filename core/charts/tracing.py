@@ -14,7 +14,7 @@ from core.evaluation.confusion import Confusion
 from core.memo import once
 from core.results.rows.ranges import PLACE, SCORE, InRanges, Quantity, Range
 
-Figure = Callable[[Confusion], Amount]
+OfCounts = Callable[[Confusion], Amount]
 
 SCORES_EACH_SIDE = 500
 # Each round narrows the stretch a few hundred times.
@@ -52,8 +52,8 @@ class Curve:
 
     evaluation: Binary
     cutoffs: Floats
-    across: Figure
-    up: Figure
+    across: OfCounts
+    up: OfCounts
 
     @once
     def points(self) -> tuple[Floats, Floats]:

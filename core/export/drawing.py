@@ -140,11 +140,8 @@ class _Painter:
             text.set(size=fitting, visible=fitting >= SMALLEST_FONT)
             return
         # It stands at one of its point's four corners, as far as the frame lets it.
-        (wide, gap), (tall, lift) = np.array([[width, 0.55 * size], [type.size, 0.55 * size]]) / [
-            [placed.width],
-            [placed.height],
-        ]
-        lift *= point[1] < 0.99
+        wide, gap = width / placed.width, 0.55 * size / placed.width
+        tall, lift = type.size / placed.height, 0.55 * size / placed.height if point[1] < 0.99 else 0
         tops = (point[1] - lift, point[1] + lift + tall)[:: 1 if layer.below else -1]
         lefts = (point[0] + gap, point[0] - gap - wide)
         places = [(left, top) for left in lefts for top in tops if 0 <= left <= 1 - wide and tall <= top <= 1]

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, BinaryIO
 
-from core.export.files import writing
 from core.problems import InputError
 
 EXCEL = ".xlsx"
@@ -112,8 +111,15 @@ class Worksheet:
         self._sheet.set_column(0, 0, PROSE_WIDTH)
         for text in texts:
             self._sheet.set_row(self._row, min(LINE_HEIGHT * (1 + len(text) // (PROSE_WIDTH - 15)), 409))
-            self._write_text(0, text[:MOST_LETTERS], self._workbook.look(text_wrap=True, valign="top"))
+            legal = text[:MOST_LETTERS].encode(errors="replace").decode()  # A file's name need not be Unicode.
+            self._write_text(0, legal, self._workbook.look(text_wrap=True, valign="top"))
             self._row += 1
+
+    def add_formulas(self, first_column: int, formulas: Sequence[str]) -> None:
+        """For Sugarcube's own, which quote any text of the user's."""
+        for column, formula in enumerate(formulas, first_column):
+            self._sheet.write_formula(self._row, column, formula, None, "")
+        self._row += 1
 
 
 class Workbook:
@@ -132,11 +138,11 @@ class Workbook:
 
 
 @contextmanager
-def workbook(path: Path, inputs: Sequence[Path]) -> Iterator[Workbook]:
+def workbook(file: BinaryIO) -> Iterator[Workbook]:
     """Rows go to temporary files as they come, so that memory stays flat."""
     import xlsxwriter
 
-    with writing(path, inputs) as file, TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         yield Workbook(book)
         try:

@@ -9,6 +9,7 @@ from core.analysis.exhibits import study_behind
 from core.analysis.study import Study
 from core.document import Document, Section
 from core.export.excel import Formatted, Value, Workbook, workbook
+from core.export.files import writing
 from core.metrics.metric import Estimate, Unit
 from core.problems import InputError
 from core.progress import checkpoint
@@ -55,7 +56,7 @@ def _of_figure(figure: Figure) -> Facets:
 
 def _is_in_hundredths(number: Number) -> bool:
     """Whether its own format shows it as a percentage, or in points."""
-    return re.search(r"(?<![\d.,])43(?![\d,])", number.format(0.43)) is not None
+    return re.match(r"\+?43(?![\d,])", number.format(0.43)) is not None
 
 
 def _of_number(number: Number) -> Facets:
@@ -133,7 +134,7 @@ def write_excel_figures(path: Path, results: Results, headers: Sequence[str], ro
     ]
     held = {(sheet.title, sheet.rows) for _, sheet, _ in tables}
     tables += [one for one in usual(document.sections) if (one[1].title, one[1].rows) not in held]
-    with workbook(path, study.analysis.inputs) as book:
+    with writing(path, study.analysis.inputs) as file, workbook(file) as book:
         for number, (title, sheet, about) in enumerate((one for one in tables if one[1].entries), start=1):
             names, columns = zip(*_columns(sheet), strict=True)
             _add_sheet(book, _sheet_name(number, title), names, list(zip(*columns, strict=True)))
@@ -142,4 +143,4 @@ def write_excel_figures(path: Path, results: Results, headers: Sequence[str], ro
         sections = [*main, *(one for _, _, one, _ in added), *document.sections]
         methods = methods_paragraph(study, sections, list({(title, own): None for title, own, _, _ in added}))
         notes += ["", *document.assumptions, "", methods.text, *methods.references]
-        book.sheet("Notes").add_prose([for_readers(text).encode(errors="replace").decode() for text in notes])
+        book.sheet("Notes").add_prose(list(map(for_readers, notes)))

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from core.arrays import Ints
 from core.export.excel import Formatted, Value, check_fits, workbook
+from core.export.files import writing
 from core.problems import Question
 from core.progress import checkpoint
 from core.reading.column import Column
@@ -94,7 +95,7 @@ def write_excel_rows(
     def block(start: int) -> list[tuple[Value, ...]]:
         return list(zip(*(read(rows[start : start + step]) for read in readers), strict=True))
 
-    with workbook(path, inputs) as book:
+    with writing(path, inputs) as file, workbook(file) as book:
         sheet = book.sheet("Rows")
         sheet.start([one.name for one in columns], block(0), len(rows))
         for start in range(0, len(rows), step):

@@ -18,7 +18,7 @@ from core.decisions.model import Model
 from core.derived.fit import Fit
 from core.evaluation.base import UNKNOWN
 from core.evaluation.scope import spelled_filter
-from core.export.excel import EXCEL
+from core.export.excel import EXCEL, TABLE_KINDS
 from core.export.files import write_bytes
 from core.export.rows import delimited, text_columns
 from core.export.segments import plain_segments
@@ -30,14 +30,14 @@ from core.results.comparisons import unalike_texts
 from core.results.notes import notes_of
 from core.results.over_time import asked_course
 from core.results.plain import Json, plain_figures, plain_number, plain_result
-from core.results.presenting import comparable_metrics, presenter
+from core.results.presenting import metrics_to_compare, presenter
 from core.results.results import Results
 from core.results.rules.cautions import floor_caution
-from core.results.rules.goals import check_text
+from core.results.rules.goals import check_text, goal_check
 from core.results.segments.weak_spots import plain_spot, weak_spots_of
 from core.results.side_by_side import overall_f1
 
-FIGURES_KINDS = {".csv": "CSV", EXCEL: "Excel workbook", ".json": "JSON"}
+FIGURES_KINDS = TABLE_KINDS | {".json": "JSON"}
 CSV_COLUMNS = ("model", "segment", "class", "cutoff", "metric", "value", "low", "high", "reason")
 REFERENCE = "(reference)"
 COMPARISON_COLUMNS = ("baseline", "p_value", "p_value_holm", "verdict")
@@ -52,7 +52,7 @@ def _model(results: Results, model: Model) -> Json:
 
 
 def _choice(results: Results, model: Model) -> Json:
-    if check := results.goal_check(model):
+    if check := goal_check(results.study, model):
         reason = {} if check.met else {"reason": check_text(check, results.study, model)}
         return {"choice": {"searched": False, "met": check.met, **reason}}
     if not (search := results.search(model)):
@@ -149,7 +149,7 @@ def _plain(results: Results, more_notes: Sequence[str] = ()) -> Json:
         for comparison, model in zip(found["comparisons"], study.models[1:], strict=True):
             comparison |= {"skill": plain_figures(skills_of(results, model))} if has_skills(study) else {}
         found["notes"] += unalike_texts(study)
-        if best := results.standing(results.asked or comparable_metrics(study)):
+        if best := results.standing(metrics_to_compare(results)):
             others = {"too_close_to_call": best.close, "worse": best.behind, "not_tested": best.untested}
             found["best"] = {"metric": best.metric.key, "model": best.best, "the_same": best.same, **others}
     if study.segments:

@@ -4,6 +4,7 @@ import io
 from pathlib import Path
 
 from core.analysis.study import Study
+from core.export.excel import workbook
 from core.problems import InputError
 from core.results.code.excel import Excel
 from core.results.code.language import Language
@@ -20,18 +21,12 @@ def language_of(path: Path) -> type[Language]:
 
 def _workbook(study: Study, code: RuleCode) -> bytes:
     """The file's column names, and the formula beside an empty row. Excel shows it in the user's own language."""
-    import xlsxwriter
-
     content, names, formulas = io.BytesIO(), study.source.joined.names, code.text.split("\t")
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        sheet, about, bold = book.add_worksheet("Rule"), book.add_worksheet("About"), book.add_format({"bold": True})
-        for place, name in enumerate((*names, *("Score", PREDICTION)[-len(formulas) :])):
-            sheet.write_string(0, place, name, bold)
-        for place, formula in enumerate(formulas, len(names)):
-            sheet.write_formula(1, place, formula, None, "")
-        sheet.autofit()
-        for place, remark in enumerate(("Put your rows under the names on the sheet Rule.", *code.remarks)):
-            about.write_string(place, 0, remark)
+    with workbook(content) as book:
+        sheet = book.sheet("Rule")
+        sheet.start([*names, *("Score", PREDICTION)[-len(formulas) :]], [], 1)
+        sheet.add_formulas(len(names), formulas)
+        book.sheet("About").add_prose(("Put your rows under the names on the sheet Rule.", *code.remarks))
     return content.getvalue()
 
 

@@ -49,9 +49,8 @@ class Type:
         return len(text.splitlines()) * self.line
 
     def _start_of(self, text: str, room: float) -> str:
-        return text[
-            : max(1, bisect_right(range(1, len(text) + 1), room + 1e-6, key=lambda end: self.width(text[:end])))
-        ]
+        fitting = bisect_right(range(1, len(text) + 1), room + 1e-6, key=lambda end: self.width(text[:end]))
+        return text[: max(1, fitting)]
 
     def wrapped(self, text: str, room: float, most_lines: int) -> str:
         """Each of the text's own lines becomes at most so many, and the last then loses its middle."""

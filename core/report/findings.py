@@ -18,7 +18,7 @@ from core.results.belonging import from_clusters
 from core.results.figures import interval_text, label_of, value_text
 from core.results.in_full import rule_of
 from core.results.over_time import time_metric
-from core.results.presenting import comparable_metrics, presenter
+from core.results.presenting import comparable_metrics, metrics_to_compare, presenter
 from core.results.results import Results
 from core.results.rules import cautions
 from core.results.rules.money import days_covered, payoffs_method
@@ -75,7 +75,7 @@ def _figure(metric: Metric, result: Result, study: Study) -> str:
 def _lead(results: Results) -> str:
     """The figures behind the verdict on the models. Of two, the gap between them too."""
     study = results.study
-    if not (found := results.standing(results.asked or comparable_metrics(study))):
+    if not (found := results.standing(metrics_to_compare(results))):
         return ""
     metric, by_name = found.metric, {model.name: model for model in study.models}
     ranked = (found.best, *found.same, *found.close, *found.untested, *found.behind)

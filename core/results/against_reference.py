@@ -18,7 +18,7 @@ from core.results.plain import Json, plain_result
 from core.results.presenting import comparable_metrics
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Number, Sheet
-from core.results.sheets import gap_entries
+from core.results.sheets import INTERVAL, gap_entries
 from core.wording import capitalised, counted, fixed, listed, number, percent, quoted, shortened
 
 MOST_NAMED = 4
@@ -91,7 +91,7 @@ def movements_sheet(found: list[Movement], model: Model, effort: Effort) -> Shee
         rows.append((label_of(one.metric, model.evaluation), *figures, verdict, *_difference_entries(one)))
         remarks = (explanation(one.metric), caveat(one.difference), f"It {doubt}" * one.is_doubtful)
         tips.append("\n".join(filter(None, remarks)))
-    headers = ("Figure", "Reference", "These rows", "Verdict", "Difference", "95% interval", "p")
+    headers = ("Figure", "Reference", "These rows", "Verdict", "Difference", INTERVAL, "p")
     used = (UNPAIRED, *[HOLM] * (len(found) > 1)) if any(one.p_value is not None for one in found) else ()
     note = f"“Possibly” marks a figure that {doubt}" * any(one.is_doubtful for one in found)
     return Sheet(headers, tuple(rows), tuple(tips), f"{quoted(model.name)} against the reference", used, note)

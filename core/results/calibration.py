@@ -9,6 +9,7 @@ from core.evaluation.scope import filter_text
 from core.metrics.calibration import BRIER_PARTS, calibration_intercept, calibration_slope
 from core.metrics.calibration_check import SLOPE_MISS, Stretch, Verdict, check_calibration
 from core.metrics.probability import brier
+from core.results.figures import prevalence_remark
 from core.results.note import Note, Remedy
 from core.results.plain import Json
 from core.wording import counted, fixed, number, percent, quoted
@@ -88,8 +89,7 @@ def recalibration_text(made: Recalibrated) -> str:
         return f"It keeps the curve that it got on {origin.file}."
     where = " and ".join(map(filter_text, (*origin.scenario.where, *filter(None, [origin.scenario.tune_on]))))
     rows = f"the rows where {where}" if where else "all the rows"
-    if origin.scenario.prevalence:
-        rows += f", at {percent(origin.scenario.prevalence, 4)} prevalence"
+    rows += prevalence_remark(origin.scenario.prevalence)
     if made.is_cross_fitted:
         return f"It is fitted on {rows}, and each of them is judged by a fit that left it out."
     return f"It is fitted on {rows}, and judged on the others."

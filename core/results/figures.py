@@ -73,12 +73,21 @@ def follows_prevalence(metric: Metric, evaluation: Evaluation) -> bool:
     return not metric.within_class
 
 
+def at_prevalence(prevalence: float) -> str:
+    return f"at {percent(prevalence, 4)} prevalence"
+
+
+def prevalence_remark(prevalence: float | None) -> str:
+    """To end a sentence with. Empty if none is stated."""
+    return f", {at_prevalence(prevalence)}" if prevalence else ""
+
+
 def label_of(metric: Metric, evaluation: Evaluation) -> str:
     if not isinstance(evaluation, Binary):
         return metric.label
     label = metric.label + f" in {evaluation.currency}" * bool(evaluation.currency and isinstance(metric, PayoffMetric))
     if evaluation.prevalence and follows_prevalence(metric, evaluation):
-        return f"{label} at {percent(evaluation.prevalence, 4)} prevalence"
+        return f"{label} {at_prevalence(evaluation.prevalence)}"
     return label
 
 

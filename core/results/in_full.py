@@ -11,12 +11,12 @@ from core.evaluation.cutoff_text import review_edge, rule_text, shown_cutoff
 from core.evaluation.rule import Zones
 from core.evaluation.scope import filter_text
 from core.metrics.metric import Estimate, Unit
-from core.results.figures import caveat, fraction_text
+from core.results.figures import caveat, fraction_text, prevalence_remark
 from core.results.notes import rows_used
 from core.results.rules.second_cutoff import REVIEWED_ARE_UNFLAGGED, has_review
 from core.results.sheet import Entry, Figure, Number, Part, Sheet
 from core.results.verdicts import positive_in_words
-from core.wording import joined, percent, quoted, shortened, with_a_decimal
+from core.wording import joined, quoted, shortened, with_a_decimal
 
 COUNT = "Count"
 MOST_NAMED = 6
@@ -106,7 +106,7 @@ def rows_setting(study: Study) -> str:
     scenario, text = study.analysis.scenario, ""
     if study.binary:
         text = f"{positive_in_words(study.roles)} against {quoted(study.binary.negative)}"
-        text += f", at {percent(scenario.prevalence, 4)} prevalence. " if scenario.prevalence else ". "
+        text += f"{prevalence_remark(scenario.prevalence)}. "
     elif study.roles.actual:
         text = f"The outcome is {quoted(study.roles.actual)}. "
     text += rows_used(study)

@@ -270,8 +270,6 @@ def asked_course(results: Results) -> Course | None:
     """For the terminal and the JSON, where a file that merely has dates should cost nothing more."""
     study, looks = results.study, results.study.analysis.looks
     is_asked = looks.period or looks.time_metric or reference_of(study)
-    return (
-        Course(study, results.effort, results.metrics if results.asked else ())
-        if is_asked and has_periods(study)
-        else None
-    )
+    if not (is_asked and has_periods(study)):
+        return None
+    return Course(study, results.effort, results.metrics if results.asked else ())

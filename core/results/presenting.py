@@ -1,5 +1,6 @@
 """Finds a study's presenter, and adds what all the tasks share."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import assert_never
 
@@ -9,6 +10,7 @@ from core.analysis.study import Study
 from core.evaluation.scope import NO_OUTCOME
 from core.metrics import counts
 from core.metrics.metric import Metric
+from core.results.results import Results
 from core.results.rows.columns import Added, with_unique_names
 from core.results.rows.row_sets import LeftOut, RowSet
 from core.results.tasks.amounts import Amounts
@@ -41,6 +43,10 @@ def comparable_metrics(study: Study) -> list[Metric]:
     """A ranking by expected value gives up some positives for money, so then money is what tells most."""
     metrics = presenter(study).comparable_metrics(study.evaluation)
     return sorted(metrics, key=lambda metric: metric is not counts.value) if study.valued else metrics
+
+
+def metrics_to_compare(results: Results) -> Sequence[Metric]:
+    return results.asked or comparable_metrics(results.study)
 
 
 def added_columns(study: Study) -> list[Added]:

@@ -21,7 +21,6 @@ from core.memo import once
 from core.metrics.catalog import Figures, measure, metrics_for
 from core.metrics.counts import leading_pair
 from core.metrics.metric import Effort, Metric, Undefined
-from core.results.rules.goals import GoalCheck, goal_check
 from core.words import by_words
 
 NO_TOP_IN_PARTS = Undefined("the top rows are picked among the rows in use, so see the other tabs for this")
@@ -68,9 +67,6 @@ class Results:
         if not (goal and found and found.met and self.effort is Effort.FULL and isinstance(model.tuning, Binary)):
             return None
         return expectation(goal, model.tuning, found.rule, model.binary)
-
-    def goal_check(self, model: Model) -> GoalCheck | None:
-        return goal_check(self.study, model)
 
     def comparisons(self, metrics: Sequence[Metric] | None = None) -> list[Comparison]:
         return compare(self.study.models, self.metrics if metrics is None else metrics, self.effort, self.study.ways)

@@ -29,6 +29,7 @@ from core.results.verdicts import change_text
 from core.wording import capitalised, number, p_value, percent, quoted, shortened, with_a_decimal
 
 INTERVAL = "95% interval"
+PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 60
 _ONLY_P_IS_CORRECTED = (
     "Verdicts and p-values allow for the number of models compared (Holm). Intervals do not, so one that leaves out 0 "
     "can still be too close to call."
@@ -111,7 +112,9 @@ def side_by_side(results: Results, metrics: Sequence[Metric]) -> Sheet:
     study = results.study
     figures = [results.figures(model, metrics) for model in study.models]
     rows = (_row(label_of(m, study.evaluation), *(Figure(m, own[m]) for own in figures)) for m in metrics)
-    tips = ("\n".join(filter(None, (explanation(m), *{caveat(own[m]) for own in figures}))) for m in metrics)
+    tips = (
+        "\n".join(filter(None, (explanation(m), *dict.fromkeys(caveat(own[m]) for own in figures)))) for m in metrics
+    )
     return Sheet(
         ("Figure", *(model.name for model in study.models)), tuple(rows), tuple(tips), "The models side by side"
     )
@@ -209,7 +212,7 @@ def fits_sheet(results: Results, fits: Sequence[Fit]) -> Sheet:
     )
 
 
-def preview_sheet(table: Table, most_rows: int = 50, most_columns: int = 60) -> Sheet:
-    rows, columns = np.arange(min(most_rows, table.row_count)), table.columns[:most_columns]
+def preview_sheet(table: Table) -> Sheet:
+    rows, columns = np.arange(min(PREVIEW_ROWS, table.row_count)), table.columns[:PREVIEW_COLUMNS]
     cells = ([shortened(cell) for cell in column.text(rows).to_pylist()] for column in columns)
     return Sheet(tuple(column.name for column in columns), tuple(zip(*cells, strict=True)))

@@ -91,3 +91,16 @@ def test_a_fit_s_predictions_for_another_file(tmp_path):
         evaluate(raw, "--actual", "Sales", "--term", "TV", "--apply", raw, "--rows", tmp_path / name, verb="fit")
     expected = [float(row["Model prediction"]) for row in read_rows(tmp_path / "p.csv")]
     assert columns_in(tmp_path / "p.xlsx")["Model prediction"] == pytest.approx(expected)
+
+
+def test_the_rule_s_workbook_keeps_column_names_as_text(write, tmp_path):
+    path = write(table(y=[0, 1] * 3, p=[0.2, 0.7] * 3, **dict.fromkeys(AWKWARD, "abcdef")))
+    evaluate(path, *ROLES, "--rule", tmp_path / "rule.xlsx")
+    assert list(columns_in(tmp_path / "rule.xlsx"))[2:-1] == AWKWARD
+
+
+def test_a_count_out_of_43_is_no_percentage(write, tmp_path):
+    path = write(table(y=[1] * 30 + [0] * 13 + [0, 1, ""] * 5, p=[0.9] * 43 + [0.1] * 15))
+    evaluate(path, *ROLES, "--cutoff", "0.8", "--review-from", "0.5", "--figures", tmp_path / "f.xlsx")
+    zones = next(one for one in openpyxl.load_workbook(tmp_path / "f.xlsx") if one["A1"].value == "Zone")
+    assert [cell.number_format for row in zones for cell in row if cell.value == 30] == ["#,##0", "General"]

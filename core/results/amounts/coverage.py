@@ -16,7 +16,7 @@ from core.results.note import Note
 from core.results.plain import Json, plain_figures
 from core.results.results import Results
 from core.results.rows.row_sets import RowSet
-from core.results.sheet import Entry, Figure, Number, Part, Sheet
+from core.results.sheet import Figure, Number, Part, Sheet
 from core.roles.roles import Interval
 from core.wording import capitalised, counted, percent, quoted
 
@@ -120,16 +120,15 @@ def coverage_sheet(evaluation: Regression, effort: Effort) -> Sheet:
     """A column for each level."""
     share, found = partial(percent, decimals=1), coverages(evaluation, effort)
     found.sort(key=lambda one: one.interval.level or 0)
-    columns: list[tuple[Entry, ...]] = []
-    for one in found:
-        columns.append(
-            (
-                Figure(interval_coverage, one.held),
-                capitalised(one.verdict.value),
-                *(Number(side, share) for side in one.outside()),
-                Figure(interval_width, one.width, Part.VALUE),
-            )
+    columns = (
+        (
+            Figure(interval_coverage, one.held),
+            capitalised(one.verdict.value),
+            *(Number(side, share) for side in one.outside()),
+            Figure(interval_width, one.width, Part.VALUE),
         )
+        for one in found
+    )
     labels = (interval_coverage.label, "Verdict", "Actual below", "Actual above", interval_width.label)
     levels = (percent(one.interval.level, 4) if one.interval.level else "Not stated" for one in found)
     rows = tuple(zip(labels, *columns, strict=True))

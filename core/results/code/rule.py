@@ -13,7 +13,7 @@ from core.results.code.python import Python
 from core.results.code.scoring import Score, Scoring, slack_at
 from core.results.code.sentence import Sentence
 from core.results.code.sql import Sql
-from core.results.presenting import presenter
+from core.results.rules.zones import prediction_labels
 from core.wording import quoted
 
 LANGUAGES: tuple[type[Language], ...] = (Sentence, Sql, Python, Excel)
@@ -45,7 +45,7 @@ def _in_percent(cutoff: float, lower: bool) -> float:
     return next(one for one in near if sign * float(Decimal(repr(one)).scaleb(-2)) >= sign * cutoff)
 
 
-def _by_cutoffs(study: Study, language: Language, score: Score, rule: Cutoff, labels: tuple[str, ...]) -> str:
+def _by_cutoffs(study: Study, language: Language, score: Score, rule: Cutoff, labels: dict[Zone, str]) -> str:
     model, lower = study.model, study.model.columns.lower_is_positive
     cutoffs = {Zone.POSITIVE: rule.cutoff} | ({Zone.REVIEW: rule.review_from} if isinstance(rule, Zones) else {})
     branches, otherwise = [], labels[Zone.NEGATIVE]
@@ -69,7 +69,7 @@ def _by_cutoffs(study: Study, language: Language, score: Score, rule: Cutoff, la
     return language.by_cutoffs(score.text, branches, otherwise)
 
 
-def _by_capacity(study: Study, language: Language, score: Score, rule: Top, labels: tuple[str, ...]) -> str:
+def _by_capacity(study: Study, language: Language, score: Score, rule: Top, labels: dict[Zone, str]) -> str:
     model, roles, table = study.model, study.roles, study.table
     if (stacked := study.source.layout.stacked) and stacked.apart:
         language.remark(f"Run it on each value of {quoted(stacked.column)} apart, as each has the whole capacity.")
@@ -106,7 +106,7 @@ def rule_code(study: Study, kind: type[Language]) -> RuleCode:
     if model.decision is None:
         text = language.amount(score.text)
     else:
-        rule, labels = model.rule, presenter(study).added_columns(model, False)[0].labels
+        rule, labels = model.rule, prediction_labels(model)
         if isinstance(rule, Top):
             text = _by_capacity(study, language, score, rule, labels)
         else:

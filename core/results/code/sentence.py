@@ -6,15 +6,12 @@ from core.evaluation.cutoff_text import spelled
 from core.reading.column import Column
 from core.reading.table import Table
 from core.results.code.language import Branches, Capacity, Language
+from core.wording import joined
 
 
 def _name(text: str) -> str:
     """In full, however long."""
     return f"“{text}”"
-
-
-def _either(parts: Sequence[str]) -> str:
-    return f"{', '.join(parts[:-1])} or {parts[-1]}" if len(parts) > 1 else parts[0]
 
 
 class Sentence(Language):
@@ -57,14 +54,14 @@ class Sentence(Language):
         return f"read off from {x}, along straight lines through {corners}, and flat beyond them"
 
     def number(self, column: Column) -> str:
-        self.unless(f"{_name(column.name)} is {_either(['missing', *column.markers])}")
+        self.unless(f"{_name(column.name)} is {joined(['missing', *column.markers], joiner='or')}")
         return _name(column.name)
 
     def is_among(self, column: Column, labels: Sequence[str]) -> str:
-        return f"{_name(column.name)} is {_either(list(map(_name, labels)))}"
+        return f"{_name(column.name)} is {joined(map(_name, labels), joiner='or')}"
 
     def needs_label(self, column: Column, labels: Sequence[str]) -> None:
-        self.unless(f"{_name(column.name)} is anything but {_either(list(map(_name, labels)))}")
+        self.unless(f"{_name(column.name)} is anything but {joined(map(_name, labels), joiner='or')}")
 
     def choice(self, branches: Branches, otherwise: str) -> str:
         return "".join(f"{then} if {when}, " for when, then in branches) + f"and otherwise {otherwise}"

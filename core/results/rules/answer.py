@@ -9,7 +9,7 @@ from core.metrics import counts
 from core.results.figures import label_of
 from core.results.presenting import presenter
 from core.results.rules.capacity import all_periods
-from core.results.rules.money import expected_text
+from core.results.rules.money import expected_text, value_of
 from core.results.rules.zones import zones_verdict
 from core.wording import amount, counted, quoted, shortened
 
@@ -29,7 +29,7 @@ def rule_answer(study: Study) -> str:
         f"{amount(found.tp)} of {amount(found.positives)} {quoted(shortened(evaluation.positive, 24))}, "
         f"with {counted(found.fp, 'false alarm')}."
     )
-    value = float(counts.value.of(found.at_prevalence(evaluation.prevalence)))
+    value = value_of(model.rule, evaluation)
     if not math.isfinite(value):
         return text
     total = counts.value.spell(value) + (all_periods(model.capacity, evaluation) if model.capacity else "")

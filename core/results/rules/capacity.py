@@ -15,6 +15,7 @@ from core.metrics.metric import Effort
 from core.results.figures import caveat
 from core.results.note import Note
 from core.results.plain import Json, plain_number
+from core.results.rules.money import value_of
 from core.results.rules.zones import Batch
 from core.results.sheet import Entry, Number, Sheet
 from core.wording import amount, counted, joined, money, number, quoted
@@ -38,8 +39,7 @@ def _each(rule: Top) -> str:
 
 
 def _gain(wider: Rule, narrower: Rule, evaluation: Binary) -> float:
-    after, before = (one.counts(evaluation).at_prevalence(evaluation.prevalence) for one in (wider, narrower))
-    return float(counts.value.of(after) - counts.value.of(before))
+    return value_of(wider, evaluation) - value_of(narrower, evaluation)
 
 
 def _periods(evaluation: Binary) -> int:

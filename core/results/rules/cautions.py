@@ -46,6 +46,13 @@ def with_confidence(goal: Goal) -> Goal | None:
     return replace(goal, confidence=USUAL_CONFIDENCE) if can_hold else None
 
 
+def way_to_hold(can_be_promised: bool, model: Model) -> str:
+    """For a floor that is only just met. Sampling weights allow no promise."""
+    if can_be_promised and model.tuning.counted:
+        return "Ask for confidence to make it hold (--confidence 0.95)."
+    return "Ask for more, as a margin."
+
+
 def floor_caution(study: Study, model: Model) -> str:
     """Empty unless the search met a condition by less than chance could take away."""
     goal, found = study.analysis.goal, study.search_here(model)
@@ -58,8 +65,7 @@ def floor_caution(study: Study, model: Model) -> str:
             shaky.append(f"{'floor' if condition.at_least else 'ceiling'} on {in_a_sentence(metric)}")
     if not shaky:
         return ""
-    can_hold = with_confidence(goal) and model.tuning.counted
-    way_out = "Ask for confidence to make it hold (--confidence 0.95)." if can_hold else "Ask for more, as a margin."
+    way_out = way_to_hold(with_confidence(goal) is not None, model)
     risk = "one that is only just met holds only about half the time"
     return f"The {' and the '.join(shaky)} may fail on new data: {risk}. {way_out}"
 

@@ -17,7 +17,7 @@ from core.metrics.calibration_check import Verdict, check_calibration
 from core.metrics.count_family import CountMetric
 from core.problems import InputError
 from core.reading.dates import days_of, holds_dates
-from core.results.figures import label_of
+from core.results.figures import label_of, prevalence_remark
 from core.results.note import Note, Remedy
 from core.results.plain import Json
 from core.results.results import Results
@@ -43,8 +43,13 @@ def has_stakes(study: Study) -> bool:
     return bool(study.binary and all(map(len, study.binary.ranking.sides[:2])))
 
 
+def value_of(rule: Rule, evaluation: Binary) -> float:
+    """At the stated prevalence. NaN without payoffs."""
+    return float(counts.value.of(rule.counts(evaluation).at_prevalence(evaluation.prevalence)))
+
+
 def _earned(rule: Rule, evaluation: Binary) -> str:
-    value = counts.value.of(rule.counts(evaluation).at_prevalence(evaluation.prevalence))
+    value = value_of(rule, evaluation)
     return money(value, evaluation.currency) if math.isfinite(value) else "undefined"
 
 
@@ -70,8 +75,8 @@ def value_scope(study: Study) -> str:
     """The rows and the period that a total value is for. The first call on some rows is slow."""
     evaluation = study.model.binary
     text = f"In {evaluation.currency}, over" if evaluation.currency else "Over"
-    text += f" {_rows_covered(evaluation)}{study.remembered('days covered', lambda: days_covered(study))}"
-    return f"{text}, at {percent(evaluation.prevalence, 4)} prevalence." if evaluation.prevalence else f"{text}."
+    days = study.remembered("days covered", lambda: days_covered(study))
+    return f"{text} {_rows_covered(evaluation)}{days}{prevalence_remark(evaluation.prevalence)}."
 
 
 def value_verdict(model: Model) -> str:
@@ -111,7 +116,7 @@ def real_use_answer(model: Model) -> str:
         caught = f"{cells[Cell.TP]:,} would be caught and {cells[Cell.FN]:,} missed"
         texts.append(f"{cases}, {caught}, with {counted(cells[Cell.FP], 'false alarm')}.")
     if evaluation.payoffs:
-        value = float(counts.value.of(model.counts.at_prevalence(evaluation.prevalence)))
+        value = value_of(model.rule, evaluation)
         outcome = f"{'lose' if value < 0 else 'earn'} {money(abs(value), evaluation.currency)}"
         texts.append(f"The predictions {outcome} over the file's {_rows_covered(evaluation)}.")
     return " ".join(texts)

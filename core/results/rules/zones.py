@@ -13,9 +13,10 @@ from core.evaluation.cutoff_text import shown_cutoff, signs_of
 from core.evaluation.rule import ZONES, Rule, Zone, Zones
 from core.metrics import counts
 from core.metrics.metric import Effort, Estimate, Result, Undefined
-from core.results.figures import caveat, full_text
+from core.results.figures import at_prevalence, caveat, full_text
 from core.results.note import Note
 from core.results.plain import Json, plain_number, plain_result
+from core.results.rules.cautions import way_to_hold
 from core.results.rules.goals import broken_clause
 from core.results.rules.second_cutoff import at_second_cutoff, has_review
 from core.results.sheet import Entry, Figure, Number, Sheet
@@ -91,7 +92,7 @@ class Batch:
     def headers(evaluation: Binary) -> tuple[str, ...]:
         if not evaluation.size:
             return ("Rows",)
-        stated = f" at {percent(evaluation.prevalence, 4)} prevalence" if evaluation.prevalence else " (95% interval)"
+        stated = f" {at_prevalence(evaluation.prevalence)}" if evaluation.prevalence else " (95% interval)"
         share = "Share" if evaluation.counted else "Weighted share"
         return "Rows", f"Really {quoted(shortened(evaluation.positive, 12))}", share + stated
 
@@ -117,7 +118,7 @@ def zones_verdict(rule: Zones, evaluation: Binary) -> str:
     inner, outer = evaluation.in_use(rule.cutoff), evaluation.in_use(rule.review_from)
     if evaluation.size and (evaluation.prevalence or not evaluation.counted) and math.isfinite(inner.total):
         share = (outer.tp + outer.fp - inner.tp - inner.fp) / inner.total
-        of_what = f"cases at {percent(evaluation.prevalence, 4)} prevalence" if evaluation.prevalence else "the weight"
+        of_what = f"cases {at_prevalence(evaluation.prevalence)}" if evaluation.prevalence else "the weight"
     decided = by_words("decided without review", "ruled in or ruled out")
     text = f"{percent(1 - share)} of {of_what} {'is' if of_what == 'the weight' else 'are'} {decided}"
     right, wrong = inner.tp + outer.tn, inner.fp + outer.fn
@@ -199,9 +200,8 @@ def floor_verdict(study: Study, model: Model, effort: Effort) -> str:
     tuned = metric.measure(model.tuning, rule.with_review, effort)
     is_shaky = isinstance(tuned, Estimate) and any(map(review.floor.shortfall, tuned.interval or (math.nan,)))
     if is_shaky and not review.confidence and effort is Effort.FULL:
-        can_hold = review.floor.can_be_promised and model.tuning.counted
-        way_out = "Ask for confidence to make it hold (--confidence 0.95)" if can_hold else "Ask for more, as a margin"
-        texts.append(f"On new data, a bound that is only just met holds about half the time. {way_out}.")
+        way_out = way_to_hold(review.floor.can_be_promised, model)
+        texts.append(f"On new data, a bound that is only just met holds about half the time. {way_out}")
     return " ".join(texts)
 
 

@@ -42,7 +42,7 @@ def shown_metrics(study: Study) -> list[Metric]:
     return [offered[key] for key in dict.fromkeys((*leading, *_further_keys(study))) if key in offered]
 
 
-def figures_of(results: Results) -> Sequence[Metric]:
+def metrics_in_use(results: Results) -> Sequence[Metric]:
     """Those that were asked for, if any were."""
     study = results.study
     asked = [one for one in results.asked or () if one.applies_to(study.evaluation)]

@@ -16,8 +16,8 @@ from core.metrics.rates import actual_rate, predicted_rate
 from core.results.figures import caveat
 from core.results.presenting import presenter
 from core.results.results import Results
-from core.results.segments.figures import figures_of, segment_label
-from core.results.segments.verdicts import ratio_text, spread_text
+from core.results.segments.figures import metrics_in_use, segment_label
+from core.results.segments.verdicts import deviation_text, ratio_text
 from core.results.sheet import Entry, Figure, Number, Part, Sheet
 from core.results.sheets import INTERVAL
 from core.wording import p_value
@@ -90,7 +90,7 @@ def _figure_columns(results: Results, metric: Metric, leads: bool) -> Iterator[_
         ]
         column = _Column(header, entries, tips, method=methods.SEGMENT_MARKS if is_tested else None)
         if folds := across_folds(breakdown, found[1:]):
-            deviation = Number(folds.standard_deviation, partial(spread_text, metric))
+            deviation = Number(folds.standard_deviation, partial(deviation_text, metric))
             column = replace(column, of_folds=(Figure(metric, Estimate(folds.mean), Part.VALUE, is_rate), deviation))
         yield column
         if has_interval:
@@ -169,7 +169,7 @@ def segments_sheet(results: Results) -> Sheet:
     """All the rows, then each segment, and for folds their mean and spread."""
     study = results.study
     assert study.segments
-    columns = list(_columns(results, figures_of(results)))
+    columns = list(_columns(results, metrics_in_use(results)))
     names = ["All rows", *(part.value for part in results.segments)]
     order = [0, *(place + 1 for place in study.segments.shown)]
     rows: list[tuple[Entry, ...]] = [(names[row], *(one.entries[row] for one in columns)) for row in order]

@@ -12,7 +12,7 @@ from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefi
 from core.metrics.rates import actual_rate, predicted_rate
 from core.results.figures import value_text
 from core.results.results import Results
-from core.results.segments.figures import figures_of, is_back_test, segment_label
+from core.results.segments.figures import is_back_test, metrics_in_use, segment_label
 from core.results.segments.weak_spots import weak_spots_of, where_text
 from core.wording import counted, number, quoted
 
@@ -21,7 +21,7 @@ def ratio_text(ratio: float) -> str:
     return f"{ratio:.2f}"
 
 
-def spread_text(metric: Metric, deviation: float) -> str:
+def deviation_text(metric: Metric, deviation: float) -> str:
     return f"{number(deviation * 100, 2)} points" if metric.unit is Unit.SHARE else number(deviation, 2)
 
 
@@ -132,7 +132,7 @@ def _beside_the_search(results: Results, metric: Metric) -> str:
 
 def segments_verdict(results: Results) -> str:
     """For the model in focus and the leading figure. Only full effort says whether a gap is more than chance."""
-    if not (shown := figures_of(results)):
+    if not (shown := metrics_in_use(results)):
         return "Without outcomes, the table gives only what is predicted in each segment."
     is_searched = results.with_weak_spots and results.effort is Effort.FULL
     return _verdict(results, shown[0]) + (_beside_the_search(results, shown[0]) if is_searched else "")
@@ -158,7 +158,7 @@ def _verdict(results: Results, metric: Metric) -> str:
     if values[lowest] == values[highest]:
         span = f"is {metric.spell(values[lowest])} in each segment that has one"
     if folds := across_folds(breakdown, found):
-        deviation = spread_text(metric, folds.standard_deviation)
+        deviation = deviation_text(metric, folds.standard_deviation)
         span = f"averages {metric.spell(folds.mean)} over {folds.folds} folds, with a standard deviation of {deviation}"
     if effort is not Effort.FULL:
         return f"{label} {span}."

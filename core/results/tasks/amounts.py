@@ -11,6 +11,7 @@ from core.evaluation.regression import Regression
 from core.metrics import misses, regression
 from core.metrics.metric import Effort, Estimate, Metric
 from core.results.amounts import coverage
+from core.results.amounts.variation import SUMS
 from core.results.note import Note
 from core.results.plain import Json
 from core.results.rows.columns import PREDICTION, Added
@@ -37,13 +38,7 @@ class Amounts(Presenter):
         regression.adjusted_r2,
     )
     segment_metric = regression.r2
-    incomparable = (
-        regression.adjusted_r2,
-        regression.ss_total,
-        regression.ss_explained,
-        regression.ss_residual,
-        regression.ss_cross,
-    )
+    incomparable = (regression.adjusted_r2, *SUMS)
 
     def headlines_for(self, evaluation: Evaluation) -> tuple[Metric, ...]:
         has_mape = isinstance(regression.mape.overall(evaluation), Estimate) or not evaluation.size
