@@ -151,6 +151,11 @@ class Analysis:
     def inputs(self) -> list[Path]:
         return [*self.own_inputs, *filter(None, [self.reference])]
 
+    @property
+    def joins_files(self) -> bool:
+        """Whether `key` matches rows with another file's, or will once that file is named."""
+        return any((self.outcomes, self.earlier_outcomes, self.more_predictions, self.earlier_predictions))
+
     def afresh(self) -> "Analysis":
         """With only the way to read the file, and the user's words."""
         return Analysis(self.file, self.reading, looks=Looks(words=self.looks.words))

@@ -6,9 +6,11 @@ A study stops at its first question. So that one gets its best guess, and the st
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from core.analysis import choices, edits
+from core.analysis import choices
 from core.analysis.analysis import Analysis
 from core.analysis.choice import Choice
+from core.analysis.fitting import refitted
+from core.analysis.forms import Given
 from core.analysis.study import Study
 from core.analysis.suspects import IS_MISSING
 from core.problems import InputError, Question, Topic
@@ -62,6 +64,18 @@ class Answer:
             return (choices.MISSING if self.texts == (IS_MISSING,) else choices.NOT_MISSING).flag, [self.subject]
         return self.choice.flag, [f"{self.subject}={self.texts[0]}"]
 
+    def applied(self, analysis: Analysis, table: Table) -> Analysis:
+        """As its flag would be."""
+        choice, subject, text = self.choice, self.subject, next(iter(self.texts), "")
+        if subject is None:
+            return choice.set(analysis, choice.form.parse(Given(self.topic, self.texts, choice.value(analysis), table)))
+        if self.topic is not Topic.MISSING:
+            return choice.to_entry(subject, text == LOWER if self.topic is Topic.DIRECTION else text)(analysis)
+        if text != IS_MISSING:
+            return choices.NOT_MISSING.set(analysis, (*analysis.not_missing, subject))
+        # A fit that has just been made took the value for a real one.
+        return refitted(choice.set(analysis, (*analysis.reading.missing, subject)))
+
 
 def best_guesses(question: Question) -> list[Answer]:
     if not question.subjects:
@@ -77,8 +91,7 @@ def in_turn(answers: Iterable[Answer]) -> list[Answer]:
 
 def with_answers(analysis: Analysis, answers: Iterable[Answer], table: Table) -> Analysis:
     for answer in in_turn(answers):
-        subjects = () if answer.subject is None else (answer.subject,)
-        analysis = edits.answered(analysis, Question(answer.topic, "", (), subjects), answer.texts, table)
+        analysis = answer.applied(analysis, table)
     return analysis
 
 

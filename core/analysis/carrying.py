@@ -16,7 +16,7 @@ def picks_for(roles: Roles, picks: RolePicks) -> RolePicks:
     return replace(
         picks,
         actual=roles.actual or picks.actual,
-        predictions=tuple(dict.fromkeys(name for model in roles.models for name in model.listed)),
+        predictions=roles.listed,
         task=roles.task if roles.actual else picks.task,
         positive=(roles.positive or None) if roles.actual else picks.positive,
         negative=roles.negative if roles.actual else picks.negative,
@@ -92,9 +92,6 @@ def with_stand_in(analysis: Analysis, gone: str, column: str) -> Analysis:
         now = ((name, new(recipe.column_for(name))) for name in used)
         return replace(recipe, stand_ins=tuple(pair for pair in now if pair[0] != pair[1]))
 
-    exhibits = (replace(one, analysis=with_stand_in(one.analysis, gone, column)) for one in analysis.exhibits)
-    analysis = replace(analysis, exhibits=tuple(exhibits))
-
     def ends(pairs: Pairs) -> Pairs:
         return tuple((new(model), end) for model, end in pairs)
 
@@ -115,6 +112,7 @@ def with_stand_in(analysis: Analysis, gone: str, column: str) -> Analysis:
         picks=picks,
         roles=roles
         and replace(roles, actual=roles.actual and new(roles.actual), models=tuple(map(renamed, roles.models))),
+        exhibits=tuple(replace(one, analysis=with_stand_in(one.analysis, gone, column)) for one in analysis.exhibits),
         fits=tuple(map(redirected, analysis.fits)),
         decisions=tuple(replace(one, model=new(one.model)) for one in analysis.decisions if one.model != column),
         recalibrations=tuple(replace(one, model=one.model and new(one.model)) for one in analysis.recalibrations),

@@ -1,19 +1,20 @@
 """The command line that repeats a study. Its flags are tried out before they are handed over."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.analysis import forms
 from core.analysis.analysis import Analysis
-from core.analysis.choice import Group
-from core.analysis.choices import CHOICES, CLUSTER, TIME
-from core.analysis.flags import Flags, evaluated, fitted
+from core.analysis.choice import Choice, Group
+from core.analysis.choices import CHOICES
+from core.analysis.flags import FIT_CHOICES, Flags, evaluated, fitted
 from core.analysis.locations import ALLOW_SERVER, servers_of
 from core.analysis.study import Study
 from core.analysis.targets import open_target
+from core.derived.fit import Fit
 from core.evaluation.cutoff_text import is_percent, spelled
 from core.evaluation.rule import Zones
 from core.problems import InputError
@@ -61,14 +62,14 @@ class Command:
         return shell_line(self.words(names_only))
 
 
-def _choice_flags(analysis: Analysis, groups: Collection[Group] = tuple(Group)) -> dict[str, list[str]]:
+def _choice_flags(analysis: Analysis, among: Iterable[Choice] = CHOICES) -> dict[str, list[str]]:
     blank = Analysis(analysis.file)
-    made = (one for one in CHOICES if one.group in groups and one.value(analysis) != one.value(blank))
+    made = (one for one in among if one.value(analysis) != one.value(blank))
     spellings = {one.flag: one.form.spell(one.value(analysis)) for one in made}
     return {flag: texts for flag, texts in spellings.items() if texts}
 
 
-def _cutoff_flags(study: Study, may_search: bool) -> Flags:
+def _cutoff_flags(study: Study, may_search: bool) -> dict[str, list[str]]:
     goal, models = study.analysis.goal, study.scored_models
     if study.analysis.top:
         return {}
@@ -109,21 +110,20 @@ def _other_targets(study: Study) -> list[object]:
     return [(one.actual, one.positive, [(model, rules.get(model.name)) for model in one.models]) for one in others]
 
 
-def _candidates(study: Study) -> Iterator[Command]:
+def _fit_command(study: Study, fit: Fit) -> Command | None:
+    """The command makes one fit, on the file's own rows."""
+    analysis, recipe = study.analysis, fit.recipe
+    if not (fit.train and recipe.number == 1):
+        return None
+    flags = _choice_flags(analysis, (one for one in CHOICES if one.group in (Group.READING, Group.STYLE)))
+    flags |= {"actual": [recipe.actual], "term": list(recipe.terms)}
+    flags |= {"positive": [fit.positive]} if fit.positive else {}
+    flags |= {"test-size": [repr(recipe.test_size)], "seed": [str(recipe.seed)]}
+    return Command("fit", analysis.file, flags | _choice_flags(analysis, FIT_CHOICES) | _cutoff_flags(study, False))
+
+
+def _evaluate_command(study: Study) -> Command:
     analysis, roles = study.analysis, study.roles
-    if fit := study.model.fit:
-        recipe = fit.recipe
-        flags = {"actual": [recipe.actual], "term": list(recipe.terms)}
-        flags |= {"positive": [fit.positive]} if fit.positive else {}
-        flags |= {"test-size": [repr(recipe.test_size)], "seed": [str(recipe.seed)]}
-        flags |= {one.flag: texts for one in (CLUSTER, TIME) if (texts := one.form.spell(one.value(analysis)))}
-        if fit.train and recipe.number == 1:
-            yield Command(
-                "fit",
-                analysis.file,
-                _choice_flags(analysis, (Group.READING, Group.STYLE)) | flags | {**_cutoff_flags(study, False)},
-            )
-        return
     # A guess that other rows could change is spelled out, so that the command means the same next month.
     picks, in_use = analysis.picks, {name for model in roles.models for name in (model.name, *model.score_columns)}
     picks = replace(
@@ -139,61 +139,37 @@ def _candidates(study: Study) -> Iterator[Command]:
     analysis = replace(analysis, recalibrations=tuple(one.recipe for one in study.recalibrated))
     analysis = replace(analysis, valuations=tuple(one.recipe for one in study.valued))
     flags = _choice_flags(replace(analysis, picks=picks, looks=looks, model_column=_model_column(study)))
-    yield Command("evaluate", analysis.file, flags | {**_cutoff_flags(study, True)})
+    return Command("evaluate", analysis.file, flags | _cutoff_flags(study, True))
 
 
 def _shown(study: Study) -> tuple[object, ...]:
     """All that the figures, the charts and the rows depend on."""
-    analysis, roles = study.analysis, study.roles
-    models = [(one.name, one.rule, one.fit and one.fit.equation.coefficients) for one in study.models]
-    scores = [(one.score_columns, one.scale, one.lower_is_positive, one.is_confidence) for one in roles.models]
-    intervals = [one.intervals for one in roles.models]
-    rows: tuple[object, ...] = (
-        analysis.scenario,
-        study.prepared.scope.left_out,
-        analysis.segment,
-        analysis.segment_by,
-        analysis.edges,
-        analysis.looks.segment_extras,
-        study.table.names,
-        analysis.reference,
-        analysis.reference_rows,
-    )
-    # On other data the goal is checked, and no flag carries a goal without searching for it.
-    check = analysis.carried_from and analysis.goal and not study.search_here(study.model)
-    outcome = (roles.task, roles.actual, roles.positive, roles.negative, roles.weight, roles.weights_are_counts)
-    rows += (study.table.row_count, _other_targets(study))
-    rows += (
-        analysis.looks.words,
-        analysis.looks.style,
-        analysis.looks.axes,
-        analysis.looks.colour_by,
-        analysis.looks.omitted,
-        analysis.exhibits,
-    )
-    tests = (roles.cluster, roles.time, roles.series, len(models) > 1 and study.ways)
-    curves = [(one.recipe.curve, one.has_own_rows) for one in study.recalibrated]
+    analysis, roles, looks = study.analysis, study.roles, study.analysis.looks
     return (
-        outcome,
-        models,
-        curves,
-        scores,
-        intervals,
-        rows,
-        tests,
-        study.model.name,
-        analysis.looks.segment_metric,
-        bool(check),
+        (roles.task, roles.actual, roles.positive, roles.negative, roles.weight, roles.weights_are_counts),
+        (roles.cluster, roles.time, roles.series, len(study.models) > 1 and study.ways),
+        [
+            (one.score_columns, one.scale, one.lower_is_positive, one.is_confidence, one.intervals)
+            for one in roles.models
+        ],
+        [(one.name, one.rule, one.fit and one.fit.equation.coefficients) for one in study.models],
+        [(one.recipe.curve, one.has_own_rows) for one in study.recalibrated],
+        (study.table.names, study.table.row_count, analysis.scenario, study.prepared.scope.left_out),
+        (analysis.segment, analysis.segment_by, analysis.edges, looks.segment_metric, looks.segment_extras),
+        (analysis.reference, analysis.reference_rows, _other_targets(study)),
+        (study.model.name, looks.words, looks.style, looks.axes, looks.colour_by, looks.omitted, analysis.exhibits),
+        # On other data the goal is checked, and no flag carries a goal without searching for it.
+        bool(analysis.carried_from and analysis.goal and not study.search_here(study.model)),
     )
 
 
 def plain_command(study: Study) -> Command | None:
     """None if flags alone can't give what the study shows. It then takes a saved analysis."""
-    for command in _candidates(study):
-        with suppress(InputError):
-            carry_out = fitted if command.verb == "fit" else evaluated
-            if _shown(carry_out(Analysis(command.file), command.flags, study)) == _shown(study):
-                return command
+    fit = study.model.fit
+    command, carry_out = (_fit_command(study, fit), fitted) if fit else (_evaluate_command(study), evaluated)
+    with suppress(InputError):
+        if command and _shown(carry_out(Analysis(command.file), command.flags, study)) == _shown(study):
+            return command
     return None
 
 

@@ -8,15 +8,11 @@ from core.analysis import choices
 from core.analysis.analysis import Analysis
 from core.analysis.carrying import with_stand_in
 from core.analysis.choice import Group
-from core.analysis.fitting import refitted
-from core.analysis.forms import Given
 from core.analysis.mismatches import gone_columns
 from core.analysis.study import Study
-from core.analysis.suspects import IS_MISSING
-from core.problems import Question, Topic
 from core.reading.options import ReadOptions
 from core.reading.table import Table
-from core.roles.roles import LOWER, NO_COLUMN, ModelColumns
+from core.roles.roles import NO_COLUMN, ModelColumns
 
 
 def with_filter(analysis: Analysis, column: str, value: str, alone: bool = False) -> Analysis:
@@ -85,23 +81,3 @@ def with_reading(analysis: Analysis, options: ReadOptions) -> Analysis:
 
 def with_outcomes_file(analysis: Analysis, path: Path, key: str, actual: str) -> Analysis:
     return choices.ACTUAL.set(choices.KEY.set(choices.OUTCOMES.set(analysis, path), key), actual)
-
-
-def _with_suspect_settled(analysis: Analysis, value: str, is_missing: bool) -> Analysis:
-    if not is_missing:
-        return choices.NOT_MISSING.set(analysis, (*analysis.not_missing, value))
-    # A fit that has just been made took the value for a real one.
-    return refitted(choices.MISSING.set(analysis, (*analysis.reading.missing, value)))
-
-
-def answered(analysis: Analysis, question: Question, answers: Sequence[str], table: Table) -> Analysis:
-    """As the question's flag would answer it: with one answer, or with one for each of its subjects."""
-    if question.topic is Topic.MISSING:
-        return _with_suspect_settled(analysis, question.subjects[0], answers[0] == IS_MISSING)
-    flag = question.topic.value
-    choice = next(one for one in choices.CHOICES if f"--{one.flag}" == flag)
-    if question.subjects:
-        values = [answer == LOWER for answer in answers] if question.topic is Topic.DIRECTION else answers
-        pairs = dict(choice.value(analysis)) | dict(zip(question.subjects, values, strict=False))
-        return choice.set(analysis, tuple(pairs.items()))
-    return choice.set(analysis, choice.form.parse(Given(flag, answers, choice.value(analysis), table)))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from core.analysis.analysis import Analysis, Exhibit
-from core.analysis.choice import value_at, with_value_at
+from core.analysis.choice import Group, value_at, with_value_at
 from core.analysis.choices import CHOICES, REFERENCE
 from core.analysis.source import load
 from core.analysis.study import Study
@@ -11,7 +11,7 @@ from core.analysis.studying import study_of
 
 # What the table is made from, and how the whole report looks. An exhibit takes these as they now are.
 _DATA = (
-    *(choice.place for choice in CHOICES if not choice.group.needs_table and choice is not REFERENCE),
+    *(one.place for one in CHOICES if one.group in (Group.READING, Group.FILES) and one is not REFERENCE),
     *("layout", "earlier_outcomes", "earlier_predictions"),
 )
 _HOUSE_STYLE = ("looks.words", "looks.style", "looks.omitted")

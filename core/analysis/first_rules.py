@@ -5,6 +5,7 @@ from dataclasses import replace
 from core.analysis.analysis import Analysis, Target
 from core.analysis.preparing import prepared_in
 from core.analysis.source import Source
+from core.analysis.suspects import ask_about_logarithms
 from core.analysis.targets import target_named, with_own_picks
 from core.decisions.decision import Decision, How
 from core.evaluation.binary import Binary
@@ -52,6 +53,7 @@ def _guessed_target(analysis: Analysis, source: Source, actual: str, table: Tabl
     own = with_own_picks(analysis.picks, RolePicks(actual))
     try:
         roles = roles_for(table, source.layout, own)
+        ask_about_logarithms(analysis, roles, table)
         whole = replace(analysis, scenario=Scenario())
         decisions = decisions_for(
             whole, source, source.table, roles, prepared_in(source, source.table, roles, whole.scenario)

@@ -34,8 +34,8 @@ def _without_columns_of(analysis: Analysis, models: Sequence[Fit | Recalibrated 
     return choices.SEGMENT.set(analysis, None) if analysis.segment in gone else analysis
 
 
-def _columns_in_use(analysis: Analysis) -> list[str]:
-    return [name for model in (analysis.roles.models if analysis.roles else ()) for name in model.listed]
+def _columns_in_use(analysis: Analysis) -> tuple[str, ...]:
+    return analysis.roles.listed if analysis.roles else ()
 
 
 def training_filters(analysis: Analysis, source: Source) -> list[tuple[str, str]]:
@@ -121,26 +121,16 @@ def with_recalibration(analysis: Analysis, model: str, method: Method, table: Ta
     return choices.FOCUS.set(analysis, made.name)
 
 
-def _without_derived(analysis: Analysis, made: Recalibrated | Valued) -> Analysis:
-    """Its columns and its rule go, and the focus returns to its original."""
+def without_derived(analysis: Analysis, made: Recalibrated | Valued) -> Analysis:
+    """Its columns, its rule and any ranking by it go, and the focus returns to its original."""
     name = made.recipe.name
     analysis = choices.FOCUS.set(analysis, made.recipe.model) if analysis.looks.focus == name else analysis
-    decisions = tuple(one for one in analysis.decisions if one.model != name)
-    return replace(_without_columns_of(analysis, [made]), decisions=decisions)
-
-
-def without_recalibration(analysis: Analysis, made: Recalibrated) -> Analysis:
-    name = made.recipe.name
     return replace(
-        _without_derived(analysis, made),
+        _without_columns_of(analysis, [made]),
+        decisions=tuple(one for one in analysis.decisions if one.model != name),
         recalibrations=tuple(one for one in analysis.recalibrations if one.name != name),
-        valuations=tuple(one for one in analysis.valuations if one.model != name),
+        valuations=tuple(one for one in analysis.valuations if name not in (one.name, one.model)),
     )
-
-
-def without_valuation(analysis: Analysis, valued: Valued) -> Analysis:
-    valuations = tuple(one for one in analysis.valuations if one.name != valued.recipe.name)
-    return replace(_without_derived(analysis, valued), valuations=valuations)
 
 
 def with_valuation(analysis: Analysis, study: Study, model: ModelColumns) -> Analysis:
@@ -150,7 +140,7 @@ def with_valuation(analysis: Analysis, study: Study, model: ModelColumns) -> Ana
     """
     follows_goal = study.model.follows_goal
     if earlier := next((one for one in study.valued if one.model == model), None):
-        analysis = without_valuation(analysis, earlier)
+        analysis = without_derived(analysis, earlier)
     name = earlier.original.name if earlier else model.name
     if not model.scale.is_probability:
         analysis = with_recalibration(analysis, name, Method.LOGISTIC, study.source.table)
@@ -165,13 +155,11 @@ def with_valuation(analysis: Analysis, study: Study, model: ModelColumns) -> Ana
 
 def with_models(analysis: Analysis, columns: Sequence[str], study: Study) -> Analysis:
     """Just these columns are in use. A derived model goes if it is not among them, and needs its original."""
-    for valued in study.valued:
-        analysis = analysis if valued.model.score in columns else without_valuation(analysis, valued)
-    for made in study.recalibrated:
-        analysis = analysis if made.model.score in columns else without_recalibration(analysis, made)
+    for made in reversed(study.derived):
+        analysis = analysis if made.model.score in columns else without_derived(analysis, made)
     added = {model.columns.score for model in study.models if model.is_derived}
     own = tuple(name for name in columns if name not in added)
-    return choices.PREDICTIONS.set(analysis, own) if own and list(own) != _columns_in_use(analysis) else analysis
+    return choices.PREDICTIONS.set(analysis, own) if own and own != _columns_in_use(analysis) else analysis
 
 
 def refitted(analysis: Analysis) -> Analysis:

@@ -26,7 +26,9 @@ from core.words import key_for
 
 # Each flag's name without its dashes, and what was typed after it each time. A switch has an empty text.
 Flags = Mapping[str, Sequence[str]]
-_CUTOFF_FLAGS = ("cutoff", "maximize", "match", "review-from", "review-until")
+CUTOFF_FLAGS = ("cutoff", "maximize", "match", "review-from", "review-until")
+# What a fit takes besides its recipe, the way to read the file, and the style.
+FIT_CHOICES = (choices.CLUSTER, choices.TIME, choices.TOP, choices.PER)
 # The same cutoff is best for both.
 _AIMS = {"youden": "balanced_accuracy"}
 
@@ -40,7 +42,7 @@ def _confidence(flags: Flags) -> float | None:
 
 
 def _sets_a_cutoff(flags: Flags) -> str | None:
-    return next((name for name in _CUTOFF_FLAGS if _last(flags, name)), None)
+    return next((name for name in CUTOFF_FLAGS if _last(flags, name)), None)
 
 
 def goal_in(flags: Flags) -> Goal | None:
@@ -104,11 +106,6 @@ def _study(analysis: Analysis, source: Source, flags: Flags, earlier: Study | No
     return carried_out()
 
 
-def _check_colour(study: Study, flags: Flags) -> None:
-    if name := _last(flags, choices.COLOUR_BY.flag):
-        groups_of(study.table[name].sample)
-
-
 def _check_used(study: Study, flags: Flags) -> None:
     """What a saved analysis may do without is still an error as a flag."""
     asked = {choices.SEGMENT: study.analysis.segment, choices.TUNE_ON: study.analysis.scenario.tune_on}
@@ -133,6 +130,8 @@ def _check_used(study: Study, flags: Flags) -> None:
             metric_named(key, study.roles.task)
     if name := _last(flags, choices.DRIFT_COLUMN.flag):
         study.table[name]
+    if name := _last(flags, choices.COLOUR_BY.flag):
+        groups_of(study.table[name].sample)
     if _last(flags, choices.SERIES.flag):
         matching(study.table, study.analysis.looks.series)
 
@@ -174,7 +173,6 @@ def evaluated(
     with source.table.explaining_faults():
         study = _study(_with_choices(analysis, flags, source.table), source, flags, earlier)
     _check_used(study, flags)
-    _check_colour(study, flags)
     return _decided(study, flags)
 
 
@@ -193,8 +191,8 @@ def fitted(start: Analysis, flags: Flags, earlier: Study | None = None) -> Study
     start = replace(start, layout=Layout())  # Its terms name the columns as the file has them.
     analysis = _with_choices(start, flags, None)
     source = load(analysis, earlier.source if earlier else None)
-    belonging = {flag: texts for flag, texts in flags.items() if flag in (choices.CLUSTER.flag, choices.TIME.flag)}
-    analysis, source = fitting.with_fit(_with_choices(analysis, belonging, source.table), recipe, source)
+    own = {one.flag: flags[one.flag] for one in FIT_CHOICES if one.flag in flags}
+    analysis, source = fitting.with_fit(_with_choices(analysis, own, source.table), recipe, source)
     study = study_of(analysis, source, earlier)
-    _check_colour(study, flags)
+    _check_used(study, flags)
     return _decided(study, flags)

@@ -28,15 +28,16 @@ def read_otherwise(before: Analysis, after: Analysis) -> Analysis:
     return after if after.carried_from else cleared(after, "roles", "layout", "targets")
 
 
+def after_new_values(before: Analysis, after: Analysis) -> Analysis:
+    return after if after.carried_from else cleared(after, "roles", "targets")
+
+
 def after_sheet(before: Analysis, after: Analysis) -> Analysis:
     return carried(after) if before.roles else after
 
 
 def _without_unused_key(analysis: Analysis) -> Analysis:
-    is_used = (
-        analysis.outcomes or analysis.earlier_outcomes or analysis.more_predictions or analysis.earlier_predictions
-    )
-    return analysis if is_used else cleared(analysis, "key")
+    return analysis if analysis.joins_files else cleared(analysis, "key")
 
 
 def after_model_files(before: Analysis, after: Analysis) -> Analysis:
@@ -93,7 +94,7 @@ def after_predictions(before: Analysis, after: Analysis) -> Analysis:
     if roles.actual in columns:
         return cleared(replace(after, picks=picks), "picks.actual", *CLASSES, *_DIRECTIONS, *STAKES)
     scored = [model for model in roles.models if model.score_columns]
-    stays = any(name in columns for model in roles.models for name in model.listed)
+    stays = any(name in columns for name in roles.listed)
     scales = {model.score_columns[0]: picks.scale for model in scored if picks.scale}
     lower = {model.name: picks.lower_is_positive for model in scored if picks.lower_is_positive is not None}
     picks = replace(
@@ -160,6 +161,10 @@ def after_direction(before: Analysis, after: Analysis) -> Analysis:
 def after_belonging(before: Analysis, after: Analysis) -> Analysis:
     """A promise made for the rows as they were taken to be does not hold for them now."""
     return cleared(after, "goal") if after.goal and after.goal.confidence else after
+
+
+def after_top(before: Analysis, after: Analysis) -> Analysis:
+    return after if after.top else cleared(after, "per")
 
 
 def after_payoffs(before: Analysis, after: Analysis) -> Analysis:

@@ -9,6 +9,7 @@ from typing import Any
 
 from core.derived.recalibration import Method, Recalibration
 from core.derived.valuation import Valuation
+from core.evaluation.cutoff_text import parse_top
 from core.evaluation.scope import IS_NOT, spelled_filter
 from core.evaluation.tolerance import Tolerance
 from core.problems import InputError
@@ -38,6 +39,11 @@ class Given:
     texts: Sequence[str]
     current: Any
     table: Table | None
+
+    @property
+    def kept(self) -> Any:
+        """What a repeatable flag adds to. An empty text clears it."""
+        return self.current if all(self.texts) else ()
 
     def pairs(self, fits: Fits) -> list[tuple[str, str]]:
         table = self.table
@@ -96,6 +102,11 @@ class Number(Form):
         return typed_number(text)
 
 
+class Places(Form):
+    def read(self, text: str, flag: str) -> int:
+        return parse_top(text)
+
+
 class Margin(Form):
     def read(self, text: str, flag: str) -> Tolerance:
         return Tolerance.parse(text)
@@ -148,6 +159,17 @@ class Word(Form):
         return super().spell(next((word for word, own in self.words.items() if own == value), value))
 
 
+class SomeOf(Word):
+    """Words between commas, which come out in the order of `words`."""
+
+    def read(self, text: str, flag: str) -> tuple[Any, ...]:
+        named = {Word.read(self, word.strip(), flag) for word in text.split(",")}
+        return tuple(value for value in self.words.values() if value in named)
+
+    def spell(self, value: Any) -> list[str]:
+        return [",".join(value)] if value else []
+
+
 def one_of(values: Any, empty: Any = None) -> Word:
     return Word("{" + ",".join(values) + "}", empty, words={value.value: value for value in values})
 
@@ -173,8 +195,7 @@ class Names(Form):
 def _in_place_of_their_like(new: Sequence[tuple[str, Any]], given: Given) -> tuple[tuple[str, Any], ...]:
     """New pairs take the place of those with the same left side, and the others stay."""
     named = {left.casefold() for left, _ in new}
-    kept = [pair for pair in given.current if pair[0].casefold() not in named] if all(given.texts) else []
-    return (*kept, *new)
+    return (*(pair for pair in given.kept if pair[0].casefold() not in named), *new)
 
 
 @dataclass(frozen=True)
@@ -258,7 +279,7 @@ class Recalibrations(Form):
     def parse(self, given: Given) -> tuple[Recalibration, ...]:
         parts = (text.rpartition("=") for text in given.texts if text)
         new = [Recalibration(one_of(Method).read(method, given.flag), model or None) for model, _, method in parts]
-        return (*(given.current if all(given.texts) else ()), *new)
+        return (*given.kept, *new)
 
     def spell(self, value: Any) -> list[str]:
         return [f"{one.model}={one.method}" for one in value]
@@ -268,7 +289,7 @@ class Valuations(Form):
     """Models to rank by expected value. They join those that are there."""
 
     def parse(self, given: Given) -> tuple[Valuation, ...]:
-        return (*(given.current if all(given.texts) else ()), *map(Valuation, filter(None, given.texts)))
+        return (*given.kept, *map(Valuation, filter(None, given.texts)))
 
     def spell(self, value: Any) -> list[str]:
         return [one.model for one in value]

@@ -11,7 +11,7 @@ from core.analysis.saved import Saved
 from core.analysis.source import Source, load
 from core.analysis.study import Study
 from core.analysis.studying import study_of
-from core.analysis.suspects import suspects
+from core.analysis.suspects import logged_in, suspects
 from core.analysis.version_1 import Version1
 from core.decisions.decision import Decision
 from core.evaluation.rule import Cutoff
@@ -19,6 +19,7 @@ from core.problems import InputError, Question, Topic
 from core.reading.files import checksum_as_read
 from core.reading.table import Table
 from core.roles.class_names import customary_positive
+from core.roles.logarithms import Logarithm
 from core.roles.resolve import resolve, with_every_model
 from core.roles.roles import NO_COLUMN, ModelColumns, RolePicks, Roles
 from core.shapes.layout import Layout
@@ -97,7 +98,7 @@ def _with_raw_logits(roles: Roles, saved: Sequence[str]) -> Roles:
 
 def _without_newer_guesses(analysis: Analysis, table: Table) -> Analysis:
     """Version 1 took no direction from the values, looked for no labels beside a named score, and knew only
-    training rows that are marked in English words. It took -999 for a number like any other.
+    training rows that are marked in English words. It took -999, and logarithms, as they stood.
     """
     saved = [decision.model for decision in analysis.decisions]
     picks, roles = _first_reading(analysis.picks, table, saved)
@@ -118,7 +119,8 @@ def _without_newer_guesses(analysis: Analysis, table: Table) -> Analysis:
     roles = _with_raw_logits(resolve(table, replace(picks, directions=(*picks.directions, *unturned.items()))), saved)
     training = tuple(pair for pair in roles.training if pair[1].lower().startswith(("train", "trn")))
     real = tuple(dict.fromkeys(one.value for one in suspects(analysis, roles, table)))
-    return replace(analysis, picks=picks, roles=replace(roles, training=training), not_missing=real)
+    plain = tuple((one.column, Logarithm.NONE) for one in logged_in(roles, table))
+    return replace(analysis, picks=picks, roles=replace(roles, training=training), not_missing=real, logarithms=plain)
 
 
 def _with_its_header(analysis: Analysis) -> tuple[Analysis, Source]:
@@ -142,7 +144,8 @@ def migrated(old: Version1, vouched: Sequence[Path | None] = (), nearby: Sequenc
     file, *others = _originals(Saved(analysis, old.checksums), vouched, nearby)
     analysis = replace(analysis, file=file, outcomes=next(iter(others), None))
     analysis, source = _with_its_header(analysis)
-    study = study_of(_without_newer_guesses(analysis, source.table), source)
+    analysis = _without_newer_guesses(analysis, source.table)
+    study = study_of(analysis, load(analysis, source))
     if goal := old.analysis.goal:
         found = deciding.searched(study, goal, or_nearest=True)
         as_saved = {model.name: model.cutoff for model in study.scored_models}

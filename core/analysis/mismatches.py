@@ -17,8 +17,10 @@ from core.evaluation.predictions import places_in
 from core.evaluation.scope import filter_text, is_negated, matching, spelled_filter
 from core.evaluation.spread import Spread
 from core.problems import InputError
+from core.reading.column import Column
 from core.reading.table import Table
 from core.roles import evidence
+from core.roles.belonging import MOST_COLUMNS_TRIED
 from core.roles.roles import NO_COLUMN, ModelColumns, Roles, Scale
 from core.roles.scores import holds_scores
 from core.roles.split import training_marks
@@ -78,17 +80,22 @@ def gone_columns(analysis: Analysis, table: Table) -> list[str]:
     return list(dict.fromkeys((*gone, *(name for recipe in analysis.fits for name in recipe.lacking_in(table)))))
 
 
+def _outcome_column(actual: str | None, table: Table) -> Column | None:
+    """That of a file of outcomes comes before its namesake."""
+    return table.find(dict(table.joined).get(actual, actual)) if actual else None
+
+
 def lacks_outcome(analysis: Analysis, table: Table) -> bool:
     """Whether the table has no outcomes in the column that the analysis's rule was made with."""
     actual = analysis.roles.actual if analysis.roles else analysis.carried_from and analysis.picks.actual
-    column = table.find(dict(table.joined).get(actual, actual)) if actual else None
+    column = _outcome_column(actual, table)
     return bool(actual and not (column and column.variety))
 
 
 def _check_models(analysis: Analysis, table: Table) -> None:
     for gone in gone_columns(analysis, table):
         taken = {analysis.picks.actual, *analysis.picks.predictions}
-        others = [one for one in table.columns[:300] if one.name not in taken]
+        others = [one for one in table.columns[:MOST_COLUMNS_TRIED] if one.name not in taken]
         others = [one for one in others if not evidence.is_identifier(one, len(table.columns))]
         others.sort(key=lambda one: (not evidence.lies_in_unit_range(one), not one.is_numeric))
         raise Mismatch(
@@ -157,8 +164,7 @@ def roles_in(analysis: Analysis, table: Table) -> tuple[Roles, Roles]:
     _check_models(analysis, table)
     held, picks = analysis.roles, analysis.picks
     actual = held.actual if held else picks.actual
-    column = table.find(dict(table.joined).get(actual, actual)) if actual else None
-    is_unjudged = lacks_outcome(analysis, table)
+    column, is_unjudged = _outcome_column(actual, table), lacks_outcome(analysis, table)
     if is_unjudged and table.joined and not column:
         names = listed(name for name, _ in table.joined)
         raise InputError(f"The outcomes file has no column {quoted(str(actual))}. Pick among {names} (--actual).")
@@ -179,14 +185,16 @@ def without_what_is_gone(analysis: Analysis, table: Table) -> tuple[Analysis, tu
 
     Also gives a note on each that was dropped.
     """
+    if not analysis.carried_from:
+        return analysis, ()
     notes, pair, file = [], analysis.scenario.tune_on, table.path.name
-    if analysis.carried_from and analysis.segment and not table.find(analysis.segment):
+    if analysis.segment and not table.find(analysis.segment):
         notes.append(f"{file} has no column {quoted(analysis.segment)}, so there are no segments.")
         analysis = choices.SEGMENT.set(analysis, None)
-    if analysis.carried_from and (name := analysis.looks.colour_by) and not table.find(name):
+    if (name := analysis.looks.colour_by) and not table.find(name):
         notes.append(f"{file} has no column {quoted(name)}, so dots are not coloured by it.")
         analysis = choices.COLOUR_BY.set(analysis, None)
-    if analysis.carried_from and pair:
+    if pair:
         try:
             applies = not matching(table, (pair,)).all() and table[str(analysis.picks.actual)].variety > 0
         except InputError:
@@ -196,7 +204,7 @@ def without_what_is_gone(analysis: Analysis, table: Table) -> tuple[Analysis, tu
                 f"No rows of {file} are set aside for finding a cutoff, as {quoted(spelled_filter(pair))} were."
             )
             analysis = choices.TUNE_ON.set(analysis, None)
-    for pair in analysis.scenario.where if analysis.carried_from else ():
+    for pair in analysis.scenario.where:
         if is_negated(pair[1]) and table.find(pair[0]) and _leaves_out_nothing(table, pair):
             notes.append(f"In every row of {file}, {filter_text(pair)}, so that filter is not needed.")
             analysis = choices.WHERE.set(analysis, tuple(one for one in analysis.scenario.where if one != pair))

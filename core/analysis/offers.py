@@ -6,6 +6,7 @@ from typing import assert_never
 
 from core.analysis.study import Study
 from core.problems import InputError
+from core.roles.belonging import columns_in_use
 from core.roles.matches import Form, match
 from core.roles.names import Says
 from core.roles.profile import Profile, Profiles
@@ -50,11 +51,9 @@ def models_on_offer(study: Study) -> dict[str, tuple[str, ...]]:
         models += roles_for(table, study.source.layout, picks, every_model=True).models
     offered = {model.name: model.listed for model in reversed(models)}
     offered = {model.name: offered[model.name] for model in models}
-    taken = {roles.actual, roles.weight, *(name for model in models for name in (*model.score_columns, model.label))}
-    taken |= {name for model in models for name in model.ends}
-    profiles = Profiles.of(table)
+    taken, profiles = columns_in_use(replace(roles, models=tuple(models))), Profiles.of(table)
     for column in profiles.all[:MOST_OFFERED]:
-        aside = column.text in taken or column.text in roles.targets or column.is_identifier
+        aside = column.text in taken or column.is_identifier
         if not aside and _could_predict(column, profiles[str(roles.actual)], roles.task):
             offered[column.text] = (column.text,)
     return offered

@@ -30,7 +30,6 @@ _WORDING: dict[Topic, Mapping[str, str]] = {
     Topic.DECIMAL: {".": "A point: 1,250.75", ",": "A comma: 1.250,75"},
     Topic.DATE_ORDER: DATE_ORDER_WORDING,
     Topic.TASK: {Task.MULTICLASS.value: "Classes", Task.REGRESSION.value: "Amounts"},
-    Topic.ACTUAL: {NO_COLUMN: NO_OUTCOMES},
     Topic.MODEL_COLUMN: {NO_COLUMN: "No: judge all the rows together"},
     Topic.UNMATCHED: {UNKNOWN: "Not known: leave them out"},
     Topic.MISSING: {IS_MISSING: "Yes, it means missing", IS_REAL: "No, it is a real value"},
@@ -123,8 +122,10 @@ class Options:
         if len(answer.texts) > 1:
             options.insert(0, Option(answer.texts, counted(len(answer.texts), "column"), listed(answer.texts)))
         if answer.topic is Topic.ACTUAL:
-            is_likeliest = answer.question.options[:1] == (NO_COLUMN,)
-            options.insert(0 if is_likeliest else len(options), Option((NO_COLUMN,), NO_OUTCOMES))
+            asked = answer.question.options
+            options.insert(
+                asked.index(NO_COLUMN) if NO_COLUMN in asked else len(options), Option((NO_COLUMN,), NO_OUTCOMES)
+            )
         return options
 
     def _option(self, answer: Answer, text: str) -> Option:

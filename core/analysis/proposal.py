@@ -11,13 +11,12 @@ from core.analysis.source import Source, load
 from core.analysis.study import Study
 from core.analysis.studying import study_of
 from core.problems import InputError, Question, Topic
-from core.roles.columns import WHICH_OUTCOME
+from core.roles.columns import WHICH_OUTCOME, WHICH_PREDICTION
 from core.roles.logarithms import Logarithm
 from core.roles.roles import HIGHER, LOWER, NO_COLUMN, RolePicks, Task
 from core.wording import quoted, without_flags
 
 MOST_SUBJECTS = 100
-_WHICH_PREDICTION = "Which column holds the model's predictions?"
 
 
 @dataclass(frozen=True)
@@ -66,13 +65,13 @@ def _settled(topic: Topic, text: str, *texts: str, options: Sequence[str] = (), 
 def _as_picked(picks: RolePicks) -> Iterator[Answer]:
     """Where there is no study, other columns are the way to get one."""
     yield _settled(Topic.ACTUAL, WHICH_OUTCOME, *([] if picks.actual is None else [picks.actual]))
-    yield _settled(Topic.PREDICTION, _WHICH_PREDICTION, *picks.predictions)
+    yield _settled(Topic.PREDICTION, WHICH_PREDICTION, *picks.predictions)
 
 
 def _as_studied(study: Study, options: Options) -> Iterator[Answer]:
     roles, first = study.roles, study.roles.models[0]
     yield _settled(Topic.ACTUAL, WHICH_OUTCOME, roles.actual or NO_COLUMN)
-    yield _settled(Topic.PREDICTION, _WHICH_PREDICTION, *dict.fromkeys(n for one in roles.models for n in one.listed))
+    yield _settled(Topic.PREDICTION, WHICH_PREDICTION, *roles.listed)
     for column, kind in study.analysis.logarithms:
         text = f"Does {quoted(column)} hold logarithms, to be turned back into amounts?"
         yield _settled(Topic.LOGARITHM, text, kind, options=tuple(Logarithm), subject=column)

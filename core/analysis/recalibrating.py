@@ -17,7 +17,6 @@ from core.derived.recalibration import (
     digest_of,
     rising_scores,
 )
-from core.derived.valuation import Valued
 from core.evaluation.base import LEFT_OUT
 from core.evaluation.binary import Binary
 from core.evaluation.predictions import unscoped
@@ -155,15 +154,3 @@ class Recalibrator:
                 recipe = in_use[-1].recipe
             recipes.append(recipe)
         return replace(analysis, recalibrations=tuple(recipes)), tuple(in_use), tuple(notes)
-
-
-def with_models_of(derived: Sequence[Recalibrated | Valued], roles: Roles) -> Roles:
-    following = ((model, *(one.model for one in derived if one.original == model)) for model in roles.models)
-    return replace(roles, models=tuple(model for models in following for model in models))
-
-
-def with_columns_of(derived: Sequence[Recalibrated | Valued], table: Table) -> Table:
-    """They take the place of any that an earlier export of them left in the file."""
-    added = {column.name: column for one in derived for column in one.columns}
-    own = (column for column in table.columns if column.name not in added)
-    return replace(table, columns=(*own, *added.values())) if added else table

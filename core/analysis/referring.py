@@ -124,8 +124,8 @@ def _with_models_in(analysis: Analysis, table: Table, notes: list[str]) -> Analy
         )
     if lost := [model.name for model in models if model not in kept]:
         notes.append(f"The reference lacks the columns for {listed(lost)}.")
-    picks = replace(analysis.picks, predictions=tuple(name for model in kept for name in model.listed))
-    return replace(analysis, roles=replace(analysis.roles, models=kept), picks=picks, fits=fits)
+    roles = replace(analysis.roles, models=kept)
+    return replace(analysis, roles=roles, picks=replace(analysis.picks, predictions=roles.listed), fits=fits)
 
 
 def _has_other_unit(scale: Scale, own: Column, other: Column) -> bool:

@@ -43,8 +43,7 @@ def after_model_column(before: Analysis, after: Analysis) -> Analysis:
     named = {after.model_column, before.layout and before.layout.model_column}
     where = tuple(pair for pair in after.scenario.where if pair[0] not in named)
     after = cleared(after, "segment", "segment_by", "edges") if after.segment in named else after
-    only_for_pairing = not (after.model_column or after.outcomes or after.more_predictions or after.earlier_outcomes)
-    after = cleared(after, "key") if only_for_pairing else after
+    after = after if after.model_column or after.joins_files else cleared(after, "key")
     return to_be_reshaped(replace(after, scenario=replace(after.scenario, where=where)))
 
 

@@ -1,5 +1,6 @@
 """The data behind an analysis: the file put into shape, what other files add to it, and the columns that fits add."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -53,13 +54,17 @@ class Source:
 
     @once
     def table(self) -> Table:
-        """A fit's columns take the place of any that an earlier export of them left in the file."""
-        added = {column.name: column for fit in self.fits for column in fit.columns}
-        own = (column for column in self.joined.columns if column.name not in added)
-        return replace(self.joined, columns=(*own, *added.values())) if added else self.joined
+        return with_added(self.joined, (column for fit in self.fits for column in fit.columns))
 
     def fit_of(self, model: str) -> Fit | None:
         return next((fit for fit in self.fits if fit.equation.column == model), None)
+
+
+def with_added(table: Table, columns: Iterable[Column]) -> Table:
+    """The columns of a model that Sugarcube made take the place of any that an earlier export left in the file."""
+    added = {column.name: column for column in columns}
+    own = (column for column in table.columns if column.name not in added)
+    return replace(table, columns=(*own, *added.values())) if added else table
 
 
 def read_second(path: Path, first: ReadOptions) -> Table:
@@ -83,7 +88,7 @@ def _hints(analysis: Analysis) -> Hints:
     return Hints(analysis.picks, analysis.model_column, analysis.key, tuple(filter(None, named)), elsewhere)
 
 
-def _check_files(analysis: Analysis) -> None:
+def check_files(analysis: Analysis) -> None:
     if analysis.unmatched and not (analysis.outcomes or analysis.earlier_outcomes):
         raise InputError("--unmatched is about the rows that a file of outcomes does not list. Give --outcomes FILE.")
     paths = [path.resolve() for path in (analysis.file, *analysis.more_predictions)]
@@ -98,8 +103,7 @@ def _key_needed(file: Table, outcomes: Table) -> InputError:
 
 
 def _check_key(analysis: Analysis, file: Table, shaped: Shaped) -> None:
-    others = (analysis.outcomes, analysis.earlier_outcomes, analysis.more_predictions, analysis.earlier_predictions)
-    if analysis.key and not any(others):
+    if analysis.key and not analysis.joins_files:
         name = file[analysis.key].name
         if not (shaped.layout.long or shaped.layout.stacked or shaped.questions or analysis.model_column is not None):
             raise InputError(
@@ -135,7 +139,7 @@ def _reference(analysis: Analysis, own: Source, earlier: Source | None) -> Table
 
 def load(analysis: Analysis, earlier: Source | None = None) -> Source:
     """Redoes only the steps whose choices differ from those behind `earlier`."""
-    _check_files(analysis)
+    check_files(analysis)
     if earlier and (earlier.file.path, earlier.reading) != (analysis.file, analysis.reading):
         earlier = None
     own = source_of(analysis, earlier.file if earlier else read_table(analysis.file, analysis.reading), earlier)
@@ -143,9 +147,11 @@ def load(analysis: Analysis, earlier: Source | None = None) -> Source:
     return own if reference == own.reference else replace(own, reference=reference)
 
 
-def source_of(analysis: Analysis, file: Table, earlier: Source | None = None) -> Source:
+def source_of(
+    analysis: Analysis, file: Table, earlier: Source | None = None, also_read: Sequence[Table] = ()
+) -> Source:
     """Around a file that has been read. `earlier` must be of the same one."""
-    at_hand = {table.path: table for table in earlier.inputs[1:]} if earlier else {}
+    at_hand = {table.path: table for table in (earlier.inputs[1:] if earlier else also_read)}
 
     def read(path: Path) -> Table:
         return at_hand.get(path) or read_second(path, analysis.reading)

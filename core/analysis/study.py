@@ -30,7 +30,7 @@ class Study:
     """Its `analysis` is complete, with nothing left to guess, search or fit. `roles` are as they apply to the table.
 
     A new cutoff or a new look makes a new study around the same prepared arrays, at no cost. `dropped` has a note on
-    each choice that this data had no use for. `table` and `roles` include what `recalibrated` and `valued` add.
+    each choice that this data had no use for. `table` and `roles` include what the `derived` models add.
     """
 
     analysis: Analysis
@@ -40,8 +40,15 @@ class Study:
     prepared: Prepared
     segments: Segments | None = None
     dropped: tuple[str, ...] = ()
-    recalibrated: tuple[Recalibrated, ...] = ()
-    valued: tuple[Valued, ...] = ()
+    derived: tuple[Recalibrated | Valued, ...] = ()
+
+    @property
+    def recalibrated(self) -> tuple[Recalibrated, ...]:
+        return tuple(one for one in self.derived if isinstance(one, Recalibrated))
+
+    @property
+    def valued(self) -> tuple[Valued, ...]:
+        return tuple(one for one in self.derived if isinstance(one, Valued))
 
     @once
     def models(self) -> tuple[Model, ...]:

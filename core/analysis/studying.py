@@ -1,20 +1,18 @@
 """Carries an analysis out, and fills in what it lacks."""
 
 from dataclasses import replace
-from functools import partial
 
 from core.analysis import choices
 from core.analysis.analysis import Analysis
+from core.analysis.deriving import derived_in
 from core.analysis.first_rules import decisions_for, with_targets
 from core.analysis.mismatches import check_scale, roles_in, without_what_is_gone
 from core.analysis.preparing import prepared_in, training_marks_in
 from core.analysis.queueing import lining_of, queued, with_time_settled
-from core.analysis.recalibrating import Recalibrator, with_columns_of, with_models_of
 from core.analysis.reshaping import in_shape
 from core.analysis.source import Source
 from core.analysis.study import Study
 from core.analysis.suspects import ask_about_suspects
-from core.analysis.valuing import valued_in
 from core.comparison.segments import segments_of
 from core.evaluation.scope import splits
 from core.inference.sampling import is_grouped
@@ -29,17 +27,17 @@ def _with_reference_settled(analysis: Analysis, source: Source) -> Analysis:
     if analysis.scenario.is_reference:
         return analysis
     file, rows = (
-        analysis.reference or (source.reference and analysis.earlier_reference) or None,
+        analysis.reference or (analysis.earlier_reference if source.reference else None),
         analysis.reference_rows,
     )
-    scenario = replace(
-        analysis.scenario, reference_rows=rows if rows and not file and splits(source.table, rows) else ()
-    )
+    are_own = rows and not file and splits(source.table, rows)
+    scenario = replace(analysis.scenario, reference_rows=rows if are_own else ())
     return replace(analysis, reference=file, earlier_reference=None, scenario=scenario)
 
 
-def _same_but_for_notes(first: Roles, second: Roles) -> bool:
-    return replace(first, notes=()) == replace(second, notes=())
+def _has_the_same_rows(earlier: Study, analysis: Analysis, roles: Roles) -> bool:
+    was = earlier.roles, earlier.analysis.scenario, lining_of(earlier.analysis)
+    return was == (replace(roles, notes=earlier.roles.notes), analysis.scenario, lining_of(analysis))
 
 
 def _segmenting(analysis: Analysis) -> tuple[object, ...]:
@@ -70,17 +68,11 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
     analysis = with_time_settled(analysis, roles, table)
     if analysis.carried_from or not analysis.roles:
         held, roles = _with_belonging(analysis, held, roles, table)
-    known = earlier.recalibrated if earlier else ()
-    recalibrator = Recalibrator(table, analysis.scenario, partial(prepared_in, source, table))
-    analysis, recalibrated, unsuited = recalibrator.complete(analysis, roles, known)
-    own_models, roles = roles.models, with_models_of(recalibrated, roles)
-    earlier = earlier if recalibrated == known else None
-    table, known_values = with_columns_of(recalibrated, table), earlier.valued if earlier else ()
-    analysis, valued, unvalued = valued_in(analysis, roles, table, partial(prepared_in, source, table), known_values)
-    roles, earlier = with_models_of(valued, roles), earlier if valued == known_values else None
-    table = earlier.table if earlier else with_columns_of(valued, table)
-    earlier = earlier if earlier and lining_of(earlier.analysis) == lining_of(analysis) else None
-    if earlier and _same_but_for_notes(earlier.roles, roles) and earlier.analysis.scenario == analysis.scenario:
+    own_models, derived = roles.models, derived_in(analysis, roles, source, earlier)
+    analysis, roles = derived.analysis, derived.roles
+    earlier = earlier if earlier and earlier.derived == derived.models else None
+    table = earlier.table if earlier else derived.table
+    if earlier and _has_the_same_rows(earlier, analysis, roles):
         prepared = earlier.prepared
     else:
         earlier, prepared = None, prepared_in(source, table, roles, analysis.scenario)
@@ -103,6 +95,4 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
         segments = earlier.segments
     elif analysis.segment:
         segments = segments_of(evaluations, table[analysis.segment], analysis.segment_by, analysis.edges)
-    return Study(
-        analysis, source, table, roles, prepared, segments, (*dropped, *unsuited, *unvalued), recalibrated, valued
-    )
+    return Study(analysis, source, table, roles, prepared, segments, (*dropped, *derived.dropped), derived.models)

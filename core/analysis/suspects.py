@@ -7,7 +7,7 @@ from core.analysis.analysis import Analysis
 from core.problems import Question, Topic
 from core.reading.sentinels import sentinels_in
 from core.reading.table import Table
-from core.roles.logarithms import Logarithm, logged_among
+from core.roles.logarithms import Logarithm, Logged, logged_among
 from core.roles.profile import Profiles
 from core.roles.roles import Roles, Task
 from core.wording import counted, quoted
@@ -35,17 +35,26 @@ def suspects(analysis: Analysis, roles: Roles, table: Table) -> Iterator[Suspect
             yield from (Suspect(column.name, value, rows) for value, rows in sentinels_in(column).items())
 
 
+def logged_in(roles: Roles, table: Table) -> Iterator[Logged]:
+    if roles.task is Task.REGRESSION and roles.actual:
+        profiles = Profiles.of(table)
+        yield from logged_among(profiles[roles.actual], [profiles[str(one.score)] for one in roles.models])
+
+
+def ask_about_logarithms(analysis: Analysis, roles: Roles, table: Table) -> None:
+    answered = [table.find(name) for name, _ in analysis.logarithms]
+    for logged in logged_in(roles, table):
+        if table[logged.column] not in answered:
+            text = f"{logged} Does it hold logarithms, to be turned back into amounts?"
+            raise Question(Topic.LOGARITHM, text, (*logged.kinds, Logarithm.NONE), [logged.column])
+
+
 def ask_about_suspects(analysis: Analysis, roles: Roles, table: Table) -> None:
-    """Only while the roles are being guessed. An analysis that has them, or is from other data, gets a note."""
-    if analysis.roles or analysis.carried_from:
+    """Only while the roles are being guessed. Afterwards, and on other data, a marker gets a note."""
+    if analysis.roles:
         return
-    for suspect in suspects(analysis, roles, table):
+    for suspect in () if analysis.carried_from else suspects(analysis, roles, table):
         if suspect.value not in analysis.not_missing:
             text = f"{suspect} Does that mean that the value is missing?"
             raise Question(Topic.MISSING, text, (IS_MISSING, IS_REAL), [suspect.value])
-    if roles.task is Task.REGRESSION and roles.actual:
-        profiles, answered = Profiles.of(table), [table.find(name) for name, _ in analysis.logarithms]
-        for logged in logged_among(profiles[roles.actual], [profiles[str(one.score)] for one in roles.models]):
-            if table[logged.column] not in answered:
-                text = f"{logged} Does it hold logarithms, to be turned back into amounts?"
-                raise Question(Topic.LOGARITHM, text, (*logged.kinds, Logarithm.NONE), [logged.column])
+    ask_about_logarithms(analysis, roles, table)

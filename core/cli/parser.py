@@ -7,8 +7,10 @@ from typing import Any, NoReturn
 from core import VERSION
 from core.analysis import choices, forms
 from core.analysis.choice import Choice, Group
-from core.analysis.flags import Flags
+from core.analysis.flags import FIT_CHOICES, Flags
 from core.problems import InputError
+
+_MAY_BE_NEGATIVE = ("--cutoff", "--review-from", "--missing", "--not-missing", "--edges")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -94,7 +96,7 @@ def _add_evaluate(parser: argparse.ArgumentParser) -> None:
 
 def _add_fit(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path, help="the raw table")
-    for choice in (choices.ACTUAL, choices.POSITIVE, choices.CLUSTER, choices.TIME):
+    for choice in (choices.ACTUAL, choices.POSITIVE, *FIT_CHOICES):
         _add_choice(parser, choice)
     _add(parser, "term", "T", "a column, a:b, a^2, log(a) or category(a); repeatable")
     _add(parser, "test-size", "X", "the share of rows held out (0.3)")
@@ -130,9 +132,7 @@ def joined_negatives(arguments: list[str]) -> list[str]:
     """argparse takes -1e-3 and -inf for flags, unless they are joined to theirs."""
     joined: list[str] = []
     for argument in arguments:
-        if joined[-1:] in (["--cutoff"], ["--review-from"], ["--missing"], ["--edges"]) and not argument.startswith(
-            "--"
-        ):
+        if joined and joined[-1] in _MAY_BE_NEGATIVE and not argument.startswith("--"):
             joined[-1] += f"={argument}"
         else:
             joined.append(argument)

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from core.analysis.asking import Answer, best_guesses, guessed_through
 from core.analysis.command import spelled_flags
-from core.analysis.flags import Flags
+from core.analysis.flags import CUTOFF_FLAGS, Flags
 from core.analysis.study import Study
 from core.problems import InputError, Question, Topic
 from core.roles.roles import NO_COLUMN
@@ -14,7 +14,7 @@ from core.wording import listed
 
 _MOST_LISTED = 12
 # These raise no question, and a search can be slow.
-_ABOUT_THE_CUTOFF = ("cutoff", "maximize", "require", "confidence")
+_ABOUT_THE_CUTOFF = (*CUTOFF_FLAGS, "require", "confidence")
 
 
 def _with_answers(flags: Flags, answers: Sequence[Answer]) -> Flags:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from core.problems import InputError, NothingToJudge, Question, Topic
 from core.progress import checkpoint
 from core.roles import tracking
+from core.roles.features import doubt_about
 from core.roles.intervals import sure_ends
 from core.roles.matches import Form, Match, match
 from core.roles.names import CLASSES, Says
@@ -19,19 +20,29 @@ from core.roles.vocabulary import Meaning
 from core.wording import listed, quoted
 
 WHICH_OUTCOME = "Which column says what really happened?"
+WHICH_PREDICTION = "Which column holds the model's predictions?"
 MOST_OPTIONS = 200
 _MOST_TRIED = 800
 
 
 @dataclass(frozen=True)
 class Found:
-    """`companions` are the file's own predicted labels, where the user named only scores."""
+    """`companions` are the file's own predicted labels, where the user named only scores.
+
+    A `doubt` about the outcome is asked only once the table has its shape.
+    """
 
     actual: Profile | None
     predictions: list[Profile]
     companions: list[Profile] = field(default_factory=list)
     targets: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
+    doubt: Question | None = None
+
+    @property
+    def names(self) -> tuple[str | None, list[str]]:
+        """Those of the outcome, and of every column that a model wrote."""
+        return self.actual.text if self.actual else None, [one.text for one in (*self.predictions, *self.companions)]
 
 
 def _clearest_spelling(same: list[Reading]) -> Reading:
@@ -105,7 +116,7 @@ def _ask_for_prediction(proposer: Proposer, profiles: Profiles, reading: Reading
         )
     options.sort(key=likelihood, reverse=True)
     names = [one.text for one in options[:MOST_OPTIONS]]
-    return Question(Topic.PREDICTION, "Which column holds the model's predictions?", names)
+    return Question(Topic.PREDICTION, WHICH_PREDICTION, names)
 
 
 def _without_outcome(proposer: Proposer, profiles: Profiles) -> list[Profile]:
@@ -170,7 +181,7 @@ def find_columns(profiles: Profiles, picks: RolePicks) -> Found:
     reserved += (profiles[name] for name in sure_ends(table, picks))
     guesser = Proposer(profiles, (), reserved)
     targets = targets_among(guesser.readings) if picks.actual != NO_COLUMN else []
-    notes: list[str] = []
+    notes, doubt = list[str](), None
     if picks.actual is None:
         labels = [profiles[picks.score_is_for]] if picks.score_is_for else []
         reading = _chosen(guesser, targets, given, Proposer(profiles, given, reserved + labels))
@@ -184,6 +195,7 @@ def find_columns(profiles: Profiles, picks: RolePicks) -> Found:
         if reading is None and profiles.joined:
             raise Question(Topic.ACTUAL, WHICH_OUTCOME, [profile.text for profile in profiles.joined])
         actual = reading.outcome if reading else None
+        doubt = doubt_about(reading, notes) if reading and not profiles.joined else None
     else:
         actual = profiles[dict(table.joined).get(picks.actual, picks.actual)] if picks.actual else None
     if actual in given:
@@ -214,7 +226,7 @@ def find_columns(profiles: Profiles, picks: RolePicks) -> Found:
             raise OnlyAVerdict(text, verdict.labels.text, actual.text)
     if given:
         companions = [labels for labels in _labels_of(reading.models) if labels not in given]
-        return Found(actual, given, companions, names, notes)
+        return Found(actual, given, companions, names, notes, doubt)
     if not reading.models:
         raise _ask_for_prediction(guesser, profiles, reading)
     lacks_scores = all(model.form is Form.LABELS for model in reading.models)
@@ -226,4 +238,4 @@ def find_columns(profiles: Profiles, picks: RolePicks) -> Found:
     ]
     if passed_over:
         notes.append(f"Not taken as a prediction: {listed(passed_over)}. Pick it if it is one.")
-    return Found(actual, reading.columns, [], names, notes)
+    return Found(actual, reading.columns, [], names, notes, doubt)

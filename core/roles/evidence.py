@@ -11,6 +11,8 @@ from core.roles.scores import are_probabilities, span_of
 from core.roles.vocabulary import Meaning, meaning_of
 
 MOST_NUMERIC_CLASSES = 20
+# What the reader calls the unnamed row numbers that pandas and R write first.
+ROW_NUMBERS = ("Column 1", "Row name")
 
 
 def sampled(column: Column) -> Floats:
@@ -23,8 +25,12 @@ def is_whole(column: Column) -> bool:
     return bool(np.all(np.isfinite(values) & (values == np.round(values))))
 
 
+def has_fractions(column: Column) -> bool:
+    return column.is_numeric and not is_whole(column)
+
+
 def could_hold_classes(column: Column) -> bool:
-    return 0 < column.variety <= MAX_CLASSES and (not column.is_numeric or column.variety <= 20 or is_whole(column))
+    return 0 < column.variety <= MAX_CLASSES and (column.variety <= MOST_NUMERIC_CLASSES or not has_fractions(column))
 
 
 def is_free_text(column: Column) -> bool:
@@ -67,8 +73,8 @@ def is_identifier(column: Column, among: int) -> bool:
         return column.variety > MOST_NUMERIC_CLASSES or column.name == "Row name"
     if column.own_mark or not is_whole(column):
         return False
-    # pandas and R write row numbers first and unnamed, and a split shuffles them.
-    if column.name.lower().endswith("id") or (among > 2 and column.name in ("Column 1", "Row name")):
+    # A split shuffles row numbers, and leaves gaps between them.
+    if column.name.lower().endswith("id") or (among > 2 and column.name in ROW_NUMBERS):
         return True
     low, high = span_of(column.sample.numbers)
     return among > 2 and high - low < len(column.cells)

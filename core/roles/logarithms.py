@@ -25,7 +25,6 @@ class Logarithm(StrEnum):
             self.NATURAL_OF_ONE_MORE: np.expm1,
             self.BASE_10: lambda powers: 10**powers,
             self.BASE_2: np.exp2,
-            self.NONE: np.asarray,
         }
         with np.errstate(over="ignore"):
             return ways[self](values)

@@ -1,7 +1,7 @@
 """A column as the guesser sees it: its name, and its values on a sample of the rows."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -174,7 +174,7 @@ class Profiles:
     """Every column of a table. Nothing is read from one until it is asked for."""
 
     table: Table
-    by_column: dict[Column, Profile] = field(default_factory=dict)
+    by_column: dict[Column, Profile]
 
     @staticmethod
     def of(table: Table) -> "Profiles":

@@ -12,7 +12,6 @@ from core.roles import evidence
 from core.roles.classification import classification, require_numbers
 from core.roles.columns import Found, find_columns
 from core.roles.intervals import models_with_intervals
-from core.roles.logarithms import logged_among
 from core.roles.names import name_of
 from core.roles.profile import Profiles
 from core.roles.roles import ModelColumns, RolePicks, Roles, Task
@@ -28,7 +27,6 @@ def _regression(profiles: Profiles, found: Found, picks: RolePicks) -> Roles:
     if found.actual is None:
         raise InputError("Regression needs a column of actual values. Pick the outcome (--actual).")
     require_numbers([found.actual, *predictions], "used for regression")
-    found.notes.extend(f"{one} They are compared as they are." for one in logged_among(found.actual, predictions))
     models = models_with_intervals(profiles, found.actual, predictions, picks, found.notes)
     return Roles(Task.REGRESSION, found.actual.text, models)
 
@@ -82,6 +80,8 @@ def with_every_model(table: Table, picks: RolePicks) -> Roles:
         raise InputError("Rows can have a weight or a count, but not both.")
     profiles = Profiles.of(table)
     found = find_columns(profiles, picks)
+    if found.doubt:
+        raise found.doubt
     for column in found.predictions:
         if not column.variety:
             raise InputError(f"{quoted(column.text)} is empty, so it can't be the prediction.")

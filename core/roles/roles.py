@@ -166,5 +166,10 @@ class Roles:
     series: tuple[str, ...] = ()
 
     @property
+    def listed(self) -> tuple[str, ...]:
+        """What to list as predictions in order to get these models again."""
+        return tuple(dict.fromkeys(name for model in self.models for name in model.listed))
+
+    @property
     def negative_name(self) -> str:
         return self.negative or f"Not {self.positive}"

@@ -87,7 +87,7 @@ def series_columns(table: Table, roles: Roles, times: Ints, rows: Mask) -> tuple
         places_of_rows, times, moments = places_of_rows[kept], times[kept] // step, -(-moments // step)
     free = (one for one in table.columns[:MOST_COLUMNS_TRIED] if one.name not in taken)
     few = (one for one in free if 1 < one.variety <= len(times) / moments / SHARE_FILLED)
-    labels = [one for one in few if (not one.is_numeric or evidence.is_whole(one)) and not tells_time(one)]
+    labels = [one for one in few if not (evidence.has_fractions(one) or tells_time(one))]
     tried = sorted(labels, key=lambda one: one.is_numeric)[:MOST_SERIES_COLUMNS_TRIED]
     parts = {column: column.at(places_of_rows) for column in tried}
     for columns in (*combinations(tried, 1), *combinations(tried, 2)):

@@ -18,6 +18,7 @@ from core.reading.table import Table, unique_names
 from core.roles.class_names import answer_in, opposite_of
 from core.roles.evidence import lies_in_unit_range
 from core.roles.names import Says, name_of
+from core.roles.tracking import correlation
 from core.shapes.layout import Shaped, near_the_ends
 from core.wording import counted, quoted
 
@@ -47,10 +48,8 @@ def _tracks(scores: Floats, marks: Mask) -> bool:
     """Whether the marked rows rank apart from the others, by more than chance would have it."""
     known = np.flatnonzero(~np.isnan(scores))
     known = known[:: len(known) // _MOST_RANKED + 1]
-    ranks, marks = np.unique(scores[known], return_inverse=True)[1], marks[known]
-    if not (ranks.any() and 0 < marks.sum() < len(marks)):
-        return False
-    return bool(abs(np.corrcoef(ranks, marks)[0, 1]) * np.sqrt(len(marks)) > _CLEAR_Z)
+    ranks = np.unique(scores[known], return_inverse=True)[1]
+    return abs(correlation(ranks.astype(float), marks[known].astype(float)).z) > _CLEAR_Z
 
 
 def _only_describes(column: Column, outcomes: Table, table: Table, key: str) -> bool:

@@ -56,10 +56,6 @@ def _is_output(column: Column) -> bool:
     return name_of(column.name).prediction >= Says.LIKELY and column.is_numeric and not words.names_models(column.name)
 
 
-def _has_fractions(column: Column) -> bool:
-    return column.is_numeric and not evidence.is_whole(column)
-
-
 def _is_even(column: Column) -> bool:
     """Whether its values are about equally common, as those of models with the same cases are."""
     counts = column.sample.labels.counts
@@ -115,7 +111,9 @@ class _Search:
         """The likeliest first."""
         usable = [one for one in near_the_ends(self.table) if one.variety > 1 and not _is_output(one)]
         usable = [one for one in usable if name_of(one.name).outcome < Says.LIKELY and not name_of(one.name).is_derived]
-        usable.sort(key=lambda one: (_has_fractions(one), not name_of(one.name).says(Meaning.IDENTIFIER), -one.variety))
+        usable.sort(
+            key=lambda one: (evidence.has_fractions(one), not name_of(one.name).says(Meaning.IDENTIFIER), -one.variety)
+        )
         return list(dict.fromkeys(self._among([self.hints.key]) + usable))
 
     @once
@@ -125,7 +123,7 @@ class _Search:
         if table.row_count <= _TRIED_ROWS:
             return table
         anchors = [one for one in self.possible_keys if one.variety * _TRIED_ROWS > table.row_count]
-        for anchor in [one for one in anchors if not _has_fractions(one)][:2]:
+        for anchor in [one for one in anchors if not evidence.has_fractions(one)][:2]:
             if (rows := _rows_like_some(anchor)) is not None:
                 wanted = {*near_the_ends(table), *self.spoken_for, *self._among([self.hints.key]), *self.candidates}
                 kept = (one for one in table.columns if one in wanted or name_of(one.name).meaning)
@@ -140,11 +138,9 @@ class _Search:
         picks = replace(self.hints.picks, actual=NO_COLUMN) if self.hints.outcomes_elsewhere else self.hints.picks
         picks = replace(picks, predictions=tuple(one.name for one in self._among(picks.predictions)))
         try:
-            found = find_columns(Profiles.of(self.table), picks)
+            return find_columns(Profiles.of(self.table), picks).names
         except InputError:
             return None, []
-        outputs = [one.text for one in (*found.predictions, *found.companions)]
-        return found.actual.text if found.actual else None, outputs
 
     def _outputs_beside(self, column: Column) -> tuple[str, ...]:
         """Models that are numbered 0 and 1 look like predicted labels."""

@@ -24,8 +24,6 @@ from core.shapes.layout import ModelFile, Shaped, for_model, near_the_ends
 from core.shapes.long import main_output, renamed
 from core.wording import counted, listed, quoted
 
-_ROW_NUMBERS = ("Column 1", "Row name")
-
 
 def _stem(table: Table) -> str:
     name = table.path.name.removesuffix(".gz").removesuffix(".zip")
@@ -39,18 +37,14 @@ def _file_names(tables: Sequence[Table]) -> list[str]:
     return unique_names(stem if stems.count(stem) == 1 else folder for stem, folder in zip(stems, folders, strict=True))
 
 
-def _has_fractions(column: Column) -> bool:
-    return column.is_numeric and not evidence.is_whole(column)
-
-
 def _possible_keys(tables: Sequence[Table]) -> list[Column]:
     """Columns that every file has, and that tell rows apart. The likeliest first."""
     shared = [one for one in near_the_ends(tables[0]) if all(table.find(one.name) for table in tables)]
     shared = [one for one in shared if all(table[one.name].is_all_different for table in tables) and one.variety > 1]
     shared = [one for one in shared if not (name_of(one.name).prediction or name_of(one.name).outcome >= Says.LIKELY)]
     # Row numbers that pandas or R wrote say less than a named ID does.
-    shared.sort(key=lambda one: (one.name in _ROW_NUMBERS, not _is_named_as_key(one)))
-    return [one for one in shared if not _has_fractions(one)]
+    shared.sort(key=lambda one: (one.name in evidence.ROW_NUMBERS, not _is_named_as_key(one)))
+    return [one for one in shared if not evidence.has_fractions(one)]
 
 
 def _is_named_as_key(column: Column) -> bool:
@@ -65,8 +59,8 @@ def _is_truth(column: Column, table: Table, namesakes: list[Column]) -> bool:
     if name_of(_stem(table)).outcome >= Says.LIKELY or {"solution", "answers"} & set(words(_stem(table))):
         return True
     if not namesakes:
-        return name.outcome >= Says.MAYBE and not _has_fractions(column)
-    return not _has_fractions(column) and all(map(_has_fractions, namesakes))
+        return name.outcome >= Says.MAYBE and not evidence.has_fractions(column)
+    return not evidence.has_fractions(column) and all(map(evidence.has_fractions, namesakes))
 
 
 def _roles_in(table: Table, tables: Sequence[Table], key: str | None, picks: RolePicks) -> tuple[str | None, list[str]]:
@@ -83,12 +77,10 @@ def _roles_in(table: Table, tables: Sequence[Table], key: str | None, picks: Rol
         return (rest[0].name, []) if is_truth or (actual and not namesakes) else (None, [rest[0].name])
     own = RolePicks(actual.name if actual else NO_COLUMN if picks.actual == NO_COLUMN else None, given)
     try:
-        found = find_columns(Profiles.of(replace(table, columns=tuple(rest))), own)
+        return find_columns(Profiles.of(replace(table, columns=tuple(rest))), own).names
     except InputError:
         named = actual or next((one for one in rest if name_of(one.name).outcome >= Says.LIKELY), None)
         return named.name if named else None, [one.name for one in rest if name_of(one.name).prediction]
-    outputs = [one.text for one in (*found.predictions, *found.companions)]
-    return found.actual.text if found.actual else None, outputs
 
 
 def find_files(tables: Sequence[Table], key: str | None, picks: RolePicks) -> tuple[ModelFile, ...]:
@@ -119,7 +111,7 @@ def _key_of_two_names(tables: Sequence[Table]) -> str | None:
 def find_key(tables: Sequence[Table]) -> str | Question | None:
     """None if the files can only be matched row by row."""
     keys = _possible_keys(tables)
-    if all(one.name in _ROW_NUMBERS for one in keys) and (pair := _key_of_two_names(tables)):
+    if all(one.name in evidence.ROW_NUMBERS for one in keys) and (pair := _key_of_two_names(tables)):
         return pair
     if len(named := list(filter(_is_named_as_key, keys))) == 1 or len(keys) == 1:
         return (named or keys)[0].name
@@ -211,7 +203,8 @@ def with_files(shaped: Shaped, others: Sequence[Table], files: Sequence[ModelFil
         table.path.name + f" (as {quoted(file.name)})" * (name != file.name)
         for table, name, file in zip([first, *others], _file_names([first, *others]), paired, strict=True)
     )
-    lead = [f"Rows of {names} were matched {f'on {key_in_words(first, key)}' if key else 'by their order'}."] * bool(
-        others
-    )
-    return shaped.with_columns(columns, parts, *lead, *notes)
+    if others:
+        notes.insert(
+            0, f"Rows of {names} were matched {f'on {key_in_words(first, key)}' if key else 'by their order'}."
+        )
+    return shaped.with_columns(columns, parts, *notes)

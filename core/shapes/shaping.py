@@ -25,12 +25,12 @@ _FEW_TARGETS = 4
 @dataclass(frozen=True)
 class Inputs:
     file: Table
-    more_predictions: Sequence[Table] = ()
-    outcomes: Table | None = None
-    outcome: Column | None = None
-    unmatched: str | None = None
-    blank_sets: str | None = None
-    logarithms: Pairs = ()
+    more_predictions: Sequence[Table]
+    outcomes: Table | None
+    outcome: Column | None
+    unmatched: str | None
+    blank_sets: str | None
+    logarithms: Pairs
 
 
 def _with_vectors(table: Table, picks: RolePicks) -> Shaped:

@@ -1,5 +1,7 @@
 """Logarithms become the amounts that they stand for."""
 
+from dataclasses import replace
+
 import pyarrow as pa
 
 from core.reading.column import Column
@@ -12,12 +14,14 @@ from core.wording import quoted
 def with_logarithms_undone(shaped: Shaped, logarithms: Pairs) -> Shaped:
     """A column that the table lacks is passed over, as next month's outcome may be."""
     for name, kind in logarithms:
-        if kind != Logarithm.NONE and (column := shaped.table.find(name)):
+        if not (column := shaped.table.find(name)):
+            continue
+        if kind == Logarithm.NONE:
+            note = f"{quoted(column.name)} is compared as it is, though it may be on a log scale."
+            shaped = replace(shaped, notes=(*shaped.notes, note))
+        else:
             amounts = pa.array(Logarithm(kind).undone(column.numbers), from_pandas=True)
             undone = Column(column.name, pa.chunked_array([amounts]), origin=column.origin)
-            shaped = shaped.with_columns(
-                (undone if one is column else one for one in shaped.table.columns),
-                {},
-                f"{quoted(column.name)} held logarithms ({kind}), which were turned back into amounts.",
-            )
+            note = f"{quoted(column.name)} held logarithms ({kind}), which were turned back into amounts."
+            shaped = shaped.with_columns((undone if one is column else one for one in shaped.table.columns), {}, note)
     return shaped

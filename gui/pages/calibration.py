@@ -90,7 +90,7 @@ class Answer(View):
 
     def _drop(self) -> None:
         if (study := self.session.study) and (made := study.model.recalibrated):
-            self.session.edit(partial(fitting.without_recalibration, made=made))
+            self.session.edit(partial(fitting.without_derived, made=made))
 
 
 class Evidence(View):

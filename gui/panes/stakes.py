@@ -162,7 +162,7 @@ class StakesPane(View):
 
     def _drop_ranking(self) -> None:
         if (study := self.session.study) and (valued := study.model.valued):
-            self.session.edit(partial(fitting.without_valuation, valued=valued))
+            self.session.edit(partial(fitting.without_derived, made=valued))
 
     def _set_prevalence(self) -> None:
         self._prevalence.setEnabled(self._stated.isChecked())

@@ -8,6 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from core.analysis import source
 from tests.helpers import evaluate, refusal, table, values
+from tests.months import MARCH
 
 
 def study_table():
@@ -60,3 +61,10 @@ def test_the_file_is_read_once(write, monkeypatch):
     monkeypatch.setattr(source, "read_table", lambda *given: reads.append(given) or read_table(*given))
     refusal(write(table(**study_table())))
     assert len(reads) == 1
+
+
+def test_a_review_zone_is_not_held_against_a_cutoff_that_was_never_asked_for(csv):
+    path = csv(MARCH.rename(columns={"score": "marker"}))
+    said = refusal(path, "--cutoff", "0.8", "--review-from", "0.6")
+    assert said.endswith("add: --prediction marker\n")
+    assert "not enough" not in said

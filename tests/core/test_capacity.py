@@ -173,3 +173,16 @@ def test_another_file_never_gets_the_places_of_this_one(csv, tmp_path):
     evaluate(csv(MARCH), "--actual", "actual", "--term", "amount", "--save", saved, verb="fit")
     with pytest.raises(InputError, match="picked anew"):
         predictions_for(read_table(csv(APRIL, "april.csv")), study(saved, "--top", 20).model)
+
+
+@pytest.mark.parametrize("per", [None, "week"])
+def test_a_fit_flags_the_top_of_its_test_rows(csv, tmp_path, per):
+    fit, rows = (csv(TIED.drop(columns="score")), "--actual", "actual", "--term", "amount"), tmp_path / "rows.csv"
+    found = model(*fit, "--top", 6, *(("--per", per) if per else ()), "--rows", rows, verb="fit")
+    marks = next(column for _, column in pd.read_csv(rows).items() if set(column) == {"train", "test"})
+    held_out = TIED.assign(score=TIED["amount"])[(marks == "test").to_numpy()]  # The fit rises with the amount.
+    lines = held_out["day"].dt.to_period(PERIODS[per]) if per else held_out["id"] * 0
+    assert (cells(found), found["top"], found["per"]) == (counts_of(held_out, top_of(held_out, 6, lines)), 6, per)
+    assert "can't go with --cutoff" in refusal(*fit, "--top", 6, "--cutoff", 0.3, verb="fit")
+    assert "--per needs --top" in refusal(*fit, "--per", "day", verb="fit")
+    assert "needs two classes" in refusal(fit[0], "--actual", "age", "--term", "amount", "--top", 6, verb="fit")

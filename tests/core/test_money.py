@@ -171,5 +171,5 @@ def test_favouring_large_amounts_is_no_weak_spot_of_a_ranking_by_value(csv):
 
 def test_a_list_without_outcomes_is_not_called_left_out(csv, tmp_path):
     frame = APRIL.drop(columns="actual").assign(score=APRIL["score"].mask(APRIL["id"] == 1))
-    evaluate(csv(frame), "--prediction", "score", "--top", 20, "--rows", tmp_path / "rows.csv")
+    evaluate(csv(frame), "--actual=", "--prediction", "score", "--top", 20, "--rows", tmp_path / "rows.csv")
     assert [row["Left out because"] for row in read_rows(tmp_path / "rows.csv")] == ["no prediction"] + [""] * 599

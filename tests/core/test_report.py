@@ -9,6 +9,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from core.analysis.exhibits import study_behind
 from core.charts.chart import KINDS
 from core.charts.ticks import ticks_of
 from core.export.panels import Subject
@@ -256,6 +257,14 @@ def test_added_views_reach_the_findings_and_print_once(csv, told, tmp_path):
     assert {"Recall by zone.", "Recall by age.", "Figures by age"} <= set(captions)
     evaluate(saved, "--segment=", "--figures", tmp_path / "f.xlsx")
     assert openpyxl.load_workbook(tmp_path / "f.xlsx")["2 score by zone"]["A1"].value == "zone"
+
+
+def test_an_added_view_keeps_its_own_colours_and_axes_and_takes_the_house_style(csv, tmp_path):
+    path, saved = csv(MARCH.assign(actual=MARCH["age"], score=MARCH["age"] + MARCH["score"])), tmp_path / "a.sugarcube"
+    evaluate(path, "--colour-by", "zone", "--axes", "log", "--add-to-report", "actual-predicted", "--save", saved)
+    later = study(saved, "--colour-by", "amount", "--axes", "linear", "--chart-dpi", "600")
+    looks = study_behind(later.analysis.exhibits[0], later).analysis.looks
+    assert (looks.colour_by, looks.axes, looks.style.dpi) == ("zone", "log", 600)
 
 
 def test_captions_name_the_models_that_are_drawn_in_the_user_s_words(write, told):

@@ -194,6 +194,26 @@ def test_a_lone_flag_that_the_score_does_not_track_is_asked_about():
     assert roles_of({"kept": SICK, "probability": CHANCE}).actual == "kept"
 
 
+MEMBER = (np.random.default_rng(5).logistic(size=ROWS) + 1.5 < SIGNAL).astype(int)
+
+
+@pytest.mark.parametrize("picks", [{}, {"predictions": ("score",)}])
+@pytest.mark.parametrize("scores", [CHANCE, 600 + 40 * SIGNAL])
+@pytest.mark.parametrize("flag", [MEMBER, np.array(["no", "yes"])[MEMBER], np.array(["Basic", "Plus"])[MEMBER]])
+def test_a_lone_flag_that_the_score_only_goes_with_is_asked_about(flag, scores, picks):
+    asked = question_of({"id": np.arange(ROWS), "is_member": flag, "score": scores}, **picks)
+    assert (asked.topic, asked.options) == (Topic.ACTUAL, ("is_member", ""))
+
+
+def test_a_lone_flag_is_taken_on_a_name_and_with_a_note_on_its_values():
+    assert question_of({"is_member": SICK, "renewal_probability": CHANCE}).topic is Topic.ACTUAL
+    for columns in ({"is_member": MEMBER, "member_score": CHANCE}, {"is_fraud": MEMBER, "score": CHANCE}):
+        assert (roles_of(columns).actual, roles_of(columns).notes) == (next(iter(columns)), ())
+    for columns in ({"is_member": SICK, "score": CHANCE}, {"is_member": MEMBER, "score": CHANCE, "pred": CALLED}):
+        assert roles_of(columns).notes[0].startswith("Only its values suggest that “is_member” is what really happened")
+        assert roles_of(columns, actual="is_member").notes == ()
+
+
 @pytest.mark.parametrize(("name", "scores"), [("value", CHANCE), ("m1", CHANCE.round(2)), ("anomaly", SIGNAL)])
 def test_labels_cut_from_an_unnamed_score_are_no_outcome(name, scores):
     labels = (SIGNAL > 0).astype(int) if name == "anomaly" else CALLED

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from core.analysis.suspects import logged_in
 from core.problems import Topic
 from tests.core.test_roles_readings import (
     AGE,
@@ -25,8 +26,9 @@ from tests.core.test_roles_readings import (
     names_of,
     question_of,
     roles_of,
+    table_of,
 )
-from tests.helpers import cells, model, refusal, table, values
+from tests.helpers import cells, evaluate, model, refusal, table, values
 
 CODED = np.array(["LABEL_0", "LABEL_1", "LABEL_2"])
 MAIL = np.array(["ham", "spam"])
@@ -101,9 +103,17 @@ def test_correct_may_hold_the_right_labels():
         ({"actual": PRICE, "predicted": GOOD / 1000}, None),
     ],
 )
-def test_a_logarithm_beside_an_amount_gets_a_note(columns, logarithm):
-    noted = [note.split(" seems")[0] for note in roles_of(columns).notes if "log scale" in note]
-    assert noted == ([f"“{logarithm}”"] if logarithm else [])
+def test_a_logarithm_beside_an_amount_is_noticed(columns, logarithm):
+    assert [one.column for one in logged_in(roles_of(columns), table_of(columns))] == [logarithm] * bool(logarithm)
+
+
+def test_logarithms_of_a_target_that_is_not_open_are_asked_about_too(write):
+    logs = np.log(AREA.clip(1)) + COIN / 9
+    path = write(table(actual_price=PRICE, pred_price=GOOD, actual_area=AREA.clip(1), pred_area=logs))
+    assert "“pred_area” seems to be on a log scale" in evaluate(path)["targets"][1]["reason"]
+    kept = evaluate(path, "--logarithm", "pred_area=none")
+    assert values(kept["targets"][1]["models"][0])["mae"] == pytest.approx(np.mean(np.abs(AREA.clip(1) - logs)))
+    assert "“pred_area” is compared as it is, though it may be on a log scale." in kept["notes"]
 
 
 @pytest.mark.parametrize(
