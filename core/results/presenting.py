@@ -40,8 +40,13 @@ def presenter(study: Study) -> Presenter:
 
 
 def comparable_metrics(study: Study) -> list[Metric]:
-    """A ranking by expected value gives up some positives for money, so then money is what tells most."""
+    """A ranking by expected value gives up some positives for money, so then money is what tells most.
+
+    Labels have no curve, and a headline such as precision would crown a model that flags almost nothing.
+    """
     metrics = presenter(study).comparable_metrics(study.evaluation)
+    if study.binary and not study.analysis.top and len(study.models) > max(1, len(study.scored_models)):
+        return sorted(metrics, key=lambda one: (one is not counts.value, one is not counts.balanced_accuracy))
     return sorted(metrics, key=lambda metric: metric is not counts.value) if study.valued else metrics
 
 

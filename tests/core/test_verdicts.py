@@ -164,3 +164,13 @@ def test_a_useless_first_cutoff_is_pointed_out(write, power, extent):
     notes = [note for note in evaluate(path)["notes"] if "first cutoff" in note]
     assert [extent in note for note in notes] == [True] * bool(extent)
     assert not any("first cutoff" in note for note in evaluate(path, "--cutoff", "0.5")["notes"])
+
+
+@pytest.mark.parametrize("words", ["plain", "clinical"])
+def test_the_best_labels_are_not_those_that_flag_almost_nothing_or_everything(write, words):
+    actual = [0, 1] * 100
+    sound = [1 - one if row % 20 < 2 else one for row, one in enumerate(actual)]
+    path = write(table(actual=actual, shy=actual[:20] + [0] * 180, eager=actual[:20] + [1] * 180, sound=sound))
+    models = [word for name in ("shy", "eager", "sound") for word in ("--prediction", name)]
+    best = evaluate(path, "--actual", "actual", *models, "--words", words, intervals=True)["best"]
+    assert (best["metric"], best["model"], sorted(best["worse"])) == ("balanced_accuracy", "sound", ["eager", "shy"])
