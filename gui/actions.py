@@ -38,7 +38,7 @@ WORDS_OFFERED = {
 ABOUT = f"""<h3>Sugarcube {VERSION}</h3>
 <p>See how good a model's predictions are, and where to put the cutoff.</p>
 <p>It works offline, and your data never leaves this computer.</p>
-<p>Built on Qt and PySide6, pyqtgraph, matplotlib, Arrow, pandas, numpy, scipy and statsmodels.
+<p>Built on Qt and PySide6, pyqtgraph, matplotlib, Arrow, pandas, numpy and scipy.
 The samples are credited in the guide.</p>"""
 
 

@@ -31,19 +31,20 @@ def _solve(design: Design, values: Values, outcome: Floats, training: Ints, is_l
             f"{listed(terms[1:])} and the intercept are {len(terms)} terms, for only {counted(len(training))} to train "
             "on. A fit needs more rows than terms: use fewer terms, or a smaller test share."
         )
-    if is_logistic:
-        try:
-            limits.check_size(16 * len(training) * len(terms))
-        except InputError as error:
-            raise InputError(f"This fit is too large: {error}") from None
-        return logistic(design.matrix(values, training), outcome[training], terms)
 
     def with_outcome(rows: Ints) -> Floats:
         block = design.matrix(values, rows, spare_columns=1)
         block[:, -1] = outcome[rows]
         return block
 
-    return least_squares(map(with_outcome, blocks(training, len(terms))), terms, len(training))
+    parts = map(with_outcome, blocks(training, len(terms)))
+    if not is_logistic:
+        return least_squares(parts, terms, len(training))
+    try:
+        limits.check_size(8 * len(training) * len(terms))
+    except InputError as error:
+        raise InputError(f"This fit is too large: {error}") from None
+    return logistic(list(parts), terms, len(training))
 
 
 def _by_cluster(

@@ -1,7 +1,6 @@
 """Least squares and logistic regression, with the checks that keep their numbers meaningful."""
 
 import math
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -17,6 +16,8 @@ from core.wording import listed, quoted
 COLLINEAR_BELOW = 1e-12
 REDUNDANT_BELOW = 1e-10
 FLAT_BELOW = 1e-7
+SETTLED_BELOW = 1e-8
+MOST_STEPS = 60
 
 Places = tuple[int, ...]
 
@@ -104,27 +105,51 @@ def _separation(culprits: Sequence[str]) -> InputError:
     )
 
 
-def logistic(matrix: Floats, outcome: Floats, names: Sequence[str]) -> Solution:
-    from statsmodels.discrete.discrete_model import Logit
+def _refuse_lone_separators(blocks: Sequence[Floats], names: Sequence[str]) -> None:
+    lows, highs = np.full((2, len(names)), np.inf), np.full((2, len(names)), -np.inf)
+    for block in blocks:
+        for outcome in (0, 1):
+            rows = block[block[:, -1] == outcome, :-1]
+            lows[outcome] = np.minimum(lows[outcome], rows.min(axis=0, initial=np.inf))
+            highs[outcome] = np.maximum(highs[outcome], rows.max(axis=0, initial=-np.inf))
+    for place in np.flatnonzero((lows[0] >= highs[1])[1:] | (lows[1] >= highs[0])[1:])[:1]:
+        raise _separation([names[place + 1]])
 
-    blocks = (np.array(matrix[start : start + 20_000], order="F") for start in range(0, len(matrix), 20_000))
-    inverse = _inverse(_triangle(blocks, names), names)
-    for name, column in zip(names[1:], matrix.T[1:], strict=True):
-        ones, zeros = column[outcome == 1], column[outcome == 0]
-        if ones.min() >= zeros.max() or zeros.min() >= ones.max():
-            raise _separation([name])
 
+def _slopes(blocks: Sequence[Floats], values: Floats) -> tuple[Floats, Floats]:
+    """The gradient and the curvature of the logistic likelihood."""
+    from scipy.special import expit
+
+    gradient, curvature = np.zeros(len(values)), np.zeros((len(values), len(values)))
+    for block in blocks:
+        checkpoint()
+        columns, outcome = block[:, :-1], block[:, -1]
+        chances = expit(columns @ values)
+        gradient += (outcome - chances) @ columns
+        weighted = columns * np.sqrt(chances * (1 - chances))[:, None]
+        curvature += weighted.T @ weighted
+    return gradient, curvature
+
+
+def logistic(blocks: Sequence[Floats], names: Sequence[str], rows: int) -> Solution:
+    """Newton's method. Each block has the outcome as its last column, and is overwritten."""
+    triangle = _triangle((block[:, :-1].copy("F") for block in blocks), names)
+    inverse = _inverse(triangle, names) * np.sqrt(rows)
+    _refuse_lone_separators(blocks, names)
     # On orthogonal columns, a flat direction of the likelihood can only mean separation.
-    inverse *= np.sqrt(len(matrix))
-    model = Logit(outcome, matrix @ inverse, check_rank=False, hasconst=False)
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        try:
-            fitted = model.fit(maxiter=60, disp=False, callback=lambda _: checkpoint())
-        except np.linalg.LinAlgError:
-            raise _separation(names[1:]) from None
-        curvatures, directions = np.linalg.eigh(np.nan_to_num(-model.hessian(fitted.params)))
-    if curvatures[0] < FLAT_BELOW * len(matrix) or not fitted.mle_retvals["converged"]:
-        parts = np.abs(inverse @ directions[:, 0])[1:] * matrix[:, 1:].std(axis=0)
-        raise _separation([name for name, part in zip(names[1:], parts, strict=True) if part >= parts.max() / 100])
-    root = inverse @ directions / np.sqrt(curvatures)
-    return Solution(inverse @ fitted.params, np.linalg.norm(root, axis=1), root)
+    for block in blocks:
+        checkpoint()
+        block[:, :-1] = block[:, :-1] @ inverse
+    values = np.zeros(len(names))
+    for _ in range(MOST_STEPS):
+        gradient, curvature = _slopes(blocks, values)
+        curvatures, directions = np.linalg.eigh(curvature)
+        if curvatures[0] < FLAT_BELOW * rows:
+            break
+        values += (step := directions @ (gradient @ directions / curvatures))
+        if np.abs(step).max() < SETTLED_BELOW:
+            root = inverse @ directions / np.sqrt(curvatures)
+            return Solution(inverse @ values, np.linalg.norm(root, axis=1), root)
+    # Below the intercept's row, the triangle holds each column's spread around its mean.
+    parts = (np.abs(inverse @ directions[:, 0]) * np.linalg.norm(triangle[1:], axis=0))[1:]
+    raise _separation([name for name, part in zip(names[1:], parts, strict=True) if part >= parts.max() / 100])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise, repeat, starmap
 from typing import TypeVar
 
 import numpy as np
@@ -173,20 +174,27 @@ class Ranking:
 
         return Tally(between(self.positives, levels.positive_ranks), between(self.negatives, levels.negative_ranks))
 
+    def stretches(self) -> list["Ranking"]:
+        """The rows with an outcome in parts that stay in the processor's cache, lowest first. Ties stay together."""
+        edges = np.unique(self.positives.scores[SCORES_AT_ONCE::SCORES_AT_ONCE])
+
+        def cut(side: Side) -> list[Side]:
+            spans = starmap(slice, pairwise([0, *side.rank_of(edges).tolist(), len(side)]))
+            return [Side(side.scores[span], None if side.weights is None else side.weights[span]) for span in spans]
+
+        return list(map(Ranking, cut(self.positives), cut(self.negatives), repeat(Side(np.empty(0)))))
+
     def in_stretches(self, work: Callable[[Tally], Value]) -> list[Value]:
-        """Works through the exact tally a stretch at a time, which stays in the processor's cache."""
-        sides, edges = self.sides[:2], np.unique(self.positives.scores[SCORES_AT_ONCE::SCORES_AT_ONCE])
-        bounds = [[0, *side.rank_of(edges).tolist(), len(side)] for side in sides]
-        whole = self.positives.total, self.negatives.total
+        """Works through the exact tally a stretch at a time."""
+        parts, whole = self.stretches(), (self.positives.total, self.negatives.total)
+        ends = np.cumsum([(len(part.positives), len(part.negatives)) for part in parts], axis=0)
 
         def stretch(place: int) -> Value:
-            spans = [(side, slice(*ranks[place : place + 2])) for side, ranks in zip(sides, bounds, strict=True)]
-            ours, theirs = (Side(s.scores[span], None if s.weights is None else s.weights[span]) for s, span in spans)
-            tp, fp = (side.total - side.weight_below(span.stop) for side, span in spans)
-            part = Ranking(ours, theirs, self.unknown)
+            part = parts[place]
+            tp, fp = (side.total - side.weight_below(end) for side, end in zip(self.sides, ends[place], strict=False))
             return work(replace(part.tally(part.levels()), above=(tp, fp), whole=whole))
 
-        return list(in_parallel(stretch, range(len(edges) + 1)))
+        return list(in_parallel(stretch, range(len(parts))))
 
     def distinct_scores(self) -> Floats:
         """Highest first."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from core.memo import once
 
 FEWEST_ROWS = 10
 TOO_FEW_ROWS = f"an interval needs at least {FEWEST_ROWS} rows"
+NO_SPREAD = "it is the same on every row"
 # Past this many rows or clusters, the t-test gives the same answer as halving.
 MOST_UNITS_HALVED = 2_000
 # What happens once in n rows may, by the rule of three, be three times as common as it was seen to be. The longer the
@@ -40,6 +42,79 @@ def _skewed_reach(reach: float, skew: float) -> float:
     """Standard errors to the upper end, when the pulls are skewed (Hall, 1992). Skew never shortens a side."""
     skew = min(skew, 0.5)
     return reach if skew < 1e-6 else max(reach, -3 / skew * (math.cbrt(1 - skew * (reach + skew / 6)) - 1))
+
+
+@dataclass(frozen=True)
+class _Pulls:
+    """How the rows pull a figure: the sum of their cubes, in standard errors, and the furthest down and up."""
+
+    skew: float
+    lowest: float
+    highest: float
+
+    @staticmethod
+    def of(pulls: Floats, copies: Floats, error: float) -> "_Pulls":
+        scaled = pulls / error
+        return _Pulls(float((scaled * scaled * scaled) @ copies), float(pulls.min()), float(pulls.max()))
+
+    def furthest(self, side: int) -> float:
+        return self.highest if side > 0 else -self.lowest
+
+
+def _skewed_interval(
+    value: float, variance: Variance, shape: Shape, size: float, rows: _Pulls, units: _Pulls
+) -> Estimate:
+    """Student's interval, made longer on the side to which the `units` are skewed. They are groups, or the `rows`."""
+    error, reach = variance.error, variance.reach
+    lengths = {side: error * _skewed_reach(reach, side * units.skew) for side in (-1, 1)}
+    if side := shape.long_tail:
+        # Distance from the limit scatters by factors, as a variance does.
+        room = abs(value - shape.bounds[side < 0])
+        stretch = math.exp(min(reach * error / room, 3)) if room > 0 else 1
+        worst = min(rows.furthest(side) * variance.value / variance.if_independent, units.furthest(side))
+        unseen = np.clip(rows.skew * rows.skew * size, *UNSEEN_WORST_ROWS)
+        lengths[-side] = room * (1 - 1 / stretch)
+        lengths[side] = max(lengths[side], room * (stretch - 1)) + float(unseen * worst)
+    return Estimate(value, value - lengths[-1], value + lengths[1], error, method=methods.SKEWED_T)
+
+
+class Powers(NamedTuple):
+    """Of some values: their number and mean, the sums of the squares and cubes of their deviations, and their ends."""
+
+    rows: int
+    mean: float
+    squares: float
+    cubes: float
+    lowest: float
+    highest: float
+
+    @staticmethod
+    def of(values: Floats) -> "Powers":
+        deviations = values - (mean := float(values.mean()))
+        squares = deviations * deviations
+        return Powers(len(values), mean, squares.sum(), squares @ deviations, values.min(), values.max())
+
+    @staticmethod
+    def together(parts: Sequence["Powers"]) -> "Powers":
+        rows, means, squares, cubes, lowest, highest = np.transpose(parts)
+        shifts = means - (mean := float(means @ (rows / rows.sum())))
+        squares, cubes = squares + rows * shifts**2, cubes + 3 * squares * shifts + rows * shifts**3
+        return Powers(int(rows.sum()), mean, squares.sum(), cubes.sum(), lowest.min(), highest.max())
+
+    def estimate(self, shape: Shape) -> Estimate:
+        """What `Means` gives for the mean of independent rows that all weigh the same."""
+        size, mean = self.rows, self.mean
+        if size < FEWEST_ROWS:
+            return Estimate(mean, no_interval=TOO_FEW_ROWS)
+        variance = Variance(self.squares / size / (size - 1), size - 1, self.squares / size**2)
+        if not variance.error > 1e-13 * abs(mean):
+            return Estimate(mean, no_interval=NO_SPREAD)
+        ends = (self.lowest - mean) / size, (self.highest - mean) / size
+        rows, units = (
+            _Pulls(float(self.cubes / size**3 / spread / math.sqrt(spread)), *ends)
+            for spread in (variance.if_independent, variance.value)
+        )
+        return _skewed_interval(mean, variance, shape, size, rows, units)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,37 +182,24 @@ class Means:
         return replace(found, value=found.value * rows / max(rows - 1, 1), freedom=max(rows - 1, 2))
 
     def estimate(self, formula: Formula, value: float, shape: Shape = Shape()) -> Estimate:
-        """Student's interval, made longer on the side to which the rows are skewed."""
         if lack := self._sampling.lack or (self.evaluation.size < FEWEST_ROWS and TOO_FEW_ROWS):
             return Estimate(value, no_interval=lack)
         with np.errstate(all="ignore"):
             influence = self._influence(formula)
             variance = self._variance(influence)
-            error, reach = variance.error, variance.reach
-            if not error > 1e-13 * abs(value):
-                return Estimate(value, no_interval="it is the same on every row")
+            if not variance.error > 1e-13 * abs(value):
+                return Estimate(value, no_interval=NO_SPREAD)
             # A count stands for that many rows, each with a pull of its own.
             pulls = influence if self.evaluation.counted else influence * self.weights
             copies = self.weights if self.evaluation.counted else np.ones(len(pulls))
-            units, unit_copies = pulls, copies
-            if variance.grouping:
-                units, unit_copies = variance.grouping.sums(pulls * copies), np.ones(variance.grouping.count)
-            scaled = units / error
-            skew = float((scaled * scaled * scaled) @ unit_copies)
-            lengths = {side: error * _skewed_reach(reach, side * skew) for side in (-1, 1)}
-            if side := shape.long_tail:
-                # Distance from the limit scatters by factors, as a variance does.
-                room = abs(value - shape.bounds[side < 0])
-                stretch = math.exp(min(reach * error / room, 3)) if room > 0 else 1
-                worst = min(np.max(side * pulls) * variance.value / variance.if_independent, np.max(side * units))
-                own = pulls / math.sqrt(variance.if_independent)
-                unseen = np.clip(((own * own * own) @ copies) ** 2 * self.evaluation.size, *UNSEEN_WORST_ROWS)
-                lengths[-side] = room * (1 - 1 / stretch)
-                lengths[side] = max(lengths[side], room * (stretch - 1)) + float(unseen * worst)
-            ends = [value - lengths[-1], value + lengths[1]]
-            if np.isfinite(shape.bounds).all():
-                ends += self._along_the_slope(formula, influence, reach * error)
-        return Estimate(value, min(ends), max(ends), error, method=methods.SKEWED_T)
+            rows, grouping = _Pulls.of(pulls, copies, math.sqrt(variance.if_independent)), variance.grouping
+            sums = (grouping.sums(pulls * copies), np.ones(grouping.count)) if grouping else (pulls, copies)
+            units = _Pulls.of(*sums, variance.error)
+            found = _skewed_interval(value, variance, shape, self.evaluation.size, rows, units)
+            if not np.isfinite(shape.bounds).all():
+                return found
+            ends = *(found.interval or ()), *self._along_the_slope(formula, influence, variance.reach * variance.error)
+        return replace(found, low=min(ends), high=max(ends))
 
     def _along_the_slope(self, formula: Formula, influence: Floats, length: float) -> list[float]:
         """The figure when the means move that far. A square near 0 has no slope, but still moves."""

@@ -10,7 +10,7 @@ from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.ranking import Ranking, Tally
 from core.inference.cells import FEWEST_GROUPS_IN_CLASS, TOO_FEW_GROUPS_IN_CLASS
-from core.inference.resampling import draw_totals, halves
+from core.inference.resampling import draw_totals, halves, sums_by
 from core.inference.sampling import Grouping, Variance, between_groups, is_grouped, sampling_of
 
 FEWEST_IN_CLASS = 10
@@ -56,20 +56,30 @@ def _of_independent_rows(evaluation: Binary, value: float) -> Variance:
     return Variance(value, max(float(kish) / 2, 2), value)
 
 
-def _placement_variance(placements: Floats, weights: Floats, squares: Floats, rows: float) -> float:
-    centred = placements - placements @ weights / weights.sum()
-    return float(squares @ centred**2 / weights.sum() ** 2 * rows / (rows - 1))
+def _placements(tally: Tally, squares: Tally) -> Floats:
+    """For each class: its weight, its mean placement, and the sum of squares around that mean."""
+    beaten_by, beats = tally.fp - tally.negatives / 2, tally.tp - tally.positives / 2
+    sides = (beaten_by, tally.positives, squares.positives), (beats, tally.negatives, squares.negatives)
+    found = np.zeros((2, 3))
+    for sums, (placements, weights, squared) in zip(found, sides, strict=True):
+        if weight := weights.sum():
+            placements -= (mean := placements @ weights / weight)
+            sums[:] = weight, mean, squared @ (placements * placements)
+    return found
 
 
 def _delong(evaluation: Binary) -> float:
-    """DeLong, DeLong and Clarke-Pearson (1988), from each row's share of the other class that it beats."""
-    ranking, levels = evaluation.ranking, evaluation.ranking.levels()
-    tally = ranking.tally(levels)
-    squares = tally if evaluation.counted else ranking.tally(levels, squared=True)
-    rows = [side.total if evaluation.counted else len(side) for side in ranking.sides]
-    beaten_by, beats = (tally.fp - tally.negatives / 2) / tally.fp[-1], (tally.tp - tally.positives / 2) / tally.tp[-1]
-    of_positives = _placement_variance(beaten_by, tally.positives, squares.positives, rows[0])
-    return of_positives + _placement_variance(beats, tally.negatives, squares.negatives, rows[1])
+    """DeLong, DeLong and Clarke-Pearson (1988). A row's placement is the weight of the other class above it."""
+    ranking = evaluation.ranking
+    if evaluation.counted:
+        parts = ranking.in_stretches(lambda tally: _placements(tally, tally))
+    else:
+        levels = ranking.levels()
+        parts = [_placements(ranking.tally(levels), ranking.tally(levels, squared=True))]
+    weights, means, squares = np.transpose(parts)
+    between = weights * (means - np.average(means, axis=1, weights=weights, keepdims=True)) ** 2
+    rows = np.array([side.total if evaluation.counted else len(side) for side in ranking.sides[:2]])
+    return float((squares + between).sum(1) @ (rows / (rows - 1)) / weights.sum(1).prod() ** 2)
 
 
 def area_influence(ranking: Ranking, scores: Floats, is_positive: Mask) -> Floats:
@@ -119,6 +129,12 @@ def _drawn_alone(evaluation: Binary) -> list[Tally]:
     return [Tally(positives, negatives)]
 
 
+def _tally_of(draws: Floats) -> Tally:
+    """From each draw's totals at the negatives' levels, and then at the positives'."""
+    negatives, positives = np.split(draws, 2, axis=1)
+    return Tally(positives, negatives)
+
+
 def _drawn_together(baseline: Binary, model: Binary) -> list[Tally]:
     """Over cells of class, level and level."""
     rows, size = baseline.judged, LEVELS_PAIRED
@@ -129,10 +145,7 @@ def _drawn_together(baseline: Binary, model: Binary) -> list[Tally]:
     filled = np.flatnonzero(totals)
     draws = draw_totals(totals[filled], None if baseline.counted else np.bincount(cells, weights**2)[filled], DRAWS)
     truth, *levels = np.unravel_index(filled, shape)
-    return [
-        Tally(*(draws @ ((level[:, None] == np.arange(size)) & (truth == side)[:, None]) for side in (1, 0)))
-        for level in levels
-    ]
+    return [_tally_of(sums_by(truth * size + level, 2 * size, draws)) for level in levels]
 
 
 def _halved(models: Sequence[Binary], grouping: Grouping, weights: Floats | None) -> tuple[list[Tally], float]:
@@ -142,8 +155,7 @@ def _halved(models: Sequence[Binary], grouping: Grouping, weights: Floats | None
     tables = [groups.table(truth * size + _levels(one, size), 2 * size, weights) for one in models]
     by_class = tables[0].reshape(-1, 2, size).sum(2)
     freedom = float(between_groups(by_class, by_class)[1].min())
-    draws = (halves(groups.count, DRAWS) @ table for table in tables)
-    return [Tally(one[:, size:], one[:, :size]) for one in draws], freedom
+    return [_tally_of(halves(groups.count, DRAWS) @ table) for table in tables], freedom
 
 
 def resampled_tallies(*models: Binary) -> list[tuple[list[Tally], float]]:

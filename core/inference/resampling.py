@@ -33,6 +33,11 @@ def draw_totals(
     return seeded().gamma(np.round(means / scale, 8), scale, (draws, len(totals)))
 
 
+def sums_by(codes: Ints, size: int, draws: Floats) -> Floats:
+    """In each draw, the total of the cells that have each code."""
+    return np.array([np.bincount(codes, one, size) for one in draws], float)
+
+
 @lru_cache(maxsize=4)
 def halves(units: int, draws: int) -> Floats:
     """For each draw, 1 for the units in a random half of them. A figure scatters over halves as over samples."""

@@ -18,6 +18,7 @@ from core.inference.resampling import (
     percentile_interval,
     share_interval,
     share_method,
+    sums_by,
 )
 from core.inference.sampling import is_grouped, sampling_of
 from core.inference.slopes import slopes_of
@@ -42,7 +43,7 @@ class Margins:
         """From the totals of some cells of the matrix, with a row of totals for each resample."""
         hits = actual == predicted
         parts = ((cells[:, hits], actual[hits]), (cells, actual), (cells, predicted))
-        return Margins(*(np.array([np.bincount(codes, row, size) for row in totals], float) for totals, codes in parts))
+        return Margins(*(sums_by(codes, size, totals) for totals, codes in parts))
 
     @property
     def total(self) -> Amount:

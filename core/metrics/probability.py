@@ -9,19 +9,24 @@ from core.arrays import Floats
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.rule import Rule
-from core.inference.means import Means
+from core.inference.means import Means, Powers
 from core.inference.ranking import lacks_rows, smaller_class
+from core.inference.sampling import is_grouped
 from core.metrics.counts import lacks_probabilities
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined
+from core.parallel import in_parallel
 from core.roles.roles import ModelColumns, Scale, Task
 from core.wording import counted, number
+
+ROWS_AT_ONCE = 1 << 16
 
 
 def chance_given(evaluation: Binary) -> Floats:
     """For each judged row, the probability that the model gave to what happened."""
     rows = evaluation.judged
-    scores = evaluation.scores[rows]
-    return np.where((evaluation.truth[rows] == 1) != evaluation.columns.lower_is_positive, scores, 1 - scores)
+    # |p − 0| is p, and |p − 1| is 1 − p. Choosing between the two takes several times as long.
+    chances: Floats = evaluation.scores[rows] - (evaluation.truth[rows] == int(evaluation.columns.lower_is_positive))
+    return np.abs(chances)
 
 
 def surprise(evaluation: Evaluation, chances: Floats) -> Floats | Undefined:
@@ -61,17 +66,36 @@ class LossMetric(Metric):
             return "a stated prevalence needs rows of both classes"
         return lacks_probabilities(evaluation)
 
+    def _powers(self, evaluation: Evaluation) -> Powers | None:
+        """For plain rows of two classes. It goes by stretches, so a large file needs no array as long as itself."""
+        if not isinstance(evaluation, Binary) or evaluation.weights is not None or evaluation.prevalence is not None:
+            return None
+
+        def of_stretch(start: int) -> Powers | Undefined | None:
+            losses = self.compute(evaluation.subset(slice(start, start + ROWS_AT_ONCE)))
+            return losses if isinstance(losses, Undefined) else Powers.of(losses) if len(losses) else None
+
+        def together() -> Powers | None:
+            parts = list(in_parallel(of_stretch, range(0, len(evaluation.truth), ROWS_AT_ONCE)))
+            found = [part for part in parts if isinstance(part, Powers)]
+            return None if any(isinstance(part, Undefined) for part in parts) else Powers.together(found)
+
+        return evaluation.remembered((self, "powers"), together)
+
     def _measure(self, evaluation: Evaluation, with_interval: bool) -> Result:
-        losses = Undefined(lack) if (lack := self._lack(evaluation)) else self.compute(evaluation)
-        if isinstance(losses, Undefined):
+        if lack := self._lack(evaluation):
+            return Undefined(lack)
+        lack = lacks_rows(evaluation) if with_interval and self.task is Task.BINARY else None
+        with_interval, shape = with_interval and not lack, self.shape(self.long_tailed)
+        if (powers := self._powers(evaluation)) and not (with_interval and is_grouped(evaluation)):
+            return powers.estimate(shape) if with_interval else Estimate(powers.mean, no_interval=lack)
+        if isinstance(losses := self.compute(evaluation), Undefined):
             return losses
         means = Means([losses], evaluation)
-        value = float(means.values[0])
-        if not with_interval:
-            return Estimate(value)
-        if self.task is Task.BINARY and (lack := lacks_rows(evaluation)):
-            return Estimate(value, no_interval=lack)
-        return means.estimate(lambda mean: mean[0], value, self.shape(self.long_tailed))
+        value = powers.mean if powers else float(means.values[0])
+        return (
+            means.estimate(lambda mean: mean[0], value, shape) if with_interval else Estimate(value, no_interval=lack)
+        )
 
     def paired(self, baseline: Evaluation, model: Evaluation, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         def test() -> Estimate:

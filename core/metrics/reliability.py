@@ -4,13 +4,16 @@ The curve is the best guess at how often each score comes true, among those that
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from core.arrays import Floats, Ints
 from core.evaluation.binary import Binary
+from core.evaluation.ranking import Ranking
 from core.inference.sampling import is_grouped, sampling_of, seeded
 from core.metrics.bins import coarse_bins, design_effects, fine_bins, probabilities
+from core.parallel import in_parallel
 from core.progress import checkpoint
 
 DRAWS = 400
@@ -40,28 +43,42 @@ class Reliability:
         return float(np.average(self.observed, weights=self.weights))
 
 
-def _reliability(evaluation: Binary) -> Reliability:
+def _pooled(positives: Floats, totals: Floats) -> tuple[Ints, Floats, Floats]:
+    """Where each step of the isotonic fit starts, and its weight of positives and of all rows."""
     from scipy.optimize import isotonic_regression
 
+    filled = np.flatnonzero(totals > 0)
+    firsts = filled[isotonic_regression(positives[filled] / totals[filled], weights=totals[filled]).blocks[:-1]]
+    return firsts, np.add.reduceat(positives, firsts), np.add.reduceat(totals, firsts)
+
+
+def _steps(ranking: Ranking, factors: tuple[float, float], counted: bool) -> Floats:
+    """Each step's lowest and highest score, its rows, and its weight of positives and of all rows."""
     # A run of negatives between two positives always ends up in one step, so it can start as one level.
-    ranking, (up, down) = evaluation.ranking, evaluation.class_factors()
     levels = ranking.levels()
     tally = ranking.tally(levels)
-    positives = tally.positives[::-1] * up
-    totals = positives + tally.negatives[::-1] * down
-    filled = np.flatnonzero(totals > 0)
-    found = isotonic_regression(positives[filled] / totals[filled], weights=totals[filled])
-    firsts = filled[found.blocks[:-1]]
+    positives = tally.positives[::-1] * factors[0]
+    firsts, *weights = _pooled(positives, positives + tally.negatives[::-1] * factors[1])
     low, high, rows = np.full(len(firsts), np.inf), np.full(len(firsts), -np.inf), np.zeros(len(firsts))
     for side, ranks in zip(ranking.sides, (levels.positive_ranks, levels.negative_ranks), strict=False):
         bounds: Ints = np.append(ranks[::-1][firsts], len(side))
         has = np.diff(bounds) > 0
         low[has] = np.minimum(low[has], side.scores[bounds[:-1][has]])
         high[has] = np.maximum(high[has], side.scores[bounds[1:][has] - 1])
-        rows += np.diff(side.weight_below(bounds) if evaluation.counted else bounds)
+        rows += np.diff(side.weight_below(bounds) if counted else bounds)
+    return np.array([low, high, rows, *weights])
+
+
+def _reliability(evaluation: Binary) -> Reliability:
+    """Rows that share a step within a stretch share one in the whole, so the stretches' steps are pooled again."""
+    parts = [part for part in evaluation.ranking.stretches() if any(map(len, part.sides))]
+    steps = partial(_steps, factors=evaluation.class_factors(), counted=evaluation.counted)
+    low, high, rows, *weights = np.hstack(list(in_parallel(steps, parts)))
+    firsts, positives, totals = _pooled(*weights)
+    low, high = low[firsts], np.maximum.reduceat(high, firsts)
     if evaluation.has_probabilities:
         low, high = probabilities(evaluation, low), probabilities(evaluation, high)
-    return Reliability(low, high, rows, found.weights, np.clip(found.x[found.blocks[:-1]], 0, 1))
+    return Reliability(low, high, np.add.reduceat(rows, firsts), totals, positives / totals)
 
 
 def reliability(evaluation: Binary) -> Reliability:

@@ -14,7 +14,8 @@ from core.evaluation.confusion import Cell
 from core.evaluation.cutoff_text import rule_text
 from core.evaluation.rule import Top, Zone, Zones
 from core.metrics import counts
-from core.metrics.calibration import BRIER_PARTS, calibration_intercept, calibration_slope, certain_rows
+from core.metrics.calibration import BRIER_PARTS, calibration_intercept, calibration_slope
+from core.metrics.logit_line import certain_rows
 from core.metrics.metric import Effort, Estimate, Metric, Result
 from core.metrics.ranks import average_precision, roc_auc
 from core.metrics.rates import actual_rate, predicted_rate
