@@ -1,7 +1,6 @@
 """All that the window shows: a study with its notes, or what stands in its way. Nothing here touches Qt."""
 
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 from core.analysis.analysis import Analysis
 from core.analysis.mismatches import Mismatch
@@ -9,6 +8,7 @@ from core.analysis.saved import Saved, quick_mark
 from core.analysis.source import Source, load
 from core.analysis.study import Study
 from core.analysis.studying import study_of
+from core.memo import once_each
 from core.metrics.metric import Effort
 from core.problems import InputError, NothingToJudge, Question
 from core.reading.files import checksum_as_read
@@ -20,14 +20,12 @@ from core.words import speaking
 
 # Up to this size, a file that was only copied or saved again is known by its checksum to be the same.
 LARGEST_CHECKSUMMED = 32 << 20
-_MARKS: WeakKeyDictionary[Table, str | None] = WeakKeyDictionary()
 
 
+@once_each
 def _mark_of(table: Table) -> str | None:
-    if table not in _MARKS:
-        is_small = table.fingerprint and table.fingerprint.size <= LARGEST_CHECKSUMMED
-        _MARKS[table] = (checksum_as_read(table) if is_small else None) or quick_mark(table.fingerprint)
-    return _MARKS[table]
+    is_small = table.fingerprint and table.fingerprint.size <= LARGEST_CHECKSUMMED
+    return (checksum_as_read(table) if is_small else None) or quick_mark(table.fingerprint)
 
 
 @dataclass(frozen=True)

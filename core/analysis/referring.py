@@ -29,7 +29,6 @@ from core.roles import evidence
 from core.roles.belonging import MOST_COLUMNS_TRIED
 from core.roles.clusters import guess_cluster
 from core.roles.roles import NO_COLUMN, Pairs, Scale
-from core.roles.scores import span_of
 from core.roles.time_axis import tells_time
 from core.wording import counted, listed, quoted
 
@@ -133,7 +132,7 @@ def _has_other_unit(scale: Scale, own: Column, other: Column) -> bool:
 
     So one stray 57 among probabilities makes no percentages of them.
     """
-    low, high = span_of(other.numbers)
+    low, high = other.span
     fits = 1 < high <= 100 if scale is Scale.PROBABILITY else high <= 1 and not other.is_percent
     if not (fits and low >= 0):
         return False

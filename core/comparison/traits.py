@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from core.arrays import Floats, Ints
 from core.evaluation.groups import MISSING, MOST_GRADES, MOST_GROUPS, band_name, edge_text
+from core.memo import once_each
 from core.problems import InputError
 from core.reading.column import Column
 from core.reading.dates import days_of, holds_dates
@@ -22,8 +22,6 @@ LONGEST_VALUE = 60
 
 # The first and the last bin.
 Run = tuple[int, int]
-
-_KNOWN: "WeakKeyDictionary[Column, Trait | str]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,12 +143,11 @@ def _of_text(column: Column) -> Trait | str:
     return Trait(column.name, codes, len(kept), False, lambda first, last: names[first])
 
 
+@once_each
 def trait_of(column: Column) -> Trait | str:
     """Or what the column holds that makes it none. The bins come from the whole file, as those of segments do."""
-    if column not in _KNOWN:
-        try:
-            read = _of_dates if holds_dates(column) else _of_numbers if column.is_numeric else _of_text
-            _KNOWN[column] = read(column)
-        except InputError:
-            _KNOWN[column] = "dates or numbers that can be read in two ways"
-    return _KNOWN[column]
+    try:
+        read = _of_dates if holds_dates(column) else _of_numbers if column.is_numeric else _of_text
+        return read(column)
+    except InputError:
+        return "dates or numbers that can be read in two ways"

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from core.arrays import Ints, Mask
 from core.reading import limits
-from core.reading.cells import unguarded
+from core.reading.cells import text_and_ends, unguarded
 from core.reading.header import Header
 from core.reading.options import ReadOptions
 from core.reading.table import Lines, Table, make_table
@@ -44,8 +44,20 @@ def _rows_where_all(columns: list[pa.Array], texts: Iterable[str]) -> Mask | Non
     return np.asarray(found)
 
 
+def _may_be_filler(cells: pa.Array, name: str) -> bool:
+    """Whether a cell is empty, or starts with a space or as its column's name does. This glance spares most blocks."""
+    text, ends = text_and_ends(cells)
+    if (ends[1:] == ends[:-1]).any():
+        return True
+    firsts = text.take(ends[:-1])
+    as_named = [firsts == spelling.encode()[0] for spelling in {name, name.strip()} if spelling]
+    return any(map(np.any, (firsts <= ord(" "), *as_named)))
+
+
 def without_filler(part: Part, header: Header) -> Part:
     """Drops empty rows, and the copies of the header that joining files leaves behind."""
+    if not all(map(_may_be_filler, part.columns, header.names)):
+        return part
     empty = _rows_where_all(part.columns, [""] * len(part.columns))
     repeats = _rows_where_all(part.columns, header.names) if any(header.names) else None
     dropped = [mask for mask in (empty, repeats) if mask is not None]

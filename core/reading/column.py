@@ -19,6 +19,8 @@ from core.reading.options import DECIMAL_MARKS
 from core.wording import quoted
 
 SAMPLE_ROWS = 5_000
+# Enough for some rows to meet their twins, even in the largest file.
+ROWS_SAMPLED_FOR_TWINS = 50_000
 # A column with a few typos or footnotes is still numeric, and those rows are left out.
 NUMERIC_SHARE = 0.75
 NO_ROW = -1
@@ -26,11 +28,11 @@ NO_ROW = -1
 SAMPLED_LETTERS = 50_000
 
 
-def sample_rows(row_count: int) -> Ints:
+def sample_rows(row_count: int, most: int = SAMPLE_ROWS) -> Ints:
     """The rows that guesses look at: seeded, and spread over the file in case it is sorted."""
-    if row_count <= SAMPLE_ROWS:
+    if row_count <= most:
         return np.arange(row_count)
-    return np.sort(np.random.default_rng(0).choice(row_count, SAMPLE_ROWS, replace=False))
+    return np.sort(np.random.default_rng(0).choice(row_count, most, replace=False))
 
 
 def _take(
@@ -169,6 +171,13 @@ class Column:
         return self.variety == len(self._sample_text)
 
     @once
+    def twins(self) -> float:
+        """About how many other rows have a typical row's value. From a sample, so that it costs no pass over them."""
+        rows = sample_rows(total := len(self.cells), ROWS_SAMPLED_FOR_TWINS)
+        counts = np.asarray(pc.value_counts(self.filled(self.text(rows)).drop_null()).field("counts"), float)
+        return float(counts @ (counts - 1) / len(rows) * (total - 1) / max(len(rows) - 1, 1))
+
+    @once
     def own_mark(self) -> str | None:
         """What the column itself shows of its decimal mark, as `numbers.mark_of` gives it."""
         if not (self.is_text and self.is_numeric):
@@ -228,6 +237,10 @@ class Column:
     def numbers(self) -> Floats:
         """NaN where the cell is missing or is no number."""
         return self._parsed(all_percent=False)
+
+    @once
+    def span(self) -> tuple[float, float]:
+        return numbers.span_of(self.numbers)
 
     @once
     def percents(self) -> Floats:

@@ -2,7 +2,6 @@
 
 import datetime
 import re
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Mask
+from core.memo import once_each
 from core.problems import InputError, Question, Topic
 from core.reading.column import Column
 from core.reading.options import DATE_ORDERS, DAY_FIRST
@@ -41,8 +41,6 @@ _WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _NAMES_A_DATE = re.compile(r"(?i:(?<![a-z])(?:date|datum|fecha)(?![a-z]))|[a-z]Date(?![a-z])")
 _DAY_NUMBERS = range(25_569, 73_051)  # Excel's numbers for the years 1970 to 2099.
 _TIME = "(?:$|[T:][0-9]|,? )"
-
-_DAYS: "WeakKeyDictionary[Column, Days]" = WeakKeyDictionary()
 
 
 def _date_part(column: Column, cells: pa.Array) -> pa.Array:
@@ -126,12 +124,12 @@ def _day(date: re.Match[str], day_first: bool) -> datetime.date | None:
         return None
 
 
+@once_each
 def days_of(column: Column) -> Days:
     """NaT where a cell is no date. Asks a `Question` if no date shows whether the day or the month comes first."""
-    if column not in _DAYS:
-        _DAYS[column] = _days(column)
-        _DAYS[column].flags.writeable = False
-    return _DAYS[column]
+    days = _days(column)
+    days.flags.writeable = False
+    return days
 
 
 def _days(column: Column) -> Days:

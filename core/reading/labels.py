@@ -10,13 +10,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Ints
+from core.arrays import Bytes, Ints
 from core.memo import once
 from core.parallel import in_parallel
-from core.reading.cells import is_missing, spelled
+from core.reading.cells import is_missing, spelled, text_and_ends
 
 NO_LABEL = -1
-_ONE_BYTE = {"min": 1, "max": 1}
 
 _LOOKALIKES = str.maketrans("’‘ʼ`´−", "'''''-", "\0\u200b\ufeff")
 _DECIMAL = re.compile(r"([+-]?)([0-9]+)(?:[.,]([0-9]*))?")
@@ -59,14 +58,19 @@ class Labels:
         return np.array([*value_by_code, missing], dtype=dtype)[self.codes]
 
 
+def _single_letters(cells: pa.Array) -> Bytes | None:
+    if cells.type != pa.string() or cells.null_count or not len(cells):
+        return None
+    text, ends = text_and_ends(cells)
+    return text[ends[0] : ends[-1]] if ends[-1] - ends[0] == len(cells) and (ends[1:] != ends[:-1]).all() else None
+
+
 def _encode(cells: pa.Array) -> tuple[list[str | None], Ints, Ints]:
-    if cells.type == pa.string() and not cells.null_count and pc.min_max(pc.binary_length(cells)).as_py() == _ONE_BYTE:
+    if (letters := _single_letters(cells)) is not None:
         # Outcomes are mostly 0 and 1. Such cells are their own codes, which is ten times faster than hashing them.
-        letters = np.frombuffer(
-            cells.buffers()[2], np.uint8, len(cells), int(np.frombuffer(cells.buffers()[1], np.int32)[cells.offset])
-        )
-        counts = np.bincount(letters)
-        return [chr(code) if count else None for code, count in enumerate(counts)], letters, counts
+        low, high = int(letters.min()), int(letters.max())
+        counts = np.array([np.count_nonzero(letters == code) for code in range(low, high + 1)])
+        return [chr(low + code) if count else None for code, count in enumerate(counts)], letters - low, counts
     cells = spelled(cells) if pa.types.is_dictionary(cells.type) else cells
     encoded = pc.dictionary_encode(cells, null_encoding="encode")
     spellings = spelled(encoded.dictionary).to_pylist()

@@ -41,15 +41,15 @@ _SPELLING = {
 _ONLY_WITH_A_POINT = r"^-?(?:0[.][0-9]+|[0-9]+[.](?:[0-9]{1,2}|[0-9]{4,}))$"
 
 
-def _marks_allowed(cell: str) -> list[str]:
+def looks_numeric(cell: str) -> bool:
+    if len(cell) >= 400:
+        return False
     cell = unicodedata.normalize("NFKC", cell).strip() if re.search(_FULL_WIDTH, cell) else cell.strip()
+    if re.match(_SPELLING["."], cell):
+        return True
     for pattern, replacement in _CLEANING:
         cell = re.sub(pattern, replacement, cell)
-    return [mark for mark, pattern in _SPELLING.items() if re.match(pattern, cell)]
-
-
-def looks_numeric(cell: str) -> bool:
-    return len(cell) < 400 and bool(_marks_allowed(cell))
+    return any(re.match(pattern, cell) for pattern in _SPELLING.values())
 
 
 def _cleaned(cells: pa.Array) -> pa.Array:
@@ -145,13 +145,14 @@ def limits_in(cells: pa.Array, mark: str, all_percent: bool = False) -> tuple[Fl
 
 def typed_number(text: str, all_percent: bool = False, mark: str = ".") -> float:
     """A number that a person typed, read exactly as the same cell in a file would be."""
-    # Arrow loads pandas to take in a Python string, and the first window's boxes must not wait for that.
-    if mark == "." and not all_percent and re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", text):
-        return float(text)
     value = float(parse(pa.array([text.encode(errors="replace").decode()]), mark, all_percent)[0])
     if np.isnan(value):
         raise InputError(f"“{text}” is not a number.")
     return value
+
+
+def span_of(values: Floats) -> tuple[float, float]:
+    return float(np.fmin.reduce(values, initial=np.inf)), float(np.fmax.reduce(values, initial=-np.inf))
 
 
 def complement(probabilities: Floats) -> Floats:

@@ -5,11 +5,8 @@ What is here makes a block safe for it, and knows the line that any fault is on.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from core.arrays import Ints
-
-Bytes = NDArray[np.uint8]
+from core.arrays import Bytes, Ints
 
 QUOTE, NEWLINE, SPACE, TAB = b'"\n \t'
 

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Ints
-from core.reading.column import Column
+from core.memo import once_each
+from core.reading.column import ROWS_SAMPLED_FOR_TWINS, Column
 from core.roles.vocabulary import words
 
 FEWEST_GUESSED = 30
@@ -19,7 +19,6 @@ FEWEST_OFFERED = 5
 FEWEST_THAT_COUNT = 10
 # The size of a typical row's cluster. Below this, a few duplicates change no interval.
 SMALLEST_SIZE = 1.1
-ROWS_SAMPLED = 50_000
 
 
 def _set(text: str) -> frozenset[str]:
@@ -45,8 +44,6 @@ _KINDS = _set(
     "label category type status segment channel campaign batch day week month year date time period"
 )
 _RESAMPLE = re.compile(r"(?i)\s*(fold|repeat|resample|bootstrap|split|slice|model)")
-
-_CODES: "WeakKeyDictionary[Column, Clusters]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,10 +78,9 @@ def _by_text(column: Column) -> Clusters:
     return Clusters(codes, named)
 
 
+@once_each
 def clusters_of(column: Column) -> Clusters:
-    if column not in _CODES:
-        _CODES[column] = (len(column.cells) > ROWS_SAMPLED and _by_number(column)) or _by_text(column)
-    return _CODES[column]
+    return (len(column.cells) > ROWS_SAMPLED_FOR_TWINS and _by_number(column)) or _by_text(column)
 
 
 def subject_of(name: str) -> str | None:
@@ -113,15 +109,9 @@ def _names_an_id(name: str) -> bool:
 
 
 def _may_repeat(column: Column) -> bool:
-    """From a sample, so that a large file of different IDs costs no pass over its rows."""
-    total = len(column.cells)
-    rows = np.arange(total) if total <= ROWS_SAMPLED else np.random.default_rng(0).choice(total, ROWS_SAMPLED, False)
-    ids: pa.Array = column.filled(column.text(rows)).drop_null()
-    if len(ids) < 2 or _RESAMPLE.match(ids[0].as_py()):
-        return False
-    counts = np.asarray(pc.value_counts(ids).field("counts"), float)
-    others = counts @ (counts - 1) / len(rows) * (total - 1) / (len(rows) - 1)
-    return bool(others >= (SMALLEST_SIZE - 1) / (1 if total <= ROWS_SAMPLED else 2))
+    firsts = column.filled(column.sample.cells.chunk(0)).drop_null()[:1].to_pylist()
+    least = (SMALLEST_SIZE - 1) / (1 if len(column.cells) <= ROWS_SAMPLED_FOR_TWINS else 2)
+    return not any(map(_RESAMPLE.match, firsts)) and column.twins >= least
 
 
 def guess_cluster(columns: Sequence[Column]) -> tuple[Column | None, Column | None]:

@@ -7,7 +7,7 @@ from core.reading.column import Column
 from core.reading.labels import NO_LABEL
 from core.reading.limits import MAX_CLASSES
 from core.roles.names import Says, name_of
-from core.roles.scores import are_probabilities, span_of
+from core.roles.scores import are_probabilities
 from core.roles.vocabulary import Meaning, meaning_of
 
 MOST_NUMERIC_CLASSES = 20
@@ -55,7 +55,7 @@ def are_few_strays(strays: int, smaller_class: int, rows: int) -> bool:
 
 
 def lies_in_unit_range(column: Column) -> bool:
-    return column.is_numeric and are_probabilities(*span_of(column.sample.numbers))
+    return column.is_numeric and are_probabilities(*column.sample.span)
 
 
 def is_identifier(column: Column, among: int) -> bool:
@@ -76,7 +76,7 @@ def is_identifier(column: Column, among: int) -> bool:
     # A split shuffles row numbers, and leaves gaps between them.
     if column.name.lower().endswith("id") or (among > 2 and column.name in ROW_NUMBERS):
         return True
-    low, high = span_of(column.sample.numbers)
+    low, high = column.sample.span
     return among > 2 and high - low < len(column.cells)
 
 

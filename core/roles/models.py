@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from core.problems import InputError, Question
+from core.reading.numbers import span_of
 from core.roles.class_columns import Group, are_logits, class_groups
 from core.roles.class_names import ClassFinder, class_named, is_number, side_named
 from core.roles.profile import Profile, Profiles, sum_to_one
 from core.roles.roles import ModelColumns, RolePicks, Scale
-from core.roles.scores import are_probabilities, beyond_limits, far_from_one, span_of
+from core.roles.scores import are_probabilities, beyond_limits, far_from_one
 from core.roles.vocabulary import Meaning
 from core.wording import counted, number, quoted
 

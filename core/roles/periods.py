@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Floats, Ints
+from core.memo import once_each
 from core.parallel import in_parallel
 from core.problems import InputError
 from core.reading.cells import trimmed
@@ -27,8 +27,6 @@ _PLAIN_NAMES = frozenset(["date", "time", "datetime", "timestamp", "ds", "day", 
 NOT_OF_THE_ROW = frozenset(["birth", "dob", "born", "birthday", "birthdate", "expiry", "expires", "expiration"])
 _CLOCK = r"(?i)[T ,]+(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}))?[0-9.]* ?(?P<half>[ap]m)?"
 NUMBERED_PERIOD = r"(?i)^(?P<year>[0-9]{4})[-_ ]?[a-z](?P<part>[0-9]{1,2})$"
-
-_PERIODS: "WeakKeyDictionary[Column, Ints]" = WeakKeyDictionary()
 
 
 def _numbers(cells: pa.Array | pa.ChunkedArray) -> Floats:
@@ -79,23 +77,21 @@ def moments_of(column: Column) -> Floats:
     return _spelled_moments(column)
 
 
+@once_each
 def periods_of(column: Column) -> Ints:
     """Each row's place in time order, from 0. Rows without a time come last, as one period."""
-    if column not in _PERIODS:
-        moments = moments_of(column)
-        if np.count_nonzero(np.isnan(moments)) * 2 > len(moments):
-            raise InputError(
-                f"{quoted(column.name)} holds neither dates nor numbers in most rows, so it can't give their time "
-                "order. Pick another column, or none (--time)."
-            )
-        if len(moments) <= MOST_ROWS_RANKED:
-            _PERIODS[column] = np.unique(moments, return_inverse=True)[1].astype(np.int32)
-        else:
-            starts = np.unique(np.sort(moments[:: len(moments) // (16 * PERIODS)])[::16])
-            stretches = np.array_split(moments, 16)
-            places = in_parallel(lambda part: np.searchsorted(starts, part, "right").astype(np.int16), stretches)
-            _PERIODS[column] = np.concatenate(list(places))
-    return _PERIODS[column]
+    moments = moments_of(column)
+    if np.count_nonzero(np.isnan(moments)) * 2 > len(moments):
+        raise InputError(
+            f"{quoted(column.name)} holds neither dates nor numbers in most rows, so it can't give their time "
+            "order. Pick another column, or none (--time)."
+        )
+    if len(moments) <= MOST_ROWS_RANKED:
+        return np.unique(moments, return_inverse=True)[1].astype(np.int32)
+    starts = np.unique(np.sort(moments[:: len(moments) // (16 * PERIODS)])[::16])
+    stretches = np.array_split(moments, 16)
+    places = in_parallel(lambda part: np.searchsorted(starts, part, "right").astype(np.int16), stretches)
+    return np.concatenate(list(places))
 
 
 def guess_time(columns: Sequence[Column]) -> Column | None:

@@ -9,12 +9,12 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.problems import InputError
 from core.reading.labels import NO_LABEL, label_key
+from core.reading.numbers import span_of
 from core.roles import tracking
 from core.roles.class_names import conventional_positive
 from core.roles.pairing import predicted_classes, unmatched
 from core.roles.profile import Profile, Profiles
 from core.roles.roles import NO_COLUMN, ModelColumns, RolePicks, Scale
-from core.roles.scores import span_of
 from core.roles.vocabulary import Meaning
 from core.wording import counted, number, percent, quoted
 

@@ -10,12 +10,13 @@ from core.memo import once
 from core.reading.column import Column
 from core.reading.dates import holds_dates
 from core.reading.labels import NO_LABEL, Labels
+from core.reading.numbers import span_of
 from core.reading.table import Table
 from core.roles import evidence
 from core.roles.class_names import is_number
 from core.roles.names import EXPORTED, SETS_ASIDE, Name, Says, name_of, paired_names, spelled_out
 from core.roles.sample import sample_of, telling_rows
-from core.roles.scores import are_probabilities, holds_scores, scores_in, span_of
+from core.roles.scores import are_probabilities, holds_scores, scores_in
 from core.roles.vocabulary import Meaning
 
 # Our own export is known by this column.

@@ -9,8 +9,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from core.arrays import Ints
+from core.memo import once_each
 from core.parallel import in_parallel
 from core.progress import checkpoint
+from core.reading.cells import text_and_ends
 from core.reading.column import SAMPLE_ROWS, Column, as_text
 from core.reading.table import Table
 
@@ -21,14 +23,8 @@ _STRETCH = 1 << 17
 _LAST_BYTES = np.array([2**64 - 2 ** (64 - 8 * count) for count in range(9)], np.uint64)
 _LONGEST_HASHED = 64
 _WANTED = int(0.9 * SAMPLE_ROWS)
-_KNOWN: WeakKeyDictionary[Table, Ints] = WeakKeyDictionary()
 # A table is guessed at several times, for its shape and for its roles, and a sample keeps what was parsed from it.
 _SAMPLES: WeakKeyDictionary[Column, tuple[Ints, Column]] = WeakKeyDictionary()
-
-
-def _ends(cells: pa.Array) -> Ints:
-    """Where each cell's text starts in Arrow's buffer, and where the last one ends."""
-    return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
 
 
 def _bits(cells: pa.Array, depth: int) -> NDArray[np.uint64]:
@@ -37,8 +33,8 @@ def _bits(cells: pa.Array, depth: int) -> NDArray[np.uint64]:
         return np.array(pc.fill_null(pc.cast(cells, pa.float64(), safe=False), 0.5)).view(np.uint64)
     if cells.type != pa.string() or cells.null_count:
         cells = as_text(cells)
-    ends = _ends(cells)
-    lengths, text = np.diff(ends), np.frombuffer(cells.buffers()[2] or b"", np.uint8)[ends[0] : ends[-1]]
+    text, ends = text_and_ends(cells)
+    lengths, text = np.diff(ends), text[ends[0] : ends[-1]]
     if not depth and len(text) == len(cells) and lengths.all():
         return text.astype(np.uint64) << np.uint64(56)
     # A short cell's eight bytes start before it does, so the first one needs some to stand before it.
@@ -74,7 +70,8 @@ def _width(column: Column) -> float:
     """The mean bytes in a cell. Unlike the size in memory, it is the same in any order of the rows."""
     if not column.is_text:
         return 8 if pa.types.is_floating(column.cells.type) else 2
-    return sum(int(ends[-1] - ends[0]) for ends in map(_ends, filter(len, column.cells.chunks))) / len(column.cells)
+    chunks = map(text_and_ends, filter(len, column.cells.chunks))
+    return sum(int(ends[-1] - ends[0]) for _, ends in chunks) / len(column.cells)
 
 
 def _telling_rows(table: Table) -> Ints:
@@ -107,12 +104,9 @@ def _telling_rows(table: Table) -> Ints:
     return chosen
 
 
+@once_each
 def telling_rows(table: Table) -> Ints:
-    if table.row_count <= SAMPLE_ROWS:
-        return np.arange(table.row_count)
-    if table not in _KNOWN:
-        _KNOWN[table] = _telling_rows(table)
-    return _KNOWN[table]
+    return np.arange(table.row_count) if table.row_count <= SAMPLE_ROWS else _telling_rows(table)
 
 
 def sample_of(column: Column, rows: Ints) -> Column:

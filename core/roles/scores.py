@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from core.arrays import Floats, Ints
 from core.reading.cells import trimmed
 from core.reading.column import NUMERIC_SHARE, Column, as_text
-from core.reading.numbers import limits_in
+from core.reading.numbers import limits_in, span_of
 
 # How far rounding can take a probability past 0 or 1, as a share of the scores' range.
 OVERSHOOT = 2e-4
@@ -56,10 +56,6 @@ def scores_in(column: Column, all_percent: bool = False) -> Floats:
     values = values.copy()
     values[rows] = np.where(np.isnan(below), np.where(np.isnan(above), np.nan, over), under)
     return values
-
-
-def span_of(values: Floats) -> tuple[float, float]:
-    return float(np.fmin.reduce(values, initial=np.inf)), float(np.fmax.reduce(values, initial=-np.inf))
 
 
 def are_probabilities(low: float, high: float) -> bool:

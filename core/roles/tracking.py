@@ -7,9 +7,9 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.reading.labels import NO_LABEL, label_key
+from core.reading.numbers import span_of
 from core.roles.class_names import same_answers
 from core.roles.profile import Profile
-from core.roles.scores import span_of
 
 # Standard errors. Among twenty unrelated columns, one passes about once in twenty files.
 BEYOND_CHANCE = 3.0

@@ -64,6 +64,8 @@ def _is_even(column: Column) -> bool:
 
 def _rows_like_some(anchor: Column) -> Ints | None:
     """All the rows that have one of a few of its values, unless these don't repeat."""
+    if not anchor.twins:
+        return None
     sample = anchor.sample.cells.chunk(0)
     values = pc.unique(sample).drop_null()
     each = len(anchor.cells) / anchor.variety if anchor.variety < len(sample) * 0.7 else 20

@@ -94,7 +94,8 @@ def test_only_an_id_that_repeats_often_enough_is_taken(write, name, groups, take
 
 
 def test_a_large_file_is_guessed_from_a_sample(write, monkeypatch):
-    monkeypatch.setattr("core.roles.clusters.ROWS_SAMPLED", 500)
+    for module in ("core.reading.column", "core.roles.clusters"):
+        monkeypatch.setattr(f"{module}.ROWS_SAMPLED_FOR_TWINS", 500)
     y, scores, _ = synthetic(6_000)
     for each, cluster in ((1, None), (2, "user_id")):
         path = write(table(actual=y, score=scores, user_id=np.arange(6_000) // each))

@@ -18,7 +18,7 @@ from core.reading.labels import label_key
 from core.results.code.language import Language
 from core.roles.pairing import predicted_classes
 from core.roles.roles import ModelColumns, Scale
-from core.roles.scores import beyond_limits, span_of
+from core.roles.scores import beyond_limits
 from core.wording import quoted
 
 # Databases refuse a sum that is nested a thousand deep.
@@ -123,7 +123,7 @@ class Scoring:
         language, score = self.language, self.of(model)
         value = score.value
         if columns.scale.is_probability and not score.is_computed:
-            low, high = span_of(self.study.table[str(columns.score)].numbers)
+            low, high = self.study.table[str(columns.score)].span
             if low < 0 or (high > 1 and not score.in_percent):
                 value = language.step(
                     "bounded score", language.choice([(f"{value} < 0", "0"), (f"{value} > 1", "1")], value)
