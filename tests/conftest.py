@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -8,6 +9,14 @@ from hypothesis import settings
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+
+if sys.platform == "win32":
+    import matplotlib
+    from PySide6.QtGui import QFont
+
+    # Off screen, Qt finds none of Windows's fonts. This one is what the tests get on Linux.
+    os.environ["QT_QPA_FONTDIR"] = f"{matplotlib.get_data_path()}/fonts/ttf"
+    QFont.insertSubstitution("Sans Serif", "DejaVu Sans")
 
 
 @pytest.fixture
