@@ -7,6 +7,8 @@ from core.problems import Question
 from core.reading.column import Column
 from core.reading.keys import key_names
 from core.reading.table import Table
+from core.roles.features import doubt_about
+from core.roles.names import name_of
 from core.roles.profile import Profiles
 from core.roles.readings import Proposer
 from core.roles.resolve import resolve, with_every_model
@@ -140,6 +142,17 @@ def _label_roles(table: Table, picks: RolePicks, own: dict[str, tuple[str, ...]]
     return replace(resolve(_for_one_target(table, own, actual, picks.predictions), picks), targets=tuple(own))
 
 
+def _known_outcome(table: Table, layout: Layout, notes: list[str]) -> str | None:
+    """The one that was guessed for the layout. A feature would have done as well there, unless it has its own file."""
+    known = [layout.long and layout.long.actual, *(file.actual for file in layout.files)]
+    actual = next((name for name in known if name and table.find(name)), None)
+    if actual and not name_of(actual).outcome and all(file.outputs for file in layout.files):
+        profiles = Profiles.of(table)
+        if doubt := doubt_about(Proposer(profiles, (), ()).reading_of(profiles[actual]), notes):
+            raise doubt
+    return actual
+
+
 def roles_for(table: Table, layout: Layout, picks: RolePicks, every_model: bool = False) -> Roles:
     """As `resolve` or `with_every_model`, with what the layout knows about the columns."""
     picks = crosstab.picks_for_crosstab(table, picks) if layout.crosstab else picks
@@ -147,8 +160,9 @@ def roles_for(table: Table, layout: Layout, picks: RolePicks, every_model: bool 
     picked = table.find(picks.actual or "")
     if own and table.find(next(iter(own))) and (picks.actual is None or (picked and picked.name in own)):
         return _label_roles(table, picks, own)
-    known = [layout.long and layout.long.actual, *(file.actual for file in layout.files)]
+    notes: list[str] = []
     if picks.actual is None and not (table.joined or picks.predictions):
-        picks = replace(picks, actual=next((name for name in known if name and table.find(name)), None))
+        picks = replace(picks, actual=_known_outcome(table, layout, notes))
     # The models of other files were asked for, so none is set aside for having fewer rows.
-    return with_every_model(table, picks) if every_model or layout.files else resolve(table, picks)
+    roles = with_every_model(table, picks) if every_model or layout.files else resolve(table, picks)
+    return replace(roles, notes=(*notes, *roles.notes))

@@ -6,6 +6,7 @@ import pytest
 from sklearn.metrics import accuracy_score, roc_auc_score
 
 from tests.helpers import evaluate, refusal, synthetic, values
+from tests.months import MARCH
 from tests.shapes import ACTUAL, AUCS, FIRST, IDS, NOISE, SECOND, aucs, both, long, one_model
 
 
@@ -202,3 +203,15 @@ def test_targets_that_stay_stacked_under_the_models_are_shown_apart(csv):
     found = evaluate(csv(pd.concat([death.assign(target="death"), readmission.assign(target="readmission")])))
     assert any("pool the 2 values of “target”" in note for note in found["notes"])
     assert aucs(found["segments"][0]) == both("boost", "forest")
+
+
+def test_a_flag_that_may_be_a_feature_is_asked_about_in_any_shape(csv):
+    first = MARCH[["id", "score"]].assign(is_member=(MARCH["zone"] == "North") * 1)
+    second = first.assign(score=first["score"] ** 2)
+    long = csv(pd.concat([first.assign(model="lasso"), second.assign(model="forest")]))
+    for call in ([long], [csv(first, "lasso.csv"), "--predictions-from", csv(second, "forest.csv")]):
+        assert "“is_member” could be the outcome, or only a feature" in refusal(*call)
+        for answer in ("is_member", ""):
+            found = evaluate(*call, f"--actual={answer}")
+            assert found["roles"]["actual"] == (answer or None)
+            assert [one["name"] for one in found["models"]] == ["lasso", "forest"]
