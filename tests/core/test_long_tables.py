@@ -205,13 +205,15 @@ def test_targets_that_stay_stacked_under_the_models_are_shown_apart(csv):
     assert aucs(found["segments"][0]) == both("boost", "forest")
 
 
-def test_a_flag_that_may_be_a_feature_is_asked_about_in_any_shape(csv):
-    first = MARCH[["id", "score"]].assign(is_member=(MARCH["zone"] == "North") * 1)
+def test_a_flag_that_may_be_a_feature_is_doubted_in_any_shape(csv):
+    first = MARCH[["id", "score"]].assign(is_member=(MARCH["score"] * MARCH["age"] > 12) * 1)
     second = first.assign(score=first["score"] ** 2)
     long = csv(pd.concat([first.assign(model="lasso"), second.assign(model="forest")]))
     for call in ([long], [csv(first, "lasso.csv"), "--predictions-from", csv(second, "forest.csv")]):
-        assert "“is_member” could be the outcome, or only a feature" in refusal(*call)
+        assert any(note.startswith("Only its values suggest that “is_member”") for note in evaluate(*call)["notes"])
         for answer in ("is_member", ""):
             found = evaluate(*call, f"--actual={answer}")
             assert found["roles"]["actual"] == (answer or None)
             assert [one["name"] for one in found["models"]] == ["lasso", "forest"]
+    points = [csv(one.assign(score=one["score"] * 900), f"{name}.csv") for name, one in (("a", first), ("b", second))]
+    assert "“is_member” could be the outcome, or only a feature" in refusal(points[0], "--predictions-from", points[1])
