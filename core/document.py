@@ -14,9 +14,10 @@ from core.decisions.model import Model
 from core.inference.methods import WEAK_SPOTS
 from core.memo import once
 from core.metrics.metric import Effort
-from core.results import against_reference, comparisons, over_time, sheets, side_by_side, verdicts
+from core.results import against_reference, comparisons, fits, over_time, sheets, siblings
 from core.results.amounts import skill
-from core.results.notes import assumptions, goal_notes, notes_of, reason_text, rows_used
+from core.results.left_out import reason_text, rows_used
+from core.results.notes import assumptions, goal_notes, notes_of
 from core.results.presenting import metrics_to_compare, presenter
 from core.results.results import Results
 from core.results.rules import cautions, goals, zones
@@ -95,7 +96,7 @@ class Document:
     def sections(self) -> list[Section]:
         study = self.results.study
         parts: list[tuple[Topic | None, object, Callable[[], Iterable[Section]]]] = [
-            (None, study.has_outcomes, self.side_by_side),
+            (None, study.has_outcomes, self.siblings),
             (None, study.has_outcomes, self.standing),
             (None, True, self._fit),
             (Topic.DETAILS, True, lambda: map(self._model_section, study.models)),
@@ -108,9 +109,9 @@ class Document:
 
     def _fit(self) -> Iterator[Section]:
         if fit := self.results.study.model.fit:
-            tables = (sheets.coefficients_sheet(fit), sheets.fits_sheet(self.results, [fit]))
+            tables = (fits.coefficients_sheet(fit), fits.fits_sheet(self.results, [fit]))
             title = f"{'Logistic' if fit.positive else 'Linear'} fit"
-            yield Section(title, (verdicts.equation(fit),), tuple(one for one in tables if one.entries))
+            yield Section(title, (fits.equation(fit),), tuple(one for one in tables if one.entries))
 
     def _decision(self, model: Model) -> list[str]:
         study = self.results.study
@@ -138,14 +139,14 @@ class Document:
         methods = presenter(study).verdict_methods(model, in_depth)
         return Section(model.name, tuple(filter(None, texts)), tuple(tables), methods=methods)
 
-    def side_by_side(self) -> Iterator[Section]:
+    def siblings(self) -> Iterator[Section]:
         results = self.results
         if targets := results.targets:
-            sheet = side_by_side.side_by_side_sheet("Target", targets, results.effort)
-            yield Section("All targets", (side_by_side.targets_text(targets),), (sheet,), True)
+            sheet = siblings.siblings_sheet("Target", targets, results.effort)
+            yield Section("All targets", (siblings.targets_text(targets),), (sheet,), True)
         if column := run_column(results.study):
-            sheet = side_by_side.side_by_side_sheet(column, results.runs, results.effort)
-            yield Section("All runs", (side_by_side.runs_text(column),), (sheet,))
+            sheet = siblings.siblings_sheet(column, results.runs, results.effort)
+            yield Section("All runs", (siblings.runs_text(column),), (sheet,))
 
     def standing(self) -> Iterator[Section]:
         study = self.results.study
@@ -159,13 +160,13 @@ class Document:
         study = self.results.study
         found = self.results.comparisons(metrics_to_compare(self.results))
         for comparison, model in zip(found, study.models[1:], strict=True):
-            tables = [sheets.differences_sheet(comparison, study.evaluation, len(found) > 1)]
-            tables += [sheets.changes_sheet(comparison, study.model.binary)] if comparison.changes else []
+            tables = [comparisons.differences_sheet(comparison, study.evaluation, len(found) > 1)]
+            tables += [comparisons.changes_sheet(comparison, study.model.binary)] if comparison.changes else []
             texts = (
                 comparisons.unalike_text(study, model),
-                verdicts.comparison_verdict(comparison, study.evaluation.size),
+                comparisons.comparison_verdict(comparison, study.evaluation.size),
                 *comparisons.undefined_texts(comparison),
-                verdicts.swap_text(comparison, study.binary) if study.binary else "",
+                comparisons.swap_text(comparison, study.binary) if study.binary else "",
             )
             yield Section(
                 f"{comparison.model} against {comparison.baseline}", tuple(filter(None, texts)), tuple(tables)

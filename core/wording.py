@@ -22,8 +22,8 @@ def shortened(text: str, length: int = LONGEST_NAME) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def quoted(name: str) -> str:
-    return f"“{shortened(name)}”"
+def quoted(name: str, length: int = LONGEST_NAME) -> str:
+    return f"“{shortened(name, length)}”"
 
 
 def listed(names: Iterable[str], most: int = 8, joiner: str = "and") -> str:

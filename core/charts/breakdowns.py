@@ -85,7 +85,7 @@ def segments(study: Study) -> Chart:
     lambda s: s.has_outcomes and isinstance(s.evaluation, Multiclass),
 )
 def class_recall(study: Study) -> Chart:
-    models = [model.evaluation for model in study.models if isinstance(model.evaluation, Multiclass)]
+    models = [model.multiclass for model in study.models]
     matrix = models[0].matrix
     sizes = matrix.counts.sum(1)
     largest = np.sort(np.argsort(-sizes, kind="stable")[: min(MOST_CLASSES_SHOWN, np.count_nonzero(sizes))])
@@ -109,7 +109,7 @@ def class_recall(study: Study) -> Chart:
         if not 0 <= (at := round(y)) < len(names):
             return None
         text = f"{counted(sizes[largest[at]])} really {quoted(names[at])}. Click to see them."
-        return Hit(text, rows=InGroups(f"Really {quoted(shortened(names[at], 24))}", codes, (at,)))
+        return Hit(text, rows=InGroups(f"Really {quoted(names[at], 24)}", codes, (at,)))
 
     return Chart(
         Axis.of_shares(recall.label),

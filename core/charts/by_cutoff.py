@@ -7,19 +7,12 @@ import numpy as np
 from core.analysis.study import Study
 from core.charts.axis import Axis, Viewport
 from core.charts.chart import Chart, Live, chart, for_viewport
+from core.charts.cutoff_axis import CutoffAxis
 from core.charts.histogram import Bars
 from core.charts.inks import BLUE, MUTED, ORANGE, PURPLE, RED, TEXT
 from core.charts.layers import Boxes, Layer, Line, Part, Strokes
 from core.charts.scales import grain_of
-from core.charts.trace import (
-    BOTH_CLASSES,
-    CutoffAxis,
-    cutoff_caption,
-    has_both_classes,
-    score_sample,
-    scored,
-    second_cutoff_remark,
-)
+from core.charts.two_classes import BOTH_CLASSES, cutoff_caption, has_both_classes, score_sample, second_cutoff_remark
 from core.citing import Method, Reference
 from core.metrics import counts
 from core.metrics.counts import CountMetric
@@ -84,7 +77,7 @@ def cutoff_curves(study: Study, view: Viewport | None) -> Chart:
 @chart("scores", "Scores", "scores for two classes", lambda study: study.scored)
 @for_viewport
 def scores(study: Study, view: Viewport | None) -> Chart:
-    evaluation = scored(study)
+    evaluation = study.model.binary
     along = CutoffAxis(study, shortened(evaluation.name, 44), view)
     # Bars close on the side that a cutoff does, and the outer ones take in infinite scores.
     grain, is_lower = grain_of(score_sample(evaluation)), evaluation.columns.lower_is_positive
@@ -103,7 +96,7 @@ def scores(study: Study, view: Viewport | None) -> Chart:
     return replace(_with_marker(study, along, y, layers), x=replace(x, whole=grain >= 1), link=bars.link)
 
 
-@chart("value", "Value by cutoff", "payoffs", lambda study: has_both_classes(study) and scored(study).payoffs)
+@chart("value", "Value by cutoff", "payoffs", lambda study: has_both_classes(study) and study.model.binary.payoffs)
 @for_viewport
 def value(study: Study, view: Viewport | None) -> Chart:
     along = CutoffAxis(study, view=view)
@@ -137,7 +130,7 @@ _VICKERS = Reference(
     "decision-curve",
     "Decision curve",
     "probabilities",
-    lambda s: has_both_classes(s) and scored(s).has_probabilities,
+    lambda s: has_both_classes(s) and s.model.binary.has_probabilities,
     methods=(Method("Net benefit was drawn as a decision curve", (_VICKERS,)),),
 )
 @for_viewport

@@ -12,7 +12,7 @@ from core.charts.histogram import Bars
 from core.charts.inks import BLUE, MUTED, ORANGE, RED
 from core.charts.layers import Boxes, Dots, Layer, Line, Part, Strokes, Text
 from core.charts.scales import even_edges, grain_of, log_axis, wants_log
-from core.charts.trace import BOTH_CLASSES, has_both_classes, score_sample, scored
+from core.charts.two_classes import BOTH_CLASSES, has_both_classes, score_sample
 from core.citing import Method, Reference
 from core.evaluation.binary import Binary
 from core.metrics.bins import fine_bins
@@ -21,7 +21,7 @@ from core.metrics.reliability import Band, consistency_band, reliability
 from core.results.calibration import QUESTION
 from core.results.figures import prevalence_remark
 from core.results.rows.ranges import SCORE, InRanges, Quantity, Range
-from core.wording import counted, number, percent, shortened
+from core.wording import counted, number, percent, quoted, shortened
 
 DISTRIBUTION_BINS = 50
 DISTRIBUTION_HEIGHT = 0.16
@@ -104,14 +104,14 @@ _METHOD = Method("The calibration curve was drawn by isotonic regression", (_COR
 )
 @for_viewport
 def calibration(study: Study, view: Viewport | None) -> Chart:
-    evaluation = scored(study)
+    evaluation = study.model.binary
     curve, are_chances = reliability(evaluation), evaluation.has_probabilities
     corners = np.column_stack((curve.low, curve.high))
     span = _span(corners if are_chances else evaluation.oriented(corners), are_chances)
     corners = np.clip(corners if are_chances else evaluation.oriented(corners), *span)
     check = check_calibration(evaluation) if are_chances else None
     origin = _crowded_end(evaluation, span) if are_chances else None
-    positive = f"“{shortened(evaluation.positive, 24)}”"
+    positive = quoted(evaluation.positive, 24)
     if are_chances:
         scale = "" if origin is None else " (√ scale on both axes)"
         x = _axis(f"Predicted probability of {positive}{scale}", span, (0.015, 0.015), origin)

@@ -10,7 +10,7 @@ from core.charts.grouped import grid_link
 from core.charts.inks import BLUE, CELL_INKS, FAINT, ORANGE, REVIEW_INK
 from core.charts.layers import Boxes, Layer, Text
 from core.decisions.model import Model
-from core.evaluation.confusion import Cell, Confusion
+from core.evaluation.confusion import Cell
 from core.evaluation.cutoff_text import rule_text
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.rule import Zone
@@ -19,9 +19,8 @@ from core.results.rows.columns import Rows
 from core.results.rows.ranges import NO_GROUP, InCells
 from core.results.rows.row_sets import InCell, InClassCell, InZone
 from core.results.rules.zones import outcomes_by_zone, prediction_labels
-from core.results.verdicts import counts_text
 from core.roles.roles import Task
-from core.wording import amount, counted, percent, quoted, shortened
+from core.wording import amount, counted, percent, quoted
 
 MOST_CLASSES_SHOWN = 50
 _HALF = 0.485
@@ -49,9 +48,10 @@ def _two_classes(model: Model, is_turned: bool) -> Chart:
             layers.append(Text(x, y - 0.13, amount(count), scale=2.1, bold=True, room=(0.9, 0.42)))
             layers.append(Text(x, y + 0.31, f"{percent(count / total)} of {whole}", scale=0.9, room=(0.9, 0.2)))
         when = f" when {rule_text(rule, evaluation)}" if evaluation.has_scores else ""
-        told = counts_text(Confusion(*found[Zone.POSITIVE], *found[Zone.NEGATIVE]))
+        sizes = zip(Cell, (*found[Zone.POSITIVE], *found[Zone.NEGATIVE]), strict=True)
+        told = ", ".join(counted(size, cell.label.lower()) for cell, size in sizes)
         told += f", {amount(sum(found[Zone.REVIEW]))} to review" * (Zone.REVIEW in predictions)
-        return Live(tuple(layers), f"Predicted {quoted(shortened(evaluation.positive, 18))}{when}", told)
+        return Live(tuple(layers), f"Predicted {quoted(evaluation.positive, 18)}{when}", told)
 
     def hit(study: Study, x: float, y: float) -> Hit | None:
         if not (square := next((one for one, place in grid.items() if place == (round(x), round(y))), None)):

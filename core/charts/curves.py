@@ -12,16 +12,8 @@ from core.charts.axis import Axis, Viewport
 from core.charts.chart import Chart, LegendFigures, Live, chart, for_viewport
 from core.charts.inks import BLUE, REVIEW_INK, TEXT, series_ink
 from core.charts.layers import Dots, Layer, Line, Part, Strokes, Text
-from core.charts.trace import (
-    BOTH_CLASSES,
-    cutoff_caption,
-    goal_stretch,
-    has_both_classes,
-    nearest_on_curve,
-    scored,
-    traced,
-)
-from core.charts.tracing import OfCounts
+from core.charts.tracing import OfCounts, traced
+from core.charts.two_classes import BOTH_CLASSES, cutoff_caption, goal_stretch, has_both_classes, nearest_on_curve
 from core.decisions.model import Model
 from core.evaluation.confusion import Confusion
 from core.evaluation.cutoff_text import shown_cutoff, shown_rule
@@ -30,7 +22,7 @@ from core.metrics import counts, ranks
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Effort, Estimate, Metric
 from core.results.figures import short_interval_text, value_text
-from core.wording import percent, shortened
+from core.wording import percent, quoted, shortened
 from core.words import by_words
 
 
@@ -75,8 +67,8 @@ def _review_point(study: Study, across: OfCounts, up: OfCounts, below: bool) -> 
     """Where the flagged and the reviewed rows together lie on a curve."""
     if not isinstance(rule := study.model.rule, Zones):
         return ()
-    found = scored(study).in_use(rule.review_from)
-    x, y, text = across(found), up(found), shown_cutoff(rule.review_from, scored(study))
+    found = study.model.binary.in_use(rule.review_from)
+    x, y, text = across(found), up(found), shown_cutoff(rule.review_from, study.model.binary)
     marks = (
         Dots(x, y, REVIEW_INK, "With review", size=10, part=Part.CUTOFF),
         Text(x, y, text, REVIEW_INK, bold=True, below=below, part=Part.CUTOFF),
@@ -117,7 +109,7 @@ def _reference_curve(study: Study, view: Viewport | None) -> list[Layer]:
 
 
 def _share_axis(metric: CountMetric, study: Study) -> Axis:
-    of_the_class = {counts.recall: f"{metric.label} of “{shortened(scored(study).positive, 20)}”"}
+    of_the_class = {counts.recall: f"{metric.label} of {quoted(study.model.binary.positive, 20)}"}
     return Axis.of_shares(
         by_words(of_the_class, {counts.false_positive_rate: "1 − specificity"}).get(metric, metric.label)
     )
@@ -165,7 +157,7 @@ def _curves(
 @chart("precision-recall", "{Precision} and {recall}", BOTH_CLASSES, has_both_classes)
 @for_viewport
 def precision_recall(study: Study, view: Viewport | None) -> Chart:
-    found = study.model.counts.at_prevalence(scored(study).prevalence)
+    found = study.model.counts.at_prevalence(study.model.binary.prevalence)
     share = found.positives / found.total
     no_skill = Strokes(0, share, 1, share, label=f"No skill {percent(share)}", dashed=True, name="No skill")
     return _curves(study, view, counts.recall, counts.precision, ranks.average_precision, True, no_skill)
@@ -208,7 +200,7 @@ def _by_share_flagged(study: Study, view: Viewport | None, figure: OfCounts, y: 
 @chart("gains", "Gains", BOTH_CLASSES, has_both_classes)
 @for_viewport
 def gains(study: Study, view: Viewport | None) -> Chart:
-    y = Axis.of_shares(f"Share of “{shortened(scored(study).positive, 16)}” caught")
+    y = Axis.of_shares(f"Share of {quoted(study.model.binary.positive, 16)} caught")
     return _by_share_flagged(
         study, view, counts.recall.of, y, Strokes(0, 0, 1, 1, label="Picking at random", dashed=True)
     )

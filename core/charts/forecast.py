@@ -12,7 +12,6 @@ from core.charts.grouped import groups_link
 from core.charts.inks import TEXT, series_ink
 from core.charts.layers import Band, Dots, Layer, Line, Part
 from core.charts.over_time import MOST_POINTS_DOTTED
-from core.evaluation.regression import Regression
 from core.results.amounts.forecasts import Forecasts, forecast_text, forecasts_of, has_forecasts, series_of
 from core.results.rows.columns import Rows
 from core.results.rows.ranges import NO_GROUP, InGroups
@@ -21,8 +20,8 @@ from core.wording import capitalised, number, shortened
 
 def _band(study: Study, points: Forecasts) -> tuple[Band, Dots] | None:
     """The prediction interval in focus, and the actual values outside it. The ends of several rows don't add up."""
-    evaluation = study.evaluation
-    if not (isinstance(evaluation, Regression) and evaluation.ends) or points.how:
+    evaluation = study.model.regression
+    if not evaluation.ends or points.how:
         return None
     (lower, upper), actual = map(points.of, evaluation.ends[0]), points.actual(evaluation)
     outside, title = (actual < lower) | (actual > upper), capitalised(evaluation.columns.intervals[0].title)
@@ -35,7 +34,7 @@ def _band(study: Study, points: Forecasts) -> tuple[Band, Dots] | None:
 @chart("forecast", "Actual and forecast", "amounts, and a column of dates or periods (--time)", has_forecasts)
 def actual_and_forecast(study: Study) -> Chart:
     points, column = forecasts_of(study), study.time_column
-    models = [model.evaluation for model in study.models if isinstance(model.evaluation, Regression)]
+    models = [model.regression for model in study.models]
     assert column
     lines = [("Actual", points.actual(models[0]), TEXT)] * study.has_outcomes
     lines += ((shortened(one.name), points.of(one.predicted), series_ink(at)) for at, one in enumerate(models))

@@ -10,7 +10,7 @@ from core.charts.axis import Axis, Viewport
 from core.charts.chart import Chart, Hit, Link, chart, fixed_caption, for_viewport
 from core.charts.inks import BLUE, ORANGE, TEXT
 from core.charts.layers import Band, Dots, Layer, Part
-from core.charts.regression import amounts, is_regression
+from core.charts.regression import is_regression
 from core.charts.scales import axis_for
 from core.charts.scatter import nearest
 from core.evaluation.regression import Regression
@@ -53,7 +53,7 @@ def _link(evaluation: Regression, order: Ints) -> Link:
 @for_viewport
 def prediction_interval(study: Study, view: Viewport | None) -> Chart:
     """Rows stand in the order of their predictions, and heights are from the prediction, so that all sizes show."""
-    evaluation = amounts(study)
+    evaluation = study.model.regression
     order = evaluation.remembered("by prediction", lambda: _in_order(evaluation))
     first, end = (
         (math.floor(view.x.start * len(order)), math.ceil(view.x.end * len(order))) if view else (0, len(order))

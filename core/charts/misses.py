@@ -12,7 +12,7 @@ from core.charts.chart import Chart, Hit, Link, chart, fixed_caption, for_viewpo
 from core.charts.histogram import Bars
 from core.charts.inks import BLUE, series_ink
 from core.charts.layers import Boxes, Dots, Line, Strokes
-from core.charts.regression import NEEDS, amounts, figures_text, is_logarithmic, is_regression
+from core.charts.regression import NEEDS, figures_text, is_logarithmic, is_regression
 from core.charts.scales import axis_for, grain_of
 from core.charts.scatter import MOST_DOTS, nearest
 from core.evaluation.ranking import Side
@@ -54,7 +54,7 @@ def _normal_quantiles(shares: Floats) -> Floats:
 @chart("residual-histogram", "Histogram of residuals", NEEDS, is_regression)
 @for_viewport
 def residual_histogram(study: Study, view: Viewport | None) -> Chart:
-    evaluation = amounts(study)
+    evaluation = study.model.regression
     misses = _sorted(evaluation)
     ends, grain = (misses.scores[0], misses.scores[-1]), grain_of(misses.quantiles(np.linspace(0, 1, 2_000)))
     about = int(np.clip(np.sqrt(evaluation.size) * 1.3, 6, 50))
@@ -105,7 +105,7 @@ def _rows_behind(study: Study, misses: Side, found: Floats) -> Ints:
 @chart("normal-quantiles", "Normal quantile plot", NEEDS, is_regression)
 @for_viewport
 def normal_quantiles(study: Study, view: Viewport | None) -> Chart:
-    evaluation = amounts(study)
+    evaluation = study.model.regression
     misses, size = _sorted(evaluation), evaluation.size
     shares = _shares_in(view, misses, size)
     expected = np.array([_NORMAL.inv_cdf(share) for share in shares.clip(1e-15, 1 - 1e-15)])
@@ -141,8 +141,7 @@ def normal_quantiles(study: Study, view: Viewport | None) -> Chart:
 def errors(study: Study, view: Viewport | None) -> Chart:
     lines, reach = list[Line](), [0.0]
     for place, model in enumerate(study.models):
-        evaluation = model.evaluation
-        assert isinstance(evaluation, Regression)
+        evaluation = model.regression
         sizes, shares = _sorted(evaluation, absolute=True), np.linspace(0, 1, CURVE_POINTS)
         reach.append(sizes.quantiles(shares)[-5])
         if view:
@@ -150,7 +149,7 @@ def errors(study: Study, view: Viewport | None) -> Chart:
             shares = np.union1d(shares, np.linspace(closer[0], closer[1], CURVE_POINTS))
         label = f"{shortened(evaluation.name)}: {figures_text(evaluation, regression.mae)}"
         lines.append(Line(sizes.quantiles(shares), shares, series_ink(place), label, name=shortened(evaluation.name)))
-    own, sizes = lines[study.models.index(study.model)], _sorted(amounts(study), absolute=True)
+    own, sizes = lines[study.models.index(study.model)], _sorted(study.model.regression, absolute=True)
     x, y = axis_for("Absolute error", reach, own.x, is_logarithmic(study)), Axis.of_shares("Share of rows")
 
     def hit(study: Study, x: float, y: float) -> Hit | None:

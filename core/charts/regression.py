@@ -18,9 +18,9 @@ from core.metrics import regression
 from core.metrics.metric import Estimate, Metric
 from core.results.amounts.variation import sums_of
 from core.results.figures import value_text
+from core.results.fits import equation
 from core.results.rows.columns import Rows
 from core.results.rows.ranges import ACTUAL, PREDICTED, RESIDUAL, Quantity
-from core.results.verdicts import equation
 from core.wording import counted, number, shortened
 
 LINE_POINTS = 300
@@ -31,11 +31,6 @@ def is_regression(study: Study) -> bool:
     if not (isinstance(study.evaluation, Regression) and study.has_outcomes):
         return False
     return isinstance(regression.mse.overall(study.evaluation), Estimate)
-
-
-def amounts(study: Study) -> Regression:
-    assert isinstance(study.evaluation, Regression)
-    return study.evaluation
 
 
 def figures_text(evaluation: Regression, *metrics: Metric) -> str:
@@ -69,7 +64,7 @@ def _scatter_chart(scatter: Scatter, whole: Viewport, guide: Layer, caption: str
 @chart("actual-predicted", "Actual against predicted", NEEDS, is_regression)
 @for_viewport
 def actual_predicted(study: Study, view: Viewport | None) -> Chart:
-    evaluation = amounts(study)
+    evaluation = study.model.regression
     name = shortened(evaluation.outcome, 24)
     labels = ("Predicted", name) if name.lower().startswith("actual") else (f"Predicted {name}", f"Actual {name}")
     x, y = (axis_for(label, *_both(study), is_logarithmic(study)) for label in labels)
@@ -96,7 +91,7 @@ def residuals(study: Study, view: Viewport | None) -> Chart:
 
 @chart("sums-of-squares", "How the variation splits", NEEDS, is_regression)
 def sums_of_squares(study: Study) -> Chart:
-    evaluation = amounts(study)
+    evaluation = study.model.regression
     total, explained, residual, cross = sums_of(evaluation)
     bars = [
         ("Total", 0.0, total, MUTED),

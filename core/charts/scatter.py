@@ -115,7 +115,7 @@ class Scatter:
     def remark(self) -> str:
         """For the caption."""
         dots = f"{len(self.rows):,} sampled dots are coloured" if self._is_dense else "Coloured"
-        return f"{dots} by {quoted(shortened(str(self._coloured_by), 30))}" if self._colours else ""
+        return f"{dots} by {quoted(str(self._coloured_by), 30)}" if self._colours else ""
 
     def _density(self) -> Boxes:
         (x, y), totals = self._edges, self._totals

@@ -9,8 +9,9 @@ from core.analysis.study import Study
 from core.arrays import Amount, Floats, Ints, Mask
 from core.charts.axis import Viewport
 from core.charts.chart import Link
-from core.evaluation.binary import Binary
+from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.confusion import Confusion
+from core.evaluation.places import NO_PLACE
 from core.memo import once
 from core.results.rows.ranges import PLACE, SCORE, InRanges, Quantity, Range
 
@@ -89,3 +90,10 @@ class Curve:
             return replace(self, cutoffs=np.sort(scores[~np.isnan(scores)])).points
 
         return Link(rows_in, places)
+
+
+def traced(evaluation: Binary, across: OfCounts, up: OfCounts, view: Viewport | None = None) -> Curve:
+    """From flagging nothing to flagging everything, at the stated prevalence."""
+    cutoffs = np.append(FLAG_NOTHING, evaluation.oriented(evaluation.ranking.landmarks))
+    curve = Curve(evaluation, cutoffs[cutoffs != NO_PLACE] if evaluation.holds_places else cutoffs, across, up)
+    return curve.closer(view) if view else curve

@@ -10,6 +10,8 @@ from core.derived.valuation import Valued
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.confusion import Confusion
+from core.evaluation.multiclass import Multiclass
+from core.evaluation.regression import Regression
 from core.evaluation.rule import AS_PREDICTED, Cutoff, Rule, Top, Zones
 from core.memo import once
 from core.metrics.catalog import Figures, measure
@@ -93,6 +95,16 @@ class Model:
     def binary(self) -> Binary:
         """For code that is about two classes alone."""
         assert isinstance(self.evaluation, Binary)
+        return self.evaluation
+
+    @property
+    def multiclass(self) -> Multiclass:
+        assert isinstance(self.evaluation, Multiclass)
+        return self.evaluation
+
+    @property
+    def regression(self) -> Regression:
+        assert isinstance(self.evaluation, Regression)
         return self.evaluation
 
     @once

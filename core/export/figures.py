@@ -2,9 +2,7 @@
 
 import codecs
 import json
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,10 +11,7 @@ import numpy as np
 
 from core.analysis.referring import Reference, drift_of
 from core.analysis.siblings import Sibling, run_column
-from core.comparison.models import Comparison
 from core.decisions.model import Model
-from core.derived.fit import Fit
-from core.evaluation.base import UNKNOWN
 from core.evaluation.scope import spelled_filter
 from core.export.excel import EXCEL, TABLE_KINDS
 from core.export.files import write_bytes
@@ -26,7 +21,8 @@ from core.metrics.catalog import metrics_for
 from core.problems import InputError
 from core.results.against_reference import movements_of, plain_drift, plain_movements, usable_reference
 from core.results.amounts.skill import has_skills, skills_of
-from core.results.comparisons import unalike_texts
+from core.results.comparisons import plain_comparison, unalike_texts
+from core.results.fits import plain_fit
 from core.results.notes import notes_of
 from core.results.over_time import asked_course
 from core.results.plain import Json, plain_figures, plain_number, plain_result
@@ -35,7 +31,7 @@ from core.results.results import Results
 from core.results.rules.cautions import floor_caution
 from core.results.rules.goals import check_text, goal_check
 from core.results.segments.weak_spots import plain_spot, weak_spots_of
-from core.results.side_by_side import overall_f1
+from core.results.siblings import overall_f1
 
 FIGURES_KINDS = TABLE_KINDS | {".json": "JSON"}
 CSV_COLUMNS = ("model", "segment", "class", "cutoff", "metric", "value", "low", "high", "reason")
@@ -63,42 +59,6 @@ def _choice(results: Results, model: Model) -> Json:
         choice |= {"expected": plain_figures(expected.figures), "cutoff_range": spread}
         choice |= {"caution": caution} if (caution := floor_caution(results.study, model)) else {}
     return {"choice": choice}
-
-
-def _comparison(comparison: Comparison) -> Json:
-    differences = {
-        metric.key: plain_result(one.result) | {"p_value_holm": one.p_value_holm, "verdict": one.verdict}
-        for metric, one in comparison.differences.items()
-    }
-    found: Json = {"baseline": comparison.baseline, "model": comparison.model, "differences": differences}
-    if comparison.changes:
-        changes: Json = {}
-        for key, newly in (("newly_flagged", True), ("no_longer_flagged", False)):
-            own = {change.truth: rows for change, rows in comparison.changes.items() if change.newly_flagged == newly}
-            outcomes = {"positive": 1, "negative": 0, "no_outcome": UNKNOWN}
-            by_outcome = {name: plain_number(own[truth]) for name, truth in outcomes.items()}
-            changes |= {key: plain_number(sum(own.values())), f"{key}_by_outcome": by_outcome}
-            changes[f"{key}_positive_share"] = comparison.positive_shares[newly]
-        found["changes"] = changes
-    return found
-
-
-def _fit(results: Results, fit: Fit) -> Json:
-    coefficients = [asdict(coefficient) for coefficient in fit.equation.coefficients]
-    for coefficient, reference in zip(coefficients, fit.equation.design.references, strict=True):
-        coefficient |= {"reference": reference} if reference else {}
-        step, _ = coefficient.pop("step"), coefficient.pop("per")
-        if fit.positive:
-            ratios = {"odds_ratio": coefficient["value"], "odds_ratio_per_step": coefficient["value"] * step}
-            coefficient |= {"step": step} | {key: math.exp(log) if log < 700 else None for key, log in ratios.items()}
-    found = {
-        "model": "logistic" if fit.positive else "linear",
-        "coefficients": coefficients,
-        "train": None,
-        "test": None,
-    }
-    parts = results.fit_parts(fit, results.metrics)
-    return found | {part.name: {"rows": part.rows, "metrics": plain_figures(part.figures)} for part in parts}
 
 
 def _sibling(results: Results, sibling: Sibling) -> Json:
@@ -145,7 +105,7 @@ def _plain(results: Results, more_notes: Sequence[str] = ()) -> Json:
         "models": [_model(results, model) | _choice(results, model) for model in study.models],
     }
     if len(study.models) > 1:
-        found["comparisons"] = list(map(_comparison, results.comparisons()))
+        found["comparisons"] = list(map(plain_comparison, results.comparisons()))
         for comparison, model in zip(found["comparisons"], study.models[1:], strict=True):
             comparison |= {"skill": plain_figures(skills_of(results, model))} if has_skills(study) else {}
         found["notes"] += unalike_texts(study)
@@ -167,7 +127,7 @@ def _plain(results: Results, more_notes: Sequence[str] = ()) -> Json:
     if column := run_column(study):
         found["runs"] = [{"column": column, "value": one.name} | _sibling(results, one) for one in results.runs]
     if study.model.fit:
-        found["fit"] = _fit(results, study.model.fit)
+        found["fit"] = plain_fit(results, study.model.fit)
     return found
 
 

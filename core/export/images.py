@@ -17,7 +17,7 @@ from core.charts.layers import Text
 from core.export.panels import Panel, Subject
 from core.metrics.metric import Effort
 from core.problems import InputError
-from core.wording import quoted, shortened
+from core.wording import quoted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -121,7 +121,7 @@ def _remarks(page: "Page", style: Style, font: str, lacking: str) -> Iterator[st
     if style.font and font.casefold() != style.font.strip().casefold():
         yield f"The font {quoted(style.font)} is not installed, so charts are in {font}."
     if lacking:
-        yield f"No installed font has {quoted(shortened(lacking, 12))}, so charts show boxes in its place."
+        yield f"No installed font has {quoted(lacking, 12)}, so charts show boxes in its place."
     if any(one.fitted.panel.entries and one.fitted.legend_place is not style.legend for one in page.panels):
         place = "on the right" if style.legend is Legend.RIGHT else "inside"
         yield f"A legend that has no room {place} is below its chart."

@@ -16,7 +16,7 @@ from core.charts.layers import Layer, Part, Shape, legend_of
 from core.charts.scales import LOG_SCALES
 from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, filter_text
 from core.metrics.metric import Effort
-from core.results.verdicts import positive_in_words
+from core.results.figures import positive_in_words
 from core.wording import amount, counted, quoted, shortened
 
 _AS_TYPED = str.maketrans("“”’−", '""\'-')
@@ -98,7 +98,7 @@ def _about(study: Study, chart: Chart, marks_cutoff: bool, names: Mapping[str, s
     elif marks_cutoff:
         parts.append(f"The cutoff is that of {model}")
     if study.binary:
-        parts.append(f"{positive_in_words(study.roles)} against {quoted(shortened(study.binary.negative, 28))}")
+        parts.append(f"{positive_in_words(study.roles)} against {quoted(study.binary.negative, 28)}")
     return ", for ".join(parts)
 
 

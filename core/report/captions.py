@@ -17,7 +17,7 @@ from core.results.sheet import Sheet
 from core.wording import listed, quoted, shortened
 
 
-def subject_of(kind: ChartKind, study: Study) -> str:
+def title_for(kind: ChartKind, study: Study) -> str:
     """A chart that can show several things says which."""
     if kind.build is segments.build:
         chart = kind.build(study)
@@ -40,7 +40,7 @@ def caption_of(kinds: Sequence[ChartKind], study: Study) -> str:
     texts = []
     for letter, kind, models in zip(ascii_uppercase, kinds, shown, strict=False):
         whose = f" for {listed(models)}" * (names_each and kind is not drift)
-        texts.append(f"{letter}: " * (len(kinds) > 1) + f"{subject_of(kind, study)}{whose}.")
+        texts.append(f"{letter}: " * (len(kinds) > 1) + f"{title_for(kind, study)}{whose}.")
     every_model = set(shown) != {(study.model.name,)}
     return " ".join(texts if has_headings else (*texts, setting(study, every_model)))
 

@@ -17,7 +17,7 @@ from core.metrics.metric import Effort
 from core.problems import InputError
 from core.progress import checkpoint
 from core.reading.files import checksum_as_read
-from core.report.captions import Names, caption_of, models_in, subject_of
+from core.report.captions import Names, caption_of, models_in, title_for
 from core.report.findings import differing, findings, main_figures
 from core.report.methods import MethodsParagraph, methods_paragraph
 from core.report.tables import MAIN_FIGURES, TENTHS
@@ -119,7 +119,7 @@ class Report:
         analysis = study.analysis
         bands = {segments: (analysis.segment_by, analysis.edges), over_time: analysis.looks.period}
         basis = setting(study, every_model=True), analysis.scenario
-        keys = {(subject_of(kind, study), models_in(kind, study), bands.get(kind), basis) for kind in kinds}
+        keys = {(title_for(kind, study), models_in(kind, study), bands.get(kind), basis) for kind in kinds}
         if if_new and keys <= self.drawn:
             return
         self.drawn |= keys

@@ -15,7 +15,7 @@ from core.results.against_reference import has_both_outcomes
 from core.results.amounts.pooling import pooling_notes
 from core.results.amounts.skill import has_skills, skill_text
 from core.results.belonging import from_clusters
-from core.results.figures import interval_text, label_of, value_text
+from core.results.figures import interval_text, label_of, positive_in_words, value_text
 from core.results.in_full import rule_of
 from core.results.over_time import time_metric
 from core.results.presenting import comparable_metrics, metrics_to_compare, presenter
@@ -26,7 +26,6 @@ from core.results.rules.second_cutoff import second_figure_rows
 from core.results.rules.zones import floor_verdict
 from core.results.sheet import Entry, Figure, Sheet
 from core.results.sheets import gap_entries
-from core.results.verdicts import positive_in_words
 from core.wording import counted, joined, quoted
 
 _BY_VALUE = " Ranking by value puts larger sums before likelier cases, so it can look worse by the other figures."

@@ -18,9 +18,8 @@ from core.inference.sampling import sampling_of
 from core.metrics import counts
 from core.results.belonging import from_clusters, so_many
 from core.results.in_full import rule_of
-from core.results.notes import reason_text
+from core.results.left_out import from_whom, reason_text
 from core.results.rules.money import payoffs_method, valuation_method
-from core.results.unpredicted import from_whom
 from core.roles.logarithms import Logarithm
 from core.shapes.events import UNKNOWN
 from core.wording import amount, counted, joined, listed, lowered, percent, quoted

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.analysis.siblings import has_targets, run_column
 from core.analysis.study import Study
-from core.charts.trace import has_both_classes, scored
+from core.charts.two_classes import has_both_classes
 from core.document import Document, Section, course_section
 from core.evaluation.multiclass import Multiclass
 from core.report.findings import main_figures
@@ -14,6 +14,8 @@ from core.results.against_reference import has_both_outcomes, usable_reference
 from core.results.amounts.coverage import has_intervals, intervals_sheet
 from core.results.amounts.skill import has_skills, skill_sheet
 from core.results.calibration import CALIBRATION_METRICS, QUESTION, VERDICT_METHOD, calibration_verdict
+from core.results.comparisons import changes_sheet, differences_sheet, swap_text
+from core.results.fits import coefficients_sheet, equation, fits_sheet
 from core.results.in_full import rows_setting, setting
 from core.results.over_time import Course, has_periods
 from core.results.presenting import comparable_metrics, presenter
@@ -22,7 +24,6 @@ from core.results.rules.money import has_stakes, real_use_sheet
 from core.results.rules.second_cutoff import both_cutoffs_sheet, has_review
 from core.results.segments.weak_spots import can_search, columns_sheet
 from core.results.sheet import Sheet
-from core.results.verdicts import equation, swap_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +79,7 @@ def _all_figures(results: Results) -> Sheet:
 
 
 def _classes(results: Results) -> Sheet:
-    assert isinstance(results.study.evaluation, Multiclass)
-    return sheets.classes_sheet(results.study.evaluation, results.effort)
+    return sheets.classes_sheet(results.study.model.multiclass, results.effort)
 
 
 def _expected(results: Results) -> list[Section]:
@@ -91,26 +91,28 @@ def _expected(results: Results) -> list[Section]:
 def _calibration(results: Results) -> list[Section]:
     study = results.study
     sheet = sheets.figures_sheet(study.evaluation, results.figures(study.model, CALIBRATION_METRICS), with_reasons=True)
-    return [Section("", (f"{QUESTION} {calibration_verdict(scored(study))}",), (sheet,), methods=(VERDICT_METHOD,))]
+    return [
+        Section("", (f"{QUESTION} {calibration_verdict(study.model.binary)}",), (sheet,), methods=(VERDICT_METHOD,))
+    ]
 
 
 def _differences(results: Results) -> list[Section]:
     study = results.study
     found = results.comparisons(comparable_metrics(study))
-    tables = tuple(sheets.differences_sheet(one, study.evaluation, len(found) > 1) for one in found)
+    tables = tuple(differences_sheet(one, study.evaluation, len(found) > 1) for one in found)
     return [*Document(results).standing(), Section("", sheets=tables)]
 
 
 def _changes(results: Results) -> list[Section]:
     binary = results.study.model.binary
     found = results.comparisons(())
-    return [Section("", (swap_text(one, binary),), (sheets.changes_sheet(one, binary),)) for one in found]
+    return [Section("", (swap_text(one, binary),), (changes_sheet(one, binary),)) for one in found]
 
 
 def _coefficients(results: Results) -> list[Section]:
     fit = results.study.model.fit
     assert fit
-    return [Section("", (equation(fit),), (sheets.coefficients_sheet(fit),))]
+    return [Section("", (equation(fit),), (coefficients_sheet(fit),))]
 
 
 def _of_the_rule(results: Results) -> list[Section]:
@@ -123,27 +125,27 @@ def _periods(results: Results) -> list[Section]:
 
 
 def _siblings(results: Results) -> Iterable[Section]:
-    return Document(results).side_by_side()
+    return Document(results).siblings()
 
 
 MAIN_FIGURES = _plain("main-figures", "The main figures", _judged, main_figures, setting=rows_setting)
 _plain("further-figures", "All the figures", _judged, _all_figures)
 _plain("prediction-intervals", "Prediction intervals", has_intervals, intervals_sheet)
 _plain("classes", "Each class", lambda study: _judged(study) and isinstance(study.evaluation, Multiclass), _classes)
-TENTHS = _plain("tenths", "Tenths", has_both_classes, lambda results: sheets.tenths_sheet(scored(results.study)))
+TENTHS = _plain("tenths", "Tenths", has_both_classes, lambda results: sheets.tenths_sheet(results.study.model.binary))
 _plain("real-use", "In real use", has_stakes, real_use_sheet)
 _told("expected", "What to expect on new data", lambda study: study.search_here(study.model), _expected)
 _told(
     "calibration-figures",
     "Calibration figures",
-    lambda study: has_both_classes(study) and scored(study).has_probabilities,
+    lambda study: has_both_classes(study) and study.model.binary.has_probabilities,
     _calibration,
 )
 _plain(
     "side-by-side",
     "The models side by side",
     _has_rivals,
-    lambda results: sheets.side_by_side(results, comparable_metrics(results.study)),
+    lambda results: sheets.models_sheet(results, comparable_metrics(results.study)),
     setting=_of_all,
 )
 _told("differences", "Differences between the models", _has_rivals, _differences, setting=_of_all)
@@ -163,7 +165,7 @@ _plain(
     "fits",
     "The fits",
     lambda study: study.source.fits,
-    lambda results: sheets.fits_sheet(results, results.study.source.fits),
+    lambda results: fits_sheet(results, results.study.source.fits),
 )
 _told("zones", "The review zone", lambda study: has_review(study.model), _of_the_rule)
 _plain(

@@ -12,7 +12,7 @@ from core.inference.methods import HOLM, HOMOGENEITY, UNPAIRED
 from core.metrics import counts
 from core.metrics.metric import Effort, Estimate, Metric
 from core.results.figures import caveat, explanation, label_of, value_text
-from core.results.notes import reason_text
+from core.results.left_out import reason_text
 from core.results.over_time import time_metric
 from core.results.plain import Json, plain_result
 from core.results.presenting import comparable_metrics

@@ -8,7 +8,9 @@ from core.evaluation.binary import Binary
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined, Unit
 from core.metrics.payoff_family import PayoffMetric
 from core.results.digits import MOST_DECIMALS
-from core.wording import amount, number, percent
+from core.roles.class_names import opposite_of
+from core.roles.roles import Roles
+from core.wording import amount, number, percent, quoted, shortened
 
 
 def _is_narrow(metric: Metric, result: Estimate) -> bool:
@@ -107,3 +109,9 @@ def difference_format(metric: Metric, found: Estimate) -> Callable[[float], str]
         return f"{scale * value:+,.{decimals}f}" if value else f"{0:.{decimals}f}"
 
     return spell
+
+
+def positive_in_words(roles: Roles) -> str:
+    """A class such as 1 or yes says nothing without its column's name."""
+    name = quoted(roles.positive, 28)
+    return f"{shortened(roles.actual, 24)} = {name}" if roles.actual and opposite_of(roles.positive) else name

@@ -11,11 +11,10 @@ from core.evaluation.cutoff_text import review_edge, rule_text, shown_cutoff
 from core.evaluation.rule import Zones
 from core.evaluation.scope import filter_text
 from core.metrics.metric import Estimate, Unit
-from core.results.figures import caveat, fraction_text, prevalence_remark
-from core.results.notes import rows_used
+from core.results.figures import caveat, fraction_text, positive_in_words, prevalence_remark
+from core.results.left_out import rows_used
 from core.results.rules.second_cutoff import REVIEWED_ARE_UNFLAGGED, has_review
 from core.results.sheet import Entry, Figure, Number, Part, Sheet
-from core.results.verdicts import positive_in_words
 from core.wording import joined, quoted, shortened, with_a_decimal
 
 COUNT = "Count"

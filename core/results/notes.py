@@ -7,23 +7,23 @@ from core.analysis.siblings import has_targets
 from core.analysis.study import Study
 from core.analysis.suspects import suspects
 from core.decisions.decision import How
-from core.derived.fit import Fit
 from core.evaluation.cutoff_text import shown_cutoff
-from core.evaluation.scope import NO_OUTCOME, REFERENCE_ROW, filter_text, is_negated
+from core.evaluation.scope import filter_text, is_negated
 from core.reading.options import DELIMITERS
 from core.reading.table import Table
 from core.results.amounts.pooling import pooling_notes
 from core.results.belonging import belonging_notes
 from core.results.calibration import recalibration_notes
+from core.results.fits import fit_notes
+from core.results.left_out import selective_outcome_notes, unpredicted_notes
 from core.results.note import Note, Remedy
 from core.results.presenting import presenter
 from core.results.rules.cautions import first_cutoff_notes
 from core.results.rules.goals import check_text, goal_check
 from core.results.rules.money import losing_notes, valuation_notes
 from core.results.rules.zones import floor_notes
-from core.results.unpredicted import selective_outcome_notes, unpredicted_notes
 from core.shell import shell_line
-from core.wording import counted, listed, quoted, without_flags
+from core.wording import listed, quoted, without_flags
 
 
 def goal_notes(study: Study) -> list[Note]:
@@ -45,26 +45,6 @@ def goal_notes(study: Study) -> list[Note]:
             start = shown_cutoff(model.cutoff, model.binary)
             notes.append(Note(f"No saved cutoff suits {quoted(model.name)}, so it starts at {start}.", urgent=True))
     return notes + first_cutoff_notes(study)
-
-
-def _fit_notes(fit: Fit, table: Table, cluster: str | None) -> list[Note]:
-    notes = [Note(text) for text in fit.notes]
-    if fit.train and cluster and cluster != fit.recipe.cluster:
-        text = f"{fit.title} was made without regard to {quoted(cluster)}, so its standard errors may be too small"
-        text += ", and its test rows may flatter it" * bool(fit.test)
-        notes.append(Note(f"{text}.", Remedy.REFIT, urgent=True))
-    elif fit.train and fit.recipe.cluster:
-        split = "keeps each on one side of its split, and " * bool(fit.test)
-        name = quoted(fit.recipe.cluster)
-        notes.append(Note(f"Of the clusters in {name}, {fit.title} {split}allows for them in its standard errors."))
-    if fit.train is None:
-        # The same file, corrected or sorted, still has the training rows, and they can't be told from the others.
-        same_name = fit.made_on == table.path.name
-        text = f"{fit.title} keeps the coefficients that it got on {'an earlier ' * same_name}{fit.made_on}."
-        text += " Its training rows can't be told apart here, and any that remain flatter it." * same_name
-        notes.append(Note(text, Remedy.REFIT, urgent=same_name, shown=True))
-        notes += [Note(text, urgent=True) for text in fit.equation.rescaled_predictors(fit.recipe.view_of(table))]
-    return notes
 
 
 def _table_notes(table: Table) -> list[Note]:
@@ -107,10 +87,9 @@ def _stacked_notes(study: Study) -> list[Note]:
 
 def _time_notes(study: Study) -> list[Note]:
     looks = study.analysis.looks
-    is_in_vain = (looks.period or looks.time_metric) and not study.time_column
-    return [Note("No column gives the rows' time, so nothing is followed over time. Pick one (--time).")] * bool(
-        is_in_vain
-    )
+    if (looks.period or looks.time_metric) and not study.time_column:
+        return [Note("No column gives the rows' time, so nothing is followed over time. Pick one (--time).")]
+    return []
 
 
 def _reference_notes(study: Study) -> list[Note]:
@@ -134,7 +113,7 @@ def standing_notes(study: Study) -> list[Note]:
     notes += map(Note, (*study.prepared.notes, *study.dropped))
     for model in study.models:
         notes += [
-            *(_fit_notes(model.fit, study.table, study.roles.cluster) if model.fit else ()),
+            *(fit_notes(model.fit, study.table, study.roles.cluster) if model.fit else ()),
             *presenter(study).notes(model),
         ]
     notes += [note for made in study.recalibrated for note in recalibration_notes(made, study.table.path.name)]
@@ -187,18 +166,3 @@ def assumptions(study: Study) -> list[Note]:
     notes = [replace(note, text=without_flags(note.text)) for note in standing_notes(study)]
     reading = reading_notes(study.table)[0]
     return [reading, *(Note(text, Remedy.ROLES, routine=True) for text in texts), *narrowing, *notes]
-
-
-def reason_text(reason: str, rows: int) -> str:
-    if reason.startswith(("no ", "unusable ")):
-        return f"{rows:,} {'has' if rows == 1 else 'have'} {'no usable ' + reason[9:] if reason[0] == 'u' else reason}"
-    if reason in ("training row", REFERENCE_ROW):
-        return counted(rows, reason)
-    return f"{rows:,} {'of ' if reason == 'another class' else ''}{reason}"
-
-
-def rows_used(study: Study) -> str:
-    scope, total = study.prepared.scope, study.table.row_count
-    if study.roles.actual is None:
-        return f"{scope.left_out.get(NO_OUTCOME, 0):,} of {counted(total)} predicted"
-    return f"{scope.used:,} of {counted(total)} used"

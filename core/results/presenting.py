@@ -10,6 +10,7 @@ from core.analysis.study import Study
 from core.evaluation.scope import NO_OUTCOME
 from core.metrics import counts
 from core.metrics.metric import Metric
+from core.results.left_out import from_whom
 from core.results.results import Results
 from core.results.rows.columns import Added, with_unique_names
 from core.results.rows.row_sets import LeftOut, RowSet
@@ -17,7 +18,6 @@ from core.results.tasks.amounts import Amounts
 from core.results.tasks.presenter import Presenter
 from core.results.tasks.several_classes import SeveralClasses
 from core.results.tasks.two_classes import TwoClasses
-from core.results.unpredicted import from_whom
 from core.roles.roles import Task
 
 LEFT_OUT_BECAUSE = "Left out because"

@@ -1,41 +1,29 @@
-"""The tables of results."""
+"""The tables that belong to no one subject: figures, classes, tenths and a preview of the file."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
-from core.citing import Comparing, Method
-from core.comparison.models import Comparison, Difference
 from core.decisions.expectation import Expectation
 from core.decisions.gains import tenths
 from core.decisions.model import Model
-from core.derived.fit import Fit
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.cutoff_text import shown_cutoff
 from core.evaluation.multiclass import Multiclass
-from core.inference.methods import HOLM, OPTIMISM
+from core.inference.methods import OPTIMISM
 from core.metrics import classes, counts
-from core.metrics.catalog import Figures, metric_named
+from core.metrics.catalog import Figures
 from core.metrics.metric import Effort, Estimate, Metric, Unit
 from core.reading.table import Table
-from core.results.comparisons import p_text
 from core.results.figures import caveat, difference_format, explanation, label_of
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Number, Part, Sheet
-from core.results.verdicts import change_text
-from core.wording import capitalised, number, p_value, percent, quoted, shortened, with_a_decimal
+from core.wording import percent, quoted, shortened, with_a_decimal
 
 INTERVAL = "95% interval"
 PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 60
-_ONLY_P_IS_CORRECTED = (
-    "Verdicts and p-values allow for the number of models compared (Holm). Intervals do not, so one that leaves out 0 "
-    "can still be too close to call."
-)
-_LINEAR_KEYS = ("r2", "adjusted_r2", "mae", "mse", "rmse")
-_LOGISTIC_KEYS = ("roc_auc", "average_precision", "log_loss", "precision", "recall", "accuracy", "f1")
 
 
 def _row(*entries: Entry) -> tuple[Entry, ...]:
@@ -108,7 +96,7 @@ def expectation_sheet(expected: Expectation, model: Model, is_held_out: bool) ->
     return Sheet(("Figure", *headers), rows, (tip,) * len(rows), "What to expect on new data", (OPTIMISM,))
 
 
-def side_by_side(results: Results, metrics: Sequence[Metric]) -> Sheet:
+def models_sheet(results: Results, metrics: Sequence[Metric]) -> Sheet:
     study = results.study
     figures = [results.figures(model, metrics) for model in study.models]
     rows = (_row(label_of(m, study.evaluation), *(Figure(m, own[m]) for own in figures)) for m in metrics)
@@ -124,92 +112,6 @@ def gap_entries(metric: Metric, found: Estimate) -> tuple[Number, Number]:
     """A difference, and its interval."""
     spell, unit = difference_format(metric, found), " points" * (metric.unit is Unit.SHARE)
     return Number(found.value, lambda value: spell(value) + unit), Number(None, spell, found.interval)
-
-
-def _difference_entries(difference: Difference) -> tuple[Entry, ...]:
-    """The difference, its interval and its p-value. A negligible one gets nothing that reads as proof of a gap."""
-    metric, found = difference.metric, difference.result
-    if not isinstance(found, Estimate):
-        return "", "", ""
-    if difference.is_negligible and found.value:
-        return Number(found.value, lambda _: "≈ 0" + " points" * (metric.unit is Unit.SHARE)), "", ""
-    return *gap_entries(metric, found), Number(difference.p_value_holm, partial(p_text, difference))
-
-
-def differences_sheet(comparison: Comparison, evaluation: Evaluation, corrected: bool) -> Sheet:
-    rows, tips, used, note = list[tuple[Entry, ...]](), [], list[Method](), _ONLY_P_IS_CORRECTED * corrected
-    for metric, difference in comparison.differences.items():
-        if isinstance(found := difference.result, Estimate) and found.method:
-            used += [Comparing.by(found.method, metric.label), *[HOLM] * corrected]
-        rows.append((label_of(metric, evaluation), capitalised(difference.verdict), *_difference_entries(difference)))
-        tips.append("\n".join(filter(None, (explanation(metric), caveat(difference.result), note))))
-    headers = ("Figure", "Verdict", "Difference", INTERVAL, "p (Holm)" if corrected else "p")
-    title = f"Differences: {quoted(comparison.model)} minus {quoted(comparison.baseline)}"
-    return Sheet(headers, tuple(rows), tuple(tips), title, tuple(used), note)
-
-
-def changes_sheet(comparison: Comparison, evaluation: Binary) -> Sheet:
-    rows = ((capitalised(change_text(change, evaluation)), Number(size)) for change, size in comparison.changes.items())
-    title = f"Who changes from {quoted(comparison.baseline)} to {quoted(comparison.model)}"
-    return Sheet(("Who changes", "Rows"), tuple(rows), title=title)
-
-
-def coefficients_sheet(fit: Fit) -> Sheet:
-    def odds(log_odds: float) -> float:
-        return math.exp(log_odds) if log_odds < 700 else math.inf
-
-    rows, references = list[tuple[Entry, ...]](), fit.equation.design.references
-    for one, reference in zip(fit.equation.coefficients, references, strict=True):
-        row: tuple[Entry, ...] = (
-            one.term,
-            Number(one.value, partial(number, digits=6)),
-            Number(one.standard_error, number),
-            Number(None, number, (one.low, one.high)),
-            Number(one.p_value, p_value, otherwise="undefined"),
-        )
-        value, low, high = (odds(one.step * end) for end in (one.value, one.low, one.high))
-        ratio = (Number(value, partial(number, digits=3), (low, high)), one.per) if rows else ("", "")
-        rows.append((*row, *(ratio if fit.positive else ()), *[reference] * any(references)))
-    headers = (
-        "Term",
-        "Coefficient",
-        "Standard error",
-        INTERVAL,
-        "p",
-        *(["Odds ratio", "Step"] if fit.positive else []),
-        *["Compared with"] * any(references),
-    )
-    return Sheet(headers, tuple(rows), title=f"Coefficients of {fit.title}")
-
-
-def fits_sheet(results: Results, fits: Sequence[Fit]) -> Sheet:
-    """A row for each fit's training rows and test rows, with enough digits to see R² creep."""
-
-    def metrics_of(fit: Fit) -> list[Metric]:
-        return [metric_named(key, fit.task) for key in (_LOGISTIC_KEYS if fit.positive else _LINEAR_KEYS)]
-
-    def entry(metric: Metric, figures: Figures, fit: Fit, is_training: bool) -> Entry:
-        if metric not in figures or fit.positive:
-            return Figure(metric, figures[metric], Part.VALUE, True) if metric in figures else ""
-        lack = "training only" if metric.key == "adjusted_r2" and not is_training else "undefined"
-        return Number(getattr(figures[metric], "value", None), partial(number, digits=6), otherwise=lack)
-
-    metrics = list(dict.fromkeys(metric for fit in fits for metric in metrics_of(fit)))
-    rows, tips = [], []
-    for fit in fits:
-        for part in Results(results.study, Effort.NONE).fit_parts(fit, metrics_of(fit)):
-            judged_on = "Training" if part.name == "train" else "Test" if fit.train else "This file"
-            name = f"{fit.title}: {' + '.join(fit.recipe.terms)}"
-            entries = (entry(metric, part.figures, fit, part.name == "train") for metric in metrics)
-            rows.append(_row(name, judged_on, Number(part.rows), *entries))
-            reasons = (f"{m.label}. {text}" for m, result in part.figures.items() if (text := caveat(result)))
-            tips.append("\n".join((f"{fit.recipe.actual} on {', '.join(fit.recipe.terms)}", *reasons)))
-    return Sheet(
-        ("Fit", "Judged on", "Rows", *(metric.label for metric in metrics)),
-        tuple(rows),
-        tuple(tips),
-        "How well each fit predicts",
-    )
 
 
 def preview_sheet(table: Table) -> Sheet:

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 from core.analysis import fitting
 from core.analysis.study import Study
 from core.charts.calibration import calibration
-from core.charts.trace import scored
 from core.derived.recalibration import Method
 from core.metrics.metric import Effort
 from core.metrics.probability import brier
@@ -80,7 +79,7 @@ class Answer(View):
     def rebuild(self, study: Study) -> None:
         self._adding.setVisible(not study.model.recalibrated)
         self._remove.setVisible(bool(study.model.recalibrated))
-        self.prepare(study, lambda: calibration_verdict(scored(study)), self._verdict.setText)
+        self.prepare(study, lambda: calibration_verdict(study.model.binary), self._verdict.setText)
 
     def _add(self) -> None:
         if study := self.session.study:
@@ -111,7 +110,7 @@ class Evidence(View):
         self.setLayout(column(scrolling(on_paper(holding(parts)))))
 
     def applies(self, study: Study) -> object:
-        return calibration.applies(study) and scored(study).has_probabilities
+        return calibration.applies(study) and study.model.binary.has_probabilities
 
     def clear(self) -> None:
         self._figures.show_sheet(None)

@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from core.charts.breakdowns import class_recall
-from core.evaluation.multiclass import Multiclass
 from core.results.results import Results
 from core.results.sheet import Sheet
 from core.results.sheets import classes_sheet
@@ -15,8 +14,7 @@ from gui.session import Session
 
 
 def _sheet(results: Results) -> Sheet:
-    assert isinstance(results.study.evaluation, Multiclass)
-    return classes_sheet(results.study.evaluation, results.effort)
+    return classes_sheet(results.study.model.multiclass, results.effort)
 
 
 def _build(session: Session) -> QWidget:

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis.study import Study
 from core.charts import by_cutoff, curves
-from core.charts.trace import has_both_classes, scored
+from core.charts.two_classes import has_both_classes
 from core.results.results import Results
 from core.results.rules.second_cutoff import both_cutoffs_sheet, has_review
 from core.results.sheet import Sheet
@@ -39,7 +39,7 @@ class Scrolled(View):
 
 def _build(session: Session) -> QWidget:
     def tenths(results: Results) -> Sheet:
-        return tenths_sheet(scored(results.study))
+        return tenths_sheet(results.study.model.binary)
 
     charts: dict[str, View] = {
         "Figures": ChartPane(session, by_cutoff.cutoff_curves, "goal-curves"),

@@ -9,7 +9,7 @@ from core.analysis.study import Study
 from core.charts import confusion, regression
 from core.metrics.metric import Effort
 from core.results.sheet import Sheet
-from core.results.side_by_side import owners, runs_text, side_by_side_sheet, targets_text
+from core.results.siblings import owners, runs_text, siblings_sheet, targets_text
 from gui.pages.page import Page, Panes
 from gui.panes.chart_pane import ChartPane
 from gui.panes.sheet_view import SheetView
@@ -43,7 +43,7 @@ class SideBySide(View):
     def rebuild(self, study: Study) -> None:
         def work() -> list[Sibling]:
             siblings = self._find(study)
-            side_by_side_sheet("", siblings, Effort.NONE)  # What is slow is then remembered.
+            siblings_sheet("", siblings, Effort.NONE)  # What is slow is then remembered.
             return siblings
 
         def done(siblings: list[Sibling]) -> None:
@@ -54,7 +54,7 @@ class SideBySide(View):
         self.prepare(None, work, done)
 
     def _sheet(self, study: Study, siblings: Sequence[Sibling], effort: Effort) -> Sheet:
-        return side_by_side_sheet(self.heading(study), siblings, effort)
+        return siblings_sheet(self.heading(study), siblings, effort)
 
     def follow(self, study: Study) -> None:
         if siblings := [one.with_cutoffs_of(study) for one in self._siblings]:

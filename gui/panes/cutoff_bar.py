@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSlider, QToolTi
 
 from core.analysis import choices, deciding
 from core.analysis.study import Study
-from core.charts.trace import has_both_classes
+from core.charts.two_classes import has_both_classes
 from core.decisions.model import Model
 from core.evaluation.cutoff_text import Dial, dial_for, is_percent, parse_cutoff, parse_top, review_edge, shown_cutoff
 from core.evaluation.rule import Handle
 from core.problems import InputError
-from core.results.verdicts import positive_in_words
+from core.results.figures import positive_in_words
 from core.wording import without_flags
 from core.words import by_words
 from gui import theme

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabWidget
 from core.analysis import deciding
 from core.analysis.study import Study
 from core.comparison.models import CHANGES, Comparison
-from core.results import comparisons, sheets, verdicts
+from core.results import comparisons, sheets
 from core.results.presenting import comparable_metrics
 from core.results.results import Results
 from core.results.rows.row_sets import Changed
@@ -26,7 +26,7 @@ def has_rivals(study: Study) -> bool:
 
 
 def _side_by_side(results: Results) -> Sheet:
-    return sheets.side_by_side(results, comparable_metrics(results.study))
+    return sheets.models_sheet(results, comparable_metrics(results.study))
 
 
 class DifferencesPane(View):
@@ -113,6 +113,8 @@ class DifferencesPane(View):
         unalike = comparisons.unalike_text(study, study.models[self._rival.value])
         self._unalike.setText(without_flags(unalike))
         self._caution.setVisible(bool(unalike))
-        self._differences.show_sheet(sheets.differences_sheet(comparison, study.evaluation, len(self._comparisons) > 1))
-        self._swaps.setText(verdicts.swap_text(comparison, study.binary) if study.binary else "")
-        self._changes.show_sheet(sheets.changes_sheet(comparison, study.binary) if study.binary else None)
+        self._differences.show_sheet(
+            comparisons.differences_sheet(comparison, study.evaluation, len(self._comparisons) > 1)
+        )
+        self._swaps.setText(comparisons.swap_text(comparison, study.binary) if study.binary else "")
+        self._changes.show_sheet(comparisons.changes_sheet(comparison, study.binary) if study.binary else None)

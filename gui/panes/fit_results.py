@@ -4,11 +4,10 @@ from core.analysis import fitting
 from core.analysis.study import Study
 from core.derived.fit import Fit
 from core.evaluation.regression import Regression
-from core.results import sheets
-from core.results.amounts.variation import lessons_of, variation_text
+from core.results.amounts.variation import variation_text
+from core.results.fits import coefficients_sheet, equation, fits_sheet, lessons_of
 from core.results.results import Results
 from core.results.sheet import Sheet
-from core.results.verdicts import equation
 from gui.panes.live_sheet import LiveSheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
@@ -22,7 +21,7 @@ def _listed(study: Study) -> list[tuple[Fit, bool]]:
 
 
 def _fits(results: Results) -> Sheet:
-    return sheets.fits_sheet(results, results.study.source.fits)
+    return fits_sheet(results, results.study.source.fits)
 
 
 class FitResults(View):
@@ -78,7 +77,7 @@ class FitResults(View):
         self._equation.setText(f"{fit.title}: {equation(fit)}" if fit else "Click a fit to use it.")
         self._lessons.setText(lessons_of(fit) if fit else "")
         self._lessons.setVisible(bool(self._lessons.text()))
-        self._coefficients.show_sheet(sheets.coefficients_sheet(fit) if fit else None)
+        self._coefficients.show_sheet(coefficients_sheet(fit) if fit else None)
         training = bool(fitting.training_filters(study.analysis, study.source) or (fit and not fit.test))
         self._fits.marked = tuple(place for place, one in enumerate(_listed(study)) if one == (fit, training))
         self._variation.setVisible(bool(fit and fit.train and not fit.positive))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.analysis import deciding
 from core.analysis.study import Study
-from core.charts.trace import has_both_classes
+from core.charts.two_classes import has_both_classes
 from core.decisions.goal import (
     FLAGGED,
     USUAL_CONFIDENCE,

@@ -15,7 +15,7 @@ from core.charts.regression import actual_predicted
 from core.metrics.metric import Effort
 from core.problems import InputError, Topic
 from core.results.figures import value_text
-from core.results.notes import rows_used
+from core.results.left_out import rows_used
 from core.results.presenting import presenter
 from core.wording import counted, listed, quoted, without_flags
 from gui.widgets import STRETCH, Caption, Label, column, configured, row, scrolling

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 
-from core.results.notes import reason_text, rows_used
+from core.results.left_out import reason_text, rows_used
 from core.results.rows.row_sets import LeftOut
 from core.wording import counted, shortened
 from gui.session import Session

@@ -4,7 +4,7 @@ from functools import partial
 
 from core.analysis import deciding
 from core.analysis.study import Study
-from core.charts.trace import has_both_classes
+from core.charts.two_classes import has_both_classes
 from core.decisions.goal import Condition, cutoff_metric, in_a_sentence
 from core.decisions.review import FLOORS
 from core.evaluation.rule import ZONES, Zones

@@ -69,7 +69,7 @@ def test_figures_side_by_side_and_by_segment(runs):
     run = runs["two models and a goal"]
     case, results = run.case, Results(run.study, Effort.NONE)
     metrics = list(results.applicable(run.study.model))
-    alone, together = tables_of(run)[-1], frame(sheets.side_by_side(results, metrics))
+    alone, together = tables_of(run)[-1], frame(sheets.models_sheet(results, metrics))
     for texts, rows in ((alone["Value"], case.rows), *((together[rows.name], rows) for rows in case.models)):
         column_says(texts[[one.label for one in metrics]], [expected("binary", one.key, rows) for one in metrics])
 

@@ -140,7 +140,7 @@ def has_intervals(study: Study) -> bool:
 
 
 def intervals_sheet(results: Results) -> Sheet:
-    return coverage_sheet(_amounts(results.study), results.effort)
+    return coverage_sheet(results.study.model.regression, results.effort)
 
 
 def coverage_notes(evaluation: Regression) -> list[Note]:
@@ -155,11 +155,6 @@ def coverage_notes(evaluation: Regression) -> list[Note]:
         text = f"In {counted(crossed)}, {low} is above {high}. Such an interval holds nothing, and has no width."
         notes.append(Note(text, shown=True))
     return notes
-
-
-def _amounts(study: Study) -> Regression:
-    assert isinstance(study.evaluation, Regression)
-    return study.evaluation
 
 
 @dataclass(frozen=True)
@@ -178,7 +173,7 @@ class OutsideInterval(_Missed):
         return "Outside the interval"
 
     def mask(self, study: Study) -> Mask:
-        evaluation = _amounts(study)
+        evaluation = study.model.regression
         return evaluation.judged & (evaluation.has_ends() & ~evaluation.covered() if evaluation.ends else False)
 
 
@@ -188,5 +183,5 @@ class BeyondTolerance(_Missed):
         return "Beyond the tolerance"
 
     def mask(self, study: Study) -> Mask:
-        evaluation = _amounts(study)
+        evaluation = study.model.regression
         return evaluation.judged & (~evaluation.tolerated() if evaluation.tolerance else False)

@@ -144,8 +144,7 @@ def forecasts_of(study: Study) -> Forecasts:
 
 def forecast_text(study: Study, points: Forecasts) -> str:
     """About the points that are drawn, for the model in focus."""
-    evaluation = study.evaluation
-    assert isinstance(evaluation, Regression)
+    evaluation = study.model.regression
     actual, predicted, name = points.actual(evaluation), points.of(evaluation.predicted), quoted(evaluation.name)
     if not (known := int(np.isfinite(actual).sum())):
         return f"There are no actual values yet to hold {name} against."

@@ -26,8 +26,7 @@ def has_skills(study: Study) -> bool:
 
 
 def skills_of(results: Results, model: Model) -> dict[Metric, Result]:
-    baseline, own, full = results.study.models[0].evaluation, model.evaluation, results.effort is Effort.FULL
-    assert isinstance(baseline, Regression) and isinstance(own, Regression)
+    baseline, own, full = results.study.models[0].regression, model.regression, results.effort is Effort.FULL
     return {
         metric: own.remembered(("skill", metric, baseline.name, full), partial(metric.skill, baseline, own, full))
         for metric in _BY

@@ -1,14 +1,12 @@
-"""A fit in words for a student: which terms count, and how its sums of squares and its R² hang together."""
+"""How the sums of squares and R² hang together, in words for a student."""
 
 import math
 
-from core.derived.fit import Fit
 from core.evaluation.regression import Regression
-from core.inference.estimate import SIGNIFICANCE
 from core.metrics import regression
 from core.metrics.metric import Estimate
 from core.results.figures import value_text
-from core.wording import listed, number
+from core.wording import number
 
 SUMS = (regression.ss_total, regression.ss_explained, regression.ss_residual, regression.ss_cross)
 
@@ -18,16 +16,6 @@ def sums_of(evaluation: Regression) -> list[float]:
     total, *parts = (getattr(metric.overall(evaluation), "value", 0.0) for metric in SUMS)
     whole, noises = parts[0] + parts[1], (1e-20, 1e-20, 1e-9)
     return [total, *(part if abs(part) > noise * whole else 0.0 for part, noise in zip(parts, noises, strict=True))]
-
-
-def lessons_of(fit: Fit) -> str:
-    terms, said = fit.equation.coefficients[1:], []
-    if unsure := [one.term for one in terms if one.p_value is not None and one.p_value >= SIGNIFICANCE]:
-        beside = ", given the other terms" * (len(terms) > 1)
-        said.append(f"No clear effect of {listed(unsure, 4, 'or')}{beside} (p ≥ {SIGNIFICANCE}).")
-    if fit.train and fit.test:
-        said.append("The fit never saw the test rows, so they show how it does on new data.")
-    return " ".join(said)
 
 
 def variation_text(evaluation: Regression) -> str:

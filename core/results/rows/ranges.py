@@ -54,8 +54,7 @@ def where_charted(study: Study, rows: Rows, values: Floats) -> Floats:
 
 def _of_amounts(name: str, values_of: Callable[[Regression, Rows], Floats]) -> Quantity:
     def values(study: Study, rows: Rows) -> Floats:
-        assert isinstance(study.evaluation, Regression)
-        return where_charted(study, rows, values_of(study.evaluation, rows))
+        return where_charted(study, rows, values_of(study.model.regression, rows))
 
     return Quantity(name, values)
 

@@ -10,12 +10,11 @@ from core.arrays import Mask
 from core.comparison.models import Change, changed_rows
 from core.evaluation.base import UNKNOWN
 from core.evaluation.confusion import Cell
-from core.evaluation.multiclass import Multiclass
 from core.evaluation.rule import Zone, Zones
 from core.evaluation.scope import FILTERED_OUT, REFERENCE_ROW, USED
+from core.results.comparisons import change_text
 from core.results.rules.zones import name_among_zones, zone_name
-from core.results.verdicts import change_text
-from core.wording import capitalised, quoted, shortened
+from core.wording import capitalised, quoted
 
 _UNLISTED = (FILTERED_OUT, REFERENCE_ROW)
 
@@ -39,11 +38,6 @@ class RowSet:
         """None if counting would take a pass over the rows."""
         everything = study.table.row_count - sum(study.prepared.scope.left_out.get(one, 0) for one in _UNLISTED)
         return everything if type(self) is RowSet else None
-
-
-def _multiclass(study: Study) -> Multiclass:
-    assert isinstance(study.evaluation, Multiclass)
-    return study.evaluation
 
 
 def _rows_each_side(study: Study, flagged: bool) -> list[int]:
@@ -116,12 +110,12 @@ class Correct(RowSet):
         return "Correct" if self.correct else "Incorrect"
 
     def mask(self, study: Study) -> Mask:
-        evaluation = _multiclass(study)
+        evaluation = study.model.multiclass
         rows: Mask = evaluation.judged & ((evaluation.truth == evaluation.predicted) == self.correct)
         return rows
 
     def count(self, study: Study) -> int | None:
-        cells = _multiclass(study).matrix.counts
+        cells = study.model.multiclass.matrix.counts
         right = cells.trace()
         return int(right if self.correct else cells.sum() - right) if study.evaluation.weights is None else None
 
@@ -135,13 +129,13 @@ class InClassCell(RowSet):
 
     def label(self, study: Study) -> str:
         def name(codes: tuple[int, ...]) -> str:
-            return quoted(shortened(_multiclass(study).classes[codes[0]], 24)) if len(codes) == 1 else "another class"
+            return quoted(study.model.multiclass.classes[codes[0]], 24) if len(codes) == 1 else "another class"
 
         predicted = f"predicted {name(self.predicted)}"
         return f"Really {name(self.actual)}, {predicted}" if self.actual else capitalised(predicted)
 
     def mask(self, study: Study) -> Mask:
-        evaluation = _multiclass(study)
+        evaluation = study.model.multiclass
         really = np.isin(evaluation.truth, self.actual) if self.actual else evaluation.truth >= UNKNOWN
         return evaluation.rows_where(really & np.isin(evaluation.predicted, self.predicted))
 

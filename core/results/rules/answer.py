@@ -11,7 +11,7 @@ from core.results.presenting import presenter
 from core.results.rules.capacity import all_periods
 from core.results.rules.money import expected_text, value_of
 from core.results.rules.zones import zones_verdict
-from core.wording import amount, counted, quoted, shortened
+from core.wording import amount, counted, quoted
 
 
 def rule_answer(study: Study) -> str:
@@ -26,7 +26,7 @@ def rule_answer(study: Study) -> str:
     flagged = counted(found.flagged) + f", {amount(pending)} with no outcome" * bool(pending)
     text = (
         f"{subject} flags {flagged}. {'It' if evaluation.counted else 'By weight, it'} catches "
-        f"{amount(found.tp)} of {amount(found.positives)} {quoted(shortened(evaluation.positive, 24))}, "
+        f"{amount(found.tp)} of {amount(found.positives)} {quoted(evaluation.positive, 24)}, "
         f"with {counted(found.fp, 'false alarm')}."
     )
     value = value_of(model.rule, evaluation)

@@ -9,7 +9,7 @@ from core.metrics import counts
 from core.metrics.metric import Effort, Metric, Result
 from core.results.figures import explanation, label_of, value_text
 from core.results.sheet import Entry, Figure, Sheet
-from core.wording import amount, capitalised, quoted, shortened
+from core.wording import amount, capitalised, quoted
 from core.words import by_words
 
 REVIEWED_ARE_UNFLAGGED = "Figures count rows under review as not flagged"
@@ -42,7 +42,7 @@ def two_cutoffs_meaning(metric: Metric, model: Model) -> str:
     there = f"{capitalised(at_second_cutoff())}, it is {value_text(metric, _measured(metric, model, Effort.NONE))}."
     if metric is not counts.recall:
         return f"{by_words('That counts reviewed rows as not flagged', 'That is at the rule-in cutoff')}. {there}"
-    found, name = model.counts, quoted(shortened(evaluation.positive, 24))
+    found, name = model.counts, quoted(evaluation.positive, 24)
     flagged = f"{by_words('Flagged', 'Ruled in')}: {amount(found.tp)} of the {amount(found.positives)} {name}"
     return f"{flagged}, with {amount(rule.with_review.counts(evaluation).tp - found.tp)} more to review. {there}"
 

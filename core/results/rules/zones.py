@@ -20,7 +20,7 @@ from core.results.rules.cautions import way_to_hold
 from core.results.rules.goals import broken_clause
 from core.results.rules.second_cutoff import at_second_cutoff, has_review
 from core.results.sheet import Entry, Figure, Number, Sheet
-from core.wording import amount, counted, money, percent, quoted, shortened
+from core.wording import amount, counted, money, percent, quoted
 from core.words import by_words
 
 REVIEW = "Review"
@@ -53,7 +53,7 @@ def outcomes_by_zone(rule: Rule, evaluation: Binary) -> dict[Zone, tuple[float, 
 def zone_name(zone: Zone, evaluation: Binary) -> str:
     if zone is Zone.REVIEW:
         return review_label(evaluation)
-    return f"Predicted {quoted(shortened(evaluation.positive if zone is Zone.POSITIVE else evaluation.negative, 24))}"
+    return f"Predicted {quoted(evaluation.positive if zone is Zone.POSITIVE else evaluation.negative, 24)}"
 
 
 def name_among_zones(zone: Zone, evaluation: Binary) -> str:
@@ -94,7 +94,7 @@ class Batch:
             return ("Rows",)
         stated = f" {at_prevalence(evaluation.prevalence)}" if evaluation.prevalence else " (95% interval)"
         share = "Share" if evaluation.counted else "Weighted share"
-        return "Rows", f"Really {quoted(shortened(evaluation.positive, 12))}", share + stated
+        return "Rows", f"Really {quoted(evaluation.positive, 12)}", share + stated
 
     def plain(self, with_outcomes: bool) -> Json:
         known = {"positives": plain_number(self.positives), "positive_share": plain_result(self.share)}
@@ -127,7 +127,7 @@ def zones_verdict(rule: Zones, evaluation: Binary) -> str:
     missed, alarms = evaluation.at(rule.review_from), evaluation.at(rule.cutoff)
     return (
         f"{text}, {percent(right / (right + wrong))} of them correctly: {amount(missed.fn)} of "
-        f"{amount(missed.positives)} {quoted(shortened(evaluation.positive, 24))} {'is' if missed.fn == 1 else 'are'} "
+        f"{amount(missed.positives)} {quoted(evaluation.positive, 24)} {'is' if missed.fn == 1 else 'are'} "
         f"missed, with {counted(alarms.fp, 'false alarm')}. {counted(reviewed.flagged)} must be reviewed."
     )
 
@@ -151,7 +151,7 @@ def order_caution(rule: Zones, evaluation: Binary) -> str:
     for (safer, own), (riskier, other) in combinations(shares, 2):
         if own > other and percent(own) != percent(other):
             return (
-                f"These zones are out of order: {quoted(shortened(evaluation.positive, 24))} is more common in the "
+                f"These zones are out of order: {quoted(evaluation.positive, 24)} is more common in the "
                 f"zone {safer} ({percent(own)}) than in {riskier} ({percent(other)})."
             )
     return ""

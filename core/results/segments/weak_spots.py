@@ -14,10 +14,10 @@ from core.evaluation.groups import NoSuchRows
 from core.evaluation.scope import filter_text, matching, spelled_filter
 from core.inference import methods
 from core.inference.sampling import has_streaks
+from core.results.figures import positive_in_words
 from core.results.plain import Json, plain_number
 from core.results.rows.row_sets import RowSet
 from core.results.sheet import Entry, Number, Sheet
-from core.results.verdicts import positive_in_words
 from core.roles.belonging import columns_in_use
 from core.roles.roles import Pairs
 from core.wording import amount, capitalised, counted, joined, number, p_value, quoted, shortened

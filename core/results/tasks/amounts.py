@@ -21,11 +21,6 @@ from core.results.tasks.presenter import Presenter
 from core.wording import counted, percent, quoted
 
 
-def _amounts(model: Model) -> Regression:
-    assert isinstance(model.evaluation, Regression)
-    return model.evaluation
-
-
 class Amounts(Presenter):
     title = "Amounts (regression)"
     headlines = (
@@ -58,7 +53,7 @@ class Amounts(Presenter):
         return sorted(super().comparable_metrics(evaluation), key=lambda one: places.get(one, 0))
 
     def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str:
-        evaluation = _amounts(model)
+        evaluation = model.regression
         if metric is misses.interval_coverage:
             return coverage.coverage_meaning(result, evaluation.columns.intervals[0])
         if metric is misses.within_tolerance and evaluation.tolerance:
@@ -85,28 +80,28 @@ class Amounts(Presenter):
         return [f"{quoted(study.model.name)} holds predicted amounts.", *ends]
 
     def notes(self, model: Model) -> list[Note]:
-        return coverage.coverage_notes(_amounts(model))
+        return coverage.coverage_notes(model.regression)
 
     def verdicts(self, model: Model, in_depth: bool) -> list[str]:
-        evaluation = _amounts(model)
+        evaluation = model.regression
         texts = [one.text() for one in coverage.coverages(evaluation, Effort.FULL if in_depth else Effort.NONE)]
         if evaluation.tolerance and isinstance(share := misses.within_tolerance.overall(evaluation), Estimate):
             texts.append(f"{percent(share.value)} of the predictions are within {evaluation.tolerance.in_words}.")
         return texts
 
     def tables(self, model: Model, figures: Sheet, effort: Effort) -> list[Sheet]:
-        evaluation = _amounts(model)
+        evaluation = model.regression
         return [figures, coverage.coverage_sheet(evaluation, effort)] if evaluation.ends else [figures]
 
     def added_columns(self, model: Model, with_outcomes: bool) -> list[Added]:
-        evaluation = _amounts(model)
+        evaluation = model.regression
         residual = evaluation.residuals
         if not with_outcomes:
             return [Added(PREDICTION, evaluation.predicted.__getitem__)]
         return [Added("Residual", residual), Added("Absolute error", lambda rows: np.abs(residual(rows)))]
 
     def main_row_sets(self, study: Study) -> list[RowSet]:
-        evaluation = _amounts(study.model)
+        evaluation = study.model.regression
         sets = ((coverage.OutsideInterval(), evaluation.ends), (coverage.BeyondTolerance(), evaluation.tolerance))
         return [rows for rows, applies in sets if applies and study.has_outcomes]
 
@@ -116,6 +111,6 @@ class Amounts(Presenter):
     def plain(self, model: Model, with_outcomes: bool, effort: Effort) -> Json:
         intervals = [
             asdict(one.interval) | (one.plain() if with_outcomes else {})
-            for one in coverage.coverages(_amounts(model), effort)
+            for one in coverage.coverages(model.regression, effort)
         ]
         return {"prediction_intervals": intervals} if intervals else {}

@@ -6,7 +6,6 @@ from core.analysis.study import Study
 from core.arrays import Ints
 from core.decisions.model import Model
 from core.evaluation.base import UNKNOWN
-from core.evaluation.multiclass import Multiclass
 from core.metrics import classes
 from core.metrics.metric import Effort, Estimate, Metric
 from core.results.note import Note
@@ -23,11 +22,6 @@ MOST_CLASSES_IN_A_TABLE = 12
 MOST_ROW_SETS = 50
 
 
-def _evaluation(model: Model) -> Multiclass:
-    assert isinstance(model.evaluation, Multiclass)
-    return model.evaluation
-
-
 class SeveralClasses(Presenter):
     title = "Several classes"
     headlines = (classes.accuracy, classes.balanced_accuracy, classes.f1_macro, classes.f1_weighted)
@@ -36,7 +30,7 @@ class SeveralClasses(Presenter):
     def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str:
         if metric is not classes.accuracy:
             return metric.meaning if metric is classes.balanced_accuracy else ""
-        matrix = _evaluation(model).matrix
+        matrix = model.multiclass.matrix
         sizes = matrix.counts.sum(1)
         return (
             f"{amount(matrix.counts.trace())} of {amount(sizes.sum())} rows were predicted correctly. "
@@ -50,7 +44,7 @@ class SeveralClasses(Presenter):
         return [f"{quoted(study.model.name)} holds {what_classifiers_hold(study.model.columns)}."]
 
     def notes(self, model: Model) -> list[Note]:
-        matrix, notes = _evaluation(model).matrix, []
+        matrix, notes = model.multiclass.matrix, []
         for axis, never, figure in ((0, "is never predicted", "{precision}"), (1, "never really occurs", "{recall}")):
             totals = zip(matrix.labels, matrix.counts.sum(axis), strict=True)
             if absent := [label for label, total in totals if not total]:
@@ -62,14 +56,14 @@ class SeveralClasses(Presenter):
         return []
 
     def tables(self, model: Model, figures: Sheet, effort: Effort) -> list[Sheet]:
-        evaluation = _evaluation(model)
+        evaluation = model.multiclass
         tables = [figures, classes_sheet(evaluation, effort)]
         if len(evaluation.classes) <= MOST_CLASSES_IN_A_TABLE:
             tables.insert(0, confusion_sheet(evaluation.matrix.labels, evaluation.matrix.counts.tolist()))
         return tables
 
     def added_columns(self, model: Model, with_outcomes: bool) -> list[Added]:
-        evaluation = _evaluation(model)
+        evaluation = model.multiclass
         truth, predicted = evaluation.truth, evaluation.predicted
 
         def accuracy(rows: Rows) -> Ints:
@@ -87,7 +81,7 @@ class SeveralClasses(Presenter):
     def plain(self, model: Model, with_outcomes: bool, effort: Effort) -> Json:
         if not with_outcomes:
             return {}
-        evaluation = _evaluation(model)
+        evaluation = model.multiclass
         matrix = evaluation.matrix
         by_class = classes.class_figures(evaluation, effort) if matrix.labels else ()
         return {

@@ -1,15 +1,19 @@
-"""Says so when the figures leave out rows that could sway them: those with no prediction, or with no outcome."""
+"""How many rows the figures leave out and why, and a warning when those could sway them."""
 
 import numpy as np
 
 from core.analysis.study import Study
 from core.arrays import Ints
 from core.evaluation.multiclass import Multiclass
+from core.evaluation.scope import NO_OUTCOME, REFERENCE_ROW
 from core.metrics.ranks import roc_auc
 from core.results.note import Note
 from core.wording import counted, listed, percent, quoted
 
 NOTICEABLE_SHARE = 0.02
+FEWEST_ROWS = 30
+# How often a row with no outcome scores above one that has one, or else below it. A half is no difference.
+LOPSIDED = 0.75
 UNPREDICTED = ("no prediction", "unusable prediction")
 
 
@@ -24,11 +28,6 @@ def from_whom(study: Study, reason: str) -> str:
 
     names = study.remembered(("lacking", reason), lacking) if reason in UNPREDICTED and len(study.models) > 1 else []
     return f" from {listed(names, most=4, joiner='or')}" * bool(names)
-
-
-FEWEST_ROWS = 30
-# How often a row with no outcome scores above one that has one, or else below it. A half is no difference.
-LOPSIDED = 0.75
 
 
 def _accuracy_text(study: Study, lacking: Ints) -> str:
@@ -83,3 +82,18 @@ def selective_outcome_notes(study: Study) -> list[Note]:
         f"the others, and {roc_auc.label} is probably lower than it would be on all the rows."
     )
     return [Note(text, urgent=True)]
+
+
+def reason_text(reason: str, rows: int) -> str:
+    if (lack := reason.replace("unusable ", "no usable ")).startswith("no "):
+        return f"{rows:,} {'has' if rows == 1 else 'have'} {lack}"
+    if reason in ("training row", REFERENCE_ROW):
+        return counted(rows, reason)
+    return f"{rows:,} {'of ' if reason == 'another class' else ''}{reason}"
+
+
+def rows_used(study: Study) -> str:
+    scope, total = study.prepared.scope, study.table.row_count
+    if study.roles.actual is None:
+        return f"{scope.left_out.get(NO_OUTCOME, 0):,} of {counted(total)} predicted"
+    return f"{scope.used:,} of {counted(total)} used"

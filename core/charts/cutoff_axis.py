@@ -1,4 +1,4 @@
-"""What the charts of a two-class model share: its counts along the landmarks, and an axis of cutoffs."""
+"""An axis of cutoffs, or under a capacity of places, with the line that is dragged along it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,117 +6,25 @@ from dataclasses import replace
 import numpy as np
 
 from core.analysis.study import Study
-from core.arrays import Amount, Floats, Mask
+from core.arrays import Amount
 from core.charts.axis import Axis, Viewport
 from core.charts.chart import Hit, Link
 from core.charts.inks import GREEN, REVIEW_INK, TEXT, Ink
 from core.charts.layers import Boxes, Layer, Line, Part, Strokes, Text
 from core.charts.scales import log_axis, wants_log
-from core.charts.tracing import Curve, OfCounts, quantity_of, scores_between
-from core.decisions.goal import shortfall
+from core.charts.tracing import quantity_of, scores_between
+from core.charts.two_classes import MEETS_GOAL, handle_near, hover_text, meets_goal, score_sample
 from core.decisions.model import Model
-from core.evaluation.binary import FLAG_NOTHING, Binary
-from core.evaluation.cutoff_text import dial_for, dial_of, is_percent, review_edge, rule_at, shown_cutoff, shown_rule
-from core.evaluation.places import NO_PLACE
+from core.evaluation.cutoff_text import dial_for, dial_of, is_percent, shown_cutoff, shown_rule
 from core.evaluation.rule import Handle, Top, Zones
 from core.metrics.counts import CountMetric
-from core.results.figures import prevalence_remark
 from core.results.rows.ranges import InRanges, Range
-from core.wording import capitalised, lowered
 
-MEETS_GOAL = "Meets the goal's conditions"
-BOTH_CLASSES = "scores, and outcomes of two classes"
 _DRAG = {
     Handle.CUTOFF: "Drag to move the cutoff",
     Handle.REVIEW: "Drag to move the start of the review zone",
     Handle.TOP: "Drag to change the number of places",
 }
-
-
-def has_both_classes(study: Study) -> bool:
-    return bool(study.scored and all(map(len, study.scored.ranking.sides[:2])))
-
-
-def scored(study: Study) -> Binary:
-    assert study.scored
-    return study.scored
-
-
-def traced(evaluation: Binary, across: OfCounts, up: OfCounts, view: Viewport | None = None) -> Curve:
-    """From flagging nothing to flagging everything, at the stated prevalence."""
-    cutoffs = np.append(FLAG_NOTHING, evaluation.oriented(evaluation.ranking.landmarks))
-    curve = Curve(evaluation, cutoffs[cutoffs != NO_PLACE] if evaluation.holds_places else cutoffs, across, up)
-    return curve.closer(view) if view else curve
-
-
-def score_sample(evaluation: Binary) -> Floats:
-    """A few thousand scores, spread over the rows of each class."""
-    shares = np.linspace(0, 1, 1_000)
-    scores: Floats = evaluation.oriented(np.concatenate([side.quantiles(shares) for side in evaluation.ranking.sides]))
-    return scores
-
-
-def meets_goal(study: Study, cutoffs: Floats) -> Mask | None:
-    goal, tuning = study.analysis.goal, study.model.tuning
-    if not (goal and goal.conditions and isinstance(tuning, Binary)) or study.model.capacity:
-        return None
-    met: Mask = shortfall(goal, tuning.at(cutoffs), tuning) == 0
-    return met
-
-
-def goal_stretch(study: Study, curve: Curve) -> list[Layer]:
-    """A broad stroke under the parts of a traced curve that meet the goal's conditions."""
-    met, (x, y) = meets_goal(study, curve.cutoffs), curve.points
-    if met is None or not met.any():
-        return []
-    x, y = np.where(met, x, np.nan), np.where(met, y, np.nan)
-    return [Line(x, y, GREEN, MEETS_GOAL, width=10, opacity=0.3, part=Part.SCREEN)]
-
-
-def _spelled_at(evaluation: Binary, cutoff: float, metrics: tuple[CountMetric, ...]) -> list[str]:
-    found = evaluation.in_use(cutoff)
-    return [one.spell(value) if np.isfinite(value := one.of(found)) else "undefined" for one in metrics]
-
-
-def hover_text(
-    evaluation: Binary, cutoff: float, metrics: tuple[CountMetric, ...], handle: Handle | None = None
-) -> str:
-    values = _spelled_at(evaluation, cutoff, metrics)
-    parts = (f"{lowered(metric.label)} {value}" for metric, value in zip(metrics, values, strict=True))
-    start = f"{review_edge(evaluation)} " if handle is Handle.REVIEW else "" if evaluation.holds_places else "Cutoff "
-    together = "flagged and reviewed rows have " * (handle is Handle.REVIEW)
-    return capitalised(f"{start}{shown_rule(rule_at(cutoff, evaluation), evaluation)}: {together}{', '.join(parts)}")
-
-
-def _handle_near(model: Model, pointer: float, distance_to: Callable[[float], float]) -> Handle:
-    """The line that a press takes hold of. Beyond the start of a review zone, it is that, even if the two meet."""
-    if not isinstance(rule := model.rule, Zones):
-        return Handle.TOP if model.capacity else Handle.CUTOFF
-    is_beyond = model.binary.oriented(pointer) < model.binary.oriented(rule.review_from)
-    return Handle.REVIEW if is_beyond or distance_to(rule.review_from) < distance_to(rule.cutoff) else Handle.CUTOFF
-
-
-def nearest_on_curve(
-    curve: Curve, metrics: tuple[CountMetric, ...], view: Viewport
-) -> Callable[[Study, float, float], Hit | None]:
-    evaluation, cutoffs, (x, y) = curve.evaluation, curve.cutoffs, curve.points
-    across, up = view.x.share_at(x[1:]), view.y.share_at(y[1:])
-
-    def hit(study: Study, pointer_x: float, pointer_y: float) -> Hit | None:
-        distances = np.hypot(across - view.x.share_at(pointer_x), up - view.y.share_at(pointer_y))
-        if not len(distances := np.nan_to_num(distances, nan=np.inf)):
-            return None
-        place = int(np.argmin(distances)) + 1
-
-        def distance_to(cutoff: float) -> float:
-            reached = np.count_nonzero(evaluation.oriented(cutoffs) >= evaluation.oriented(cutoff))
-            return float(distances[max(reached - 1, 0)])
-
-        cutoff = float(cutoffs[place])
-        handle = _handle_near(study.model, cutoff, distance_to)
-        return Hit(hover_text(evaluation, cutoff, metrics, handle), (x[place], y[place]), cutoff, handle=handle)
-
-    return hit
 
 
 def _places_label(rule: Top) -> str:
@@ -131,7 +39,7 @@ class CutoffAxis:
 
     def __init__(self, study: Study, label: str = "", view: Viewport | None = None) -> None:
         self._study, self._view, model = study, view, study.model
-        self.evaluation = scored(study) if label else model.dialled
+        self.evaluation = study.model.binary if label else model.dialled
         self.has_line = self.evaluation is model.dialled
         self.dial = dial_for(model.rule, model.binary) if self.has_line else dial_of(self.evaluation)
         label = label or (_places_label(model.capacity) if model.capacity else "Cutoff")
@@ -212,21 +120,8 @@ class CutoffAxis:
             if not self.has_line:
                 return None
             cutoff = self._rounded(x)
-            handle = _handle_near(study.model, x, lambda line: abs(self._on_axis(line) - x))
+            handle = handle_near(study.model, x, lambda line: abs(self._on_axis(line) - x))
             text = hover_text(self.evaluation, cutoff, metrics, handle) if study.has_outcomes else _DRAG[handle]
             return Hit(text, cutoff=cutoff, handle=handle)
 
         return found
-
-
-def cutoff_caption(study: Study, metrics: tuple[CountMetric, ...]) -> str:
-    model = study.model
-    return hover_text(model.dialled, model.setting, metrics) + prevalence_remark(model.binary.prevalence)
-
-
-def second_cutoff_remark(model: Model, metrics: tuple[CountMetric, ...]) -> str:
-    """Follows the caption, where a chart is wide enough."""
-    if not isinstance(model.rule, Zones):
-        return ""
-    start = model.rule.review_from
-    return f". At {shown_cutoff(start, model.binary)}: {', '.join(_spelled_at(model.binary, start, metrics))}"

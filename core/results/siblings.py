@@ -65,7 +65,7 @@ def owners(siblings: Sequence[Sibling]) -> list[Sibling]:
     return [one for one in siblings for _ in (one.study.models if one.study else [None])]
 
 
-def side_by_side_sheet(heading: str, siblings: Sequence[Sibling], effort: Effort) -> Sheet:
+def siblings_sheet(heading: str, siblings: Sequence[Sibling], effort: Effort) -> Sheet:
     """A row for each model of each. A figure that is not one of its task's is left blank."""
     studies = [one.study for one in siblings if one.study]
     most = 4 if len({study.roles.task for study in studies}) == 1 else 2
