@@ -13,12 +13,30 @@ from core.roles.roles import Task
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
-    """Actual classes are rows. `codes` are the classes shown: those that are actual or predicted."""
+    """Actual classes are rows. `codes` are the classes shown: those that are actual or predicted.
+
+    With many classes nearly all cells are empty, so it holds only those that are `filled`, and lays them out on demand.
+    """
 
     codes: Ints
     labels: tuple[str, ...]
-    counts: Floats
-    squares: Floats | None
+    filled: tuple[Ints, Ints]
+    totals: Floats
+    squared_totals: Floats | None
+
+    def _laid_out(self, values: Floats) -> Floats:
+        grid = np.zeros((len(self.codes),) * 2)
+        grid[self.filled] = values
+        return grid
+
+    @property
+    def counts(self) -> Floats:
+        return self._laid_out(self.totals)
+
+    @property
+    def squares(self) -> Floats | None:
+        """Each cell's sum of squared sampling weights."""
+        return None if self.squared_totals is None else self._laid_out(self.squared_totals)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -50,10 +68,10 @@ class Multiclass(Evaluation):
         rows, size = self.judged, len(self.classes)
         cells = self.truth[rows].astype(np.int32) * size + self.predicted[rows]
         weights = None if self.weights is None else self.weights[rows]
-        counts = np.bincount(cells, weights, size * size).reshape(size, size).astype(float)
-        codes = np.flatnonzero(counts.sum(0) + counts.sum(1))
-        shown = np.ix_(codes, codes)
-        squares = None
-        if weights is not None and not self.counted:
-            squares = np.bincount(cells, weights**2, size * size).reshape(size, size)[shown].astype(float)
-        return Matrix(codes, tuple(self.classes[code] for code in codes), counts[shown], squares)
+        totals = np.bincount(cells, weights)
+        filled = np.flatnonzero(totals)
+        codes, places = np.unique(np.divmod(filled, size), return_inverse=True)
+        squares = None if weights is None or self.counted else np.bincount(cells, weights**2)[filled] * 1.0
+        actual, predicted = places.reshape(2, -1)
+        labels = tuple(self.classes[code] for code in codes)
+        return Matrix(codes, labels, (actual, predicted), totals[filled] * 1.0, squares)

@@ -24,7 +24,7 @@ from core.wording import quoted
 
 
 def _actual_classes(evaluation: Multiclass) -> list[int]:
-    codes: list[int] = evaluation.matrix.codes[evaluation.matrix.counts.sum(1) > 0].tolist()
+    codes: list[int] = evaluation.matrix.codes[np.unique(evaluation.matrix.filled[0])].tolist()
     return codes
 
 

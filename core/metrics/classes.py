@@ -8,10 +8,10 @@ from core.arrays import Amount, Floats
 from core.evaluation.confusion import Confusion
 from core.evaluation.multiclass import Multiclass
 from core.inference.cells import GroupedCells
-from core.inference.resampling import percentile_interval, share_method
+from core.inference.resampling import share_method
 from core.inference.sampling import is_grouped, sampling_of
 from core.metrics import counts
-from core.metrics.matrix_family import Margins, MatrixMetric, resampled_margins
+from core.metrics.matrix_family import Margins, MatrixMetric, resampled_figures
 from core.metrics.metric import Effort, Estimate, Result, Undefined, Unit
 
 
@@ -49,21 +49,17 @@ def _of_grouped_rows(evaluation: Multiclass, rest: Confusion, effort: Effort) ->
 
 def class_figures(evaluation: Multiclass, effort: Effort) -> list[dict[str, Result]]:
     """Each class's precision, recall and F1 against the rest."""
-    matrix = evaluation.matrix
-    rest = Confusion(
-        *_against_rest(matrix.counts), squares=None if matrix.squares is None else _against_rest(matrix.squares)
-    )
+    matrix, squares = evaluation.matrix, evaluation.matrix.squares
+    rest = Confusion(*_against_rest(matrix.counts), squares=None if squares is None else _against_rest(squares))
     if effort and is_grouped(evaluation):
         return evaluation.remembered(("classes", effort), lambda: _of_grouped_rows(evaluation, rest, effort))
     figures: list[dict[str, Result]] = [{} for _ in matrix.labels]
     for metric, lack in ((counts.precision, "predicted"), (counts.recall, "the actual class"), (counts.f1, "seen")):
         interval = metric.quick_interval(rest, None) if effort else None
-        with np.errstate(all="ignore"):
-            draws = resampled_margins(evaluation).f1 if metric is counts.f1 and effort is Effort.FULL else None
+        resampled = resampled_figures(evaluation)[1] if metric is counts.f1 and effort is Effort.FULL else None
         for place, value in enumerate(metric.of(rest).tolist()):
             low, high = (interval[0][place], interval[1][place]) if interval else (None, None)
-            found = Estimate(value, low, high, method=share_method(rest.squares))
-            found = found if draws is None else percentile_interval(value, draws[:, place])
+            found = resampled[place] if resampled else Estimate(value, low, high, method=share_method(rest.squares))
             result = Undefined(f"it is never {lack}") if np.isnan(value) else metric.checked(found)
             own = Confusion(*(cells[place] for cells in (rest.tp, rest.fp, rest.fn, rest.tn)))
             figures[place][metric.key] = metric.with_fraction(result, own) if evaluation.counted else result

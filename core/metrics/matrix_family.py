@@ -23,7 +23,7 @@ from core.inference.resampling import (
 from core.inference.sampling import is_grouped, sampling_of
 from core.inference.slopes import slopes_of
 from core.metrics import counts
-from core.metrics.metric import Estimate, Metric, Result
+from core.metrics.metric import Estimate, Metric, Result, defined_metrics
 from core.roles.roles import Task
 
 DRAWS = 1_000
@@ -75,31 +75,47 @@ def _draws_for(cell_count: int) -> int:
 
 def _resampled(matrix: Matrix, inflation: float = 1) -> Margins:
     # Two rows in all, half right and half wrong, keep a faultless small file from passing for certainty.
-    size, present = len(matrix.labels), np.flatnonzero(matrix.counts.sum(1))
+    size, present, totals, squared = len(matrix.labels), np.unique(matrix.filled[0]), matrix.counts, matrix.squares
     prior = np.zeros((size, size))
     prior[present, present] = 1 / len(present)
     prior[present, np.roll(present, 1) if len(present) > 1 else (present + 1) % size] += 1 / len(present)
-    actual, predicted = cells = np.nonzero(matrix.counts + prior)
-    squares = None if matrix.squares is None else matrix.squares[cells]
+    actual, predicted = cells = np.nonzero(totals + prior)
+    squares = None if squared is None else squared[cells]
     if inflation > 1:
-        squares = inflation * (matrix.counts[cells] if squares is None else squares)
-    draws = draw_totals(matrix.counts[cells], squares, _draws_for(len(actual)), prior[cells], actual)
+        squares = inflation * (totals[cells] if squares is None else squares)
+    draws = draw_totals(totals[cells], squares, _draws_for(len(actual)), prior[cells], actual)
     return Margins.of(draws, actual, predicted, size)
 
 
 def margins_of(evaluation: Multiclass) -> Margins:
-    cells = evaluation.matrix.counts
-    return Margins(np.diag(cells), cells.sum(1), cells.sum(0))
+    def margins(cells: Floats) -> Margins:
+        return Margins(cells.diagonal().copy(), cells.sum(1), cells.sum(0))
+
+    return evaluation.remembered("margins", lambda: margins(evaluation.matrix.counts))
 
 
-def resampled_margins(evaluation: Multiclass) -> Margins:
-    return evaluation.remembered("resampled margins", lambda: _resampled(evaluation.matrix))
+Draws = dict["MatrixMetric", Floats]
 
 
-def _paired_margins(
-    baseline: Multiclass, model: Multiclass, inflation: float = 1
-) -> tuple[Margins, Margins, float | None]:
-    """Both models' margins in the same resamples, and McNemar's p-value if the rows are plain."""
+def _figures_in(margins: Margins) -> Draws:
+    """Every metric in each resample. That is kept in place of the margins, which grow with the classes."""
+    return {metric: metric.of(margins) for metric in defined_metrics() if isinstance(metric, MatrixMetric)}
+
+
+def resampled_figures(evaluation: Multiclass) -> tuple[Draws, list[Estimate]]:
+    """Each metric's draws, and the interval of each class's F1."""
+
+    def compute() -> tuple[Draws, list[Estimate]]:
+        margins = _resampled(evaluation.matrix)
+        with np.errstate(all="ignore"):
+            by_class = map(percentile_interval, margins_of(evaluation).f1.tolist(), margins.f1.T)
+        return _figures_in(margins), list(by_class)
+
+    return evaluation.remembered("resampled figures", compute)
+
+
+def _paired_draws(baseline: Multiclass, model: Multiclass, inflation: float = 1) -> tuple[Draws, Draws, float | None]:
+    """Both models' figures in the same resamples, and McNemar's p-value if the rows are plain."""
     rows, size = model.judged, len(model.classes)
     codes = np.ravel_multi_index((model.truth[rows], baseline.predicted[rows], model.predicted[rows]), (size,) * 3)
     cells, places = np.unique(codes, return_inverse=True)
@@ -111,7 +127,8 @@ def _paired_margins(
     actual, before, after = np.unravel_index(cells, (size,) * 3)
     gained, lost = totals[(after == actual) & (before != actual)], totals[(before == actual) & (after != actual)]
     p_value = mcnemar(gained.sum(), lost.sum()) if is_plain else None
-    return Margins.of(draws, actual, before, size), Margins.of(draws, actual, after, size), p_value
+    first, second = (_figures_in(Margins.of(draws, actual, predicted, size)) for predicted in (before, after))
+    return first, second, p_value
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -165,22 +182,21 @@ class MatrixMetric(Metric):
         if is_grouped(evaluation):
             return self._of_grouped_rows(evaluation, value)
         if self.is_proportion:
-            right, total, squares = np.trace(matrix.counts), matrix.counts.sum(), matrix.squares
-            split = None if squares is None else (np.trace(squares), squares.sum() - np.trace(squares))
+            is_right, squares = np.equal(*matrix.filled), matrix.squared_totals
+            right, total = matrix.totals[is_right].sum(), matrix.totals.sum()
+            split = None if squares is None else (squares[is_right].sum(), squares[~is_right].sum())
             interval, fraction = share_interval(right, total - right, split), None if split else (right, total)
             return Estimate(value, *interval, method=share_method(split), fraction=fraction)
-        return percentile_interval(value, self.of(resampled_margins(evaluation)))
+        return percentile_interval(value, resampled_figures(evaluation)[0][self])
 
     def paired(self, baseline: Multiclass, model: Multiclass, rules: tuple[Rule, Rule], difference: float) -> Estimate:
         if is_grouped(model) or is_grouped(baseline):
             variance = sampling_of(model, baseline).variance(self._influence(model) - self._influence(baseline))
             if variance.lack:
                 return Estimate(difference, no_interval=variance.lack)
-            before, after, p_value = _paired_margins(baseline, model, variance.inflation)
+            before, after, p_value = _paired_draws(baseline, model, variance.inflation)
         else:
-            before, after, p_value = model.remembered(
-                ("paired", baseline.name), lambda: _paired_margins(baseline, model)
-            )
-        found = bootstrap_test(difference, self.of(after) - self.of(before))
+            before, after, p_value = model.remembered(("paired", baseline.name), lambda: _paired_draws(baseline, model))
+        found = bootstrap_test(difference, after[self] - before[self])
         is_exact = self.is_proportion and p_value is not None
         return replace(found, p_value=p_value, p_value_is_bound=None, method=methods.MCNEMAR) if is_exact else found
