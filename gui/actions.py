@@ -12,8 +12,10 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 from core import VERSION
 from core.analysis import choices, edits, style_choices
 from core.analysis.samples import SAMPLES, Sample
+from core.analysis.study import Study
 from core.problems import InputError
 from core.results.code.rule import has_rule
+from core.results.rows.row_sets import RowSet
 from core.words import Words
 from gui import theme
 from gui.desktop_entry import install_desktop_entry
@@ -109,49 +111,32 @@ class Actions(QObject):
         menu.addSeparator()
         add(menu, "&Save the analysis…", exporting.save_analysis, Keys.Save, self._has_study)
         add(menu, "&Apply the analysis to another file…", opening.apply_to_another, when=self._has_study)
-        export = menu.addMenu("&Export")
-        add(
-            export,
-            "&Charts…",
-            exporting.charts,
-            "Ctrl+E",
-            lambda: self._session.study and (self._session.study.has_outcomes or self._session.study.scored),
-        )
-        add(export, "&All rows…", exporting.rows, when=self._has_study)
-        add(
-            export,
-            "Rows &shown…",
-            lambda: exporting.rows(self._workspace.table.shown_rows()),
-            "Ctrl+Shift+E",
-            self._has_study,
-        )
-        add(export, "&Figures…", exporting.figures, when=self._has_study)
-        export.addSeparator()
-        self._report_actions(export)
-        add(
-            export,
-            "Copy the r&ule…",
-            exporting.rule,
-            when=lambda: self._session.study and has_rule(self._session.study),
-        )
-        add(export, "Copy as co&mmand", exporting.copy_command, "Ctrl+Shift+C", self._has_study)
-        self._workspace.export.setMenu(export)
+        self._export_menu(menu.addMenu("&Export"))
         menu.addSeparator()
         add(menu, "&Quit", self._window.close, "Ctrl+Q")
 
-    def _report_actions(self, menu: QMenu) -> None:
-        reporting, session, add = self.reporting, self._session, self._add
-        add(menu, "&Report…", self.exporting.report, "Ctrl+R", self._has_study)
-        add(menu, "Add this &tab to the report…", reporting.add_tab, "Ctrl+Shift+R", self._has_study)
-        add(menu, "C&ontents of the report…", reporting.list_views, when=self._has_study)
-        menu.addSeparator()
-        add(
-            menu,
-            "Copy the main fi&gures",
-            reporting.copy_main_figures,
-            when=lambda: session.study and session.study.has_outcomes,
-        )
-        add(menu, "Copy the methods &paragraph…", reporting.methods, when=self._has_study)
+    def _export_menu(self, menu: QMenu) -> None:
+        exporting, reporting, add, has_study = self.exporting, self.reporting, self._add, self._has_study
+
+        def if_study(applies: Callable[[Study], object]) -> Callable[[], object]:
+            return lambda: self._session.study and applies(self._session.study)
+
+        add(menu, "&Report…", partial(reporting.report, exporting.report), "Ctrl+R", has_study)
+        add(menu, "&Figures for Excel…", exporting.figures, when=has_study)
+        add(menu, "Ro&ws for Excel…", self._export_rows, "Ctrl+Shift+E", has_study)
+        add(menu, "&Charts…", exporting.charts, "Ctrl+E", if_study(lambda study: study.has_outcomes or study.scored))
+        add(menu, "The r&ule…", exporting.rule, when=if_study(has_rule))
+        copy = menu.addMenu("To the clip&board")
+        add(copy, "Copy the main &figures", reporting.copy_main_figures, when=if_study(lambda one: one.has_outcomes))
+        add(copy, "Copy the methods &paragraph…", reporting.methods, when=has_study)
+        add(copy, "Copy as co&mmand", exporting.copy_command, "Ctrl+Shift+C", has_study)
+        self._workspace.export.setMenu(menu)
+
+    def _export_rows(self) -> None:
+        """Those in the table, in its order. The file is named after them."""
+        shown, study = self._session.shown, self._session.study
+        assert study
+        self.exporting.rows(self._workspace.table.shown_rows(), "rows" if shown == RowSet() else shown.label(study))
 
     def _edit_menu(self) -> None:
         menu, session, add = self._window.menuBar().addMenu("&Edit"), self._session, self._add
@@ -168,6 +153,7 @@ class Actions(QObject):
             "Ctrl+K",
             lambda: session.study and session.study.scored,
         )
+        add(menu, "Add this ta&b to the report…", self.reporting.add_tab, "Ctrl+Shift+R", self._has_study)
         add(menu, "&Filter rows…", self._filter, Keys.Find, self._has_file)
         add(menu, "Compare with s&ome rows…", self._referring.ask_for_rows, when=self._has_study)
         keys = "Ctrl+Shift+F" if sys.platform == "darwin" else "Ctrl+M"  # ⌘M minimises a window.

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
-from core.analysis.analysis import Analysis
+from core.analysis.analysis import Analysis, Topic
 from core.analysis.command import Command, plain_command, saved_command
 from core.analysis.saved import SUFFIX
 from core.analysis.source import read_second
@@ -36,6 +36,7 @@ from core.shell import shell_name
 from core.wording import counted
 from gui.dialogs.basic import ask_for_folder, ask_to_open, ask_to_save, tell
 from gui.dialogs.export_charts import FORMATS, ChartOrder, ExportCharts
+from gui.dialogs.report import TITLE as REPORT_TITLE
 from gui.dialogs.rule import RuleDialog
 from gui.opening import DATA_FILES
 from gui.panes.chart_pane import ChartPane
@@ -45,13 +46,19 @@ from gui.session import Session
 Value = TypeVar("Value")
 
 
+def _stem(study: Study) -> str:
+    """Among several models' files, the first one's name would pass a result off as its model's."""
+    return study.model.original if study.analysis.more_predictions else study.table.path.stem
+
+
 class Exporting(QObject):
     """Each export takes the study as it is when asked, so the user can go on working while it is written.
 
-    `stopped` says why one was not written, with the ways out.
+    `stopped` says why one was not written, with the ways out. `written` gives a document that can now be opened.
     """
 
     stopped = Signal(str, object)
+    written = Signal(object)
 
     def __init__(self, window: QWidget, session: Session, pasted: Pasted) -> None:
         super().__init__(window)
@@ -69,8 +76,8 @@ class Exporting(QObject):
         assert self._session.study
         return self._session.study
 
-    def _ask(self, study: Study, title: str, ending: str, kinds: dict[str, str]) -> Path | None:
-        return ask_to_save(self._window, title, study.table.path.stem + ending + next(iter(kinds)), kinds)
+    def _ask(self, study: Study, title: str, ending: str, kinds: dict[str, str], suffix: str = "") -> Path | None:
+        return ask_to_save(self._window, title, _stem(study) + ending, kinds, suffix)
 
     def _write(
         self,
@@ -103,7 +110,12 @@ class Exporting(QObject):
         def as_csv() -> None:
             self._write_table(unused_name(path.with_suffix(".csv")), work, then)
 
-        self._write(path.name, partial(work, path), then and partial(then, path), as_csv)
+        def done(result: Value) -> None:
+            self.written.emit(path)
+            if then:
+                then(path, result)
+
+        self._write(path.name, partial(work, path), done, as_csv)
 
     def _chart_in_view(self, kinds: Sequence[ChartKind]) -> ChartKind:
         """Of several, the one that has the keyboard or the pointer, or else the largest."""
@@ -130,7 +142,7 @@ class Exporting(QObject):
 
     def _save_charts(self, study: Study, order: ChartOrder) -> None:
         self._image_format = order.image_format
-        endings = [f" {kinds[0].name if len(kinds) == 1 else 'figure'}" for kinds in order.figures]
+        endings = [f" {kinds[0].name if len(kinds) == 1 else 'charts'}" for kinds in order.figures]
         suffixes = [suffix for suffix, own in SUFFIXES.items() if own == order.image_format]
         if len(endings) == 1:
             about = FORMATS[order.image_format].split(",")[0]
@@ -146,8 +158,11 @@ class Exporting(QObject):
                 image = figure_of(kinds, study, order.image_format, style=order.style)
                 write_bytes(path, image.content, study.analysis.inputs)
 
+        def done(_: None) -> None:
+            self.written.emit(paths[0] if len(paths) == 1 else paths[0].parent)
+
         if paths:
-            self._write(paths[0].name if len(paths) == 1 else counted(len(paths), "chart"), work)
+            self._write(paths[0].name if len(paths) == 1 else counted(len(paths), "chart"), work, done)
 
     def copy_chart(self, kind: ChartKind) -> None:
         self._copy_figure(self._study, ChartOrder([[kind]], "png", self._study.analysis.looks.style))
@@ -165,16 +180,16 @@ class Exporting(QObject):
 
         self._session.jobs.run("copying", work, done, "Copying")
 
-    def rows(self, shown: Callable[[], Ints | None] = lambda: None) -> None:
+    def rows(self, shown: Callable[[], Ints | None] = lambda: None, name: str = "rows") -> None:
         """`shown` is called in the background, and gives the rows to write, or None for all."""
         study = self._study
-        if path := self._ask(study, "Export the rows", " rows", TABLE_KINDS):
+        if path := self._ask(study, "Export the rows", f" {name}", TABLE_KINDS):
             self._write_table(path, lambda path: write_rows(path, study, shown()))
 
     def figures(self) -> None:
         study = self._study
         if path := self._ask(study, "Export the figures", " figures", FIGURES_KINDS):
-            self._write(path.name, lambda: write_figures(path, Results(study)))
+            self._write_table(path, lambda path: write_figures(path, Results(study)))
 
     def _saved(self, study: Study, path: Path) -> Command:
         """Saves the analysis, with its table if that was pasted, and gives the command that opens it."""
@@ -198,20 +213,22 @@ class Exporting(QObject):
         analysis, command, path, fingerprint = self._last_saved
         return command if analysis == study.analysis and path.exists() and Fingerprint.of(path) == fingerprint else None
 
-    def report(self) -> None:
+    def report(self, study: Study, suffix: str) -> None:
         def work(path: Path) -> bool:
-            at_hand = self._command_at_hand(study)
-            command = at_hand or self._saved(study, unused_name(path.with_suffix(SUFFIX)))
+            has_command = study.analysis.looks.reports(Topic.COMMAND)
+            command = self._command_at_hand(study) if has_command else None
+            if must_save := has_command and not command:
+                command = self._saved(study, unused_name(path.with_suffix(SUFFIX)))
             write_bytes(path, report_bytes(path, study, command), study.analysis.inputs)
-            return not at_hand
+            return must_save
 
         def done(path: Path, has_saved: bool) -> None:
             if has_saved:
                 self._pasted.note_saved(study)
                 self._session.announced.emit(f"Saved {path.name}, and beside it the analysis that its command needs.")
+            self.written.emit(path)
 
-        study = self._study
-        if path := self._ask(study, "Write the report", " report", REPORT_KINDS):
+        if path := self._ask(study, REPORT_TITLE, " report", REPORT_KINDS, suffix):
             self._write(path.name, partial(work, path), partial(done, path))
 
     def save_analysis(self, then: Callable[[Command], object] | None = None, study: Study | None = None) -> None:
@@ -252,7 +269,7 @@ class Exporting(QObject):
         study = self._study
         other = ask_to_open(self._window, "Predict the rows of", DATA_FILES)
         if other and (
-            path := ask_to_save(self._window, "Save the predictions", f"{other.stem} predictions.csv", TABLE_KINDS)
+            path := ask_to_save(self._window, "Save the predictions", f"{other.stem} predictions", TABLE_KINDS)
         ):
             self._write_table(
                 path, lambda path: write_predictions(path, read_second(other, study.analysis.reading), study), done

@@ -1,11 +1,12 @@
 """What goes into the report besides its usual contents, and the parts of it that can be copied."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from core.analysis.exhibits import with_exhibit
+from core.analysis.study import Study
 from core.export.clipboard import Clip, table_clip
 from core.report.contents import table_of
 from core.report.findings import main_figures
@@ -15,8 +16,9 @@ from core.results.results import Results
 from core.wording import counted
 from gui.clipboard import copy
 from gui.dialogs.basic import tell
-from gui.dialogs.exhibits import ExhibitForm, ExhibitList
+from gui.dialogs.exhibits import ExhibitForm
 from gui.dialogs.methods import MethodsDialog
+from gui.dialogs.report import ReportDialog
 from gui.panes.chart_pane import ChartPane
 from gui.session import Session
 
@@ -44,8 +46,9 @@ class Reporting:
     def add_tab(self) -> None:
         self.add(*self._in_view())
 
-    def list_views(self) -> None:
-        ExhibitList(self._window, self._session).open()
+    def report(self, save: Callable[[Study, str], object]) -> None:
+        if study := self._session.study:
+            ReportDialog(self._window, self._session, study, self.add_tab, save).open()
 
     def methods(self) -> None:
         if study := self._session.study:

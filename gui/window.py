@@ -17,6 +17,7 @@ from gui.disk_watch import DiskWatch
 from gui.faults import survivable
 from gui.opening import dropped_paths
 from gui.pages.welcome import Welcome
+from gui.panes.open_offer import OpenOffer
 from gui.panes.status import StatusBar
 from gui.session import Session
 from gui.state import Moment, state_at
@@ -41,8 +42,10 @@ class MainWindow(QMainWindow):
         self._stack.addWidget(self.workspace)
         self.setCentralWidget(self._stack)
         self.setStatusBar(StatusBar(self.session))
+        self.statusBar().addPermanentWidget(to_open := OpenOffer(self.session))
         self._actions = Actions(self, self.session, self.workspace)
         self._actions.exporting.stopped.connect(self._tell)
+        self._actions.exporting.written.connect(to_open.offer)
         self._closes_when_written = False
         self.session.jobs.changed.connect(self._close_if_written)
         DiskWatch(self.session)
@@ -62,7 +65,7 @@ class MainWindow(QMainWindow):
     def _show_workspace(self) -> None:
         assert self.session.state
         self._stack.setCurrentWidget(self.workspace)
-        self.setWindowTitle(f"{self.session.state.analysis.file.name} – Sugarcube")
+        self.setWindowTitle(f"{self.session.state.analysis.data_name} – Sugarcube")
 
     def _scroll_back(self) -> None:
         """Another file starts at the top of every pane."""

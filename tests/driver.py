@@ -177,6 +177,11 @@ class App:
         timer.timeout.connect(answer)
         timer.start()
 
+    def report(self, path):
+        self.menu("Report…")
+        self.will_choose(path)
+        self.click("confirm")
+
     def messages(self):
         return [box for box in self.window.findChildren(QMessageBox) if box.isVisible()]
 

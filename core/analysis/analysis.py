@@ -18,6 +18,7 @@ from core.reading.options import ReadOptions
 from core.roles.logarithms import Logarithm
 from core.roles.roles import Pairs, RolePicks, Roles
 from core.shapes.layout import Layout
+from core.wording import joined
 from core.words import Words
 
 
@@ -27,7 +28,7 @@ class Axes(StrEnum):
 
 
 class Topic(StrEnum):
-    """The standard parts of the report, which can be left out."""
+    """The parts of the report, besides its findings."""
 
     CHARTS = "charts"
     DETAILS = "details"
@@ -40,6 +41,12 @@ class Topic(StrEnum):
     RULE = "rule"
     COMMAND = "command"
     METHODS = "methods"
+    ALL_CHARTS = "all-charts"
+    SQL = "sql"
+
+
+# The report has these only if they are asked for.
+EXTRA_TOPICS = (Topic.DETAILS, Topic.TENTHS, Topic.ALL_CHARTS, Topic.SQL)
 
 
 @dataclass(frozen=True)
@@ -50,7 +57,8 @@ class Looks:
     `segment_extras` join it in their table.
     Without `axes`, each chart picks its own. `colour_by` names the column that colours the dots of a scatter.
     `time_metric` is drawn for each `period`, actual and forecast for the `series`, and the spread of `drift_column`.
-    `words` name the figures, and `style` is that of exported charts. The report leaves out what is `omitted`.
+    `words` name the figures, and `style` is that of exported charts. The report has the extra topics that are
+    `included`, and none that is `omitted`.
     """
 
     focus: str | None = None
@@ -65,6 +73,11 @@ class Looks:
     words: Words = Words.PLAIN
     style: Style = field(default_factory=Style)
     omitted: tuple[Topic, ...] = ()
+    included: tuple[Topic, ...] = ()
+    report_title: str | None = None
+
+    def reports(self, topic: Topic) -> bool:
+        return topic not in self.omitted and (topic in self.included or topic not in EXTRA_TOPICS)
 
 
 @dataclass(frozen=True)
@@ -141,6 +154,11 @@ class Analysis:
     earlier_reference: Path | None = None
     logarithms: tuple[tuple[str, Logarithm], ...] = ()
     exhibits: tuple[Exhibit, ...] = ()
+
+    @property
+    def data_name(self) -> str:
+        """The file, or all the models' files, so that none of them passes for the whole."""
+        return joined((path.name for path in (self.file, *self.more_predictions)), 3)
 
     @property
     def own_inputs(self) -> list[Path]:

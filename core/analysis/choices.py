@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from core.analysis import follow_ups, forms, reshaping
-from core.analysis.analysis import Analysis, Axes, Topic
+from core.analysis.analysis import EXTRA_TOPICS, Analysis, Axes, Topic
 from core.analysis.choice import Choice, Group
 from core.analysis.follow_ups import CLASSES, INTERVALS, STAKES
 from core.analysis.style_choices import STYLE_CHOICES
@@ -323,6 +323,13 @@ LEAVE_OUT = _looks(
     f"parts of the report: {', '.join(Topic)}",
     "looks.omitted",
 )
+INCLUDE = _looks(
+    "include",
+    forms.SomeOf("PART,PART", (), forms.one_of(EXTRA_TOPICS).words),
+    f"further parts of the report: {', '.join(EXTRA_TOPICS)}",
+    "looks.included",
+)
+REPORT_TITLE = _looks("report-title", forms.Form("TEXT"), "the report's title", "looks.report_title")
 
 AXES = _style("axes", forms.one_of(Axes), "for amounts; by default, log if they need it")
 COLOUR_BY = _style("colour-by", _COLUMN, "colour a scatter's dots by this column")

@@ -14,7 +14,7 @@ _DATA = (
     *(one.place for one in CHOICES if one.group in (Group.READING, Group.FILES) and one is not REFERENCE),
     *("layout", "earlier_outcomes", "earlier_predictions"),
 )
-_HOUSE_STYLE = ("looks.words", "looks.style", "looks.omitted")
+_HOUSE_STYLE = ("looks.words", "looks.style", "looks.omitted", "looks.included", "looks.report_title")
 
 
 def with_exhibit(analysis: Analysis, views: tuple[str, ...], title: str, comment: str) -> Analysis:

@@ -89,7 +89,7 @@ class Style:
                 f"A chart's font must be from {FONT_POINTS[0]} to {FONT_POINTS[1]} points (--chart-font-size)."
             )
         if len(self.panels) > MOST_PANELS:
-            raise InputError(f"A figure can have up to {MOST_PANELS} panels (--panels).")
+            raise InputError(f"A chart can have up to {MOST_PANELS} panels (--panels).")
 
 
 @dataclass(frozen=True)
@@ -98,14 +98,15 @@ class Preset:
 
     title: str
     settings: dict[str, Any]
+    picture_format: str
 
     def on(self, style: Style) -> Style:
         return replace(style, **self.settings)
 
 
-def _preset(title: str, **settings: Any) -> Preset:
+def _preset(title: str, picture_format: str = "png", **settings: Any) -> Preset:
     usual = {name: getattr(Style, name) for name in ("size", "dpi", "font_size", "legend", "headings", "grid")}
-    return Preset(title, usual | settings)
+    return Preset(title, usual | settings, picture_format)
 
 
 # A journal sets the title and the caption itself.
@@ -113,6 +114,6 @@ _JOURNAL = {"dpi": 600, "font_size": 8, "legend": Legend.INSIDE, "headings": Fal
 PRESETS = {
     "standard": _preset("Standard"),
     "slide": _preset("Slide, 16:9", size=Size(1920, 1080, Unit.PIXELS), dpi=144, font_size=18, legend=Legend.RIGHT),
-    "one-column": _preset("Journal, one column", size=Size(85), **_JOURNAL),
-    "two-columns": _preset("Journal, two columns", size=Size(175), **_JOURNAL),
+    "one-column": _preset("Journal, one column", "tiff", size=Size(85), **_JOURNAL),
+    "two-columns": _preset("Journal, two columns", "tiff", size=Size(175), **_JOURNAL),
 }

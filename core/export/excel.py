@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 from core.problems import InputError
 
 EXCEL = ".xlsx"
-TABLE_KINDS = {".csv": "CSV", EXCEL: "Excel workbook"}
+TABLE_KINDS = {EXCEL: "Excel workbook", ".csv": "CSV"}
 MOST_ROWS, MOST_COLUMNS, MOST_LETTERS = 1_048_576, 16_384, 32_767
 # In letters, and the height in points.
 WIDEST_COLUMN, WIDEST_PAGE, PROSE_WIDTH, LINE_HEIGHT = 50, 300, 90, 15

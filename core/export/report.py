@@ -15,7 +15,7 @@ from core.progress import checkpoint
 from core.report.contents import Block, Picture, Text, report_blocks
 
 WORD = ".docx"
-REPORT_KINDS = {".html": "Web page", WORD: "Word document"}
+REPORT_KINDS = {WORD: "Word document", ".html": "Web page"}
 
 
 def check_report_name(path: Path) -> None:
@@ -53,9 +53,9 @@ def _pictures(blocks: Sequence[Block]) -> Iterator[Picture]:
         yield picture
 
 
-def report_bytes(path: Path, study: Study, command: Command, effort: Effort = Effort.FULL) -> bytes:
+def report_bytes(path: Path, study: Study, command: Command | None, effort: Effort = Effort.FULL) -> bytes:
     """In the format that the path asks for."""
-    blocks = report_blocks(study, command, effort)
+    blocks = report_blocks(study, command, effort)  # type: ignore[arg-type]
     if path.suffix.lower() != WORD:
         return _page(blocks, {one: figure_of(one.kinds, one.study, "svg", effort).content for one in _pictures(blocks)})
     from core.export.word import word_bytes

@@ -1,5 +1,6 @@
 """Message boxes, file pickers, and the frame that the other dialogs share."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -7,10 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QPushButton, QWidget
 
 from core.export.files import unused_name
-from core.wording import without_flags
+from core.wording import joined, without_flags
 from gui.widgets import Part, column, settings
 
 Buttons = QDialogButtonBox.StandardButton
+_KNOWN_FORMATS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".pptx", ".xls", ".xlsx", ".csv", ".png", ".jpg")
 
 
 def tell(
@@ -61,15 +63,29 @@ def ask_for_folder(parent: QWidget, title: str) -> Path | None:
     return _picked(QFileDialog.getExistingDirectory(parent, title, str(_last_folder())), is_folder=True)
 
 
-def ask_to_save(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> Path | None:
-    """`kinds` maps a suffix to its description. A name without one of those suffixes gets the chosen one."""
-    filters = {f"{about} (*{suffix})": suffix for suffix, about in kinds.items()}
-    chosen, kind = QFileDialog.getSaveFileName(parent, title, str(_last_folder() / name), ";;".join(filters))
-    path = _picked(chosen)
-    if path is None or path.suffix.lower() in kinds:
-        return path
-    # The dialog has not asked about replacing a file of the longer name.
-    return unused_name(path.with_name(path.name + filters.get(kind, next(iter(kinds)))))
+def usual_first(title: str, kinds: dict[str, str]) -> dict[str, str]:
+    """Starts with the kind of file that was last saved under this title."""
+    last = settings().value(f"formats/{title}")
+    return dict(sorted(kinds.items(), key=lambda kind: kind[0] != last))
+
+
+def ask_to_save(parent: QWidget, title: str, stem: str, kinds: dict[str, str], suffix: str = "") -> Path | None:
+    """`kinds` maps a suffix to its description. A name with no format's suffix gets the chosen one."""
+    filters = {f"{about} (*{own})": own for own, about in usual_first(title, kinds).items()}
+    start = next(text for text, own in filters.items() if own == suffix or not suffix)
+    offered = _last_folder() / (re.sub(r'[\\/:*?"<>|“”\x00-\x1f]', "", stem) + filters[start])
+    chosen, kind = QFileDialog.getSaveFileName(parent, title, str(offered), ";;".join(filters), start)
+    if not (path := _picked(chosen)):
+        return None
+    if path.suffix.lower() not in kinds:
+        if path.suffix.lower() in _KNOWN_FORMATS:
+            way = " For a PDF, open that file and print it." * (path.suffix.lower() == ".pdf")
+            tell(parent, f"{path.name} was not saved. Its name must end in {joined(kinds, joiner='or')}.{way}")
+            return None
+        # The dialog has not asked about replacing a file of the longer name.
+        path = unused_name(path.with_name(path.name + filters.get(kind, filters[start])))
+    settings().setValue(f"formats/{title}", path.suffix.lower())
+    return path
 
 
 class Dialog(QDialog):

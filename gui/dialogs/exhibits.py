@@ -1,4 +1,4 @@
-"""Adds views to the report, lists those that it has, and leaves out its standard parts."""
+"""Adds views to the report, and lists those that it has."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,30 +6,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
-from core.analysis.analysis import Exhibit, Topic
-from core.analysis.choices import LEAVE_OUT
+from core.analysis.analysis import Exhibit
 from core.analysis.exhibits import with_exhibit_moved, with_exhibit_replaced
 from core.report.views import ViewKind, title_of
 from gui.dialogs.basic import Dialog
 from gui.panes.tick_list import TickList
 from gui.session import Session
-from gui.widgets import STRETCH, Button, Label, column, configured, row, tip
+from gui.widgets import Button, Label, column, configured, row, tip
 
 KEPT = "It keeps the models, cutoffs and filters that it has now, and is saved with the analysis."
-NONE_YET = "There are none yet. Right-click a chart or a table, or choose Export ▸ Add this tab to the report."
-TOPICS = {
-    Topic.CHARTS: "Charts",
-    Topic.DETAILS: "Each model in detail",
-    Topic.DIFFERENCES: "Differences between models",
-    Topic.WEAK_SPOTS: "Weak spots",
-    Topic.SEGMENTS: "Segments",
-    Topic.CHANGE: "The reference, and over time",
-    Topic.TENTHS: "Tenths",
-    Topic.ASSUMPTIONS: "What was assumed",
-    Topic.RULE: "The rule, in words and SQL",
-    Topic.COMMAND: "How to repeat it",
-    Topic.METHODS: "Methods and references",
-}
 
 
 class ExhibitForm(Dialog):
@@ -70,50 +55,34 @@ class ExhibitForm(Dialog):
         self.confirm.setEnabled(bool(self._title.text().strip() and (self._ticked or not self._names)))
 
 
-class ExhibitList(Dialog):
-    """Each change is made at once, and is a step of Undo."""
+class ExhibitList(QWidget):
+    """Each change is made at once, and is a step of Undo. With no views it is out of sight."""
 
-    def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, "Contents of the report")
+    def __init__(self, session: Session) -> None:
+        super().__init__()
         self._session, self._exhibits, self._place = session, tuple[Exhibit, ...](), 0
         self._list = configured(QListWidget(), objectName="exhibits", accessibleName="Views", wordWrap=True, spacing=3)
         self._list.itemActivated.connect(self._edit)
-        self._none = Label(NONE_YET, muted=True, wrap=True)
-        self._up = Button("Move up", partial(self._move, -1), "exhibit-up")
-        self._down = Button("Move down", partial(self._move, 1), "exhibit-down")
-        self._buttons = (Button("Edit…", self._edit, "edit-exhibit"), Button("Remove", self._remove, "remove-exhibit"))
-        lead = Label("After the findings come your own views, in this order")
-        side = column(*self._buttons, self._up, self._down, STRETCH)
-        self._topics = TickList("report-parts")
-        self._topics.ticked_changed.connect(self._omit)
-        short = Button("Untick all", lambda: session.edit(LEAVE_OUT.to(tuple(Topic))), "no-report-parts")
-        own = column(lead, (row((self._list, 1), side), 1), self._none)
-        usual = column("Then these, where they apply", (self._topics, 1), short)
-        self.lay_out((row((own, 2), (usual, 1), spacing=18), 1), confirm=None)
+        self._up = Button("Up", partial(self._move, -1), "exhibit-up")
+        self._down = Button("Down", partial(self._move, 1), "exhibit-down")
+        buttons = (Button("Edit…", self._edit, "edit-exhibit"), Button("Remove", self._remove, "remove-exhibit"))
+        self.setLayout(column("Your own views come first", (self._list, 1), row(*buttons, self._up, self._down)))
         self._list.currentRowChanged.connect(self._enable)
         session.changed.connect(self._show)
         self._show()
-        self.resize(800, 420)
 
     def _show(self) -> None:
         self._exhibits = self._session.state.analysis.exhibits if self._session.state else ()
-        omitted = self._session.state.analysis.looks.omitted if self._session.state else ()
-        self._topics.offer(TOPICS.values(), [title for topic, title in TOPICS.items() if topic not in omitted])
         self._list.clear()
         for exhibit in self._exhibits:
             item = QListWidgetItem(f"{exhibit.title}\n{' · '.join(map(title_of, exhibit.views))}", self._list)
             item.setToolTip(tip(exhibit.comment))
         self._list.setCurrentRow(min(self._place, len(self._exhibits) - 1))
-        self._none.setVisible(not self._exhibits)
-        self._enable()
-
-    def _omit(self) -> None:
-        self._session.edit(LEAVE_OUT.to(tuple(topic for topic in Topic if TOPICS[topic] not in self._topics.ticked)))
+        if self.parent() or not self._exhibits:  # Without a parent, it would show as a window.
+            self.setVisible(bool(self._exhibits))
 
     def _enable(self) -> None:
         place = self._list.currentRow()
-        for button in self._buttons:
-            button.setEnabled(place >= 0)
         self._up.setEnabled(place > 0)
         self._down.setEnabled(0 <= place < len(self._exhibits) - 1)
 

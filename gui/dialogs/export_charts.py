@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPaintEvent, QRes
 from PySide6.QtWidgets import QAbstractSpinBox, QDialogButtonBox, QFormLayout, QLineEdit, QTabWidget, QWidget
 
 from core.analysis.study import Study
-from core.analysis.style import MM_PER_INCH, PRESETS, Style
+from core.analysis.style import MM_PER_INCH, PRESETS, Preset, Style
 from core.charts.catalog import panels_for
 from core.charts.chart import ChartKind
 from core.charts.layers import Part
@@ -111,7 +111,7 @@ class ExportCharts(Dialog):
         self._panels.ticked_changed.connect(self._tick_panels)
         self._format = Picker("format", lambda _: self._update())
         self._format.offer(((about, name) for name, about in FORMATS.items()), image_format)
-        self._preset = configured(Picker("preset", lambda preset: self._edit(preset.on)), placeholderText="Your own")
+        self._preset = configured(Picker("preset", self._pick_preset), placeholderText="Your own")
         self._preset.offer((preset.title, preset) for preset in PRESETS.values())
         self._order = QFormLayout()
         for label, field in (
@@ -141,9 +141,9 @@ class ExportCharts(Dialog):
         buttons = self.lay_out(
             (row(controls, (column((self._preview, 1), self._about), 1), spacing=12), 1), confirm="Save…"
         )
-        self._copy = Button("Copy", partial(self._finish, copy), "copy", "Copies the figure as a picture.")
-        hint = "Keeps this style for the report, the command line and later exports. Save and Copy keep it too."
-        self._keep_only = Button("Keep the style", partial(self._finish, lambda order: None), "keep-style", hint)
+        self._copy = Button("Copy", partial(self._finish, copy), "copy", "Copies the chart as a picture.")
+        hint = "Saves no file, but keeps this style for the report and later exports. Save and Copy keep it too."
+        self._keep_only = Button("Use in the report", partial(self._finish, lambda order: None), "keep-style", hint)
         for button in (self._keep_only, self._copy):
             buttons.addButton(button, QDialogButtonBox.ButtonRole.ActionRole)
         self.accepted.connect(partial(self._hand_over, save))
@@ -189,6 +189,12 @@ class ExportCharts(Dialog):
         self._style = change(self._style)
         self._update()
 
+    def _pick_preset(self, preset: Preset) -> None:
+        """A drawing suits every destination, so only a picture's format follows."""
+        if self._format.value in PIXEL_FORMATS:
+            self._format.choose(preset.picture_format)
+        self._edit(preset.on)
+
     def _reset_texts(self) -> None:
         self._edit(partial(replace, titles=(), subtitles=(), names=()))
 
@@ -230,7 +236,7 @@ class ExportCharts(Dialog):
 
         def work() -> Image:
             if not kinds:
-                raise InputError("Tick the charts that the figure is to have.")
+                raise InputError("Tick the charts to put together.")
             for kind in set(kinds) - self._subjects.keys():
                 self._subjects[kind] = Subject(kind, self._study, Effort.FULL)
             image = image_of([self._subjects[kind] for kind in kinds], style, "png", room)

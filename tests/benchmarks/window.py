@@ -94,7 +94,7 @@ def ten_million(app, folder):
         "showing one cell's rows": lambda: app.click("False positive"),
         "showing all rows": lambda: (header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder), app.click("All")),
         "selecting all": lambda: app["rows"].selectAll(),
-        "exporting rows": lambda: app.menu("All rows…"),
+        "exporting rows": lambda: app.menu("Rows for Excel…"),
         "exporting a chart": lambda: (app.menu("Charts…"), app.click("confirm")),
         "filtering": narrow,
         "removing the filter": lambda: app.click("chip"),

@@ -137,8 +137,7 @@ def test_the_window_the_saved_analysis_the_command_and_the_report_agree(app, tmp
 
     app.menu("Copy as command")
     assert cells(evaluate(*shlex.split(QGuiApplication.clipboard().text())[2:])["models"][0]) == expected
-    app.will_choose(tmp_path / "report.html")
-    app.menu("Report…")
+    app.report(tmp_path / "report.html")
     report = html.unescape((tmp_path / "report.html").read_text(encoding="utf-8"))
     tp, fn, fp, tn = (
         int(count)

@@ -50,7 +50,7 @@ def test_a_file_deleted_while_open_can_still_be_exported(cubes, tmp_path):
     cubes.menu("Reload")
     assert "no such file" in cubes.message()
     cubes.will_choose(tmp_path / "rescued.csv")
-    cubes.menu("All rows…")
+    cubes.menu("Rows for Excel…")
     assert len(read_rows(tmp_path / "rescued.csv")) == 327
 
 
@@ -63,7 +63,7 @@ def test_a_full_disk_or_a_read_only_folder_is_told_and_leaves_nothing(cubes, tmp
     cubes.will_choose(tmp_path / "out" / "rows.csv")
     with monkeypatch.context() as patch:
         patch.setattr(owner, name, refuse)
-        cubes.menu("All rows…")
+        cubes.menu("Rows for Excel…")
     assert os.strerror(code) in cubes.message()
     assert not list((tmp_path / "out").iterdir())
 
@@ -72,7 +72,7 @@ def test_closing_during_an_export_finishes_it_first(cubes, tmp_path, monkeypatch
     go_on, derived = threading.Event(), row_export.added_columns
     monkeypatch.setattr(row_export, "added_columns", lambda study: go_on.wait(20) and derived(study))
     cubes.will_choose(tmp_path / "rows.csv")
-    cubes.menu("All rows…", wait=False)
+    cubes.menu("Rows for Excel…", wait=False)
     assert not cubes.window.close()
     go_on.set()
     cubes.wait(lambda: not cubes.window.isVisible())

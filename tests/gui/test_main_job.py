@@ -97,7 +97,7 @@ def test_a_cell_shows_its_rows_and_they_follow_the_cutoff(cubes, tmp_path):
     cubes.type("cutoff", "60")
     assert cubes.column("Accuracy type") == ["False positive"] * 6
     cubes.will_choose(tmp_path / "shown.csv")
-    cubes.menu("Rows shown…")
+    cubes.menu("Rows for Excel…")
     assert [row["CustomerID"] for row in read_rows(tmp_path / "shown.csv")] == cubes.column("CustomerID")
     cubes.click("4 have no outcome")
     assert cubes.column("CustomerID") == ["324", "325", "326", "327"]
@@ -161,7 +161,7 @@ def test_regression(app, tmp_path):
 def test_figures_and_a_chart_go_to_files_and_the_clipboard(cubes, tmp_path):
     for name in ("figures.csv", "figures.json"):
         cubes.will_choose(tmp_path / name)
-        cubes.menu("Figures…")
+        cubes.menu("Figures for Excel…")
     assert {row["metric"]: row["value"] for row in read_rows(tmp_path / "figures.csv")}["recall"] == "0.6"
     assert json.loads((tmp_path / "figures.json").read_bytes())["models"][0]["confusion"]["tn"] == 214
     cubes.menu("Charts…")

@@ -75,7 +75,7 @@ def test_the_value_chart_leaves_out_the_loss_from_flagging_everyone(app, write):
 def test_the_rule_is_copied_and_saved(app, write, tmp_path):
     app.open(write(MARCH.to_csv(index=False)))
     app.type("cutoff", "0.3")
-    app.menu("Copy the rule…")
+    app.menu("The rule…")
     assert app["rule-text"].toPlainText().startswith("Predict “yes” if “score” is at least 0.3,")
     QTest.mouseClick(app["rule-languages"], LEFT, pos=app["rule-languages"].tabRect(1).center())
     app.wait()

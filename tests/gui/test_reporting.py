@@ -5,7 +5,7 @@ import re
 import docx
 import openpyxl
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtGui import QAction, QDesktopServices, QGuiApplication
 from PySide6.QtTest import QTest
 
 from core.export import excel
@@ -35,7 +35,7 @@ def test_views_are_added_edited_moved_removed_and_saved(app, csv, tmp_path):
         QTest.keyClicks(app["exhibit-comment"], f"About {column}.")
         app.click("confirm")
     assert titles(app) == ["score by zone", "score by age", "score by amount"]
-    app.menu("Contents of the report…")
+    app.menu("Report…")
     app.click("exhibit-down")
     app.click("edit-exhibit")
     app.type("exhibit-title", "Regions")
@@ -47,8 +47,7 @@ def test_views_are_added_edited_moved_removed_and_saved(app, csv, tmp_path):
     assert len(titles(app)) == 3
     app.menu("Redo")
 
-    app.will_choose(tmp_path / "r.docx")
-    app.menu("Report…")
+    app.report(tmp_path / "r.docx")
     word = docx.Document(tmp_path / "r.docx")
     texts = [one.text for one in word.paragraphs]
     assert texts[texts.index("Regions") + 1] == "About zone."
@@ -104,11 +103,41 @@ def test_copied_text_stays_text(app, write):
 def test_a_name_in_xlsx_gives_a_workbook_or_an_offer_of_csv(app, tmp_path, monkeypatch):
     app.click("Sugar cubes")
     app.will_choose(tmp_path / "ops.xlsx")
-    app.menu("All rows…")
+    app.menu("Rows for Excel…")
     assert openpyxl.load_workbook(tmp_path / "ops.xlsx").active.max_row == 328
     monkeypatch.setattr(excel, "MOST_ROWS", 100)
     app.will_choose(tmp_path / "large.xlsx")
-    app.menu("All rows…")
+    app.menu("Rows for Excel…")
     app.click("Save as CSV")
     assert len(read_rows(tmp_path / "large.csv")) == 327
     assert not (tmp_path / "large.xlsx").exists()
+
+
+def test_the_report_s_format_is_remembered_and_the_file_is_offered(app, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.fileName()) or True)
+    app.click("Sugar cubes")
+    app.menu("Report…")
+    assert app["report-format"].value == ".docx"
+    assert "Differences between the models" not in app["report-parts"].names
+    app.pick("report-format", "Web page")
+    app.click("no-report-parts")
+    app.will_choose(tmp_path / "returns")
+    app.click("confirm")
+    assert "<h2>Methods</h2>" not in (tmp_path / "returns.html").read_text(encoding="utf-8")
+    app.click("Open returns.html")
+    assert opened == ["returns.html"]
+    app.menu("Report…")
+    assert (app["report-format"].value, app["report-parts"].ticked) == (".html", [])
+    app.will_choose(tmp_path / "returns.pdf")
+    app.click("confirm")
+    assert "For a PDF, open that file and print it." in app.message()
+    assert not list(tmp_path.glob("*pdf*"))
+
+
+def test_a_chart_s_button_opens_the_dialog_at_once(app):
+    app.click("Sugar cubes")
+    app.click("export-chart")
+    app.pick("preset", "Journal, one column")
+    assert app["format"].value == "tiff"
+    app.click("Cancel")

@@ -19,7 +19,7 @@ SHORTHANDS = {"scale", "lower-is-positive", "chart-preset", "rank-by-value"}
 
 def figures_in(app, path):
     app.will_choose(path)
-    app.menu("Figures…")
+    app.menu("Figures for Excel…")
     return without_remarks(json.loads(path.read_bytes()))
 
 

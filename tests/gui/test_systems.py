@@ -65,13 +65,17 @@ def test_files_from_the_dock_open_together_even_before_the_window_is_up(write, t
     assert done.stdout.splitlines() == ["first.csv second.csv", "second.csv"], done.stderr
 
 
-@pytest.mark.parametrize(("item", "name"), [("All rows…", "a.csv"), ("Figures…", "a.xlsx"), ("Report…", "a.docx")])
+@pytest.mark.parametrize(
+    ("item", "name"), [("Rows for Excel…", "a.csv"), ("Figures for Excel…", "a.xlsx"), ("Report…", "a.docx")]
+)
 def test_an_export_that_excel_holds_can_be_tried_again(app, write, monkeypatch, item, name):
     held = write("old", name)
     monkeypatch.setattr("gui.exporting.ask_to_save", lambda *_: held)
     app.open(SUGAR_CUBES)
     with held_open(held):
         app.menu(item)
+        if item == "Report…":
+            app.click("confirm")
     assert "open in Excel" in app.messages()[0].text()
     assert held.read_bytes() == b"old"
     app.click("Try again")

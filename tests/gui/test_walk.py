@@ -167,7 +167,7 @@ class Walk:
     @step("two", is_a_look=True)
     def export(self):
         self.app.will_choose(path := self.folder / f"{self.chance.random()}.csv")
-        self.app.menu("Rows shown…")
+        self.app.menu("Rows for Excel…")
         assert [row["Accuracy type"] for row in read_rows(path)[:50]] == self.app.column("Accuracy type", 50)
 
     def _check_two_classes(self, rows):

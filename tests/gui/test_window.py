@@ -92,7 +92,7 @@ def test_the_figures_csv_has_the_comparisons(app, write, tmp_path):
     y, old, new = synthetic()
     app.open(write(table(actual=y, score_old=old, score_new=new)))
     app.will_choose(tmp_path / "figures.csv")
-    app.menu("Figures…")
+    app.menu("Figures for Excel…")
     row = next(row for row in read_rows(tmp_path / "figures.csv") if row["metric"] == "accuracy_difference")
     assert (row["model"], row["baseline"], 0 < float(row["p_value"]) <= 1) == ("score_new", "score_old", True)
     assert float(row["value"]) == pytest.approx(((new >= 0.5) == y).mean() - ((old >= 0.5) == y).mean())

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from core.report.topics import topics_for
 from tests.gui.journeys import RICH, journey, pick_value
 from tests.gui.steps import open_stakes
 from tests.months import MARCH
@@ -25,14 +26,16 @@ def two_models(app, write):
     app.pick("segment-metric", "Precision")
 
 
-@journey("leave-out")
+@journey("leave-out include report-title")
 def short_report(app, write):
     app.open(write(MARCH.to_csv(index=False)))
-    app.menu("Contents of the report…")
+    app.menu("Report…")
     app.click("no-report-parts")
-    app.tick("report-parts", "Methods and references")
+    app.tick("report-parts", "Methods and references", "Tenths")
+    app.type("report-title", "March: the review", enter=False)
     app.click("Close")
-    assert len(app.session.study.analysis.looks.omitted) == 10
+    study = app.session.study
+    assert list(filter(study.analysis.looks.reports, topics_for(study))) == ["methods", "tenths"]
 
 
 @journey("segment edges segment-also")
