@@ -29,15 +29,21 @@ def _stop(number: int, frame: object) -> None:
 
 def _command(arguments: list[str]) -> int:
     with _importing():
-        from core.cli.run import report_fault, run
+        from core.cli.head_start import head_start
 
-    try:
-        return run(arguments)
-    except Exception as error:
-        return report_fault(error)
+    with head_start(arguments) as being_read:
+        with _importing():
+            from core.cli.run import report_fault, run
+
+        try:
+            return run(arguments, being_read)
+        except Exception as error:
+            return report_fault(error)
 
 
 def main() -> int:
+    # Large work is spread over the cores here. The library's own threads would only spin, and hold that up.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         # A signal that the caller has us ignore, as nohup does, stays ignored.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) is not signal.SIG_IGN:

@@ -10,7 +10,7 @@ from core.evaluation.scope import splits
 from core.memo import once
 from core.problems import InputError, Question
 from core.reading.column import Column
-from core.reading.files import read_table
+from core.reading.files import Reader, read_table
 from core.reading.keys import likely_keys, spelled_key
 from core.reading.options import ReadOptions
 from core.reading.table import Table
@@ -137,12 +137,12 @@ def _reference(analysis: Analysis, own: Source, earlier: Source | None) -> Table
         return str(error)
 
 
-def load(analysis: Analysis, earlier: Source | None = None) -> Source:
+def load(analysis: Analysis, earlier: Source | None = None, read: Reader = read_table) -> Source:
     """Redoes only the steps whose choices differ from those behind `earlier`."""
     check_files(analysis)
     if earlier and (earlier.file.path, earlier.reading) != (analysis.file, analysis.reading):
         earlier = None
-    own = source_of(analysis, earlier.file if earlier else read_table(analysis.file, analysis.reading), earlier)
+    own = source_of(analysis, earlier.file if earlier else read(analysis.file, analysis.reading), earlier)
     reference = _reference(analysis, own, earlier)
     return own if reference == own.reference else replace(own, reference=reference)
 

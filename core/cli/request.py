@@ -15,6 +15,7 @@ from core.analysis.study import Study
 from core.analysis.style_choices import WORDS
 from core.cli.questions import carried_out
 from core.problems import InputError
+from core.reading.files import Reader, read_table
 from core.shell import spelled_flag
 from core.wording import listed, quoted
 from core.words import use_words
@@ -40,23 +41,23 @@ def _from_saved(call: Namespace) -> tuple[Analysis, Study | None]:
     return saved.for_data(call.file), earlier
 
 
-def _evaluated(start: Analysis, flags: Flags, earlier: Study | None = None) -> Study:
+def _evaluated(start: Analysis, flags: Flags, read: Reader, earlier: Study | None = None) -> Study:
     """The file is read once, however many questions it raises."""
     _take_up_words(start, flags)
     last: Source | None = None
 
     def load_again(analysis: Analysis, known: Source | None) -> Source:
         nonlocal last
-        last = load(analysis, last or known)
+        last = load(analysis, last or known, read)
         return last
 
     try:
         return carried_out(partial(evaluated, start, earlier=earlier, load=load_again), flags)
     except InputError as error:
         if last and len(sheets := last.file.sheets) > 1 and not last.reading.sheet:
-            read = last.file.settings.sheet
-            others = listed([name for name in sheets if name != read], joiner="or")
-            error.args = (f"This is about the sheet {quoted(str(read))}. For {others}, give --sheet.\n{error}",)
+            sheet = last.file.settings.sheet
+            others = listed([name for name in sheets if name != sheet], joiner="or")
+            error.args = (f"This is about the sheet {quoted(str(sheet))}. For {others}, give --sheet.\n{error}",)
         raise
 
 
@@ -66,7 +67,7 @@ def _take_up_words(start: Analysis, flags: Flags) -> None:
     use_words(WORDS.form.parse(Given("--words", typed, None, None)) if typed else start.looks.words)
 
 
-def requested(call: Namespace) -> Study:
+def requested(call: Namespace, read: Reader = read_table) -> Study:
     """From here on, the study's words are in use."""
     if call.command == "fit":
         _take_up_words(Analysis(call.file), call.flags)
@@ -76,7 +77,7 @@ def requested(call: Namespace) -> Study:
         call.analysis, call.file = call.file, None
     if call.analysis:
         start, earlier = _from_saved(call)
-        return _evaluated(start, call.flags, earlier)
+        return _evaluated(start, call.flags, read, earlier)
     if call.file is None:
         raise InputError("Name the FILE to evaluate, or a saved analysis with --analysis.")
-    return _evaluated(Analysis(call.file), call.flags)
+    return _evaluated(Analysis(call.file), call.flags, read)

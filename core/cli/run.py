@@ -8,6 +8,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import redirect_stdout, suppress
 from contextvars import copy_context
+from importlib import import_module
 from typing import TextIO
 
 from core.analysis.asking import best_guesses
@@ -24,6 +25,7 @@ from core.metrics.catalog import metric_named
 from core.metrics.metric import Effort, Undefined
 from core.problems import InputError, Question
 from core.progress import listening
+from core.reading.files import Reader, read_table
 from core.results.results import Results
 from core.results.rules.goals import figure_for
 
@@ -43,9 +45,11 @@ def _failed_checks(study: Study, texts: list[str]) -> Iterator[str]:
                 yield f"{condition} fails for {model.name}: it is {result.value!r}."
 
 
-def _carry_out(call: Namespace) -> tuple[str, list[str]]:
+def _carry_out(call: Namespace, being_read: Reader | None) -> tuple[str, list[str]]:
     """What to print, and what fell short."""
-    study, notes = with_exhibit_flags(requested(call), call.flags), tuple[str, ...]()
+    if being_read and not call.no_intervals:
+        import_module("scipy.optimize")  # Needed later, and loaded while there is time.
+    study, notes = with_exhibit_flags(requested(call, being_read or read_table), call.flags), tuple[str, ...]()
     metrics = call.metrics and [metric_named(key, study.roles.task) for key in call.metrics.split(",")]
     results = Results(study, Effort.NONE if call.no_intervals else Effort.FULL, metrics, call.weak_spots)
     if call.weak_spots and not study.has_outcomes:
@@ -96,14 +100,14 @@ def _show_progress(share: float | None) -> None:
         _say(f"\rWorking… {share:4.0%}\r", on_a_terminal_only=True)
 
 
-def _outcome(arguments: list[str]) -> tuple[str, list[str], int]:
+def _outcome(arguments: list[str], being_read: Reader | None) -> tuple[str, list[str], int]:
     try:
         with redirect_stdout(io.StringIO()) as help_text, suppress(SystemExit):
             call = make_parser().parse_args(joined_negatives(arguments))
         if help_text.getvalue():
             return help_text.getvalue(), [], DONE
         with listening(_show_progress):
-            output, problems = copy_context().run(_carry_out, call)
+            output, problems = copy_context().run(_carry_out, call, being_read)
     except InputError as error:
         return "", [questions_text(best_guesses(error)) if isinstance(error, Question) else str(error)], UNUSABLE
     except MemoryError:
@@ -113,8 +117,8 @@ def _outcome(arguments: list[str]) -> tuple[str, list[str], int]:
     return output, problems, NOT_MET if problems else DONE
 
 
-def run(arguments: list[str]) -> int:
-    output, problems, status = _outcome(arguments)
+def run(arguments: list[str], being_read: Reader | None = None) -> int:
+    output, problems, status = _outcome(arguments, being_read)
     _say(" " * 16 + "\r", on_a_terminal_only=True)
     try:
         if output and (sys.stdout or sys.stderr):  # pythonw has neither, and is run for the files that it writes.

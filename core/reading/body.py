@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from core.arrays import Ints, Mask
 from core.reading import limits
-from core.reading.cells import text_and_ends, unguarded
+from core.reading.arrow import text_and_ends
+from core.reading.cells import unguarded
 from core.reading.header import Header
 from core.reading.options import ReadOptions
 from core.reading.table import Lines, Table, make_table

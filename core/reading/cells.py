@@ -4,11 +4,9 @@ import itertools
 from decimal import Decimal
 from functools import cache
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Bytes, Ints
 from core.reading.arrow import keep_from_loading_pandas
 
 keep_from_loading_pandas()
@@ -27,12 +25,6 @@ def is_missing(cell: str) -> bool:
 def _in_every_case(words: frozenset[str]) -> list[str]:
     cases = (itertools.product(*zip(word, word.upper(), strict=True)) for word in words)
     return sorted({"".join(letters) for letters in itertools.chain(*cases)})
-
-
-def text_and_ends(cells: pa.Array) -> tuple[Bytes, Ints]:
-    """The bytes that hold the cells of a string array, with where the first cell starts and where each one ends."""
-    _, ends, text = cells.buffers()
-    return np.frombuffer(text or b"", np.uint8), np.frombuffer(ends, np.int32, len(cells) + 1, 4 * cells.offset)
 
 
 def trimmed(cells: pa.Array, missing: frozenset[str] = MISSING) -> pa.Array:

@@ -13,6 +13,7 @@ import pyarrow.csv
 from core.parallel import in_parallel
 from core.problems import InputError
 from core.reading import records
+from core.reading.arrow import tight_copy
 from core.reading.body import Body, Part, without_filler
 from core.reading.cells import unguarded
 from core.reading.dialect import HEAD_ROWS, delimiter_of, head_rows
@@ -80,7 +81,7 @@ def _arrow_columns(block: bytes, delimiter: str, width: int) -> list[pa.Array]:
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )
     # Arrow gives each column room for the whole block. A tight copy lets the next block reuse that room.
-    return [pa.concat_arrays(column.chunks, memory_pool=pa.system_memory_pool()) for column in table.columns]
+    return [tight_copy(column) for column in table.columns]
 
 
 def _parse(block: bytes | BadLine, delimiter: str, header: Header) -> Part:
@@ -143,4 +144,5 @@ def read_delimited(path: Path, blocks: Iterator[bytes], options: ReadOptions, fi
     except BadLine as fault:
         if not (first_block_only and body.next_line > header.lines_skipped + 1):
             raise InputError(f"line {body.next_line + fault.line}: {fault}") from None
+    pa.default_memory_pool().release_unused()
     return body.table(path, replace(options, delimiter=delimiter, sheet=None), "line")

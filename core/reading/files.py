@@ -5,6 +5,7 @@ import lzma
 import time
 import zipfile
 import zlib
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,6 +32,7 @@ SUFFIXES_BY_KIND = {
 SUFFIXES = tuple(suffix for suffixes in SUFFIXES_BY_KIND.values() for suffix in suffixes)
 READINGS, PAUSES, PAUSE_SECONDS = 2, 4, 0.5
 STILL_CHANGING = "it kept changing while it was read. Wait until the other program has finished writing it."
+Reader = Callable[[Path, ReadOptions], Table]
 _OLD_OFFICE_SIGNATURE, _ENCRYPTED_PARQUET_SIGNATURE = b"\xd0\xcf\x11\xe0", b"PARE"
 
 

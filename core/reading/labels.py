@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 from core.arrays import Bytes, Ints
 from core.memo import once
 from core.parallel import in_parallel
-from core.reading.cells import is_missing, spelled, text_and_ends
+from core.reading.arrow import text_and_ends
+from core.reading.cells import is_missing, spelled
 
 NO_LABEL = -1
 

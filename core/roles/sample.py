@@ -12,7 +12,7 @@ from core.arrays import Ints
 from core.memo import once_each
 from core.parallel import in_parallel
 from core.progress import checkpoint
-from core.reading.cells import text_and_ends
+from core.reading.arrow import text_and_ends
 from core.reading.column import SAMPLE_ROWS, Column, as_text
 from core.reading.table import Table
 

@@ -34,6 +34,19 @@ def polars_ds(path):
     return cells["tp"], areas["roc_auc"], areas["avg_precision"]
 
 
+def bare(path):
+    """The least that Arrow and numpy can do: two columns with known types, no checks, and the area alone."""
+    import numpy as np
+    import pyarrow as pa
+    import pyarrow.csv
+
+    types = {"score": pa.float64(), "outcome": pa.bool_()}
+    only = pyarrow.csv.ConvertOptions(column_types=types, include_columns=list(types))
+    score, actual = (column.to_numpy() for column in pyarrow.csv.read_csv(path, convert_options=only).columns)
+    positives, negatives = np.sort(score[actual]), np.sort(score[~actual])
+    return [np.searchsorted(negatives, positives).sum() / len(positives) / len(negatives)]
+
+
 def sliceline(path):
     """Single columns and pairs, with numbers in tenths. It gives the sizes of its slices."""
     import pandas as pd

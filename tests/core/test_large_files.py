@@ -1,90 +1,98 @@
-"""A large file is worked through in stretches, and some fits start from bins. Neither may show in a figure."""
+"""The short cuts that only a large file takes."""
+
+import csv
+import json
+import subprocess
+import sys
 
 import numpy as np
+import pandas as pd
 import pytest
-import statsmodels.api as sm
-from scipy.special import expit, logit
-from scipy.stats import rankdata
-from sklearn.isotonic import IsotonicRegression
+from sklearn.metrics import roc_auc_score
 
-from core.evaluation.base import UNKNOWN
-from core.evaluation.binary import Binary
-from core.metrics.calibration import calibration_intercept, calibration_slope, miscalibration
-from core.metrics.metric import Effort
-from core.metrics.probability import brier, log_loss
-from core.metrics.ranks import roc_auc
-from core.metrics.rates import predicted_rate
-from core.metrics.reliability import reliability
-from core.roles.roles import ModelColumns, Scale
+from core.cli import head_start
+from core.problems import InputError
+from core.reading import text
+from core.reading.files import read_table
+from core.reading.options import ReadOptions
+from tests.formats import columns_of
+from tests.helpers import ROOT
 
-SIZE = 150_000
-SIGNAL = np.sort(np.random.default_rng(0).normal(0, 1.5, SIZE))
-ACTUAL = (np.random.default_rng(1).logistic(size=SIZE) < SIGNAL).astype(np.int8)
-SCORES = {
-    "sound": expit(SIGNAL),
-    "tied": expit(SIGNAL).round(2).clip(0.01, 0.99),
-    "timid": 0.3 + SIGNAL / 300,
-    "far too low": expit(SIGNAL) ** 9,
-}
-each_kind = pytest.mark.parametrize("kind", SCORES)
+ROWS = 20_000
 
 
-def binary(scores, truth=ACTUAL, lower_is_positive=False, **more):
-    columns = ModelColumns("p", score="p", scale=Scale.PROBABILITY, lower_is_positive=lower_is_positive)
-    return Binary(columns=columns, truth=truth, scores=scores, positive="1", negative="0", **more)
-
-
-@pytest.mark.parametrize(("kind", "is_turned"), [*((kind, False) for kind in SCORES), ("sound", True)])
-def test_the_calibration_slope_is_statsmodels(kind, is_turned):
-    scores = SCORES[kind]
-    design = sm.add_constant(logit(scores))
-    fit = sm.Logit(ACTUAL, design).fit(disp=False, tol=1e-12)
-    chances, inverse = fit.predict(), fit.cov_params()
-    leverage = chances * (1 - chances) * np.sum(design @ inverse * design, axis=1)
-    pulls = design @ inverse[1] * (ACTUAL - chances) / (1 - leverage)
-    evaluation = binary(1 - scores if is_turned else scores, lower_is_positive=is_turned)
-    found = calibration_slope.overall(evaluation, Effort.FULL)
-    assert found.value == pytest.approx(fit.params[1], rel=1e-11)
-    assert found.standard_error == pytest.approx(np.linalg.norm(pulls), rel=1e-6)
-
-
-@each_kind
-def test_the_calibration_intercept_makes_the_probabilities_add_up_to_the_positives(kind):
-    intercept = calibration_intercept.overall(binary(SCORES[kind])).value
-    assert expit(intercept + logit(SCORES[kind])).sum() == pytest.approx(ACTUAL.sum(), rel=1e-12)
-
-
-@each_kind
-def test_the_reliability_curve_is_scikit_learns(kind):
-    scores = SCORES[kind]
-    evaluation, fitted = binary(scores), IsotonicRegression().fit_transform(rankdata(scores), ACTUAL)
-    curve = reliability(evaluation)
-    np.testing.assert_allclose(np.repeat(curve.observed, curve.rows.astype(int)), fitted, atol=1e-12)
-    ends = np.cumsum(curve.rows).astype(int)
-    np.testing.assert_array_equal([curve.low, curve.high], [scores[ends - curve.rows.astype(int)], scores[ends - 1]])
-    expected = np.mean((scores - ACTUAL) ** 2) - np.mean((fitted - ACTUAL) ** 2)
-    assert miscalibration.overall(evaluation).value == pytest.approx(expected, abs=1e-12)
-
-
-@each_kind
-def test_the_areas_error_is_delongs(kind):
-    scores, ranks = SCORES[kind], rankdata(SCORES[kind])
-    placements = [(ranks[rows] - rankdata(scores[rows])) / np.sum(~rows) for rows in (ACTUAL == 1, ACTUAL == 0)]
-    expected = np.sqrt(sum(np.var(one, ddof=1) / len(one) for one in placements))
-    assert roc_auc.overall(binary(scores), Effort.FULL).standard_error == pytest.approx(expected, rel=1e-10)
-
-
-@pytest.mark.parametrize("metric", [brier, log_loss, predicted_rate], ids=lambda metric: metric.key)
-def test_a_mean_of_plain_rows_is_that_of_rows_counted_once_each(metric):
-    truth = np.where(np.arange(SIZE) < 70_000, np.int8(UNKNOWN), ACTUAL)
-    plain, counted = (
-        metric.overall(binary(SCORES["far too low"], truth, weights=weights), Effort.FULL)
-        for weights in (None, np.ones(SIZE))
+@pytest.fixture
+def rows():
+    random = np.random.default_rng(0)
+    score = random.random(ROWS)
+    return pd.DataFrame(
+        {
+            "id": [f"c{row:06}" for row in range(ROWS)],
+            # Their mean width is the first one's, though they differ.
+            "uneven": ["ab", "a", "abc", "ab"] * (ROWS // 4),
+            "blank": "",
+            "score": score,
+            "outcome": (random.random(ROWS) < score).astype(int),
+        }
     )
-    assert (plain.value, *plain.interval) == pytest.approx((counted.value, *counted.interval), rel=1e-10)
 
 
-def test_impossible_outcomes_are_counted_over_all_the_stretches():
-    scores = SCORES["sound"].copy()
-    scores[np.flatnonzero(ACTUAL)[[0, -1]]] = 0
-    assert log_loss.overall(binary(scores)).reason.startswith("2 rows gave a probability of 0")
+@pytest.fixture
+def path(rows, tmp_path, monkeypatch):
+    monkeypatch.setattr(head_start, "LARGE_BYTES", 1_000)
+    monkeypatch.setattr(text, "BLOCK_BYTES", 1 << 18)
+    monkeypatch.setattr(sys, "setswitchinterval", lambda seconds: None)
+    rows.to_csv(path := tmp_path / "large.csv", index=False)
+    return path
+
+
+def as_written(path):
+    with path.open(newline="") as file:
+        return {name: list(cells) for name, *cells in zip(*csv.reader(file), strict=True)}
+
+
+def test_cells_of_one_width_and_of_several_keep_their_text(path):
+    assert columns_of(path) == as_written(path)
+
+
+@pytest.mark.parametrize("filler", [",,,,", " , ,,\t,", "id,uneven,blank,score,outcome"])
+def test_filler_is_found_in_a_late_block(path, filler):
+    expected, lines = as_written(path), path.read_text().splitlines()
+    path.write_text("\n".join([*lines[:15_000], filler, *lines[15_000:]]))
+    assert columns_of(path) == expected
+    assert read_table(path).notes[0].startswith("Skipped 1 ")
+
+
+def test_a_file_that_was_read_ahead_is_not_read_again(path, monkeypatch):
+    with head_start.head_start(["evaluate", str(path)]) as read:
+        monkeypatch.setattr(head_start, "read_table", None)
+        assert read(path, ReadOptions()).row_count == ROWS
+
+
+def test_flags_about_reading_overrule_the_head_start(path):
+    with head_start.head_start(["evaluate", str(path), "--header-row", "2"]) as read:
+        assert read(path, ReadOptions(header_row=2)).names[0] == "c000000"
+
+
+def test_a_fault_in_a_file_that_is_read_ahead_waits_its_turn(path):
+    path.write_text(path.read_text() + 'c,"a,,0.5,1\n')
+    with head_start.head_start(["evaluate", str(path)]) as read, pytest.raises(InputError, match=f"line {ROWS + 2}"):
+        read(path, ReadOptions())
+
+
+@pytest.mark.parametrize("arguments", [[], ["evaluate"], ["evaluate", "--json"], ["evaluate", "x" * 5_000]])
+def test_no_head_start_without_a_file(arguments):
+    with head_start.head_start(arguments) as read:
+        assert read is None
+
+
+def test_the_command_reads_ahead_and_does_without_pandas(rows, tmp_path):
+    rows["scored"] = pd.Timestamp("2026-01-01") + pd.to_timedelta(np.arange(ROWS), unit="ns")
+    rows.to_parquet(path := tmp_path / "large.parquet")
+    script = (
+        "import sys, main, core.cli.head_start as ahead; ahead.LARGE_BYTES = 1; "
+        "sys.exit(main.main() or 'pandas' in sys.modules)"
+    )
+    words = [sys.executable, "-c", script, "evaluate", path, "--json"]
+    found = json.loads(subprocess.run(words, cwd=ROOT, capture_output=True, check=True).stdout)
+    assert found["models"][0]["metrics"]["roc_auc"]["value"] == pytest.approx(roc_auc_score(rows.outcome, rows.score))
