@@ -4,17 +4,36 @@ import math
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from enum import StrEnum
 
 from core.rounding import OF_MANY_STEPS
 
 LONGEST_NAME = 60
-# A later sentence that tells the user what to do in Sugarcube.
 # A value may be quoted for a shell, and then hold any brackets. Others come in pairs.
 _FLAGS = re.compile(r""" \((?=["']?--[a-z])(?:'[^']*'|"[^"]*"|\((?:[^()]|\([^()]*\))*\)|[^()])*+\)""")
-_INSTRUCTION = re.compile(
-    r"(?<=\.) (?:Ask for|Match them|Find one|Filter on|Pick (?:a|one|it|them|that)|Recalibrate|Add it|Fit it"
-    r"|It can be marked|If [^.“]*, (?:choose|filter|say so|give it))\b[^.“]*\.(?= |$)"
-)
+
+
+class Advice(StrEnum):
+    """Sentences that follow a fact, and tell the user what to do about it in Sugarcube. A document leaves them out."""
+
+    ENCODING = "If that looks wrong, choose another encoding"
+    TRAINING_ROWS = "Filter on it to see them"
+    OTHER_OUTCOME = "If it is a feature, pick another outcome or none"
+    OTHER_PREDICTION = "Pick it if it is one"
+    LATE_MODEL = "Add it to compare them on the rest"
+    BOTH_ENDS = "Pick them if they are one"
+    OTHER_END = "Pick that too"
+    MISSING = "It can be marked as missing"
+    ONE_RUN = "If they are different models or tasks, filter on one"
+    TIME = "Pick one"
+    MATCH = "Match them first"
+    FIND_CUTOFF = "Find one that suits these scores"
+    CONFIDENCE = "Ask for confidence to make it hold"
+    MARGIN = "Ask for more, as a margin"
+    COST = "If it is a cost, give it a minus sign"
+    RECALIBRATE = "Recalibrate them"
+    SET_ASIDE = "Fit it on rows that are set aside instead"
+    PERCENT = "If the open file's scores are percentages, say so"
 
 
 def shortened(text: str, length: int = LONGEST_NAME) -> str:
@@ -98,7 +117,10 @@ def without_flags(text: str) -> str:
 
 def for_readers(text: str) -> str:
     """The reader of a document has neither flags nor controls, so it keeps the facts and not the way out."""
-    return _INSTRUCTION.sub("", without_flags(text))
+    text = without_flags(text)
+    for advice in Advice:
+        text = text.replace(f". {advice}.", ".")
+    return text
 
 
 def lowered(label: str) -> str:

@@ -25,9 +25,9 @@ from core.evaluation.scope import splits
 from core.problems import InputError
 from core.reading.table import Table, unique_names
 from core.roles.roles import ModelColumns, Roles, Task
-from core.wording import listed, quoted
+from core.wording import Advice, listed, quoted
 
-_WITHOUT_CROSS_FITTING = " Fit it on rows that are set aside instead (--tune-on)."
+_WITHOUT_CROSS_FITTING = f" {Advice.SET_ASIDE} (--tune-on)."
 
 
 def _scored(roles: Roles) -> dict[str, ModelColumns]:

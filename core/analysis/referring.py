@@ -30,9 +30,9 @@ from core.roles.belonging import MOST_COLUMNS_TRIED
 from core.roles.clusters import guess_cluster
 from core.roles.roles import NO_COLUMN, Pairs, Scale
 from core.roles.time_axis import tells_time
-from core.wording import counted, listed, quoted
+from core.wording import Advice, counted, listed, quoted
 
-_ONE_SCALE = "Both files need one scale. If the open file's scores are percentages, say so (--scale percent)."
+_ONE_SCALE = f"Both files need one scale. {Advice.PERCENT} (--scale percent)."
 _OTHER_UNIT = {Scale.PROBABILITY: Scale.PERCENT, Scale.PERCENT: Scale.PROBABILITY}
 
 

@@ -22,7 +22,7 @@ from core.roles.periods import periods_of
 from core.roles.roles import Pairs, Roles, Task
 from core.roles.spellings import labels_of
 from core.roles.time_axis import series_codes
-from core.wording import counted, number, quoted, shortened
+from core.wording import Advice, counted, number, quoted, shortened
 
 # Beyond this a float no longer holds every whole number.
 LARGEST_TOTAL_COUNT = 2**53
@@ -117,7 +117,7 @@ def _narrow(scope: Scope, table: Table, scenario: Scenario, training: Pairs) -> 
         return [f"Every row is a training row, by {column}. Such rows flatter a model."]
     scope.leave_out(rows, "training row")
     return [
-        f"Training rows in {column} are left out, as they flatter a model. Filter on it to see them."
+        f"Training rows in {column} are left out, as they flatter a model. {Advice.TRAINING_ROWS}."
     ] * rows.any().item()
 
 

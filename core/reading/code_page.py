@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from core.reading.table import Table
-from core.wording import quoted
+from core.wording import Advice, quoted
 
 
 def with_word_shown(table: Table, text: str, is_guess: bool) -> Table:
@@ -17,4 +17,4 @@ def with_word_shown(table: Table, text: str, is_guess: bool) -> Table:
     note = f"This file isn't Unicode. Read in the encoding {table.settings.encoding}, it has {quoted(word)}."
     if not is_guess:
         return replace(table, notes=(note, *table.notes))
-    return replace(table, doubts=(f"{note} If that looks wrong, choose another encoding (--encoding).",))
+    return replace(table, doubts=(f"{note} {Advice.ENCODING} (--encoding).",))

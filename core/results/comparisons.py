@@ -17,7 +17,7 @@ from core.results.figures import caveat, explanation, label_of
 from core.results.plain import Json, plain_number, plain_result
 from core.results.sheet import Entry, Number, Sheet
 from core.results.sheets import INTERVAL, gap_entries
-from core.wording import capitalised, counted, listed, p_value, percent, quoted
+from core.wording import Advice, capitalised, counted, listed, p_value, percent, quoted
 
 # What 1,000 resamples can show.
 SMALLEST_RESAMPLED_P = 0.002
@@ -60,7 +60,7 @@ def unalike_text(study: Study, model: Model) -> str:
     pair = ", ".join(map(in_a_sentence, leading_pair()))
     return (
         f"{quoted(baseline.name)} flags {first} of the rows and {quoted(model.name)} {second}, so verdicts on "
-        f"{pair} and the like compare the cutoffs more than the models. Match them first (--match flagged)."
+        f"{pair} and the like compare the cutoffs more than the models. {Advice.MATCH} (--match flagged)."
     )
 
 

@@ -23,7 +23,7 @@ from core.results.rules.goals import check_text, goal_check
 from core.results.rules.money import losing_notes, valuation_notes
 from core.results.rules.zones import floor_notes
 from core.shell import shell_line
-from core.wording import listed, quoted, without_flags
+from core.wording import Advice, listed, quoted, without_flags
 
 
 def goal_notes(study: Study) -> list[Note]:
@@ -55,8 +55,7 @@ def _table_notes(table: Table) -> list[Note]:
 def _suspect_notes(study: Study) -> list[Note]:
     return [
         Note(
-            f"{one} The figures take it as a real value. It can be marked as missing "
-            f"({shell_line([f'--missing={one.value}'])}).",
+            f"{one} The figures take it as a real value. {Advice.MISSING} ({shell_line([f'--missing={one.value}'])}).",
             Remedy.READING,
             urgent=one.value not in study.analysis.not_missing,
         )
@@ -78,17 +77,13 @@ def _stacked_notes(study: Study) -> list[Note]:
     text = f"The overall figures pool the {len(shown or column.labels.names)} values of {name}."
     if table.find(study.analysis.segment or "") is column:
         return [Note(f"{text} The segments show each on its own.", shown=True)]
-    return [
-        Note(
-            f"{text} If they are different models or tasks, filter on one (--where).", urgent=stacked.apart, shown=True
-        )
-    ]
+    return [Note(f"{text} {Advice.ONE_RUN} (--where).", urgent=stacked.apart, shown=True)]
 
 
 def _time_notes(study: Study) -> list[Note]:
     looks = study.analysis.looks
     if (looks.period or looks.time_metric) and not study.time_column:
-        return [Note("No column gives the rows' time, so nothing is followed over time. Pick one (--time).")]
+        return [Note(f"No column gives the rows' time, so nothing is followed over time. {Advice.TIME} (--time).")]
     return []
 
 

@@ -17,7 +17,7 @@ from core.roles.selection import ENOUGH_ROWS
 from core.roles.targets import first_to_open, targets_among
 from core.roles.verdicts import OnlyAVerdict, verdict_in
 from core.roles.vocabulary import Meaning
-from core.wording import listed, quoted
+from core.wording import Advice, listed, quoted
 
 WHICH_OUTCOME = "Which column says what really happened?"
 WHICH_PREDICTION = "Which column holds the model's predictions?"
@@ -237,5 +237,5 @@ def find_columns(profiles: Profiles, picks: RolePicks) -> Found:
         if one.is_foreign or (one.form is Form.SCORE and one.tracks and lacks_scores)
     ]
     if passed_over:
-        notes.append(f"Not taken as a prediction: {listed(passed_over)}. Pick it if it is one.")
+        notes.append(f"Not taken as a prediction: {listed(passed_over)}. {Advice.OTHER_PREDICTION}.")
     return Found(actual, reading.columns, [], names, notes, doubt)

@@ -12,7 +12,7 @@ from core.roles.profile import Profile
 from core.roles.roles import NO_COLUMN
 from core.roles.tracking import BEYOND_CHANCE
 from core.roles.vocabulary import Meaning
-from core.wording import quoted
+from core.wording import Advice, quoted
 
 
 def _is_named(reading: Reading) -> bool:
@@ -47,6 +47,6 @@ def doubt_about(reading: Reading, notes: list[str]) -> Question | None:
         return Question(Topic.ACTUAL, text, [outcome.text, NO_COLUMN])
     notes.append(
         f"Only its values suggest that {quoted(outcome.text)} is what really happened, and not a feature. "
-        "If it is a feature, pick another outcome or none (--actual)."
+        f"{Advice.OTHER_OUTCOME} (--actual)."
     )
     return None

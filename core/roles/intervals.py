@@ -14,7 +14,7 @@ from core.roles.names import ROLE_WORDS, Says
 from core.roles.profile import Profile, Profiles
 from core.roles.roles import NO_COLUMN, Interval, ModelColumns, RolePicks
 from core.roles.vocabulary import meaning_of, words
-from core.wording import listed, quoted
+from core.wording import Advice, listed, quoted
 
 # Of several levels, the figures are for the nearest to this. It leaves enough rows outside to judge it by.
 USUAL_LEVEL = 0.8
@@ -191,7 +191,9 @@ def models_with_intervals(
         intervals = _with_picks(_in_order(guessed[model], level), model, lowers.get(model), uppers.get(model))
         if intervals is None:
             end, lacking = (lowers[model], "upper") if model in lowers else (uppers[model], "lower")
-            notes.append(f"{quoted(end)} makes no interval without its {lacking} end. Pick that too (--{lacking}).")
+            notes.append(
+                f"{quoted(end)} makes no interval without its {lacking} end. {Advice.OTHER_END} (--{lacking})."
+            )
         if intervals:
             _check_order(intervals[0], profiles)
             if level and not (is_named and intervals[0].level):
@@ -202,6 +204,6 @@ def models_with_intervals(
     if levelled and not (used or picks.predictions or picks.lower or picks.upper):
         notes.append(
             f"{listed(end.column for end in levelled)} are not taken as a prediction interval, as no model's "
-            "predictions keep between them. Pick them if they are one (--lower, --upper)."
+            f"predictions keep between them. {Advice.BOTH_ENDS} (--lower, --upper)."
         )
     return tuple(one for one in found if picks.predictions or one.name not in used) or tuple(found)

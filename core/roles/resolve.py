@@ -18,7 +18,7 @@ from core.roles.roles import ModelColumns, RolePicks, Roles, Task
 from core.roles.split import training_marks
 from core.roles.task import is_regression
 from core.roles.vocabulary import Meaning
-from core.wording import counted, quoted
+from core.wording import Advice, counted, quoted
 
 
 def _regression(profiles: Profiles, found: Found, picks: RolePicks) -> Roles:
@@ -58,7 +58,7 @@ def _without_late_models(table: Table, roles: Roles) -> Roles:
         if lost := np.count_nonzero(rows & ~_predicted_rows(table, roles.task, model)):
             notes.append(
                 f"{quoted(model.name)} is not compared, as it has no prediction for {counted(int(lost))} that "
-                f"{quoted(first.name)} has. Add it to compare them on the rest (--prediction)."
+                f"{quoted(first.name)} has. {Advice.LATE_MODEL} (--prediction)."
             )
         else:
             kept.append(model)

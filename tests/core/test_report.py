@@ -289,7 +289,8 @@ def test_parts_can_be_left_out_and_no_instruction_is_printed(write, told):
     assert "may fail on new data" in text
     assert not re.search("Ask for|Weak spots|Holm", text)
     assert "“charts”" in refusal(SUGAR_CUBES, "--leave-out", "pictures")
-    assert for_readers("It is off. If that looks wrong, choose another (--encoding). So.") == "It is off. So."
+    assert for_readers("It is off. If that looks wrong, choose another encoding (--encoding). So.") == "It is off. So."
+    assert for_readers(fact := "It is Dr. Pick a card. Filter on gas is one of its classes.") == fact
 
 
 def test_the_methods_count_patients_and_say_whose_values_were_missing(write, tmp_path):

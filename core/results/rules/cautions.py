@@ -12,7 +12,7 @@ from core.metrics.catalog import measure
 from core.metrics.metric import Effort, Estimate
 from core.results.figures import full_text
 from core.results.note import Note, Remedy
-from core.wording import counted, quoted
+from core.wording import Advice, counted, quoted
 
 # A first cutoff is of no use if it gives a class under this part of the rows that really are in it.
 USELESS_SHARE = 0.1
@@ -34,7 +34,7 @@ def first_cutoff_notes(study: Study) -> list[Note]:
         return []
     text = (
         f"The first cutoff, {shown_cutoff(model.cutoff, model.binary)}, predicts {name} for {extent}, so the figures "
-        "at it say little about the model. Find one that suits these scores (--maximize balanced_accuracy)."
+        f"at it say little about the model. {Advice.FIND_CUTOFF} (--maximize balanced_accuracy)."
     )
     return [Note(text, Remedy.FIND, shown=True)]
 
@@ -49,8 +49,8 @@ def with_confidence(goal: Goal) -> Goal | None:
 def way_to_hold(can_be_promised: bool, model: Model) -> str:
     """For a floor that is only just met. Sampling weights allow no promise."""
     if can_be_promised and model.tuning.counted:
-        return "Ask for confidence to make it hold (--confidence 0.95)."
-    return "Ask for more, as a margin."
+        return f"{Advice.CONFIDENCE} (--confidence 0.95)."
+    return f"{Advice.MARGIN}."
 
 
 def floor_caution(study: Study, model: Model) -> str:

@@ -25,7 +25,7 @@ from core.results.rules.zones import value_with_review
 from core.results.sheet import Sheet
 from core.results.sheets import figures_sheet
 from core.roles.roles import Pairs
-from core.wording import counted, joined, money, percent, quoted
+from core.wording import Advice, counted, joined, money, percent, quoted
 
 # What each cell comes to for whoever sets the payoffs.
 CELL_WORDS = {Cell.TP: "caught", Cell.FP: "false alarm", Cell.FN: "missed", Cell.TN: "cleared"}
@@ -164,7 +164,7 @@ def payoff_notes(evaluation: Binary) -> list[Note]:
             pays = np.nansum(payoffs[wrong] - payoffs[right]) > 0 and np.nansum(payoffs[wrong]) > 0
         if pays:
             error, other = (f"{cell.label.lower()} ({CELL_WORDS[cell]})" for cell in (wrong, right))
-            text = f"By these payoffs, a {error} earns more than a {other}. If it is a cost, give it a minus sign."
+            text = f"By these payoffs, a {error} earns more than a {other}. {Advice.COST}."
             notes.append(Note(text, urgent=True))
     return notes
 
@@ -198,7 +198,7 @@ def valuation_notes(study: Study) -> list[Note]:
         if not is_mended and study.has_outcomes and check_calibration(original.binary).verdict is Verdict.OFF:
             text = (
                 f"The probabilities of {source} are off, and so are the expected values. "
-                "Recalibrate them (--recalibrate logistic)."
+                f"{Advice.RECALIBRATE} (--recalibrate logistic)."
             )
             notes.append(Note(text, Remedy.RECALIBRATE, urgent=True, model=valued.model))
     return notes
