@@ -17,7 +17,7 @@ from core.progress import checkpoint
 from core.reading import limits
 from core.reading.options import ReadOptions
 from core.reading.stack import Stack
-from core.reading.table import Lines, NoRows, Table, unique_names
+from core.reading.table import Lines, NoRows, Table
 from core.wording import quoted
 
 Record = dict[str, Any]
@@ -148,9 +148,7 @@ def _read(path: Path, text: str, settings: ReadOptions, preview: bool) -> Table:
     line, counted_to, batch_start = 1, 0, 0
 
     def flush() -> None:
-        columns = list(_columns(batch))
-        names = unique_names(name for name, _ in columns)
-        stack.add({name: cells for name, (_, cells) in zip(names, columns, strict=True)}, len(batch))
+        stack.add(list(_columns(batch)), len(batch))
         batch.clear()
 
     for record, place in itertools.chain(first, found):

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from core.problems import InputError
 from core.progress import checkpoint
 from core.reading.column import Column
-from core.reading.table import Table
+from core.reading.table import Table, near_the_ends
 from core.shell import spelled_flag
 from core.wording import quoted
 
@@ -59,8 +59,7 @@ def _sampled(column: Column) -> pa.Array:
 
 def _could_be_keys(table: Table) -> list[Column]:
     """Their values mostly differ, and are no measurements."""
-    near_the_ends = dict.fromkeys((*table.columns[:40], *table.columns[-40:]))
-    varied = [one for one in near_the_ends if one.variety * 2 > len(_sampled(one))]
+    varied = [one for one in near_the_ends(table) if one.variety * 2 > len(_sampled(one))]
     return [one for one in varied if not (one.is_numeric and pc.match_substring(_sampled(one), ".").true_count)]
 
 

@@ -13,7 +13,7 @@ from core.reading import limits
 from core.reading.nested import LONG_CELL_BYTES, is_text, plain_columns
 from core.reading.options import ReadOptions
 from core.reading.stack import Stack
-from core.reading.table import Lines, Table, unique_names
+from core.reading.table import Lines, Table
 from core.wording import listed
 
 BATCH_ROWS = 1 << 18
@@ -97,8 +97,7 @@ def read_parquet(path: Path, parts: Parts, options: ReadOptions, preview: bool, 
             for name, value in parts[file].items()
             if name not in batch.schema.names
         ]
-        names = unique_names(name for name, _ in plain)
-        stack.add({name: cells for name, (_, cells) in zip(names, plain, strict=True)}, batch.num_rows)
+        stack.add(plain, batch.num_rows)
         checkpoint(stack.row_count / row_count)
         if preview:
             break

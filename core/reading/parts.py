@@ -91,7 +91,7 @@ def _read_text_parts(folder: Path, files: list[Path], options: ReadOptions, prev
         cells = {column.name: column.cells for column in part.columns}
         for name, value in partition_of(part.path, folder).items():
             cells.setdefault(name, pa.repeat(pa.scalar(value or "", pa.string()), part.row_count))
-        stack.add(cells, part.row_count)
+        stack.add(list(cells.items()), part.row_count)
     lines = Lines(
         np.concatenate([part.lines.rows + start for part, start in zip(parts, starts, strict=True)]),
         np.concatenate([part.lines.lines for part in parts]),

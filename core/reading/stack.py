@@ -1,6 +1,6 @@
 """Stacks batches of typed rows, which may differ in their columns and in a column's type."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from pathlib import Path
 
 import pyarrow as pa
@@ -8,7 +8,7 @@ import pyarrow as pa
 from core.reading import limits
 from core.reading.cells import spelled
 from core.reading.options import ReadOptions
-from core.reading.table import Lines, NoRows, Table, make_table
+from core.reading.table import Lines, NoRows, Table, make_table, unique_names
 
 # Long text that repeats stays encoded, since it could be thousands of times larger in full.
 REPEATED_TEXT = pa.dictionary(pa.int32(), pa.string())
@@ -33,8 +33,9 @@ class Stack:
         self.row_count = 0
         self._size, self._free = 0, limits.free_memory()
 
-    def add(self, batch: Mapping[str, pa.Array | pa.ChunkedArray], row_count: int) -> None:
+    def add(self, named: Sequence[tuple[str, pa.Array | pa.ChunkedArray]], row_count: int) -> None:
         """A column that a batch lacks is empty in its rows."""
+        batch = dict(zip(unique_names(name for name, _ in named), (cells for _, cells in named), strict=True))
         for name, cells in batch.items():
             if name not in self.columns:
                 self.columns[name] = [pa.nulls(self.row_count)] if self.row_count else []

@@ -122,6 +122,11 @@ class Table:
         return replace(self, columns=(*self.columns, *columns))
 
 
+def near_the_ends(table: Table) -> list[Column]:
+    """In a wide table, only these are searched. Tools put keys, outcomes and predictions first or last."""
+    return list(dict.fromkeys((*table.columns[:40], *table.columns[-40:])))
+
+
 def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     """Blank names become "Column 3", and a repeated one becomes "name (2)"."""
     seen, unique = set(taken), []

@@ -14,12 +14,12 @@ from core.reading.dates import holds_dates
 from core.reading.join import join_outcomes, key_codes
 from core.reading.keys import key_columns, their_key
 from core.reading.labels import label_key
-from core.reading.table import Table, unique_names
+from core.reading.table import Table, near_the_ends, unique_names
 from core.roles.class_names import answer_in, opposite_of
 from core.roles.evidence import lies_in_unit_range
 from core.roles.names import Says, name_of
 from core.roles.tracking import correlation
-from core.shapes.layout import Shaped, near_the_ends
+from core.shapes.layout import Shaped
 from core.wording import counted, quoted
 
 # In place of a class: the rows that the file does not list have no outcome yet.

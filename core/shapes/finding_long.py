@@ -20,7 +20,7 @@ from core.problems import InputError, Question, Topic
 from core.progress import checkpoint
 from core.reading.column import Column
 from core.reading.dates import holds_dates
-from core.reading.table import Table
+from core.reading.table import Table, near_the_ends
 from core.roles import evidence
 from core.roles.class_names import is_number
 from core.roles.columns import find_columns
@@ -30,7 +30,7 @@ from core.roles.roles import NO_COLUMN, RolePicks
 from core.roles.vocabulary import Meaning
 from core.shapes import words
 from core.shapes.cases import Cases, codes_of, is_shuffled
-from core.shapes.layout import Long, Stacked, near_the_ends
+from core.shapes.layout import Long, Stacked
 from core.shapes.words import Kind
 from core.wording import listed, quoted
 

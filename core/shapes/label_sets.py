@@ -13,11 +13,11 @@ from core.problems import InputError, Question, Topic
 from core.reading.cells import spelled
 from core.reading.column import Column
 from core.reading.labels import NO_LABEL, label_key, label_order
-from core.reading.table import Table
+from core.reading.table import Table, near_the_ends
 from core.roles.class_names import ClassFinder
 from core.roles.names import Says, name_of
 from core.roles.roles import NO_COLUMN, RolePicks, Task
-from core.shapes.layout import LabelSets, Shaped, near_the_ends
+from core.shapes.layout import LabelSets, Shaped
 from core.wording import counted, listed, quoted
 
 MOST_LABELS = 200

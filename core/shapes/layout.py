@@ -133,8 +133,3 @@ def for_model(name: str, model: str) -> str:
     """A vector's place stays at the end, where the guesser looks for it."""
     stem, bracket, place = name.rpartition(" [")
     return f"{stem} ({model}){bracket}{place}" if stem and name.endswith("]") else f"{name} ({model})"
-
-
-def near_the_ends(table: Table) -> list[Column]:
-    """In a wide table, only these are searched. Tools put keys, outcomes and predictions first or last."""
-    return list(dict.fromkeys((*table.columns[:40], *table.columns[-40:])))

@@ -12,7 +12,7 @@ from core.reading.column import NO_ROW, Column
 from core.reading.dates import holds_dates
 from core.reading.join import matching_rows, unmatched_texts
 from core.reading.keys import key_in_words, key_names, likely_keys, spelled_key, their_key
-from core.reading.table import Table, unique_names
+from core.reading.table import Table, near_the_ends, unique_names
 from core.roles import evidence
 from core.roles.columns import find_columns
 from core.roles.names import Says, name_of
@@ -20,7 +20,7 @@ from core.roles.profile import Profiles
 from core.roles.roles import NO_COLUMN, RolePicks
 from core.roles.vocabulary import Meaning, words
 from core.shapes.cases import cell_of, codes_of, differ, is_shuffled
-from core.shapes.layout import ModelFile, Shaped, for_model, near_the_ends
+from core.shapes.layout import ModelFile, Shaped, for_model
 from core.shapes.long import main_output, renamed
 from core.wording import counted, listed, quoted
 

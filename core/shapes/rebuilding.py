@@ -6,7 +6,7 @@ import pyarrow as pa
 from core.problems import InputError
 from core.reading.column import Column
 from core.reading.labels import NO_LABEL
-from core.reading.table import Table, unique_names
+from core.reading.table import Table, near_the_ends, unique_names
 from core.roles.class_names import answer_in
 from core.roles.columns import find_columns
 from core.roles.names import name_of
@@ -14,7 +14,7 @@ from core.roles.profile import Profiles
 from core.roles.roles import RolePicks
 from core.roles.verdicts import OnlyAVerdict
 from core.roles.vocabulary import Meaning
-from core.shapes.layout import Rebuilt, Shaped, near_the_ends
+from core.shapes.layout import Rebuilt, Shaped
 from core.wording import quoted
 
 

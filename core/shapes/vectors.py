@@ -13,10 +13,10 @@ from core.reading import numbers
 from core.reading.cells import spelled
 from core.reading.column import Column
 from core.reading.limits import MAX_CLASSES
-from core.reading.table import Table, unique_names
+from core.reading.table import Table, near_the_ends, unique_names
 from core.roles.names import Says, name_of
 from core.roles.roles import RolePicks
-from core.shapes.layout import Shaped, Vector, near_the_ends
+from core.shapes.layout import Shaped, Vector
 from core.wording import counted, quoted
 
 _OPENS = r"^\s*(?:tensor\(|array\()?[\[({]"
