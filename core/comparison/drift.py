@@ -9,10 +9,10 @@ from itertools import pairwise
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
-from core.comparison.models import holm
 from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.groups import MISSING, band_name
 from core.inference.estimate import SIGNIFICANCE
+from core.inference.holm import holm
 from core.inference.homogeneity import Binned, same_spread_p_value, stability_index
 from core.inference.sampling import Grouping
 from core.inference.streaks import in_blocks, renumbered
@@ -277,7 +277,6 @@ def drift_between(reference: Population, current: Population, apart: Collection[
         one.name for one in reference.table.columns if one.name not in apart and not current.table.find(one.name)
     ]:
         passed_over["only in the reference"] = gone
-    tested = {place: one.p_value for place, one in enumerate(shifts) if one.p_value is not None}
-    corrected = holm(tested, len(tested))
-    shifts = [replace(one, p_value_holm=corrected.get(place)) for place, one in enumerate(shifts)]
+    p_values = holm([one.p_value for one in shifts])
+    shifts = [replace(one, p_value_holm=p_value) for one, p_value in zip(shifts, p_values, strict=True)]
     return Drift(tuple(sorted(shifts, key=lambda one: -one.psi)), dict(passed_over))

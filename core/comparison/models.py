@@ -1,25 +1,26 @@
 """Each later model against the first, on the same rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from contextvars import copy_context
 from dataclasses import dataclass
-from typing import TypeVar
-
-import numpy as np
 
 from core.arrays import Mask
 from core.comparison.chosen_again import Ways, chosen_again
 from core.comparison.sameness import are_the_same
 from core.decisions.model import Model
-from core.evaluation.base import UNKNOWN
+from core.evaluation.base import UNKNOWN, Value
 from core.inference.estimate import SIGNIFICANCE
+from core.inference.holm import corrected
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefined
 from core.metrics.ranks import RankMetric
+from core.parallel import in_parallel
 from core.progress import checkpoint
 from core.roles.roles import Task
 from core.rounding import OF_MANY_STEPS, without_noise
 
-Key = TypeVar("Key")
+# With more rows, each model's passes over them take much memory, and are themselves spread over the cores.
+MOST_ROWS_SIDE_BY_SIDE = 100_000
 
 
 @dataclass(frozen=True)
@@ -116,35 +117,29 @@ def _tested(
     return metric.paired(baseline.evaluation, model.evaluation, (baseline.rule, model.rule), difference)
 
 
-def holm(p_values: Mapping[Key, float], tests: int) -> dict[Key, float]:
-    """Holm (1979), for the smallest p-values of this many tests."""
-    order = sorted(p_values, key=lambda key: p_values[key])
-    adjusted = np.maximum.accumulate([p_values[key] * (tests - rank) for rank, key in enumerate(order)])
-    return dict(zip(order, np.minimum(adjusted, 1).tolist(), strict=True))
-
-
-def _family(metric: Metric, models: Sequence[Model], effort: Effort, ways: Ways) -> list[Difference]:
-    results = [difference_between(metric, models[0], model, effort, models, ways) for model in models[1:]]
-    tested = {
-        at: one.p_value for at, one in enumerate(results) if isinstance(one, Estimate) and one.p_value is not None
-    }
-    corrected = holm(tested, len(tested))
-    is_tested = effort is Effort.FULL
-    return [
-        Difference(
-            metric,
-            result,
-            corrected.get(place),
-            is_tested and are_the_same(metric, models[0], models[place + 1], result),
-        )
-        for place, result in enumerate(results)
-    ]
+def side_by_side(work: Callable[[Model], Value], models: Sequence[Model]) -> list[Value]:
+    """Resampling is most of the work on few rows, and each core can take a model. The first makes what all share."""
+    if len(models) < 3 or len(models[0].evaluation.truth) > MOST_ROWS_SIDE_BY_SIDE:
+        return list(map(work, models))
+    context = copy_context()
+    return [work(models[0]), *in_parallel(lambda model: context.copy().run(work, model), models[1:])]
 
 
 def compare(models: Sequence[Model], metrics: Sequence[Metric], effort: Effort, ways: Ways) -> list[Comparison]:
     baseline, *others = models
-    families = {metric: _family(metric, models, effort, ways) for metric in metrics}
-    return [
-        Comparison(baseline.name, model.name, {m: families[m][place] for m in metrics}, *_changes(baseline, model))
-        for place, model in enumerate(others)
-    ]
+    is_tested = effort is Effort.FULL
+
+    def differences(model: Model) -> dict[Metric, Result]:
+        return {metric: difference_between(metric, baseline, model, effort, models, ways) for metric in metrics}
+
+    results = side_by_side(differences, others) if is_tested else list(map(differences, others))
+    p_values = {metric: corrected([own[metric] for own in results]) for metric in metrics}
+
+    def comparison(place: int, model: Model) -> Comparison:
+        found = {
+            one: Difference(one, result, p_values[one][place], is_tested and are_the_same(one, baseline, model, result))
+            for one, result in results[place].items()
+        }
+        return Comparison(baseline.name, model.name, found, *_changes(baseline, model))
+
+    return [comparison(place, model) for place, model in enumerate(others)]

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.comparison.models import holm
 from core.comparison.unpaired import unpaired_difference
 from core.decisions.model import Model
 from core.inference.estimate import SIGNIFICANCE
+from core.inference.holm import corrected
 from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefined
 from core.progress import checkpoint
 
@@ -56,10 +56,5 @@ def movements(before: Model, after: Model, metrics: Sequence[Metric], effort: Ef
             differences[metric] = Estimate(second.value - first.value)
         else:
             differences[metric] = unpaired_difference(metric, before, after, effort)
-    tested = {
-        metric: one.p_value
-        for metric, one in differences.items()
-        if isinstance(one, Estimate) and one.p_value is not None
-    }
-    corrected = holm(tested, len(tested))
-    return [Movement(one, then[one], now[one], differences[one], corrected.get(one)) for one in metrics]
+    p_values = dict(zip(differences, corrected(list(differences.values())), strict=True))
+    return [Movement(one, then[one], now[one], differences[one], p_values[one]) for one in metrics]

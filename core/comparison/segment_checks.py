@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.comparison.segments import Breakdown, corrected
+from core.comparison.segments import Breakdown
 from core.comparison.unpaired import freedom_of
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.groups import MISSING
 from core.evaluation.rule import AS_PREDICTED
 from core.inference.estimate import SIGNIFICANCE
+from core.inference.holm import corrected
 from core.inference.resampling import ratio_interval
 from core.inference.unpaired import binomial_test
 from core.metrics.counts import flagged_share

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Ints
-from core.comparison.models import holm
 from core.comparison.unpaired import unpaired_difference
 from core.decisions.model import Model
 from core.evaluation.base import LEFT_OUT, UNKNOWN, Evaluation, Value
 from core.evaluation.binary import FLAG_NOTHING, Binary
 from core.evaluation.groups import MISSING, GroupBy, groups_of
 from core.inference.estimate import SIGNIFICANCE
+from core.inference.holm import corrected
 from core.inference.sampling import is_grouped
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Effort, Estimate, Metric, Result, Undefined
@@ -177,12 +177,6 @@ def segments_of(
         shown.sort(key=lambda place: _risk_of(parts[place]))
     are_folds = not _FOLD_WORDS.isdisjoint(words(column.name)) or all(_FOLD.match(part.value) for part in parts)
     return Segments(column.name, groups.by, parts, tuple(shown), groups.codes.astype(np.int16), are_grades, are_folds)
-
-
-def corrected(tests: Sequence[Result], count: int | None = None) -> list[float | None]:
-    """Each p-value after Holm's correction for those that were tested, or for `count` tests."""
-    tested = {at: one.p_value for at, one in enumerate(tests) if isinstance(one, Estimate) and one.p_value is not None}
-    return list(map(holm(tested, count or len(tested)).get, range(len(tests))))
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,17 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from core.citing import Comparing, Method
 from core.comparison.chosen_again import Ways
-from core.comparison.models import difference_between, holm
+from core.comparison.models import difference_between, side_by_side
 from core.comparison.sameness import are_the_same
 from core.decisions.goal import Goal
 from core.decisions.model import Model
 from core.evaluation.binary import Binary
 from core.inference.estimate import SIGNIFICANCE
+from core.inference.holm import holm
 from core.inference.methods import HOLM
 from core.metrics import counts
 from core.metrics.metric import Better, Effort, Estimate, Metric, Result
@@ -44,6 +45,15 @@ def deciding_metric(models: Sequence[Model], metrics: Sequence[Metric]) -> Metri
     return next((m for m in directed if all(isinstance(one.figure(m, Effort.NONE), Estimate) for one in models)), None)
 
 
+def _p_value(test: Result) -> float | None:
+    """Among many models, the smallest p-value that resampling can give would never pass, so the error has a say."""
+    if not isinstance(test, Estimate) or test.p_value is None:
+        return None
+    if test.p_value_is_bound and test.standard_error:
+        return min(test.p_value, math.erfc(abs(test.value) / test.standard_error / math.sqrt(2)))
+    return test.p_value
+
+
 def standing(models: Sequence[Model], metrics: Sequence[Metric], ways: Ways) -> Standing | None:
     """The best was picked by looking, so its tests are corrected as if every pair had been tested.
 
@@ -69,22 +79,15 @@ def standing(models: Sequence[Model], metrics: Sequence[Metric], ways: Ways) -> 
     best = next(model for model in models if is_same(model, ranked[0]))
     same = tuple(model.name for model in ranked if model is not best and is_same(best, model))
     others = [model for model in ranked if model.name not in (best.name, *same)]
-    p_values, used = {}, list[Method]()
-    for model in others:
-        found = difference(best, model)
-        if isinstance(found, Estimate) and found.p_value is not None:
-            p_values[model.name] = found.p_value
-            used += [Comparing.by(found.method, metric.label)] if found.method else []
-            if found.p_value_is_bound and found.standard_error:
-                # Among many models, the smallest p-value that resampling can give would never pass.
-                by_error = math.erfc(abs(found.value) / found.standard_error / math.sqrt(2))
-                p_values[model.name] = min(found.p_value, by_error)
-    corrected = holm(p_values, math.comb(len(models), 2))
-    names = [model.name for model in others]
-    close = tuple(name for name in names if corrected.get(name, 0) >= SIGNIFICANCE)
-    behind = tuple(name for name in names if corrected.get(name, 1) < SIGNIFICANCE)
-    untested = tuple(name for name in names if name not in corrected)
-    used += [HOLM] * bool(corrected and len(models) > 2)
+    tests = side_by_side(partial(difference, best), others)
+    p_values = holm(list(map(_p_value, tests)), math.comb(len(models), 2))
+    tested = {model.name: p_value for model, p_value in zip(others, p_values, strict=True) if p_value is not None}
+    close = tuple(name for name, p_value in tested.items() if p_value >= SIGNIFICANCE)
+    behind = tuple(name for name, p_value in tested.items() if p_value < SIGNIFICANCE)
+    untested = tuple(model.name for model in others if model.name not in tested)
+    made = (one.method for one in tests if isinstance(one, Estimate) and one.p_value is not None)
+    used: list[Method] = [Comparing.by(method, metric.label) for method in made if method]
+    used += [HOLM] * bool(tested and len(models) > 2)
     return Standing(metric, best.name, same, close, behind, untested, tuple(used))
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.comparison.models import holm
 from core.comparison.movements import Movement, movements
 from core.comparison.segments import Segment
 from core.decisions.model import Model
 from core.inference.estimate import SIGNIFICANCE
+from core.inference.holm import corrected
 from core.metrics.metric import Effort, Metric
 
 
@@ -34,7 +34,6 @@ def trend_of(metric: Metric, model: Model, periods: Sequence[Segment], cuts: Seq
     steps = [movement(before.of(model), after.of(model)) for before, after in cuts]
     likely = {at: p for at, one in enumerate(steps) if (p := one.p_value) is not None and p < SIGNIFICANCE}
     shown = min(likely, key=likely.__getitem__, default=0)
-    each = (movement(model, part.of(model)).p_value for part in periods)
-    tested = {place: p_value for place, p_value in enumerate(each) if p_value is not None}
-    odd = sorted(place for place, p_value in holm(tested, len(tested)).items() if p_value < level)
+    each = corrected([movement(model, part.of(model)).difference for part in periods])
+    odd = (place for place, p_value in enumerate(each) if p_value is not None and p_value < level)
     return Trend(tuple(side.value for side in cuts[shown]), steps[shown], likely.get(shown, 1) < level, tuple(odd))

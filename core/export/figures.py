@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import secrets
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,9 @@ import numpy as np
 
 from core.analysis.referring import Reference, drift_of
 from core.analysis.siblings import Sibling, run_column
+from core.analysis.study import Study
 from core.decisions.model import Model
+from core.evaluation.multiclass import Matrix, Multiclass
 from core.evaluation.scope import spelled_filter
 from core.export.excel import EXCEL, TABLE_KINDS
 from core.export.files import write_bytes
@@ -36,6 +39,7 @@ from core.results.siblings import overall_f1
 FIGURES_KINDS = TABLE_KINDS | {".json": "JSON"}
 CSV_COLUMNS = ("model", "segment", "class", "cutoff", "metric", "value", "low", "high", "reason")
 REFERENCE = "(reference)"
+MOST_MATRIX_CELLS = 150_000_000
 COMPARISON_COLUMNS = ("baseline", "p_value", "p_value_holm", "verdict")
 
 
@@ -89,6 +93,7 @@ def _reference(results: Results, reference: Reference) -> Json:
 
 
 def _plain(results: Results, more_notes: Sequence[str] = ()) -> Json:
+    results.warm_up()
     study = results.study
     roles, scope = study.roles, study.prepared.scope
     found: Json = {
@@ -131,8 +136,35 @@ def _plain(results: Results, more_notes: Sequence[str] = ()) -> Json:
     return found
 
 
+def _check_matrices(study: Study) -> None:
+    parts = (one for part in (study.segments.parts if study.segments else ()) for one in part.evaluations.values())
+    cells = sum(len(one.matrix.labels) ** 2 for one in parts if isinstance(one, Multiclass))
+    if cells > MOST_MATRIX_CELLS:
+        raise InputError(
+            f"The segments' confusion matrices have {cells:,} cells, and the limit for JSON is {MOST_MATRIX_CELLS:,}. "
+            "Use fewer segments or models, or write the figures as .csv, which has no matrices."
+        )
+
+
+def _matrix_rows(matrix: Matrix) -> Iterator[str]:
+    rows = [["0"] * len(matrix.labels) for _ in matrix.labels]
+    for actual, predicted, total in zip(*matrix.filled, matrix.totals.tolist(), strict=True):
+        rows[actual][predicted] = json.dumps(plain_number(total))
+    return map(",".join, rows)
+
+
 def as_json(results: Results, more_notes: Sequence[str] = ()) -> str:
-    return json.dumps(_plain(results, more_notes), indent=2, allow_nan=False) + "\n"
+    """Each row of a matrix gets one line. It passes through `json` as a marked text, and loses its quotes after."""
+    _check_matrices(results.study)
+    mark = secrets.token_hex(8)
+
+    def rows(matrix: Matrix) -> list[str]:
+        return [f"{mark}{row}{mark}" for row in _matrix_rows(matrix)]
+
+    text = json.dumps(_plain(results, more_notes), indent=2, allow_nan=False, default=rows)
+    text = text.replace(f'"{mark}', "[")
+    text = text.replace(f'{mark}"', "]")
+    return text + "\n"
 
 
 def _csv_rows(plain: Json) -> Iterator[Json]:

@@ -26,6 +26,8 @@ from core.results.presenting import added_columns, presenter_of
 from core.results.rows.columns import PREDICTION, Added, with_unique_names
 
 CELLS_AT_ONCE = 500_000
+# Each block costs some calls for every column, so ever shorter blocks would make a wide table take quadratic time.
+FEWEST_ROWS_AT_ONCE = 500
 
 
 def _lines(columns: Sequence[pa.Array], delimiter: str, ending: str) -> pa.Buffer:
@@ -64,7 +66,7 @@ def delimited(
 
     if header:
         yield _lines([pa.array([column.name]) for column in columns], delimiter, ending)
-    step = max(1, CELLS_AT_ONCE // len(columns))
+    step = max(FEWEST_ROWS_AT_ONCE, CELLS_AT_ONCE // len(columns))
     for done, text in enumerate(in_parallel(block, range(0, len(rows), step))):
         checkpoint(done * step / len(rows))
         yield text

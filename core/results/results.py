@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from core.analysis.siblings import Sibling, runs_of, targets_of
 from core.analysis.study import Study
-from core.comparison.models import Comparison, compare
+from core.comparison.models import Comparison, compare, side_by_side
 from core.comparison.segments import Segment
 from core.comparison.standing import Standing, standing
 from core.decisions.decision import Search
@@ -53,6 +53,12 @@ class Results:
 
     def figures(self, model: Model, metrics: Iterable[Metric] | None = None) -> Figures:
         return model.figures(self.metrics if metrics is None else metrics, self.effort)
+
+    def warm_up(self) -> None:
+        """For a writer of every model's figures: works out those that are slow, and remembered, on all the cores."""
+        if self.effort is Effort.FULL and len(self.study.models) > 1:
+            slow = [metric for metric in self.metrics if not metric.follows_cutoff]
+            side_by_side(lambda model: self.figures(model, slow), self.study.models)
 
     def applicable(self, model: Model) -> Figures:
         return self.figures(model, self.asked or [one for one in self.metrics if one.applies_to(model.evaluation)])
