@@ -94,6 +94,7 @@ class Document:
 
     @once
     def sections(self) -> list[Section]:
+        self.results.warm_up()
         study = self.results.study
         parts: list[tuple[Topic | None, object, Callable[[], Iterable[Section]]]] = [
             (None, study.has_outcomes, self.siblings),

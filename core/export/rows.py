@@ -28,17 +28,26 @@ from core.results.rows.columns import PREDICTION, Added, with_unique_names
 CELLS_AT_ONCE = 500_000
 # Each block costs some calls for every column, so ever shorter blocks would make a wide table take quadratic time.
 FEWEST_ROWS_AT_ONCE = 500
+CELLS_ESCAPED_AT_ONCE = 20_000
+
+
+def _escaped(cells: pa.Array, delimiter: str) -> pa.Array:
+    cells = guarded(cells)
+    # A spreadsheet may split at either delimiter, which would put a formula at the start of a cell.
+    needs_quotes = pc.match_substring_regex(cells, '[\t"\n\r]' if delimiter == "\t" else f'[;\t"\n\r{delimiter}]')
+    if not needs_quotes.true_count:
+        return cells
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+    return pc.if_else(needs_quotes, quoted, cells)
 
 
 def _lines(columns: Sequence[pa.Array], delimiter: str, ending: str) -> pa.Buffer:
-    cells = []
-    for column in map(guarded, columns):
-        # A spreadsheet may split at either delimiter, which would put a formula at the start of a cell.
-        needs_quotes = pc.match_substring_regex(column, '[\t"\n\r]' if delimiter == "\t" else f'[;\t"\n\r{delimiter}]')
-        if needs_quotes.true_count:
-            quoted = pc.binary_join_element_wise('"', pc.replace_substring(column, '"', '""'), '"', "")
-            column = pc.if_else(needs_quotes, quoted, column)
-        cells.append(column)
+    """Short columns are escaped end to end, as compiling a pattern takes longer than running it on one of them."""
+    rows, cells = len(columns[0]), list[pa.Array]()
+    together = max(1, CELLS_ESCAPED_AT_ONCE // rows)
+    for first in range(0, len(columns), together):
+        some = _escaped(pa.concat_arrays(columns[first : first + together]), delimiter)
+        cells += [some[start : start + rows] for start in range(0, len(some), rows)]
     lines = pc.binary_join_element_wise(pc.binary_join_element_wise(*cells, delimiter), ending, "")
     return pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")[0].as_buffer()
 

@@ -38,7 +38,9 @@ def sample_rows(row_count: int, most: int = SAMPLE_ROWS) -> Ints:
 def _take(
     cells: pa.ChunkedArray, starts: Ints, rows: Ints, each: Callable[[pa.Array], pa.Array] | None = None
 ) -> pa.Array:
-    """Arrow's own `take` first joins all the chunks, which copies the whole column."""
+    """Arrow's own `take` first joins all the chunks, which copies the whole column. That suits only a small one."""
+    if not each and cells.get_total_buffer_size() < 1 << 20:
+        return cells.combine_chunks().take(rows)
     order = np.argsort(rows, kind="stable")
     ascending = rows[order]
     bounds = np.searchsorted(ascending, starts)

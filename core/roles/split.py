@@ -34,7 +34,8 @@ def _by_name(column: Column) -> list[str]:
 
 
 def _by_values(column: Column) -> list[str]:
-    if not column.is_text or column.variety > _MOST_PARTS:
+    # The first rows rule out most columns of a wide table, at a small part of the cost.
+    if not column.is_text or len(pc.unique(column.cells[:100])) > 4 * _MOST_PARTS or column.variety > _MOST_PARTS:
         return []
     seen = pc.unique(as_text(pa.concat_arrays(column.sample.cells.chunks))).to_pylist()
     if not any(_says_only(text, Meaning.TRAINING | Meaning.HELD_OUT) for text in seen):
@@ -49,6 +50,6 @@ def training_marks(table: Table, besides: Collection[str | None]) -> Pairs:
     return tuple(
         (column.name, value)
         for column in table.columns
-        if column.name not in besides and (len(table.columns) < 500 or not column.is_numeric)
+        if column.name not in besides
         for value in _by_name(column) or _by_values(column)
     )
