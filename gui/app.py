@@ -1,7 +1,6 @@
 """Starts Qt, and keeps the app alive through an unexpected error."""
 
 import gc
-import importlib
 import os
 import signal
 import sys
@@ -77,9 +76,8 @@ def start_application() -> Application:
 
 def warm_up(window: MainWindow) -> None:
     """Done once the window is up."""
-    # Loaded while the user takes in the window, so that it does not hold up the first chart.
-    importlib.import_module("gui.panes.plot")
-    # The first file brings in pandas. Searching its objects for garbage would later stop the window for 0.1 s.
+    window.session.warm_up.start()
+    # Searching the libraries that have come in by then for garbage would later stop the window.
     window.session.opened.connect(gc.freeze, Qt.ConnectionType.SingleShotConnection)
 
 

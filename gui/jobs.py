@@ -5,9 +5,10 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from core.problems import InputError
 from core.progress import Cancelled, listening
@@ -71,10 +72,16 @@ class Jobs(QObject):
         self.cancel(channel)
         job = self._running[channel] = Job(channel, done, refused, label)
         thread = threading.Thread(target=copy_context().run, args=(self._work, job, work), daemon=True)
-        self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
-        thread.start()
         if label:
+            self._start(job, thread)
             self.changed.emit()
+        else:  # Work that nobody waits for would take turns with the painting of this frame, and hold it up.
+            QTimer.singleShot(1, self, partial(self._start, job, thread))
+
+    def _start(self, job: Job, thread: threading.Thread) -> None:
+        if not job.cancelled:
+            self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
+            thread.start()
 
     def cancel(self, channel: Hashable) -> None:
         if job := self._running.pop(channel, None):

@@ -24,6 +24,7 @@ from core.words import Words, use_words
 from gui.jobs import Jobs
 from gui.state import State, opened
 from gui.steps import Arrival, Move, Steps, Travel, Work
+from gui.warm_up import WarmUp
 
 REST_MS = 200
 OPENING = "opening"
@@ -53,6 +54,7 @@ class Session(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.jobs = Jobs(self)
+        self.warm_up = WarmUp(self)
         self.jobs.refused.connect(self.failed)
         self.state: State | None = None
         self.shown = RowSet()
@@ -76,8 +78,14 @@ class Session(QObject):
 
     def open(self, name: str, read: Callable[[], State], refused: Callable[[InputError], object] | None = None) -> None:
         """The open file stays in use until the other is ready, and for good if that fails or is cancelled."""
+
+        def work() -> State:
+            self.warm_up.wait()
+            return read()
+
+        self.warm_up.start()
         self._steps.since_opening = 0
-        self.jobs.run(OPENING, read, lambda state: self._steps.take(Arrival(state)), f"Opening {name}", refused)
+        self.jobs.run(OPENING, work, lambda state: self._steps.take(Arrival(state)), f"Opening {name}", refused)
 
     def reload(self) -> None:
         def do(state: State) -> State:

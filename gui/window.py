@@ -1,7 +1,7 @@
 """Puts the parts together."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from gui.disk_watch import DiskWatch
 from gui.faults import survivable
 from gui.opening import dropped_paths
 from gui.pages.welcome import Welcome
+from gui.panes.chart_pane import ChartPane
 from gui.panes.open_offer import OpenOffer
 from gui.panes.status import StatusBar
 from gui.session import Session
@@ -49,7 +50,7 @@ class MainWindow(QMainWindow):
         self._closes_when_written = False
         self.session.jobs.changed.connect(self._close_if_written)
         DiskWatch(self.session)
-        self.workspace.build_page(self.workspace.tabs.currentIndex())
+        self.session.warm_up.add(self._making_first_page())
         self.resize(1280, 720)
         if isinstance(geometry := settings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
@@ -61,6 +62,11 @@ class MainWindow(QMainWindow):
     def open_files(self, paths: list[Path]) -> None:
         """As one table, such as the files of several models."""
         self._actions.opening.open_together(paths)
+
+    def _making_first_page(self) -> Iterator[object]:
+        self.workspace.build_page(self.workspace.tabs.currentIndex())
+        yield None
+        yield from (pane.plot for pane in self.workspace.findChildren(ChartPane))
 
     def _show_workspace(self) -> None:
         assert self.session.state

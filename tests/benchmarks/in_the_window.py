@@ -2,7 +2,9 @@
 
 from statistics import median
 
-from tests.benchmarks.measuring import report, report_worst, run
+from tests.benchmarks.data import predictions
+from tests.benchmarks.measuring import RUNS, report, report_worst, run
+from tests.helpers import SAMPLES, SUGAR_CUBES
 
 FRAME_MS = 16.7
 
@@ -42,10 +44,23 @@ def launch():
     report("From launch to the first window", f"{seconds:.2f} s", "at most 1 s", seconds <= 1)
 
 
+def first_file():
+    files = {"sugar cubes": SUGAR_CUBES, "amounts": SAMPLES / "advertising.csv", "ten million rows": predictions(10)}
+    freezes = {
+        name: median(run("-m", "tests.benchmarks.first_file", path)[2] for _ in range(RUNS))
+        for name, path in files.items()
+    }
+    report_worst("The longest freeze when the first file opens", freezes, 100)
+
+
 def parquet():
     _, peak, found = window("fifty_million")
     figure = f"opens in {found['seconds']:.1f} s with {peak:.1f} GB, a move takes {found['move']:.1f} ms"
     report("A Parquet file of 50 million rows", figure, "opens, and stays live", found["move"] <= FRAME_MS)
+
+
+def fifty_million():
+    report_worst("A cutoff move on every tab, 50 million rows", window("fifty_million_dated")[2], FRAME_MS)
 
 
 def endurance():
@@ -60,6 +75,8 @@ PARTS = (
     rules,
     over_time,
     launch,
+    first_file,
     parquet,
+    fifty_million,
     endurance,
 )

@@ -216,6 +216,13 @@ def fifty_million(app, folder):
     return {"seconds": seconds, "move": move_time(app)}
 
 
+def fifty_million_dated(app, folder):
+    """With dates, so that Over time is among the tabs."""
+    app.open(three_years(50))
+    assert sum(app.counts) == 50_000_000
+    return every_tab(app)
+
+
 def many_files(app, folder):
     """Megabytes in use after 50 files and after 200."""
     lines = predictions(1).read_bytes()[:4_000_000].splitlines(keepends=True)[:-1]
