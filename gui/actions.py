@@ -7,11 +7,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
+from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar, QMessageBox
 
 from core import VERSION
 from core.analysis import choices, edits, style_choices
-from core.analysis.samples import SAMPLES, Sample
+from core.analysis.samples import SAMPLES
 from core.analysis.study import Study
 from core.problems import InputError
 from core.results.code.rule import has_rule
@@ -25,18 +25,17 @@ from gui.dialogs.manual import PAGES, Manual
 from gui.dialogs.pick_value import PickValue
 from gui.exporting import Exporting
 from gui.opening import Opening, recent_files
-from gui.panes.fit_form import FitForm
+from gui.pages.compare import COMPARE
+from gui.pages.fit import FIT
+from gui.pages.page import Page
+from gui.pages.segments import SEGMENTS
 from gui.referring import Referring
 from gui.reporting import Reporting
 from gui.session import Session
 from gui.widgets import literal, settings
-from gui.workspace import TITLES, Workspace
+from gui.workspace import Workspace
 
 Keys = QKeySequence.StandardKey
-WORDS_OFFERED = {
-    Words.PLAIN: "&Plain: recall, precision",
-    Words.CLINICAL: "&Clinical: sensitivity, predictive value",
-}
 ABOUT = f"""<h3>Sugarcube {VERSION}</h3>
 <p>See how good a model's predictions are, and where to put the cutoff.</p>
 <p>It works offline, and your data never leaves this computer.</p>
@@ -53,16 +52,16 @@ class Actions(QObject):
         self.exporting = Exporting(window, session, self.opening.pasted)
         self.reporting = Reporting(window, session, workspace.tabs)
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
-        self._sample: Sample | None = None
         self._file_menu()
         self._edit_menu()
         self._view_menu()
+        self._compare_menu()
         self._help_menu()
-        for signal in (session.changed, session.moved, session.unchanged, session.jobs.changed):
-            signal.connect(self._enable)
-        session.opened.connect(self._present_sample)
+        for signal in (session.changed, session.moved, session.unchanged, session.opened, session.jobs.changed):
+            signal.connect(self._offer)
+        workspace.tabs.currentChanged.connect(self._offer)
         session.requested.connect(self._serve)
-        self._enable()
+        self._offer()
 
     def _add(
         self,
@@ -80,10 +79,20 @@ class Actions(QObject):
             self._conditions.append((action, when))
         return action
 
-    def _enable(self) -> None:
+    def _submenu(self, parent: QMenu | QMenuBar, title: str, when: Callable[[], object]) -> QMenu:
+        menu = parent.addMenu(title)
+        self._conditions.append((menu.menuAction(), when))
+        return menu
+
+    def _offer(self) -> None:
+        """An entry that has no use for the open file is left out. Undo and Redo keep their places."""
+        session = self._session
         for action, applies in self._conditions:
-            action.setEnabled(bool(applies()))
-        self._workspace.export.setEnabled(bool(self._session.study))
+            action.setVisible(bool(applies()))
+        self._undo.setEnabled(session.can_undo)
+        self._redo.setEnabled(session.can_redo)
+        self._clinical.setChecked(bool(session.state and session.state.analysis.looks.words is Words.CLINICAL))
+        self._workspace.export.setVisible(bool(session.study))
 
     def _has_file(self) -> object:
         return self._session.state
@@ -94,24 +103,21 @@ class Actions(QObject):
     def _file_menu(self) -> None:
         menu, opening, exporting, add = self._window.menuBar().addMenu("&File"), self.opening, self.exporting, self._add
         add(menu, "&Open…", opening.ask, Keys.Open)
-        add(menu, "Open a &folder of parts…", opening.ask_for_parts)
-        add(menu, "T&ype a 2×2 table…", opening.type_table)
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         samples = menu.addMenu("Open a sa&mple")
         for sample in SAMPLES:
-            add(samples, sample.title, partial(self._open_sample, sample))
+            add(samples, sample.title, partial(opening.open_sample, sample.analysis))
+        add(menu, "Open a &folder of parts…", opening.ask_for_parts)
+        add(menu, "T&ype a 2×2 table…", opening.type_table)
         menu.addSeparator()
         add(menu, "Re&load", self._session.reload, "F5", self._has_file)
-        add(menu, "S&tart afresh", self._session.start_afresh, when=self._has_file)
         add(menu, "&Import options…", opening.import_options, when=self._has_file)
-        add(menu, "Add pre&dictions from other files…", opening.add_predictions, when=self._has_file)
         add(menu, "Add outcomes from a&nother file…", opening.add_outcomes, when=self._has_file)
-        add(menu, "&Compare with a reference file…", self._referring.ask_for_file, when=self._has_study)
         menu.addSeparator()
         add(menu, "&Save the analysis…", exporting.save_analysis, Keys.Save, self._has_study)
         add(menu, "&Apply the analysis to another file…", opening.apply_to_another, when=self._has_study)
-        self._export_menu(menu.addMenu("&Export"))
+        self._export_menu(self._submenu(menu, "&Export", self._has_study))
         menu.addSeparator()
         add(menu, "&Quit", self._window.close, "Ctrl+Q")
 
@@ -140,52 +146,45 @@ class Actions(QObject):
 
     def _edit_menu(self) -> None:
         menu, session, add = self._window.menuBar().addMenu("&Edit"), self._session, self._add
-        add(menu, "&Undo", session.undo, Keys.Undo, lambda: session.can_undo)
-        add(menu, "&Redo", session.redo, "Ctrl+Shift+Z Ctrl+Y", lambda: session.can_redo)
+        self._undo = add(menu, "&Undo", session.undo, Keys.Undo)
+        self._redo = add(menu, "&Redo", session.redo, "Ctrl+Shift+Z Ctrl+Y")
+        add(menu, "&Start afresh", session.start_afresh, when=self._has_file)
         menu.addSeparator()
         add(menu, "&Copy the selected cells", self._workspace.table.copy, when=self._has_file)
         add(menu, "&Paste a table", self.opening.paste, Keys.Paste)
         menu.addSeparator()
-        add(
-            menu,
-            "&Type a cutoff",
-            self._workspace.cutoff.focus_spinner,
-            "Ctrl+K",
-            lambda: session.study and session.study.scored,
-        )
-        add(menu, "Add this ta&b to the report…", self.reporting.add_tab, "Ctrl+Shift+R", self._has_study)
         add(menu, "&Filter rows…", self._filter, Keys.Find, self._has_file)
-        add(menu, "Compare with s&ome rows…", self._referring.ask_for_rows, when=self._has_study)
         keys = "Ctrl+Shift+F" if sys.platform == "darwin" else "Ctrl+M"  # ⌘M minimises a window.
-        add(menu, "Fit a &model…", partial(self._workspace.open_tab, "Fit"), keys, self._has_file)
+        add(menu, "Fit a &model…", partial(self._workspace.open_tab, FIT.title), keys, self._has_file)
+
+    def _compare_menu(self) -> None:
+        menu, add = self._submenu(self._window.menuBar(), "&Compare", self._has_file), self._add
+
+        def bring_out(text: str, page: Page) -> None:
+            workspace = self._workspace
+            add(menu, text, partial(workspace.open_tab, page.title), when=partial(workspace.can_add, page))
+
+        bring_out("With another &column of this file", COMPARE)
+        add(menu, "With other &models’ files…", self.opening.add_predictions)
+        menu.addSeparator()
+        add(menu, "With a &reference file…", self._referring.ask_for_file, when=self._has_study)
+        add(menu, "With &some rows of this file…", self._referring.ask_for_rows, when=self._has_study)
+        bring_out("Between &bands or classes", SEGMENTS)
 
     def _view_menu(self) -> None:
-        menu, tabs = self._window.menuBar().addMenu("&View"), self._workspace.tabs
-        for place, title in enumerate(TITLES[1:], start=1):
-            shown = partial(lambda place: self._session.state and tabs.isTabVisible(place), place)
-            self._add(menu, title, partial(self._workspace.open_tab, title), f"Ctrl+{place}" * (place < 10), shown)
-        self._add(menu, "The &rows", self._workspace.table.setFocus, "Ctrl+0", self._has_file)
-        menu.addSeparator()
+        menu = self._window.menuBar().addMenu("&View")
+        self._add(menu, "The &rows", self._workspace.go_to_rows, "Ctrl+0", self._has_file)
         self._add(menu, "What was &assumed…", self._assumptions, "Ctrl+I", self._has_file)
-        self._words_menu(menu.addMenu("&Words"))
+        menu.addSeparator()
+        self._clinical = self._add(
+            menu, "&Clinical words: sensitivity, specificity", self._use_words, when=self._has_file
+        )
+        self._clinical.setCheckable(True)
         themes, group = menu.addMenu("&Theme"), QActionGroup(self)
         for name in theme.THEMES:
             action = group.addAction(self._add(themes, name, partial(self._use_theme, name)))
             action.setCheckable(True)
             action.setChecked(name == settings().value("theme", "System"))
-
-    def _words_menu(self, menu: QMenu) -> None:
-        def tick() -> None:
-            if state := self._session.state:
-                actions[state.analysis.looks.words].setChecked(True)
-
-        group, actions = QActionGroup(self), {}
-        for words, text in WORDS_OFFERED.items():
-            actions[words] = group.addAction(
-                self._add(menu, text, partial(self._use_words, words), when=self._has_file)
-            )
-            actions[words].setCheckable(True)
-        self._session.changed.connect(tick)
 
     def _help_menu(self) -> None:
         menu = self._window.menuBar().addMenu("&Help")
@@ -204,18 +203,8 @@ class Actions(QObject):
         clear = self._add(menu, "Clear this list, and forget each file's choices", self.opening.clear_recent)
         clear.setEnabled(bool(recent_files()) or not self.opening.remembering.is_empty)
 
-    def _open_sample(self, sample: Sample) -> None:
-        self._sample = sample
-        self.opening.open_sample(sample.analysis)
-
-    def _present_sample(self) -> None:
-        sample, self._sample, state = self._sample, None, self._session.state
-        if sample and sample.outcome and state and state.analysis.file == sample.analysis.file:
-            self._workspace.open_tab("Fit")
-            for form in self._workspace.findChildren(FitForm):
-                form.propose(sample.outcome)
-
-    def _use_words(self, words: Words) -> None:
+    def _use_words(self) -> None:
+        words = Words.CLINICAL if self._clinical.isChecked() else Words.PLAIN
         settings().setValue("words", words.value)
         self._session.edit(style_choices.WORDS.to(words))
 
@@ -257,7 +246,7 @@ class Actions(QObject):
             "open": self.opening.ask,
             "type table": self.opening.type_table,
             "rule": self.exporting.rule,
-            "sample": self._open_sample,
+            "sample": self.opening.open_sample,
             "model files": self.opening.add_predictions,
             "join": self.opening.add_outcomes,
             "import options": self.opening.import_options,

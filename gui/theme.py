@@ -87,6 +87,9 @@ def outline_fields() -> None:
         palette.setColor(Role.Window, QColor("#a3aab3"))
     for kind in ("QAbstractSpinBox", "QLineEdit", "QComboBox", "QCheckBox", "QRadioButton", "QListWidget", "QMenu"):
         QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
+    if is_dark():  # A slider's handle has the colour of a button.
+        palette.setColor(Role.Button, palette.color(Role.Window))
+    QApplication.setPalette(palette, "QSlider")  # type: ignore[arg-type]
 
 
 def repaint_styled(window: QWidget) -> None:

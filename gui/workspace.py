@@ -1,8 +1,13 @@
 """The window's contents while a file is open: the pickers, the cutoff, the tabs and the rows."""
 
+from functools import partial
+from itertools import accumulate
+
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from core.results.rows.row_sets import RowSet
 from gui.pages.calibration import CALIBRATION
 from gui.pages.classes import CLASSES
 from gui.pages.compare import COMPARE
@@ -11,6 +16,7 @@ from gui.pages.cutoff import CUTOFF
 from gui.pages.fit import FIT
 from gui.pages.over_time import OVER_TIME
 from gui.pages.overview import OVERVIEW
+from gui.pages.page import Page
 from gui.pages.question import QUESTION
 from gui.pages.real_use import REAL_USE
 from gui.pages.segments import SEGMENTS
@@ -51,11 +57,14 @@ class Workspace(QWidget):
         super().__init__()
         self._session = session
         self._built: set[int] = set()
-        self._fit_was_asked_for = False
+        self._asked_for: set[Page] = set()
+        self._rows_are_wanted = False
         self._interrupted: int | None = None
         # Connected first, so that views know whether they are in sight by the time they hear of a change.
         session.changed.connect(self._show)
-        session.opened.connect(self._start_afresh)
+        session.leaving.connect(self._asked_for.clear)
+        session.opened.connect(lambda: self._show(from_first=True))
+        session.shown_changed.connect(self._show_picked_rows)
 
         self.export = Button("Export", name="export")
         self.roles = RolesBar(session, [Button("Open…", lambda: session.request("open"), "open"), self.export])
@@ -65,13 +74,17 @@ class Workspace(QWidget):
             self.tabs.addTab(holding(column()), page.title)
         self.tabs.setCurrentIndex(TITLES.index(OVERVIEW.title))
         self.tabs.setCornerWidget(holding(row(Assumed(session), FitRows(session), spacing=12)))
-        self.tabs.currentChanged.connect(self.build_page)
+        self.tabs.currentChanged.connect(self._arrive)
         self._chips, self.table = RowChips(session), RowsTable(session)
-        rows = holding(column(self._chips, (self.table, 1), spacing=2))
-        self.stage = Stage(session, self.tabs, rows)
-        split = splitter("workspace", (holding(column(self.tabs, self.stage)), 68), (rows, 32), vertical=True)
+        self._rows = holding(column(self._chips, (self.table, 1), spacing=2))
+        self.stage = Stage(session, self.tabs)
+        self.stage.toggled.connect(self._fold_rows)
+        split = splitter("workspace", (holding(column(self.tabs, self.stage)), 71), (self._rows, 29), vertical=True)
         self.setLayout(column(self.roles, Notices(session), self.cutoff, (split, 1), spacing=6))
         self.setContentsMargins(8, 6, 8, 0)
+        self.cutoff.addAction("Type a cutoff", QKeySequence("Ctrl+K"), self.cutoff.focus_spinner)
+        for number in range(1, 10):
+            QShortcut(QKeySequence(f"Ctrl+{number}"), self, partial(self._open_numbered, number))
 
     def build_page(self, place: int) -> None:
         if place not in self._built and (holder := self.tabs.widget(place)) and (layout := holder.layout()):
@@ -83,31 +96,68 @@ class Workspace(QWidget):
 
     def open_tab(self, title: str) -> None:
         self.stage.fill()
-        if title == FIT.title:
-            self._fit_was_asked_for = True
-            show_tabs(self.tabs, (page is FIT or self.tabs.isTabVisible(place) for place, page in enumerate(PAGES)))
-        if self.tabs.isTabVisible(TITLES.index(title)):
-            self.tabs.setCurrentIndex(TITLES.index(title))
+        self._asked_for.add(PAGES[place := TITLES.index(title)])
+        if self._show_tabs()[place]:
+            self.tabs.setCurrentIndex(place)
 
-    def _start_afresh(self) -> None:
-        self._fit_was_asked_for = False
-        self._show(from_first=True)
+    def can_add(self, page: Page) -> object:
+        """Whether asking for a tab would bring it out."""
+        state = self._session.state
+        return state and page.on_request(state) and not self.tabs.isTabVisible(PAGES.index(page))
+
+    def go_to_rows(self) -> None:
+        self._rows_are_wanted = True
+        self._place_rows()
+        self.table.setFocus()
+
+    def _open_numbered(self, number: int) -> None:
+        titles = [title for place, title in enumerate(TITLES) if self.tabs.isTabVisible(place)]
+        if number <= len(titles):
+            self.open_tab(titles[number - 1])
+
+    def _arrive(self, place: int) -> None:
+        self._asked_for.add(PAGES[place])  # Or it could vanish while in use, as when a second model is unticked.
+        self._fold_rows()
+        self.build_page(place)
+
+    def _fold_rows(self) -> None:
+        self._rows_are_wanted = False
+        self._place_rows()
+
+    def _show_picked_rows(self) -> None:
+        self._rows_are_wanted |= self._session.shown != RowSet()
+        self._place_rows()
+
+    def _place_rows(self) -> None:
+        state = self._session.state
+        belong = state and self.stage.isHidden() and PAGES[self.tabs.currentIndex()].has_rows(state)
+        self._rows.setVisible(bool(belong or self._rows_are_wanted))
+
+    def _show_tabs(self) -> list[bool]:
+        state = self._session.state
+        assert state
+        shown = [bool(page.applies(state) or (page in self._asked_for and page.on_request(state))) for page in PAGES]
+        show_tabs(self.tabs, shown)
+        for place, number in enumerate(accumulate(shown)):
+            keys = QKeySequence(f"Ctrl+{number}").toString(QKeySequence.SequenceFormat.NativeText)
+            self.tabs.setTabToolTip(place, keys * (number < 10))
+        return shown
 
     def _show(self, from_first: bool = False) -> None:
         state, study = self._session.state, self._session.study
         assert state
-        shown = [bool(page.applies(state)) or (page is FIT and self._fit_was_asked_for) for page in PAGES]
         current = self.tabs.currentIndex()
         if from_first:
-            self._interrupted = None
+            self._interrupted, self._rows_are_wanted = None, False
         elif study and self._interrupted is not None:  # Back to the tab that a question came up in.
             current, self._interrupted = self._interrupted if PAGES[current] is QUESTION else current, None
         elif not study and PAGES[current] is not QUESTION:
             self._interrupted = current
-        stays = shown[current] and not from_first and (study or (PAGES[current] is FIT and FIT.applies(state)))
+        stays = not from_first and (study or (PAGES[current] is FIT and FIT.applies(state)))
         with QSignalBlocker(self.tabs):
-            show_tabs(self.tabs, shown)
-            self.tabs.setCurrentIndex(current if stays else shown.index(True))
+            shown = self._show_tabs()
+            self.tabs.setCurrentIndex(current if stays and shown[current] else shown.index(True))
+        self._place_rows()
         self.build_page(self.tabs.currentIndex())
         self.cutoff.setVisible(bool(study and study.scored))
         self._chips.setVisible(study is not None)

@@ -11,6 +11,7 @@ from gui.window import MainWindow
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN, SHIFT, CTRL = (getattr(Qt.KeyboardModifier, f"{key}Modifier") for key in ("No", "Shift", "Control"))
+ON_REQUEST = {"Compare": "With another column of this file", "Segments": "Between bands or classes"}
 
 
 class App:
@@ -116,6 +117,8 @@ class App:
     def tab(self, title, name="tabs", wait=True):
         bar = self[name].tabBar()
         place = [bar.tabText(place) for place in range(bar.count())].index(title)
+        if name == "tabs" and title in ON_REQUEST and not bar.isTabVisible(place):
+            self.menu(ON_REQUEST[title])
         assert bar.isTabVisible(place), f"there is no tab {title}"
         QTest.mouseClick(bar, LEFT, pos=bar.tabRect(place).center())
         if wait:
@@ -206,6 +209,6 @@ class App:
         return tuple(float(part.split()[0].replace(",", "")) for part in parts)
 
     def column(self, name, most=None):
-        model = self["rows"].model()
+        model = self.window.findChild(QWidget, "rows").model()
         place = [model.headerData(one, Qt.Orientation.Horizontal) for one in range(model.columnCount())].index(name)
         return [model.index(row, place).data() for row in range(min(model.rowCount(), most or model.rowCount()))]

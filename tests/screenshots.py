@@ -53,7 +53,6 @@ def main(app):
     app.type("predictors", "2")
     save(app, "regression")
     app.menu("Fit: who returns?")
-    app.tick("fit-terms", "Age", "Earlier visits", "Member")
     app.click("fit")
     save(app, "fit")
     app.close()

@@ -1,4 +1,4 @@
-"""The columns that could be ticked as models."""
+"""The columns that could be ticked as models, or that could make segments."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -7,10 +7,11 @@ from typing import assert_never
 from core.analysis.study import Study
 from core.problems import InputError
 from core.roles.belonging import columns_in_use
+from core.roles.evidence import is_identifier
 from core.roles.matches import Form, match
 from core.roles.names import Says
 from core.roles.profile import Profile, Profiles
-from core.roles.roles import Task
+from core.roles.roles import Scale, Task
 from core.shapes.shaping import roles_for
 
 MOST_OFFERED = 300
@@ -57,3 +58,15 @@ def models_on_offer(study: Study) -> dict[str, tuple[str, ...]]:
         if not aside and _could_predict(column, profiles[str(roles.actual)], roles.task):
             offered[column.text] = (column.text,)
     return offered
+
+
+def has_other_columns(study: Study) -> bool:
+    """Whether any column describes the rows, beyond naming them and giving their outcomes and predictions."""
+    taken, columns = columns_in_use(study.roles), study.table.columns[:MOST_OFFERED]
+    return any(one.name not in taken and not is_identifier(one.sample, len(columns)) for one in columns)
+
+
+def may_have_rivals(study: Study) -> bool:
+    """A plain score, such as a blood marker, may have others beside it that no name gives away."""
+    is_marker = study.scored and study.model.columns.scale is Scale.SCORE
+    return len(study.models) > 1 or bool(is_marker and has_other_columns(study))

@@ -12,13 +12,17 @@ from core.roles.roles import Pairs
 
 @dataclass(frozen=True)
 class Sample:
-    """A raw table has no predictions. `outcome` is then the column to fit. A `story` is told while it is open."""
+    """A raw table has no predictions. `outcome` is then the column to fit, at first on `terms`.
+
+    A `story` is told while the sample is open.
+    """
 
     file: str
     title: str
     about: str
     cutoffs: tuple[tuple[str, float], ...] = ()
     outcome: str | None = None
+    terms: tuple[str, ...] = ()
     story: str = ""
     reference_rows: Pairs = ()
 
@@ -41,7 +45,7 @@ SAMPLES = (
             "wasted, but more customers are missed."
         ),
     ),
-    Sample("advertising.csv", "Advertising", "Sales predicted from advertising budgets: a regression. Synthetic."),
+    Sample("advertising.csv", "Advertising", "Sales predicted from advertising budgets. Synthetic."),
     Sample(
         "payments.csv",
         "Payment fraud",
@@ -56,15 +60,16 @@ SAMPLES = (
     Sample(
         "breast_cancer.csv",
         "Breast cancer",
-        "Two models' held-out predictions on the Wisconsin data of Wolberg, Street and Mangasarian.",
+        "Two models of a diagnosis: which is better? Real data.",
     ),
-    Sample("diabetes.csv", "Diabetes", "A held-out regression on the data of Efron, Hastie, Johnstone and Tibshirani."),
-    Sample("digits.csv", "Handwritten digits", "Ten classes, held out, on the data of Alpaydin and Kaynak."),
+    Sample("diabetes.csv", "Diabetes", "How far off is a prediction of an amount? Real data."),
+    Sample("digits.csv", "Handwritten digits", "Ten classes: which get mixed up? Real data."),
     Sample(
         "customers_raw.csv",
         "Fit: who returns?",
-        "A raw table for a logistic fit. Synthetic.",
+        "No predictions yet: make a model of yes or no. Synthetic.",
         outcome="Returned",
+        terms=("Age", "Earlier visits", "Member"),
         story=(
             "Each row is a customer, and Returned says whether they came back. Fit a model of that, and see which "
             "columns raise the odds. Overview then shows what a cutoff does on customers that the fit never saw."
@@ -73,8 +78,9 @@ SAMPLES = (
     Sample(
         "advertising_raw.csv",
         "Fit: sales",
-        "A raw table for a linear fit. Synthetic.",
+        "No predictions yet: make a model of an amount. Synthetic.",
         outcome="Sales",
+        terms=("TV",),
         story=(
             "Each row is a market, with what was spent there on TV, radio and newspaper ads, and its sales. Fit sales "
             "on TV alone, then add Radio, then Newspaper. Training R² never falls as you add a column. Does test R²?"
@@ -83,5 +89,5 @@ SAMPLES = (
 )
 
 
-def story_of(file: Path) -> str:
-    return next((sample.story for sample in SAMPLES if sample.analysis.file == file), "")
+def sample_at(file: Path) -> Sample | None:
+    return next((sample for sample in SAMPLES if sample.analysis.file == file), None)

@@ -90,16 +90,17 @@ def class_recall(study: Study) -> Chart:
     sizes = matrix.counts.sum(1)
     largest = np.sort(np.argsort(-sizes, kind="stable")[: min(MOST_CLASSES_SHOWN, np.count_nonzero(sizes))])
     names = tuple(matrix.labels[place] for place in largest)
-    layers: list[Layer] = []
+    layers, ends = list[Layer](), [np.array([0.9, 1])]
     for place, evaluation in enumerate(models):
         figures = dict(zip(evaluation.matrix.labels, class_figures(evaluation, Effort.QUICK), strict=True))
         values, low, high = _values_and_ends([figures[name]["recall"] for name in names])
+        ends += [values, low]
         y, ink = np.arange(len(names)) + 0.6 * (place + 0.5) / len(models) - 0.3, series_ink(place)
         layers += [
             Strokes(low, y, high, y, ink, part=Part.INTERVAL),
             Dots(values, y, ink, shortened(evaluation.name), size=8),
         ]
-    caption = "Any bar is a 95% interval" + (
+    caption = "Lines are 95% intervals" + (
         f", for the {len(names)} largest classes" if len(names) < np.count_nonzero(sizes) else ""
     )
     y_axis = Axis.of_names("Actual class", names, downwards=True)
@@ -112,7 +113,7 @@ def class_recall(study: Study) -> Chart:
         return Hit(text, rows=InGroups(f"Really {quoted(names[at], 24)}", codes, (at,)))
 
     return Chart(
-        Axis.of_shares(recall.label),
+        Axis.spanning(recall.label, np.concatenate(ends), percent=True),
         y_axis,
         tuple(layers),
         fixed_caption(caption),

@@ -58,7 +58,7 @@ def _current_points(study: Study, effort: Effort, across: CountMetric, up: Count
         )
         layers.append(Dots(x.value, y.value, series_ink(place), label, size=11 if focused else 8, part=part))
         if focused:
-            text = shown_rule(model.rule, evaluation)
+            text = "Cutoff " * (not model.capacity) + shown_rule(model.rule, evaluation)
             layers.append(Text(x.value, y.value, text, bold=True, below=up is counts.recall, part=of_focus))
     return (*_review_point(study, across.of, up.of, below=up is not counts.recall), *layers)
 
@@ -159,8 +159,8 @@ def _curves(
 def precision_recall(study: Study, view: Viewport | None) -> Chart:
     found = study.model.counts.at_prevalence(study.model.binary.prevalence)
     share = found.positives / found.total
-    no_skill = Strokes(0, share, 1, share, label=f"No skill {percent(share)}", dashed=True, name="No skill")
-    return _curves(study, view, counts.recall, counts.precision, ranks.average_precision, True, no_skill)
+    guessing = Strokes(0, share, 1, share, label=f"Guessing {percent(share)}", dashed=True, name="Guessing")
+    return _curves(study, view, counts.recall, counts.precision, ranks.average_precision, True, guessing)
 
 
 @chart("roc", "ROC curve", BOTH_CLASSES, has_both_classes)

@@ -59,10 +59,8 @@ def calibration_verdict(evaluation: Binary) -> str:
         return f"Yes, nearly: {tilt}." if tilt else f"Yes, {fit}."
     rows = f"{counted(evaluation.size)} {'is' if evaluation.size == 1 else 'are'}"
     needed = float(f"{check.shortfall * evaluation.size:.2g}")
-    more = (
-        f", which takes about {needed:,.0f}" if evaluation.size < needed < LARGEST_SHORTFALL * evaluation.size else ""
-    )
-    return f"Not sure: nothing is clearly off, but {rows} too few to rule out a miss{more}."
+    more = f" It takes about {needed:,.0f}." * (evaluation.size < needed < LARGEST_SHORTFALL * evaluation.size)
+    return f"Not sure: nothing is clearly off, but {rows} too few to tell.{more}"
 
 
 def plain_calibration(evaluation: Binary) -> Json | None:

@@ -14,8 +14,14 @@ from core.wording import amount, number, percent, quoted, shortened
 
 
 def _is_narrow(metric: Metric, result: Estimate) -> bool:
-    """Whether it takes another digit to tell the interval's ends apart, and so to place the value between them."""
-    return bool(result.interval and len(set(map(metric.spell, result.interval))) == 1)
+    """Whether it takes another digit to tell the interval's ends apart, and so to place the value between them.
+
+    An end above 99% has that digit anyway, and a value that is close to it gets it too.
+    """
+    if not result.interval:
+        return False
+    is_near_all = metric.unit is Unit.SHARE and result.value > 0.97 and 0.99 < result.interval[1] < 1
+    return is_near_all or len(set(map(metric.spell, result.interval))) == 1
 
 
 def value_text(metric: Metric, result: Result | None, precise: bool = False) -> str:

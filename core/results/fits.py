@@ -30,8 +30,19 @@ def equation(fit: Fit) -> str:
     return " ".join((left, "=", number(intercept.value, 7), *terms[:MOST_TERMS], *["+ …"] * (len(terms) > MOST_TERMS)))
 
 
+def _directions(fit: Fit) -> str:
+    """Which way each clear term pulls. Beside a product or a power, no term has a direction of its own."""
+    if any(sum(power for _, power in product) > 1 for product in fit.equation.design.products):
+        return ""
+    clear = [one for one in fit.equation.coefficients[1:] if one.p_value is not None and one.p_value < SIGNIFICANCE]
+    ways = {"up": [one.term for one in clear if one.value > 0], "down": [one.term for one in clear if one.value < 0]}
+    told = ", and ".join(f"{way} with {listed(terms, 4)}" for way, terms in ways.items() if terms)
+    subject = f"The odds of {quoted(fit.positive)} go" if fit.positive else f"{quoted(fit.recipe.actual)} goes"
+    return told and f"{subject} {told}."
+
+
 def lessons_of(fit: Fit) -> str:
-    terms, said = fit.equation.coefficients[1:], []
+    terms, said = fit.equation.coefficients[1:], list(filter(None, [_directions(fit)]))
     if unsure := [one.term for one in terms if one.p_value is not None and one.p_value >= SIGNIFICANCE]:
         beside = ", given the other terms" * (len(terms) > 1)
         said.append(f"No clear effect of {listed(unsure, 4, 'or')}{beside} (p ≥ {SIGNIFICANCE}).")
@@ -63,7 +74,7 @@ def coefficients_sheet(fit: Fit) -> Sheet:
         "Standard error",
         INTERVAL,
         "p",
-        *(["Odds ratio", "Step"] if fit.positive else []),
+        *(["Odds ratio", "That ratio is"] if fit.positive else []),
         *["Compared with"] * any(references),
     )
     return Sheet(headers, tuple(rows), title=f"Coefficients of {fit.title}")

@@ -7,7 +7,7 @@ from typing import assert_never
 import numpy as np
 
 from core.analysis.study import Study
-from core.evaluation.scope import NO_OUTCOME
+from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME, REFERENCE_ROW
 from core.metrics import counts
 from core.metrics.metric import Metric
 from core.results.left_out import from_whom
@@ -70,6 +70,12 @@ def added_columns(study: Study) -> list[Added]:
         )
         columns.append(Added(LEFT_OUT_BECAUSE, lambda rows: scope.status[rows].astype(np.int16) - 1, reasons))
     return with_unique_names(columns, study.table.names)
+
+
+def listed_columns(study: Study) -> list[Added]:
+    """Those of the window's table. Rows that are filtered out or of the reference are not in it to be explained."""
+    is_moot = set(study.prepared.scope.reasons) <= {NO_OUTCOME, FILTERED_OUT, REFERENCE_ROW}
+    return [one for one in added_columns(study) if not (is_moot and one.name == LEFT_OUT_BECAUSE)]
 
 
 def main_sets(study: Study) -> list[RowSet]:

@@ -2,16 +2,17 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from core.analysis import fitting
 from core.analysis.study import Study
 from core.charts.calibration import calibration
 from core.derived.recalibration import Method
+from core.metrics.calibration import calibration_intercept, calibration_slope
 from core.metrics.metric import Effort
 from core.metrics.probability import brier
+from core.metrics.rates import actual_rate, predicted_rate
 from core.results.calibration import (
-    CALIBRATION_METRICS,
     QUESTION,
     calibration_verdict,
     recalibration_formula,
@@ -26,18 +27,18 @@ from gui.panes.chart_pane import ChartPane
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View
-from gui.widgets import STRETCH, Button, Label, Picker, column, holding, row, scrolling
+from gui.widgets import STRETCH, Button, Label, column, configured, holding, row, scrolling, tip
 
-METHODS = {"Smoothly (logistic)": Method.LOGISTIC, "In steps (isotonic)": Method.ISOTONIC}
-METHOD_HINT = "A smooth curve suits most files. Steps can follow any rising shape, but need a few thousand rows."
+METHODS = {
+    "Smoothly (logistic), which suits most files": Method.LOGISTIC,
+    "In steps (isotonic), which needs a few thousand rows": Method.ISOTONIC,
+}
+FIGURES = (predicted_rate, actual_rate, brier, calibration_slope, calibration_intercept)
 HOW_TO_READ = (
     "Below the dashed line the model promises too much, and above it too little. "
     "Chance alone keeps the curve mostly inside the band."
 )
-ABOUT_FIGURES = (
-    "The Brier score is miscalibration − discrimination + uncertainty, and lower is better. "
-    "The slope and the intercept each come from a fit of their own. Ideally they are 1 and 0."
-)
+ABOUT_FIGURES = "Ideally the two rates agree, the Brier score is low, the slope is 1 and the intercept is 0."
 
 
 def _about_recalibration(study: Study) -> str:
@@ -58,20 +59,19 @@ class Answer(View):
         super().__init__(session)
         self._verdict = Label(wrap=True, scale=1.15)
         self._verdict.setObjectName("calibration-verdict")
-        self._method = Picker("recalibration-method", letters=16)
-        self._method.offer(METHODS.items(), Method.LOGISTIC)
-        self._method.setToolTip(METHOD_HINT)
         hint = "Adds a model whose probabilities are adjusted to what happened. The original stays."
-        self._adding = holding(row(Button("Recalibrate", self._add, "recalibrate", hint), self._method))
+        self._adding = configured(QToolButton(), objectName="recalibrate", text="Recalibrate", toolTip=tip(hint))
+        self._adding.clicked.connect(lambda: self._add(Method.LOGISTIC))
+        methods = QMenu(self)
+        for text, method in METHODS.items():
+            methods.addAction(text, partial(self._add, method))
+        configured(self._adding, menu=methods, popupMode=QToolButton.ToolButtonPopupMode.MenuButtonPopup)
         self._remove = Button("Remove this recalibration", self._drop, "remove-recalibration")
         title = Label(QUESTION, bold=True, scale=1.15)
         self.setLayout(row(title, (self._verdict, 1), self._adding, self._remove, margin=8, spacing=10))
 
     def applies(self, study: Study) -> object:
         return calibration.applies(study)
-
-    def forget(self) -> None:
-        self._method.choose(Method.LOGISTIC)
 
     def clear(self) -> None:
         self._verdict.setText("Working it out…")
@@ -81,9 +81,8 @@ class Answer(View):
         self._remove.setVisible(bool(study.model.recalibrated))
         self.prepare(study, lambda: calibration_verdict(study.model.binary), self._verdict.setText)
 
-    def _add(self) -> None:
+    def _add(self, method: Method) -> None:
         if study := self.session.study:
-            method = Method(self._method.value)
             edit = partial(fitting.with_recalibration, model=study.model.name, method=method, table=study.source.table)
             self.session.edit(edit, "Recalibrating")
 
@@ -118,7 +117,7 @@ class Evidence(View):
 
     def rebuild(self, study: Study) -> None:
         def work() -> tuple[str, Sheet]:
-            found = Results(study).figures(study.model, CALIBRATION_METRICS)
+            found = Results(study).figures(study.model, FIGURES)
             return _about_recalibration(study), figures_sheet(study.evaluation, found)
 
         def done(result: tuple[str, Sheet]) -> None:
@@ -130,7 +129,7 @@ class Evidence(View):
 
 
 def _build(session: Session) -> QWidget:
-    panes = Panes(session, "calibration", (ChartPane(session, calibration), 55), (Evidence(session), 45))
+    panes = Panes(session, "calibration", (ChartPane(session, calibration), 62), (Evidence(session), 38))
     return holding(column(on_paper(Answer(session)), (panes, 1), spacing=1))
 
 

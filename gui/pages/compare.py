@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from core.analysis.offers import may_have_rivals
 from core.charts import breakdowns, curves, misses
 from core.words import by_words
 from gui.pages.page import Page, Panes, ViewTabs
@@ -24,4 +25,9 @@ def _build(session: Session) -> QWidget:
     return Panes(session, "compare", (ModelsPane(session), 21), (tabs, 30), (DifferencesPane(session), 49))
 
 
-COMPARE = Page("Compare", lambda state: state.study and state.study.has_outcomes, _build)
+COMPARE = Page(
+    "Compare",
+    lambda state: state.study and state.study.has_outcomes and may_have_rivals(state.study),
+    _build,
+    on_request=lambda state: state.study and state.study.has_outcomes,
+)

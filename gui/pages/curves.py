@@ -1,18 +1,28 @@
 """Tabs that are only a row of charts."""
 
+from PySide6.QtWidgets import QWidget
+
 from core.charts import by_cutoff, curves, misses, regression
-from core.charts.chart import ChartKind
-from gui.pages.page import Page, Panes
+from core.results.leads import ranking_lead
+from gui.pages.page import Page, Panes, led
 from gui.panes.chart_pane import ChartPane
+from gui.session import Session
 
 
-def _page(title: str, *kinds: ChartKind) -> Page:
-    return Page(
-        title,
-        lambda state: state.study and kinds[0].applies(state.study),
-        lambda session: Panes(session, title.lower(), *((ChartPane(session, kind), 33) for kind in kinds)),
-    )
+def _curves(session: Session) -> QWidget:
+    panes = Panes(session, "curves", (ChartPane(session, curves.roc), 45), (ChartPane(session, by_cutoff.scores), 55))
+    return led(session, "curves-lead", lambda study: ranking_lead(study) if study.scored else "", panes)
 
 
-CURVES = _page("Curves", curves.roc, by_cutoff.cutoff_curves, by_cutoff.scores)
-RESIDUALS = _page("Residuals", regression.residuals, misses.residual_histogram, misses.normal_quantiles)
+def _residuals(session: Session) -> QWidget:
+    kinds = (regression.residuals, misses.residual_histogram, misses.normal_quantiles)
+    return Panes(session, "residuals", *((ChartPane(session, kind), 33) for kind in kinds))
+
+
+CURVES = Page("Curves", lambda state: state.study and curves.roc.applies(state.study), _curves)
+RESIDUALS = Page(
+    "Residuals",
+    lambda state: state.study and regression.residuals.applies(state.study),
+    _residuals,
+    has_rows=lambda state: True,
+)

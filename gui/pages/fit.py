@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from core.analysis.samples import sample_at
 from core.charts.regression import fit_line
 from core.problems import Question, Topic
 from gui.pages.page import Page, Panes
@@ -36,8 +37,16 @@ class Steps(QWidget):
         self.setVisible(not (self._session.study and self._session.study.source.fits))
 
 
+def is_lesson_in_fitting(state: State) -> bool:
+    """A raw sample says itself what to fit, so there is nothing to ask about it."""
+    sample = state.standing.is_sample and sample_at(state.analysis.file)
+    return bool(sample and sample.outcome and isinstance(state.obstacle, Question))
+
+
 def lacks_predictions(state: State) -> bool:
-    return isinstance(state.obstacle, Question) and state.obstacle.topic is Topic.PREDICTION
+    return is_lesson_in_fitting(state) or (
+        isinstance(state.obstacle, Question) and state.obstacle.topic is Topic.PREDICTION
+    )
 
 
 def _build(session: Session) -> QWidget:
@@ -54,4 +63,10 @@ def _build(session: Session) -> QWidget:
     return page
 
 
-FIT = Page("Fit", lambda state: state.analysis.fits or lacks_predictions(state), _build)
+FIT = Page(
+    "Fit",
+    lambda state: state.analysis.fits or lacks_predictions(state),
+    _build,
+    on_request=lambda state: True,
+    has_rows=lambda state: not state.analysis.fits,
+)

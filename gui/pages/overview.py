@@ -4,10 +4,11 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis.study import Study
 from core.charts import by_cutoff, confusion, curves, intervals, regression
+from core.results.leads import catch_lead
 from core.results.presenting import presenter
 from core.results.rules.money import expected_text
 from core.words import by_words
-from gui.pages.page import Page, Panes
+from gui.pages.page import Page, Panes, led
 from gui.panes.chart_pane import ChartPane
 from gui.panes.figures import FiguresPane
 from gui.session import Session
@@ -59,10 +60,14 @@ class UnlessInterval(ChartPane):
         return super().applies(study) and not intervals.has_interval(study)
 
 
+def _lead(study: Study) -> str:
+    return catch_lead(study) if study.binary and study.has_outcomes else ""
+
+
 def _build(session: Session) -> QWidget:
     figures = FiguresPane(session)
     figures.setMaximumWidth(460)  # Beside the grid alone, it leaves the rest to that.
-    return Panes(
+    panes = Panes(
         session,
         "overview",
         (ChartPane(session, confusion.confusion), 33),
@@ -75,6 +80,7 @@ def _build(session: Session) -> QWidget:
         (figures, 29),
         (NoOutcomes(session), 29),
     )
+    return led(session, "overview-lead", _lead, panes)
 
 
-OVERVIEW = Page("Overview", lambda state: state.study, _build)
+OVERVIEW = Page("Overview", lambda state: state.study, _build, has_rows=lambda state: True)

@@ -6,26 +6,53 @@ from dataclasses import dataclass
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from core.analysis.study import Study
 from core.words import worded
 from gui.session import Session
 from gui.state import State
 from gui.view import View
-from gui.widgets import column, configured, show_tabs, splitter
+from gui.widgets import Caption, column, configured, holding, show_tabs, splitter
 
 
 @dataclass(frozen=True)
 class Page:
-    """A tab is shown while it `applies`, and is built the first time that it is opened."""
+    """A tab is shown while it `applies`, and is built the first time that it is opened.
+
+    One that a file has no plain use for may still be `on_request`. Under one that `has_rows`, the row table is always
+    in view. Under the others, it comes up when some rows are picked.
+    """
 
     title: str
     applies: Callable[[State], object]
     build: Callable[[Session], QWidget]
+    on_request: Callable[[State], object] = lambda state: False
+    has_rows: Callable[[State], object] = lambda state: False
 
 
 def on_paper(widget: QWidget) -> QWidget:
     widget.setBackgroundRole(QPalette.ColorRole.Base)
     widget.setAutoFillBackground(True)
     return widget
+
+
+class Lead(View):
+    """The sentence at the top of a tab. It follows the cutoff, and takes no room while it is empty."""
+
+    def __init__(self, session: Session, name: str, text_of: Callable[[Study], str], lines: int) -> None:
+        super().__init__(session)
+        self._text_of = text_of
+        self._text = configured(Caption(lines, scale=1.1, bold=True, muted=False), objectName=name)
+        self._line = holding(column(self._text))
+        self._line.setContentsMargins(8, 8, 8, 0)
+        self.setLayout(column(self._line))
+
+    def follow(self, study: Study) -> None:
+        self._text.setText(text := self._text_of(study))
+        self._line.setVisible(bool(text))
+
+
+def led(session: Session, name: str, text_of: Callable[[Study], str], evidence: QWidget, lines: int = 1) -> QWidget:
+    return on_paper(holding(column(Lead(session, name, text_of, lines), (evidence, 1), spacing=0)))
 
 
 class Panes(QWidget):
@@ -77,6 +104,7 @@ class ViewTabs(QTabWidget):
             if self.tabText(place) != worded(title):
                 self.setTabText(place, worded(title))
         show_tabs(self, shown)
+        self.tabBar().setVisible(sum(shown) > 1)
         if self.parent():
             self.setVisible(any(shown))
         if new and turn:

@@ -15,6 +15,7 @@ from core.analysis.study import Study
 from core.problems import Question, Topic
 from core.roles.roles import NO_COLUMN
 from core.wording import shortened, without_flags
+from gui.pages.fit import is_lesson_in_fitting
 from gui.pages.page import Page, on_paper
 from gui.panes.asking import AskingPane, Worked
 from gui.session import Session
@@ -144,4 +145,6 @@ class Start(QStackedWidget):
         self.setCurrentIndex(bool(state and isinstance(state.obstacle, Question)))
 
 
-QUESTION = Page("Start", lambda state: state.obstacle, Start)
+QUESTION = Page(
+    "Start", lambda state: state.obstacle and not is_lesson_in_fitting(state), Start, has_rows=lambda state: True
+)

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
 
 from core.analysis import choices, edits, forms
+from core.analysis.offers import has_other_columns
 from core.analysis.study import Study
 from core.charts.breakdowns import segments
 from core.evaluation.groups import GroupBy, ways_to_group
@@ -178,4 +179,9 @@ def _build(session: Session) -> QWidget:
     return on_paper(holding(column(top, (Panes(session, "segments", *panes), 1), spacing=0)))
 
 
-SEGMENTS = Page("Segments", lambda state: state.study, _build)
+SEGMENTS = Page(
+    "Segments",
+    lambda state: state.study and (state.study.segments or has_other_columns(state.study)),
+    _build,
+    on_request=lambda state: state.study,
+)

@@ -58,7 +58,7 @@ class Welcome(QWidget):
         )
         samples = configured(QGridLayout(), verticalSpacing=10, horizontalSpacing=12)
         for place, sample in enumerate(SAMPLES):
-            button = Button(sample.title, partial(session.request, "sample", sample), f"sample-{sample.file}")
+            button = Button(sample.title, partial(session.request, "sample", sample.analysis), f"sample-{sample.file}")
             button.setMinimumHeight(32)
             samples.addWidget(button, place, 0)
             samples.addWidget(Label(sample.about, wrap=True, muted=True), place, 1)

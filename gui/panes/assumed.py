@@ -1,14 +1,31 @@
 """What the figures of every tab take for granted. It stands beside the tabs, so that nothing moves when it appears."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from core.analysis import choices
+from core.analysis import choices, edits
+from core.analysis.analysis import Analysis, Edit
+from core.evaluation.scope import filter_text
 from core.results.rules.second_cutoff import REVIEWED_ARE_UNFLAGGED, has_review
-from core.wording import percent
+from core.wording import percent, shortened
 from gui.session import Session
-from gui.widgets import Label, configured, row, tip
+from gui.widgets import Label, configured, emptied, literal, row, tip
 
 BOTH_WAYS = "That is so unless a figure says otherwise. On the Cutoff tab, Both cutoffs has them both ways."
+# The letters that the chips share, which leaves the tabs their room.
+LETTERS = 72
+
+
+def _removable(analysis: Analysis) -> list[tuple[str, Edit]]:
+    found: list[tuple[str, Edit]] = []
+    if analysis.reference:
+        found.append((f"Reference: {analysis.reference.name}", choices.REFERENCE.to(None)))
+    for pair in analysis.reference_rows:
+        found.append((f"Reference: {filter_text(pair, str)}", partial(edits.without_reference_rows, pair=pair)))
+    if prevalence := analysis.scenario.prevalence:
+        found.append((f"Figures assume {percent(prevalence, 4)} are positive", choices.PREVALENCE.to(None)))
+    return found
 
 
 class Assumed(QWidget):
@@ -16,9 +33,8 @@ class Assumed(QWidget):
         super().__init__()
         self._session = session
         self._review = configured(Label(REVIEWED_ARE_UNFLAGGED), objectName="reviewed-rows", toolTip=tip(BOTH_WAYS))
-        self._prevalence = configured(QToolButton(), objectName="chip", toolTip="Click to remove.")
-        self._prevalence.clicked.connect(lambda: session.edit(choices.PREVALENCE.to(None)))
-        self.setLayout(row(self._review, self._prevalence, spacing=12))
+        self._chips = row()
+        self.setLayout(row(self._review, self._chips, spacing=12))
         self.setContentsMargins(0, 0, 0, 2)
         self.hide()
         session.changed.connect(self._show)
@@ -27,8 +43,11 @@ class Assumed(QWidget):
         state, study = self._session.state, self._session.study
         assert state
         is_reviewed = bool(study and study.has_outcomes and any(map(has_review, study.models)))
-        if prevalence := state.analysis.scenario.prevalence:
-            self._prevalence.setText(f"Figures assume {percent(prevalence, 4)} are positive  ✕")
+        emptied(self._chips)
+        for text, edit in (removable := _removable(state.analysis)):
+            chip = configured(QToolButton(), objectName="chip", toolTip=tip(f"{text}\nClick to remove."))
+            chip.setText(literal(f"{shortened(text, max(LETTERS // len(removable), 12))}  ✕"))
+            chip.clicked.connect(lambda _=False, edit=edit: self._session.edit(edit))
+            self._chips.addWidget(chip)
         self._review.setVisible(is_reviewed)
-        self._prevalence.setVisible(bool(prevalence))
-        self.setVisible(is_reviewed or bool(prevalence))
+        self.setVisible(is_reviewed or bool(removable))

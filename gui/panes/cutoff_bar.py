@@ -16,7 +16,7 @@ from core.evaluation.cutoff_text import Dial, dial_for, is_percent, parse_cutoff
 from core.evaluation.rule import Handle
 from core.problems import InputError
 from core.results.figures import positive_in_words
-from core.wording import without_flags
+from core.wording import quoted, without_flags
 from core.words import by_words
 from gui import theme
 from gui.faults import survivable
@@ -195,7 +195,9 @@ class CutoffBar(View):
             sentence, sequel = f"{predict} for the top", f"rows a {top.per}" if top.per else "rows"
         else:
             bound = "at most" if model.columns.lower_is_positive else "at least"
-            sentence, sequel = f"{predict} when the score is {bound}", f"and {review_edge(model.binary)}" * has_review
+            # Two cutoffs leave no room for the name.
+            score = "the score" if has_review else quoted(model.name, 38)
+            sentence, sequel = f"{predict} when {score} is {bound}", f"and {review_edge(model.binary)}" * has_review
         self._sentence.setText(sentence)
         configured(self._sequel, text=sequel, visible=bool(sequel))
         for handle, spinner in self._spinners.items():

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from core.analysis import choices
 from core.analysis.study import Study
+from core.charts.curves import precision_recall
 from core.metrics import counts
 from core.metrics.catalog import Figures
 from core.metrics.metric import Effort, Metric, Result
@@ -43,12 +44,23 @@ class Headline(QWidget):
         self.setObjectName(f"figure-{metric.key}")
         self.name.setText(metric.label)
         self.value.setText(figures.value_text(metric, result))
-        interval = figures.interval_text(metric, result)
+        interval = by_words(figures.interval_text, figures.short_interval_text)(metric, result)
         self.interval.setText(interval and f"{by_words('likely', '95% CI')} {interval}")
         sentence = presenter(study).meaning(metric, result, study)
         self.sentence.setText(sentence)
         self.sentence.setVisible(bool(sentence))
         self.setToolTip(tip(figures.explanation(metric, result)))
+
+
+def _key_to(study: Study) -> str:
+    """Explains what else is on the first screen. Clinical words are for those who know them."""
+    curve = (
+        " The curve shows every cutoff. Its average height is the average precision, and guessing stays on the dashes."
+    )
+    text = "“Likely” is where a figure would settle on many more such rows." + curve * bool(
+        precision_recall.applies(study)
+    )
+    return by_words(text, "") if study.roles.task is not Task.REGRESSION else ""
 
 
 def _further(results: Results) -> Sheet:
@@ -82,7 +94,8 @@ class FiguresPane(View):
         further.hide()
         more.toggled.connect(further.setVisible)
         more.toggled.connect(lambda on: more.setArrowType(Qt.ArrowType.DownArrow if on else Qt.ArrowType.RightArrow))
-        parts = (self._list, self._predictors_row, self._tolerance_row, more, further, STRETCH)
+        self._key = configured(Label(wrap=True, muted=True), objectName="key")
+        parts = (self._list, self._predictors_row, self._tolerance_row, more, further, STRETCH, self._key)
         content = holding(column(*parts, margin=10, spacing=7))
         content.setBackgroundRole(QPalette.ColorRole.Base)
         self.setLayout(column(scrolling(content)))
@@ -105,6 +118,7 @@ class FiguresPane(View):
             headline.setVisible(place < len(headlines))
         self._tolerance_row.setVisible(study.roles.task is Task.REGRESSION)
         self._tolerance.show_tolerance()
+        configured(self._key, text=_key_to(study), visible=bool(_key_to(study)))
         intervals = study.model.columns.intervals
         self._intervals.setVisible(bool(intervals))
         if intervals:

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from core.analysis.samples import sample_at
 from core.derived.fit import Recipe
 from core.derived.terms import HIGHEST_POWER, Function, power_text, product_text
 from gui.number_box import NumberBox, count_box
@@ -59,13 +60,12 @@ class FitForm(QWidget):
             return
         self._columns = state.source.joined.names
         recipe = state.analysis.fits[-1] if state.analysis.fits else Recipe((study and study.roles.actual) or "", ())
+        if not state.analysis.fits and (sample := sample_at(state.analysis.file)) and sample.outcome:
+            recipe = Recipe(sample.outcome, sample.terms)
         self._extra = [term for term in recipe.terms if term not in self._columns]
         self._terms.offer(recipe.terms, recipe.terms)
         self._show_split(recipe)
-        self.propose(recipe.actual)
-
-    def propose(self, outcome: str) -> None:
-        self._outcome.offer_names(self._columns, outcome)
+        self._outcome.offer_names(self._columns, recipe.actual)
         self._offer_terms()
 
     def _offer_terms(self, also_ticked: tuple[str, ...] = ()) -> None:

@@ -27,11 +27,11 @@ def _fits(results: Results) -> Sheet:
 class FitResults(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._equation = Label(wrap=True, bold=True)
+        self._equation = Label(wrap=True)
         self._equation.setObjectName("equation")
         self._notes, self._variation = Caption(), Label(wrap=True)
         self._variation.setObjectName("variation")
-        self._lessons = configured(Label(wrap=True), objectName="lessons")
+        self._lessons = configured(Label(wrap=True, bold=True, scale=1.1), objectName="lessons")
         self._fits, self._coefficients = SheetView("fits", pickable=True), SheetView("coefficients")
         self._fits.picked.connect(self._pick)
         self._buttons = holding(
@@ -55,8 +55,8 @@ class FitResults(View):
         )
         self.setLayout(
             column(
-                self._equation,
                 self._lessons,
+                self._equation,
                 (tables, 1),
                 self._variation,
                 self._notes,

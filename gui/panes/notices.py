@@ -8,10 +8,10 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from core.analysis import choices, deciding, edits, fitting
-from core.analysis.samples import story_of
+from core.analysis.samples import sample_at
 from core.charts.inks import BLUE, ORANGE
 from core.decisions.goal import Goal
-from core.evaluation.scope import IS_NOT, filter_text, is_negated
+from core.evaluation.scope import IS_NOT, is_negated
 from core.metrics.counts import balanced_accuracy
 from core.results.note import Note, Remedy
 from core.results.notes import goal_notes
@@ -102,11 +102,6 @@ class Notices(QWidget):
                 "Set aside to find the cutoff: {} {}".format(*scenario.tune_on),
                 partial(edit, choices.TUNE_ON.to(None)),
             )
-        analysis = self._session.state.analysis
-        if analysis.reference:
-            add(f"Reference: {analysis.reference.name}", partial(edit, choices.REFERENCE.to(None)))
-        for pair in analysis.reference_rows:
-            add(f"Reference: {filter_text(pair, str)}", partial(edit, partial(edits.without_reference_rows, pair=pair)))
         return chips
 
     def _action(self, note: Note) -> Action | None:
@@ -116,7 +111,7 @@ class Notices(QWidget):
         if note.remedy is Remedy.READING:
             return "Import options…", partial(session.request, "import options")
         if note.remedy in (Remedy.RUNS, Remedy.TARGETS):
-            return "Show them all", partial(session.request, "tab", note.remedy.name.title())
+            return "Show them all", partial(self._go_to, note.remedy.name.title(), note)
         if note.remedy is Remedy.SEARCH and session.study and session.study.has_outcomes:
             return "Find the cutoff again", self._search_again
         if note.remedy is Remedy.FIND:
@@ -126,7 +121,7 @@ class Notices(QWidget):
         if note.remedy is Remedy.CLUSTER:
             return "Group the rows by it", partial(session.edit, choices.CLUSTER.to(note.column))
         if note.remedy is Remedy.SERIES:
-            return "Show each one", partial(self._show_segments, note.column)
+            return "Show each one", partial(self._show_segments, note)
         if note.remedy is Remedy.RECALIBRATE and session.study and note.model:
             again = partial(fitting.with_valuation, study=session.study, model=note.model)
             return "Recalibrate", partial(session.edit, again, "Recalibrating")
@@ -134,9 +129,14 @@ class Notices(QWidget):
             return "Fit again on this file", partial(session.edit, fitting.refitted, "Fitting")
         return None
 
-    def _show_segments(self, name: str | None) -> None:
-        self._session.edit(choices.SEGMENT.to(name))
-        self._session.request("tab", "Segments")
+    def _go_to(self, tab: str, note: Note) -> None:
+        """A notice has done its job once the user has gone where it points."""
+        self._dismiss(note.text)
+        self._session.request("tab", tab)
+
+    def _show_segments(self, note: Note) -> None:
+        self._session.edit(choices.SEGMENT.to(note.column))
+        self._go_to("Segments", note)
 
     def _search_again(self) -> None:
         if self._session.study and (goal := self._session.study.analysis.goal):
@@ -147,35 +147,36 @@ class Notices(QWidget):
         self._session.request("tab", "Cutoff")
 
     def _notices(self) -> list[tuple[Note, Action | None]]:
-        """The urgent ones first."""
+        """The urgent ones, and then one of the others at a time. What was assumed has them all."""
         state, session = self._session.state, self._session
         assert state
-        notices: list[tuple[Note, Action | None]] = []
+        analysis, notices = state.analysis, list[tuple[Note, Action | None]]()
         if session.disk_notice:
-            reload = ("Reload", session.reload) if state.analysis.file.exists() else None
+            reload = ("Reload", session.reload) if analysis.file.exists() else None
             notices.append((Note(session.disk_notice, urgent=True), reload))
-        notes = [note for note in (*self._goal_notes, *state.notes) if note.urgent or note.shown]
-        # Whoever pressed Reload knows that the data has changed.
-        known = Remedy.OTHER_DATA if state.standing.reloaded else None
-        notices += [(note, self._action(note)) for note in notes if note.remedy is not known]
-        if state.standing.is_sample and (story := story_of(state.analysis.file)):
-            notices.append((Note(story), None))
         if state.standing.restored:
-            others = joined(path.name for path in state.analysis.own_inputs[1:])
+            others = joined(path.name for path in analysis.own_inputs[1:])
             text = f"{RESTORED}, with {others} joined to it." if others else f"{RESTORED}."
             notices.append((Note(text), ("Start afresh", session.start_afresh)))
-        # A guess that changes the figures is worth one line. The rest are a click away in the status bar.
+        notes = [note for note in (*self._goal_notes, *state.notes) if note.urgent or note.shown]
+        # Whoever pressed Reload knows that the data has changed, and the chip of the reference names that file.
+        is_known = state.standing.reloaded or (analysis.reference and analysis.reference.name == analysis.carried_from)
+        notices += [(note, self._action(note)) for note in notes if not (is_known and note.remedy is Remedy.OTHER_DATA)]
         guesses = [note.text for note in state.notes if note.remedy is Remedy.ROLES and not note.routine]
+        if state.standing.is_sample and (sample := sample_at(analysis.file)) and sample.story:
+            notices.append((Note(sample.story), None))
         if guesses and state.study and state.study.has_outcomes:
             notices.append((Note(" ".join(guesses[:2])), ("Review…", lambda: session.request("assumptions"))))
-        return sorted((one for one in notices if one[0].text not in self._hidden), key=lambda one: not one[0].urgent)
+        left = [one for one in notices if one[0].text not in self._hidden]
+        urgent, calm = ([one for one in left if one[0].urgent == is_urgent] for is_urgent in (True, False))
+        return [*urgent, *calm[:1]][:MOST_NOTICES]
 
     def _show(self) -> None:
         emptied(self._list)
         if chips := self._chips():
             self._list.addWidget(holding(row(*chips, STRETCH)))
         self._goal_notes, self._of_the_goal = goal_notes(self._session.study) if self._session.study else [], {}
-        for note, action in self._notices()[:MOST_NOTICES]:
+        for note, action in self._notices():
             notice = Notice(note, action, partial(self._dismiss, note.text))
             self._list.addWidget(notice)
             if note in self._goal_notes:

@@ -30,10 +30,10 @@ class RolesBar(QWidget):
     def __init__(self, session: Session, leading: list[QWidget]) -> None:
         super().__init__()
         self._session = session
-        self._outcome = self._field("Outcome", choices.ACTUAL, 10, "The column that says what really happened.")
+        self._outcome = self._field("Outcome column", choices.ACTUAL, 10, "The column that says what really happened.")
         self._outcome.picker.setObjectName("outcome")
         self._outcome.picker.setAccessibleName("outcome")
-        self._positive = self._field("Positive", choices.POSITIVE, 8, "The class that you want to catch.")
+        self._positive = self._field("Positive class", choices.POSITIVE, 8, "The class that you want to catch.")
         self._prediction = Field(
             "Prediction", Picker("prediction", self._pick_prediction), "The column that the model wrote."
         )
@@ -44,7 +44,7 @@ class RolesBar(QWidget):
         )
         self._negative = self._field("Against", choices.NEGATIVE, 8, "Rows of any third class are left out.")
         self._confidence = self._field(
-            "Score is for", choices.SCORE_IS_FOR, 11, "Some tools write their confidence in the predicted label."
+            "Probability of", choices.SCORE_IS_FOR, 11, "Some tools write their confidence in the predicted label."
         )
         self._weights = Field(
             "Rows",
@@ -52,7 +52,7 @@ class RolesBar(QWidget):
             "A count stands for that many rows. A weight is a sampling weight.",
         )
         self._cluster = self._field(
-            "Belong together by",
+            "Same person or case",
             choices.CLUSTER,
             11,
             "Rows with the same value, such as one patient's, count for less in intervals and tests.",
@@ -61,7 +61,7 @@ class RolesBar(QWidget):
             "Time order", choices.TIME, 11, "Over time follows it, and intervals allow for errors that run in streaks."
         )
         self._more = Button(
-            "More", name="more-roles", hint="The task, the scores' scale and direction, weights, clusters and time."
+            "Details", name="more-roles", hint="The task, the scores' scale and direction, weights, clusters and time."
         )
         self._more.setCheckable(True)
         narrow = Button("Filter…", lambda: session.request("filter"), "filter", "Use only the rows with some value.")

@@ -36,9 +36,8 @@ class RowChips(View):
             chip.clicked.connect(lambda _=False, place=place: self._pick(place))
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._fill_menu)
-        self._more = configured(
-            QToolButton(), objectName="more-rows", text="More", autoRaise=True, accessibleName="More kinds of row"
-        )
+        self._more = configured(QToolButton(), objectName="more-rows", text="Other kinds", autoRaise=True)
+        self._more.setAccessibleName("Other kinds of row")
         self._more.setMenu(self._menu)
         self._more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.setLayout(row(Label("Rows", bold=True), *self._chips, self._more, STRETCH, spacing=4))
@@ -48,7 +47,7 @@ class RowChips(View):
     def rebuild(self, study: Study) -> None:
         self._sets = list(dict.fromkeys((*main_sets(study), self.session.shown)))
         for place, chip in enumerate(self._chips):
-            chip.setVisible(place < len(self._sets))
+            chip.setVisible(place < len(self._sets) and len(self._sets) > 1)  # Alone, “All” would do nothing.
         for chip, rows in zip(self._chips, self._sets, strict=False):
             chip.setChecked(rows == self.session.shown)
             chip.setIcon(theme.swatch(CELL_INKS[rows.cell]) if isinstance(rows, InCell) else QIcon())

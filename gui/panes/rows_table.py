@@ -14,7 +14,7 @@ from core.derived.equation import Computed
 from core.evaluation.groups import MISSING
 from core.export.clipboard import Clip, rows_clip
 from core.reading.column import Column
-from core.results.presenting import LEFT_OUT_BECAUSE, added_columns
+from core.results.presenting import LEFT_OUT_BECAUSE, listed_columns
 from core.results.rows.columns import Added, same_order, shown_cells, shown_order, sorted_order
 from core.results.rows.ranges import Picked
 from core.results.rows.selection import Selection
@@ -113,7 +113,7 @@ class RowsTable(QTableView):
         assert state
         before, sorted_by = self.rows.columns, self._sort_column()
         own = (study or state.source).table.columns
-        columns: list[Column | Added] = [*own, *(added_columns(study) if study else ())]
+        columns: list[Column | Added] = [*own, *(listed_columns(study) if study else ())]
         if len(before) == len(columns) and tuple(before[: len(own)]) == own:
             # The same table with other verdicts keeps its place and selection, as long as it lists the same rows.
             self.rows.swap_columns(columns)
@@ -130,6 +130,7 @@ class RowsTable(QTableView):
             self.horizontalHeader().blockSignals(True)
             self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
             self.horizontalHeader().blockSignals(False)
+            self._restore_places()
             self._size_columns()
             self._wants_verdicts_in_view = True
         self.verticalHeader().setFixedWidth(
@@ -149,6 +150,11 @@ class RowsTable(QTableView):
             widest = max(advance(column.name) + 22, *(advance(cell[:60]) + 10 for cell in cells))
             self.setColumnWidth(place, min(widest, 290))
 
+    def _restore_places(self) -> None:
+        header = self.horizontalHeader()
+        for place in range(header.count()) if header.sectionsMoved() else ():
+            header.moveSection(header.visualIndex(place), place)
+
     def _sort(self) -> None:
         self._sorted = None
         self._reorder()
@@ -160,7 +166,7 @@ class RowsTable(QTableView):
         bottom = min(
             self.rows.rowCount(), top + self.viewport().height() // self.verticalHeader().defaultSectionSize() + 2
         )
-        self.rows.follow(added_columns(study), range(top, bottom))
+        self.rows.follow(listed_columns(study), range(top, bottom))
         column = self._sort_column()
         if self._session.shown.follows_cutoff or (isinstance(column, Added) and column.follows_cutoff):
             if study.table.row_count <= SMALL_TABLE:
@@ -240,10 +246,24 @@ class RowsTable(QTableView):
         needed = bar.maximum() if isinstance(last, Added) else 0
         if last.name == LEFT_OUT_BECAUSE:  # It is empty for the rows in use.
             needed -= header.sectionSize(header.count() - 1)
-        starts = (header.sectionPosition(place) - self.first_column.room for place in range(header.count()))
+        if needed <= 0:
+            bar.setValue(0)
+            return
+        self._keep_outcome_in_view(needed)
         # A column that is cut on its left would show the ends of its numbers as if they were whole.
-        reachable = [0, *(start for start in starts if 0 < start <= bar.maximum())]
-        bar.setValue(next((start for start in reachable if start >= needed), reachable[-1]))
+        starts = (header.sectionPosition(place) - self.first_column.room for place in range(header.count()))
+        start = min((start for start in starts if start >= needed), default=needed)
+        header.resizeSection(header.count() - 1, header.sectionSize(header.count() - 1) + max(0, start - bar.maximum()))
+        self.updateGeometries()
+        bar.setValue(start)
+
+    def _keep_outcome_in_view(self, scrolled: int) -> None:
+        """A verdict makes no sense without it, so it moves next to the verdicts rather than out of sight."""
+        study, header = self._session.study, self.horizontalHeader()
+        if study and study.roles.actual in (names := study.table.names):
+            place = names.index(study.roles.actual)
+            if place and header.sectionPosition(place) - self.first_column.room < scrolled:
+                header.moveSection(header.visualIndex(place), len(names) - 1)
 
     def copy(self) -> None:
         """The selected rows and columns, with the column names if there are several of each."""

@@ -1,6 +1,6 @@
 """A chart that fills the window."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
@@ -13,9 +13,11 @@ from gui.widgets import column
 class Stage(QWidget):
     """Takes the place of the tabs and the rows. The rows come back under it as soon as some are picked."""
 
-    def __init__(self, session: Session, tabs: QWidget, rows: QWidget) -> None:
+    toggled = Signal()
+
+    def __init__(self, session: Session, tabs: QWidget) -> None:
         super().__init__()
-        self._session, self._tabs, self._rows = session, tabs, rows
+        self._session, self._tabs = session, tabs
         self._panes: dict[ChartKind, ChartPane] = {}
         self._origin: ChartPane | None = None
         self._layout = column()
@@ -24,7 +26,6 @@ class Stage(QWidget):
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self, self.fill)
         session.leaving.connect(self.fill)
         session.changed.connect(self._check)
-        session.shown_changed.connect(rows.show)
 
     def fill(self, origin: ChartPane | None = None) -> None:
         """With a pane's chart, or with none, to go back."""
@@ -36,8 +37,9 @@ class Stage(QWidget):
             self._layout.addWidget(self._panes[origin.kind])
         for kind, pane in self._panes.items():
             pane.setVisible(bool(origin and kind is origin.kind))
-        for widget, is_shown in ((self._tabs, not origin), (self._rows, not origin), (self, bool(origin))):
-            widget.setVisible(is_shown)
+        self._tabs.setVisible(not origin)
+        self.setVisible(bool(origin))
+        self.toggled.emit()
         if origin:
             self._panes[origin.kind].use_zoom(origin)
             self._panes[origin.kind].setFocus()

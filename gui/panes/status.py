@@ -22,7 +22,7 @@ class StatusBar(QStatusBar):
         self._reasons = row(spacing=0)
         self._message = Caption(muted=False)
         self._message.setObjectName("message")
-        self._notes = configured(QToolButton(), objectName="assumptions", autoRaise=True, visible=False)
+        self._notes = configured(QToolButton(), objectName="assumptions", visible=False)
         self._notes.clicked.connect(lambda: session.request("assumptions"))
         self._task, self._bar = (
             Label(),

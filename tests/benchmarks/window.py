@@ -154,7 +154,8 @@ def exploring(app, folder):
 
     app.open(predictions(10))
     found = on("Overview", "precision-recall") | on("Curves", "roc")
-    found |= on("Curves", "cutoff-curves", "scores", point=lambda: (0.3, 0))
+    found |= on("Curves", "scores", point=lambda: (0.3, 0))
+    found |= on("Cutoff", "goal-curves", point=lambda: (0.3, 0))
     found |= on("Calibration", "calibration", point=lambda: (0.3, 0.3))
     app.open(amounts())
     found |= on("Overview", "actual-predicted", point=lambda: (100, 100))
@@ -182,7 +183,7 @@ def five_models(app, folder):
 
 def over_time(app, folder, millions=10):
     app.open(three_years(millions))
-    app.menu("Compare with some rows…")
+    app.menu("With some rows of this file…")
     app.pick("column", "date")
     app.type("value", "2023")
     found = {}

@@ -46,7 +46,7 @@ def test_the_preview_follows_and_the_saved_style_is_one_step_of_undo(app, csv, t
 def test_in_clinical_words_compare_starts_on_the_roc_curve(app, csv):
     app.open(csv(MARCH))
     app.tab("Compare")
-    app.menu("Clinical: sensitivity, predictive value")
+    app.menu("Clinical words: sensitivity, specificity")
     app.menu("Charts…")
     assert app["chart"].currentText() == "ROC curve"
     app.click("Cancel")

@@ -31,7 +31,10 @@ def test_the_founding_example_from_the_open_dialog_to_an_image(app, tmp_path):
         == "48 true positives, 29 false positives, 32 false negatives, 214 true negatives"
     )
     assert (app.shown("precision"), app.shown("recall")) == ("62%", "60%")
-    assert app["figure-precision"].sentence.text() == "48 of the 77 rows predicted “Returned” really were."
+    assert (
+        app["figure-precision"].sentence.text()
+        == "48 of 77 predictions of “Returned” were right. 2 more have no outcome."
+    )
     assert app.column("Accuracy type")[:4] == ["True positive", "False negative", "False positive", "True negative"]
     assert app.column("Model prediction")[-4:] == ["Returned", "Didn’t", "Returned", "Didn’t"]
     assert app["rows-used"].text() == "sugar_cubes.csv · 323 of 327 rows used"
@@ -125,9 +128,9 @@ def test_more_figures_start_closed_and_never_show_another_cutoff_s_interval(cube
     assert "TN / (TN + FP)" in cubes["further-figures"].tip_of(0)
     assert cubes.sheet("further-figures")["F2"][1]
     cubes["cutoff-slider"].setValue(60)
-    assert cubes.sheet("further-figures")["F2"][1] == cubes["figure-f1"].interval.text() == ""
+    assert cubes.sheet("further-figures")["F2"][1] == cubes.sheet("further-figures")["F1"][1] == ""
     cubes.wait()
-    assert cubes["figure-f1"].interval.text()
+    assert cubes.sheet("further-figures")["F1"][1]
 
 
 def test_a_narrow_interval_gives_its_value_the_same_digits(app, write):

@@ -16,11 +16,11 @@ def test_only_a_file_with_a_time_or_a_reference_has_the_tab(app, write):
     app.open(write(APRIL.to_csv(index=False)))
     assert "Over time" not in app.tabs()
     app.will_choose(write(MARCH.to_csv(index=False), "march.csv"))
-    app.menu("Compare with a reference file…")
+    app.menu("With a reference file…")
     assert app.tabs(VIEWS) == ["Against the reference", "What moved"]
 
     app.will_choose(write(MARCH.drop(columns="score").to_csv(index=False), "raw.csv"))
-    app.menu("Compare with a reference file…")
+    app.menu("With a reference file…")
     assert "raw.csv has no column “score”" in app.message()
     app.click("Reference: march.csv")
     assert "Over time" not in app.tabs()
@@ -61,7 +61,7 @@ def test_a_validation_of_the_sample(app):
 def test_reloading_reads_the_reference_again(app, write):
     app.open(write(APRIL.to_csv(index=False)))
     app.will_choose(write(MARCH.to_csv(index=False), "march.csv"))
-    app.menu("Compare with a reference file…")
+    app.menu("With a reference file…")
     app.tab("What moved", VIEWS)
     assert app.sheet("what-moved")["score"][1] == "Changed"
     write(APRIL.to_csv(index=False), "march.csv")

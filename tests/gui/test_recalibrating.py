@@ -64,15 +64,13 @@ def test_points_are_offered_the_way_to_probabilities(app, write):
     app.open(write(MARCH[["actual"]].assign(score=MARCH["amount"]).to_csv(index=False)))
     app.tab("Calibration")
     assert "plain scores" in app["calibration-verdict"].text()
-    app.pick("recalibration-method", "In steps (isotonic)")
-    app.click("recalibrate")
+    app.menu("In steps (isotonic), which needs a few thousand rows")
     assert names(app) == ["score", "Isotonic recalibration of score"]
     assert float(app.sheet("calibration-figures")["Brier score"][0]) < np.var(MARCH["actual"] == "yes")
 
 
 def test_removing_a_fit_removes_its_recalibration(app):
     app.click("Fit: who returns?")
-    app.tick("fit-terms", "Age", "Earlier visits")
     app.click("fit")
     app.tab("Calibration")
     app.click("recalibrate")

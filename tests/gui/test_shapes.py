@@ -74,7 +74,7 @@ def test_dropped_files_are_compared_and_do_not_follow_to_other_data(app, write):
 def test_files_that_disagree_leave_the_open_one_as_it_was(app, write):
     app.open(write(one_model(FIRST).to_csv(index=False)))
     app.will_choose(write(one_model(SECOND, 1 - ACTUAL).to_csv(index=False), "other.csv"))
-    app.menu("Add predictions from other files…")
+    app.menu("With other models’ files…")
     assert "disagree" in app.message()
     assert app.counts == counts(ACTUAL, FIRST >= 0.5)
 

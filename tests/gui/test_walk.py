@@ -14,9 +14,9 @@ STEPS = int(os.environ.get("SUGARCUBE_WALK_STEPS", "80"))
 SEED = int(os.environ.get("SUGARCUBE_WALK_SEED", "1"))
 CELLS = ("True positive", "False positive", "False negative", "True negative")
 TABS = {
-    "two": {"Overview", "Curves", "Cutoff", "Compare", "Segments"},
-    "several": {"Overview", "Classes", "Compare", "Segments"},
-    "amounts": {"Overview", "Residuals", "Compare", "Segments"},
+    "two": {"Overview", "Curves", "Cutoff", "Segments"},
+    "several": {"Overview", "Classes", "Segments"},
+    "amounts": {"Overview", "Residuals", "Segments"},
 }
 SUB_TABS = {
     ("two", "Compare"): ("compare-charts", {"Precision and recall", "ROC"}),
@@ -188,7 +188,7 @@ class Walk:
         shown = list(kinds if only == "All" else kinds[kinds == only])
         assert (app["rows"].model().rowCount(), app.column("Accuracy type", 60)) == (len(shown), shown[:60])
         assert app.counts == (tp, fp, fn, tn)
-        assert float(app.shown("f1")) == pytest.approx(2 * tp / (2 * tp + fp + fn), abs=5.1e-4)
+        assert f"catches {tp:,} of the {tp + fn:,} " in app["overview-lead"].text()
 
     def check(self):
         app, task = self.app, self.task

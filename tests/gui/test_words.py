@@ -13,7 +13,7 @@ from gui.panes.chart_pane import ChartPane
 from tests.helpers import SAMPLES, evaluate
 from tests.months import MARCH
 
-CLINICAL = "Clinical: sensitivity, predictive value"
+CLINICAL = "Clinical words: sensitivity, specificity"
 RICH = MARCH.assign(
     rival=MARCH["score"] ** 2, date=(np.datetime64("2026-01-01") + MARCH["id"].to_numpy() % 180).astype(str)
 )

@@ -82,7 +82,7 @@ def roc(drawn, case):
 @checks("precision-recall")
 def precision_recall(drawn, case):
     drawn.axes(f"Recall of “{POSITIVE}”", "Precision")
-    drawn.straight("No skill", lambda x: case.rows.mean(case.rows.y))
+    drawn.straight("Guessing", lambda x: case.rows.mean(case.rows.y))
     for line, rows in _model_curves(drawn, case, "recall", "precision", ("precision", "average_precision")):
         precision, recall, _ = sk.precision_recall_curve(rows.y, rows.ranks, **rows.weighted)
         drawn.follows(replace(line, x=line.x[2::2], y=line.y[2::2]), recall[-2::-1], precision[-2::-1], case.large)

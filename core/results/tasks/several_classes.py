@@ -1,5 +1,7 @@
 """Presents a model of several classes."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.analysis.study import Study
@@ -8,6 +10,7 @@ from core.decisions.model import Model
 from core.evaluation.base import UNKNOWN
 from core.metrics import classes
 from core.metrics.metric import Effort, Estimate, Metric
+from core.results.figures import value_text
 from core.results.note import Note
 from core.results.plain import Json, plain_number, plain_result
 from core.results.rows.columns import ACCURACY, BLANK, PREDICTION, Added, Rows
@@ -15,7 +18,7 @@ from core.results.rows.row_sets import Correct, InClassCell, RowSet
 from core.results.sheet import Sheet
 from core.results.sheets import classes_sheet, confusion_sheet
 from core.results.tasks.presenter import Presenter, what_classifiers_hold
-from core.wording import amount, counted, listed, percent, quoted
+from core.wording import amount, counted, listed, quoted
 from core.words import worded
 
 MOST_CLASSES_IN_A_TABLE = 12
@@ -24,17 +27,18 @@ MOST_ROW_SETS = 50
 
 class SeveralClasses(Presenter):
     title = "Several classes"
-    headlines = (classes.accuracy, classes.balanced_accuracy, classes.f1_macro, classes.f1_weighted)
+    headlines = (classes.accuracy, classes.balanced_accuracy, classes.f1_macro)
     segment_metric = classes.accuracy
 
     def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str:
         if metric is not classes.accuracy:
-            return metric.meaning if metric is classes.balanced_accuracy else ""
+            return metric.meaning
         matrix = model.multiclass.matrix
         sizes = matrix.counts.sum(1)
+        share = value_text(metric, replace(result, value=sizes.max() / sizes.sum()))
         return (
             f"{amount(matrix.counts.trace())} of {amount(sizes.sum())} rows were predicted correctly. "
-            f"Always guessing {quoted(matrix.labels[sizes.argmax()])} gets {percent(sizes.max() / sizes.sum())}."
+            f"Always guessing {quoted(matrix.labels[sizes.argmax()])} gets {share}."
         )
 
     def decision(self, model: Model) -> str:

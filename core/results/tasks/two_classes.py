@@ -26,7 +26,7 @@ from core.results.calibration import (
     plain_calibration,
     plain_recalibration,
 )
-from core.results.figures import follows_prevalence
+from core.results.figures import follows_prevalence, value_text
 from core.results.note import Note, Remedy
 from core.results.plain import Json, plain_number
 from core.results.rows.columns import ACCURACY, ACCURACY_TYPE, BLANK, PLACE, PREDICTION, Added, Rows
@@ -54,7 +54,21 @@ _PREDICTIVE_VALUES = (counts.precision, counts.npv)
 _IS_CORRECT = np.array([*(cell.is_correct for cell in Cell), BLANK], np.int8)
 
 
-def _counts_behind(metric: Metric, model: Model) -> str:
+def _predictions_right(model: Model, flagged: bool) -> str:
+    """Rows with no outcome are predicted too, and the row table counts them, so they are owned up to."""
+    evaluation, found = model.binary, model.counts
+    name, right, wrong = (
+        (evaluation.positive, found.tp, found.fp) if flagged else (evaluation.negative, found.tn, found.fn)
+    )
+    text = f"{amount(right)} of {counted(right + wrong, 'prediction')} of {quoted(name)} "
+    text += "was right." if right == 1 else "were right."
+    if not evaluation.counted:
+        return f"By weight, {text}"
+    pending = (found.pending.fp if flagged else found.pending.tn) if found.pending else 0
+    return text + f" {amount(pending)} more {'has' if pending == 1 else 'have'} no outcome." * bool(pending)
+
+
+def _counts_behind(metric: Metric, result: Estimate, model: Model) -> str:
     evaluation = model.binary
     found, name = model.counts.at_prevalence(evaluation.prevalence), quoted(evaluation.positive)
     rows = "rows" if evaluation.counted else "weighted rows"
@@ -63,10 +77,8 @@ def _counts_behind(metric: Metric, model: Model) -> str:
         cases, cells = in_real_use(model)
         predicted, right, wrong = (name, Cell.TP, Cell.FP) if metric is counts.precision else (other, Cell.TN, Cell.FN)
         return f"{cases}, {cells[right] + cells[wrong]:,} would be predicted {predicted}, {cells[right]:,} rightly."
-    if metric is counts.npv:
-        return f"{amount(found.tn)} of the {amount(found.tn + found.fn)} {rows} predicted {other} really were."
-    if metric is counts.precision:
-        return f"{amount(found.tp)} of the {amount(found.tp + found.fp)} {rows} predicted {name} really were."
+    if metric in _PREDICTIVE_VALUES:
+        return _predictions_right(model, flagged=metric is counts.precision)
     if metric is counts.recall:
         found = model.counts
         return f"{amount(found.tp)} of the {amount(found.positives)} {rows} that really were {name} were caught."
@@ -75,7 +87,8 @@ def _counts_behind(metric: Metric, model: Model) -> str:
         return f"{amount(found.tn)} of the {amount(found.negatives)} {rows} that really were {other} were cleared."
     if metric is counts.accuracy:
         larger = name if found.positives > found.negatives else other
-        return f"Always guessing {larger} gets {percent(max(found.positives, found.negatives) / found.total)}."
+        share = value_text(metric, replace(result, value=max(found.positives, found.negatives) / found.total))
+        return f"The share of rows predicted rightly. Always guessing {larger} gets {share}."
     return ""
 
 
@@ -88,7 +101,7 @@ class TwoClasses(Presenter):
 
     @property
     def headlines(self) -> tuple[Metric, ...]:
-        others = by_words((counts.accuracy, counts.f1), (counts.precision, counts.npv))
+        others = by_words((counts.accuracy,), (counts.precision, counts.npv))
         return (*counts.leading_pair(), *others)
 
     def headlines_for(self, evaluation: Evaluation) -> tuple[Metric, ...]:
@@ -109,7 +122,7 @@ class TwoClasses(Presenter):
     def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str:
         if has_review(model) and metric in RULE_OUT_METRICS:
             return two_cutoffs_meaning(metric, model)
-        text, prevalence = _counts_behind(metric, model), model.binary.prevalence
+        text, prevalence = _counts_behind(metric, result, model), model.binary.prevalence
         if prevalence and follows_prevalence(metric, model.binary) and metric not in _PREDICTIVE_VALUES:
             return f"At {percent(prevalence, 4)} prevalence. {text}".strip()
         return text
@@ -193,7 +206,8 @@ class TwoClasses(Presenter):
 
     def main_row_sets(self, study: Study) -> list[RowSet]:
         zones = self.further_row_sets(study)
-        return [*map(InCell, Cell), *zones[1:-1]] if study.has_outcomes else zones
+        to_work_on = zones[:1] if study.model.capacity else []
+        return [*to_work_on, *map(InCell, Cell), *zones[1:-1]] if study.has_outcomes else zones
 
     def further_row_sets(self, study: Study) -> list[RowSet]:
         reviewed = [Zone.REVIEW] * isinstance(study.model.rule, Zones)

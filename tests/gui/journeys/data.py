@@ -110,7 +110,7 @@ def a_file_for_each_model(app, write):
     own = MARCH[["id", "actual", "score"]]
     app.open(write(own.to_csv(index=False)))
     app.will_choose(write(own.assign(score=own["score"] ** 2)[::-1].to_csv(index=False), "rival.csv"))
-    app.menu("Add predictions from other files…")
+    app.menu("With other models’ files…")
     app.pick("prediction", "rival")
     app.type("cutoff", "0.3")
 

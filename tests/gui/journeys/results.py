@@ -131,7 +131,7 @@ def a_recalibration(app, write):
 @journey("reference-rows time-metric period drift-column")
 def some_rows_as_the_reference(app, write):
     app.open(write(MARCH.assign(day=np.datetime64("2026-03-01") + np.arange(600) // 10).to_csv(index=False)))
-    app.menu("Compare with some rows…")
+    app.menu("With some rows of this file…")
     app.pick("column", "day")
     app.type("value", "before 2026-04")
     app.tab("By period", "over-time-views")
@@ -148,7 +148,7 @@ def forecasts_against_a_file(app, write):
     own["forecast"] = own["actual"] + MARCH["age"] / 3 - 15
     app.open(write(own[400:].to_csv(index=False)))
     app.will_choose(write(own[:400].to_csv(index=False), "earlier.csv"))
-    app.menu("Compare with a reference file…")
+    app.menu("With a reference file…")
     app.menu("Only some rows of the reference file…")
     app.pick("column", "week")
     app.type("value", "2025")
@@ -159,7 +159,7 @@ def forecasts_against_a_file(app, write):
 @journey("term test-size seed cutoff")
 def a_fit(app, write):
     app.click("Fit: who returns?")
-    app.tick("fit-terms", "Age", "Member")
+    app.tick("fit-terms", "Earlier visits")
     app.type("test-share", "25")
     app.type("seed", "7")
     app.click("fit")
@@ -169,7 +169,7 @@ def a_fit(app, write):
 @journey("term top")
 def a_fit_with_a_capacity(app, write):
     app.click("Fit: who returns?")
-    app.tick("fit-terms", "Age", "Member")
+    app.tick("fit-terms", "Earlier visits")
     app.click("fit")
     app.tab("Cutoff")
     app.click("rule-top")
@@ -179,7 +179,6 @@ def a_fit_with_a_capacity(app, write):
 @journey("term axes colour-by")
 def a_coloured_fit(app, write):
     app.click("Fit: sales")
-    app.tick("fit-terms", "TV")
     app.click("fit")
     app.chart_menu("fit-line", "Radio")
     app.chart_menu("fit-line", "Log axes")
@@ -188,7 +187,7 @@ def a_coloured_fit(app, write):
 @journey("words")
 def clinical_words(app, write):
     app.open(write(MARCH.to_csv(index=False)))
-    app.menu("Clinical: sensitivity, predictive value")
+    app.menu("Clinical words: sensitivity, specificity")
 
 
 @journey(
