@@ -99,7 +99,7 @@ class Document:
         parts: list[tuple[Topic | None, object, Callable[[], Iterable[Section]]]] = [
             (None, study.has_outcomes, self.siblings),
             (None, study.has_outcomes, self.standing),
-            (None, True, self._fit),
+            (None, True, self.fit),
             (Topic.DETAILS, True, lambda: map(self._model_section, study.models)),
             (Topic.DIFFERENCES, study.has_outcomes, self._comparisons),
             (Topic.WEAK_SPOTS, self.results.with_weak_spots, self.weak_spots),
@@ -108,7 +108,7 @@ class Document:
         ]
         return [one for topic, applies, tell in parts if applies and topic not in self.omitted for one in tell()]
 
-    def _fit(self) -> Iterator[Section]:
+    def fit(self) -> Iterator[Section]:
         if fit := self.results.study.model.fit:
             tables = (fits.coefficients_sheet(fit), fits.fits_sheet(self.results, [fit]))
             title = f"{'Logistic' if fit.positive else 'Linear'} fit"

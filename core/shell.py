@@ -54,6 +54,18 @@ def shell_line(words: Iterable[str]) -> str:
     return " ".join(map(_for_powershell if is_powershell() else _for_bash, words))
 
 
+def shell_lines(words: Iterable[str], width: int) -> str:
+    """For paper, where a line that wraps by itself can't be copied. Lines break before a flag."""
+    parts: list[list[str]] = [[]]
+    for word in words:
+        parts += [[]] * word.startswith("--")
+        parts[-1].append(word)
+    lines = [shell_line(parts[0])]
+    for part in map(shell_line, parts[1:]):
+        lines[-1:] = [f"{lines[-1]} {part}"] if len(lines[-1]) + len(part) < width - 4 else [lines[-1], part]
+    return (" `\n  " if is_powershell() else " \\\n  ").join(lines)
+
+
 def flag_words(flag: str, text: str) -> list[str]:
     """An empty value, or one that looks like a flag, is joined to its own."""
     return [flag, text] if text and not text.startswith("-") else [f"{flag}={text}"]

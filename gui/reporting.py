@@ -9,7 +9,7 @@ from core.analysis.exhibits import with_exhibit
 from core.analysis.study import Study
 from core.export.clipboard import Clip, table_clip
 from core.report.contents import table_of
-from core.report.findings import main_figures
+from core.report.main_table import main_figures
 from core.report.tables import MAIN_FIGURES, TABLES
 from core.report.views import ViewKind, usual_title
 from core.results.results import Results

@@ -55,7 +55,7 @@ def _pictures(blocks: Sequence[Block]) -> Iterator[Picture]:
 
 def report_bytes(path: Path, study: Study, command: Command | None, effort: Effort = Effort.FULL) -> bytes:
     """In the format that the path asks for."""
-    blocks = report_blocks(study, command, effort)  # type: ignore[arg-type]
+    blocks = report_blocks(study, command, effort)
     if path.suffix.lower() != WORD:
         return _page(blocks, {one: figure_of(one.kinds, one.study, "svg", effort).content for one in _pictures(blocks)})
     from core.export.word import word_bytes

@@ -52,7 +52,7 @@ _LOOKS = {
     "List Bullet": (10, INK, 0, 3),
     "Aside": (9, MUTED, 0, 6),
     "Warning": (10, INK, 4, 6),
-    "Command": (9, INK, 2, 6),
+    "Command": (8, INK, 2, 6),
     "Bibliography": (9, INK, 0, 3),
     CAPTION: (9, INK, 8, 4),
     CHART: (10.5, INK, 6, 0),
@@ -148,7 +148,11 @@ def _parts(sheet: Sheet) -> Iterator[dict[int, int]]:
     parts = [[0]]
     for place in range(1, len(needs)):
         if len(parts[-1]) > 1 and sum(needs[one][0] for one in (*parts[-1], place)) > 0.92 * TEXT_WIDTH:
-            parts.append([0])
+            # The models' columns of one figure, such as "Bias: a" and "Bias: b", stay together if they can.
+            figure = sheet.headers[place].partition(": ")[0]
+            start = next((at for at, one in enumerate(parts[-1]) if sheet.headers[one].startswith(f"{figure}: ")), 0)
+            at = start if start > 1 else len(parts[-1])
+            parts[-1:] = [parts[-1][:at], [0, *parts[-1][at:]]]
         parts[-1].append(place)
     for part in parts:
         widths = {place: needs[place][0] for place in part}
@@ -203,9 +207,9 @@ def _add_picture(document: Document, picture: Picture, parts: Sequence[Image]) -
         shape = run.add_picture(io.BytesIO(image.content), *(Inches(scale * side) for side in image.inches))
         shape._inline.docPr.set("descr", _legal(picture.caption))
         if place:
-            document.add_paragraph(f"Figure {picture.number}, continued", CAPTION)
+            document.add_paragraph(f"Chart {picture.number}, continued", CAPTION)
         else:
-            _add_caption(document, "Figure", picture.number, picture.caption)
+            _add_caption(document, "Chart", picture.number, picture.caption)
 
 
 def word_bytes(blocks: Sequence[Block], images: dict[Picture, list[Image]]) -> bytes:
@@ -220,7 +224,7 @@ def word_bytes(blocks: Sequence[Block], images: dict[Picture, list[Image]]) -> b
             paragraph = document.add_paragraph(_legal(block.text), STYLES[block.role])
             if isinstance(before, Table) and not before.note and block.role is not Role.HEADING:
                 paragraph.paragraph_format.space_before = Pt(8)
-            if isinstance(after, Picture):
+            if isinstance(after, Picture) or (block.role is Role.PLAIN and isinstance(after, Table)):
                 paragraph.paragraph_format.keep_with_next = True
     document.save(file)
     return file.getvalue()

@@ -1,6 +1,7 @@
 """The machinery of intervals. Everything random is seeded, and resamples counts in place of rows."""
 
 import math
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -52,12 +53,16 @@ def _typical_weights(totals: Floats, squares: Floats, classes: Ints) -> Floats:
     return overall
 
 
+def _with_count(method: Method, draws: int) -> Method:
+    return replace(method, text=f"{method.text} of {draws:,} resamples")
+
+
 def percentile_interval(value: float, draws: Floats) -> Estimate:
-    draws = draws[~np.isnan(draws)]
+    method, draws = _with_count(methods.BOOTSTRAP, len(draws)), draws[~np.isnan(draws)]
     if len(draws) < 100:
         return Estimate(value, no_interval="it is undefined in most resamples")
     low, high = np.quantile(draws, (0.025, 0.975), method="nearest")
-    return Estimate(value, float(low), float(high), method=methods.BOOTSTRAP)
+    return Estimate(value, float(low), float(high), method=method)
 
 
 def wilson(share: Amount, rows: Amount) -> tuple[Amount, Amount]:
@@ -109,7 +114,7 @@ def bootstrap_test(difference: float, draws: Floats, method: Method = methods.PA
     found = percentile_interval(difference, draws)
     if found.interval is None or not np.isfinite(found.interval).all():
         return Estimate(difference, no_interval="there are too few rows to bound it")
-    draws = draws[~np.isnan(draws)]
+    method, draws = _with_count(method, len(draws)), draws[~np.isnan(draws)]
     beyond = int(min(np.sum(draws <= 0), np.sum(draws >= 0)))
     p_value = min(1.0, 2 * (beyond + 1) / (len(draws) + 1))
     low, high = min(found.interval[0], difference), max(found.interval[1], difference)

@@ -34,7 +34,7 @@ def models_in(kind: ChartKind, study: Study) -> tuple[str, ...]:
 
 
 def caption_of(kinds: Sequence[ChartKind], study: Study) -> str:
-    """Several charts are panels of one figure. One without headings needs its caption to give its cutoffs and rows."""
+    """Several charts are panels of one picture. One without headings needs its caption to give its cutoffs and rows."""
     has_headings, shown = study.analysis.looks.style.headings, [models_in(kind, study) for kind in kinds]
     names_each = len(study.models) > 1 and (has_headings or len(set(shown)) > 1 or any(kind.model for kind in kinds))
     texts = []
@@ -43,6 +43,15 @@ def caption_of(kinds: Sequence[ChartKind], study: Study) -> str:
         texts.append(f"{letter}: " * (len(kinds) > 1) + f"{title_for(kind, study)}{whose}.")
     every_model = set(shown) != {(study.model.name,)}
     return " ".join(texts if has_headings else (*texts, setting(study, every_model)))
+
+
+def without_title(kinds: Sequence[ChartKind], study: Study) -> Study:
+    """A lone chart's caption names it, so it is drawn with no title but the user's own."""
+    looks = study.analysis.looks
+    if len(kinds) > 1:
+        return study
+    style = replace(looks.style, titles=((kinds[0].name, ""), *looks.style.titles))
+    return replace(study, analysis=replace(study.analysis, looks=replace(looks, style=style)))
 
 
 class Names:

@@ -1,6 +1,7 @@
 """The report as a run of blocks. The web page and the Word file are the same blocks, so they can't differ."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -13,27 +14,34 @@ from core.charts.catalog import panels_of
 from core.charts.chart import ChartKind
 from core.charts.over_time import over_time
 from core.document import Document, Section
+from core.evaluation.rule import Cutoff
 from core.metrics.metric import Effort
 from core.problems import InputError
 from core.progress import checkpoint
 from core.reading.files import checksum_as_read
-from core.report.captions import Names, caption_of, models_in, title_for
-from core.report.findings import differing, findings, main_figures
+from core.report.captions import Names, caption_of, models_in, title_for, without_title
+from core.report.chapters import Chapter, chapters
+from core.report.findings import differing, findings
+from core.report.main_table import main_figures
 from core.report.methods import MethodsParagraph, methods_paragraph
-from core.report.tables import MAIN_FIGURES, TENTHS
+from core.report.tables import MAIN_FIGURES, TABLES, TENTHS
+from core.report.topics import usual_report_title
 from core.report.views import view_named
 from core.results.code.rule import has_rule, rule_code
 from core.results.code.sentence import Sentence
 from core.results.code.sql import Sql
 from core.results.in_full import footnotes, in_full, setting
+from core.results.presenting import presenter
 from core.results.results import Results
 from core.results.segments.weak_spots import can_search
 from core.results.sheet import Sheet
-from core.shell import shell_name
+from core.shell import shell_lines, shell_name
 from core.wording import for_readers, quoted
 
 # Longer code is for a file of its own.
 LONGEST_RULE = 3_000
+# So many letters of code fit across a page.
+CODE_WIDTH = 90
 
 
 class Role(StrEnum):
@@ -79,7 +87,7 @@ def table_of(sheet: Sheet, setting: str, number: int = 0, minus: str = "-") -> T
 
 
 def _results(study: Study, effort: Effort) -> Results:
-    searches = effort is Effort.FULL and Topic.WEAK_SPOTS not in study.analysis.looks.omitted and can_search(study)
+    searches = effort is Effort.FULL and study.analysis.looks.reports(Topic.WEAK_SPOTS) and can_search(study)
     return Results(study, effort, with_weak_spots=searches)
 
 
@@ -115,6 +123,30 @@ class Report:
             titled = self.names.in_sheet(replace(sheet, title=sheet.title or section.title or sheet.headers[0]))
             self.blocks.append(table_of(titled, self.names.in_text(setting), self._next(Table), "−"))
 
+    def unsaid(self, texts: Iterable[str]) -> list[str]:
+        said = "\n".join(block.text for block in self.blocks if isinstance(block, Text))
+        return [text for text in texts if self.names.in_text(for_readers(text)) not in said]
+
+    def tell_if_new(self, section: Section, setting: str = "") -> None:
+        """Without what the findings, an added view or another section have said."""
+        printed = {(sheet.headers, sheet.rows) for one in self.told for sheet in one.sheets}
+        sheets = tuple(one for one in section.sheets if (one.headers, one.rows) not in printed)
+        self.tell(replace(section, paragraphs=tuple(self.unsaid(section.paragraphs)), sheets=sheets), setting)
+
+    @contextmanager
+    def under(self, heading: str) -> Iterator[None]:
+        """A heading with nothing under it is left out."""
+        place = len(self.blocks)
+        yield
+        self.blocks[place:place] = [Text(self.names.in_heading(heading), Role.HEADING)] * (len(self.blocks) > place)
+
+    def add(self, chapter: Chapter, setting: str = "") -> None:
+        with self.under(chapter.title):
+            for section in chapter.sections:
+                self.tell_if_new(section, setting)
+            for kind, study in chapter.charts:
+                self.draw([kind], study, if_new=True)
+
     def draw(self, kinds: Sequence[ChartKind], study: Study, if_new: bool = False) -> None:
         analysis = study.analysis
         bands = {segments: (analysis.segment_by, analysis.edges), over_time: analysis.looks.period}
@@ -125,7 +157,9 @@ class Report:
         self.drawn |= keys
         caption = caption_of(kinds, study)
         self.told += [Section(kind.title, methods=kind.methods) for kind in kinds]
-        self.blocks.append(Picture(self._next(Picture), self.names.in_text(caption), kinds, study))
+        self.blocks.append(
+            Picture(self._next(Picture), self.names.in_text(caption), kinds, without_title(kinds, study))
+        )
 
     def exhibit(self, exhibit: Exhibit, study: Study) -> list[Section]:
         """Gives those of its sections that conclude something, under its own title."""
@@ -152,72 +186,85 @@ class Report:
         return [replace(one, title=title) for one in self.told[start:] if one.concludes]
 
 
-def _open_with_findings(report: Report, document: Document) -> list[str]:
+def _open_with_findings(report: Report, results: Results, following: Sequence[Chapter]) -> None:
     """The findings, the first table and the user's own views, whose conclusions are findings too."""
-    study, place = document.results.study, len(report.blocks)
+    study, place = results.study, len(report.blocks)
     if study.has_outcomes:
-        report.tell(Section("", sheets=(main_figures(document.results),)), MAIN_FIGURES.setting(study))
+        report.tell(Section("", sheets=(main_figures(results),)), MAIN_FIGURES.setting(study))
     added = [one for exhibit in study.analysis.exhibits for one in report.exhibit(exhibit, study)]
     later, report.blocks = report.blocks[place:], report.blocks[:place]
-    found = findings(document, added, report.names)
-    report.state(Role.BULLET, *found)
+    leading, others = (
+        [replace(one, title=report.names.in_heading(one.title)) for part in parts for one in part.sections]
+        for parts in ([one for one in following if one.leads], [one for one in following if not one.leads])
+    )
+    found = findings(results, leading, [*added, *others])
+    report.told.insert(1, found)
+    report.state(Role.BULLET, *found.paragraphs)
     report.blocks += later
-    return found
 
 
-def _tell_what_is_new(report: Report, sections: Sequence[Section], found: Sequence[str], study: Study) -> None:
-    """Without what the findings or an added view have said. A verdict stays with its table."""
-    printed = {(sheet.title, sheet.headers, sheet.rows) for section in report.told for sheet in section.sheets}
-    said = {text for section in report.told for text in section.paragraphs}
-    for section in sections:
-        sheets = tuple(one for one in section.sheets if (one.title, one.headers, one.rows) not in printed)
-        texts = [text for text in section.paragraphs if text not in said and not any(text in one for one in found)]
-        if not (sheets or texts):
-            report.told.append(section)
-            continue
-        is_detail = any(section.title == model.name for model in study.models)
-        whose = f" for {quoted(section.title)}" * (is_detail and len(study.models) > 1)
-        sheets = tuple(one if "“" in one.title else replace(one, title=one.title + whose) for one in sheets)
-        paragraphs = tuple(texts) if section.title == study.model.name else section.paragraphs
-        report.say(Role.HEADING, report.names.in_heading(section.title) + " in detail" * is_detail)
-        setting = TENTHS.setting(study) if section.title == TENTHS.title else ""
-        report.tell(replace(section, paragraphs=paragraphs, sheets=sheets), setting)
+def _details(results: Results) -> Iterator[Chapter]:
+    """Every table that the terminal would print, with the model in focus first."""
+    study = results.study
+    names = [model.name for model in study.models]
+    sections = Document(results, study.analysis.looks.omitted).sections
+    for section in sorted(sections, key=lambda one: one.title != study.model.name):
+        is_detail = section.title in names
+        whose = f" for {quoted(section.title)}" * (is_detail and len(names) > 1)
+        tables = tuple(one if "“" in one.title else replace(one, title=one.title + whose) for one in section.sheets)
+        yield Chapter(section.title + " in detail" * is_detail, [replace(section, sheets=tables)])
+
+
+def _tell_rule(report: Report, results: Results) -> None:
+    """In words if the findings don't give the whole of it, with what it is expected to do."""
+    study, model, reports = results.study, results.study.model, results.study.analysis.looks.reports
+    is_in_findings = isinstance(model.rule, Cutoff) and not (model.fit or model.is_derived)
+    with report.under("The rule"):
+        for language, role, wanted in (
+            (Sentence, Role.PLAIN, not is_in_findings),
+            (Sql, Role.CODE, reports(Topic.SQL)),
+        ):
+            try:
+                text = rule_code(study, language).text.strip() if wanted else ""
+            except InputError as error:
+                report.say(Role.QUIET, str(error))
+                continue
+            if len(text) > LONGEST_RULE:
+                report.say(Role.QUIET, f"{language.title}: too long to print here. Sugarcube can export it in full.")
+            else:
+                report.say(role, *([text] if role is Role.CODE else text.splitlines()))
+        report.tell_if_new(Section("", sheets=tuple(presenter(study).rule_tables(model, results.effort))))
+        for section in TABLES["expected"].tell(results) if results.search(model) else ():
+            report.tell_if_new(section)
 
 
 def _body(study: Study, effort: Effort) -> Report:
-    results, omitted = _results(study, effort), study.analysis.looks.omitted
-    document, report = Document(results, omitted), Report(effort, Names(study))
-    report.say(Role.TITLE, f"How good are the predictions in {document.file}?")
-    report.say(Role.QUIET, document.rows)
+    results, looks = _results(study, effort), study.analysis.looks
+    document, report = Document(results), Report(effort, Names(study))
+    report.say(Role.TITLE, looks.report_title or usual_report_title(study))
+    report.say(Role.QUIET, f"{study.analysis.data_name} · " * bool(looks.report_title) + document.rows)
     report.state(Role.WARNING, *document.warnings)
     report.say(Role.HEADING, "Findings")
-    found = _open_with_findings(report, document)
-    if Topic.CHARTS not in omitted:
-        place, panels = len(report.blocks), panels_of(study)
-        for kinds in filter(None, (panels * (len(panels) > 1), *([kind] for kind in document.charts))):
-            report.draw(kinds, study, if_new=len(kinds) == 1)
-        report.blocks[place:place] = [Text("Charts", Role.HEADING)] * (len(report.blocks) > place)
-    tenths = TENTHS.tell(results) if TENTHS.applies(study) and Topic.TENTHS not in omitted else ()
-    _tell_what_is_new(report, [*document.sections, *tenths], found, study)
-    if Topic.ASSUMPTIONS not in omitted:
-        report.say(Role.HEADING, "What was assumed and left out")
+    following = list(chapters(document))
+    _open_with_findings(report, results, following)
+    has_charts, panels = looks.reports(Topic.CHARTS), panels_of(study)
+    if has_charts and len(panels) > 1:
+        report.draw(panels, study)
+    for chapter in following:
+        report.add(chapter if has_charts else replace(chapter, charts=()))
+    if has_rule(study) and looks.reports(Topic.RULE):
+        _tell_rule(report, results)
+    for chapter in _details(results) if looks.reports(Topic.DETAILS) else ():
+        report.add(chapter)
+    if TENTHS.applies(study) and looks.reports(Topic.TENTHS):
+        report.add(Chapter(TENTHS.title, list(TENTHS.tell(results))), TENTHS.setting(study))
+    if has_charts and looks.reports(Topic.ALL_CHARTS):
+        report.add(Chapter("The other charts", (), [(kind, study) for kind in document.charts]))
+    if looks.reports(Topic.ASSUMPTIONS):
+        report.say(Role.HEADING, "What was assumed")
         report.say(Role.BULLET, *(f"{quoted(b)} is the column {quoted(a)}." for a, b in report.names.given.items()))
-        report.state(Role.BULLET, f"{document.rows}.", *document.assumptions)
+        report.state(Role.BULLET, *report.unsaid(document.assumptions))
     return report
-
-
-def _tell_rule(report: Report, study: Study) -> None:
-    report.say(Role.HEADING, "The rule")
-    for language, role in ((Sentence, Role.PLAIN), (Sql, Role.CODE)):
-        try:
-            text = rule_code(study, language).text.strip()
-        except InputError as error:
-            report.say(Role.QUIET, str(error))
-            continue
-        if len(text) > LONGEST_RULE:
-            report.say(Role.QUIET, f"{language.title}: too long to print here. Sugarcube can export it in full.")
-        else:
-            report.say(role, *([text] if role is Role.CODE else text.splitlines()))
 
 
 def _checksums(study: Study) -> Iterator[str]:
@@ -231,7 +278,7 @@ def _tell_command(report: Report, study: Study, command: Command) -> None:
     saved = " and the saved analysis, which carries the choices that have no flag" * ("analysis" in command.flags)
     report.say(Role.HEADING, "To repeat this")
     report.say(Role.PLAIN, f"Run this in {shell_name()}, in the folder that holds the data{saved}:")
-    report.say(Role.CODE, command.line(names_only=True))
+    report.say(Role.CODE, shell_lines(command.words(names_only=True), CODE_WIDTH))
     report.say(Role.QUIET, *_checksums(study))
 
 
@@ -247,14 +294,12 @@ def methods_of_main_figures(study: Study) -> MethodsParagraph:
     return methods_paragraph(study, sections if study.has_outcomes else ())
 
 
-def report_blocks(study: Study, command: Command, effort: Effort) -> Sequence[Block]:
+def report_blocks(study: Study, command: Command | None, effort: Effort) -> Sequence[Block]:
     """No data rows and no folder names are in it."""
-    report, omitted = _body(study, effort), study.analysis.looks.omitted
-    if has_rule(study) and Topic.RULE not in omitted:
-        _tell_rule(report, study)
-    if Topic.COMMAND not in omitted:
+    report, reports = _body(study, effort), study.analysis.looks.reports
+    if command and reports(Topic.COMMAND):
         _tell_command(report, study, command)
-    if Topic.METHODS not in omitted:
+    if reports(Topic.METHODS):
         methods = methods_paragraph(study, report.told, report.others)
         report.say(Role.HEADING, "Methods")
         report.say(Role.PLAIN, methods.text)

@@ -1,67 +1,36 @@
-"""What a reader who stops after the first page must know: a few sentences, and one table."""
+"""What a reader who stops after the first page must know, with each thing said once."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.analysis.study import Study
-from core.comparison.standing import deciding_metric
-from core.decisions.goal import FLAGGED, cutoff_metric
+from core.comparison.standing import Standing
 from core.document import Document, Section
+from core.evaluation.regression import Regression
 from core.evaluation.scope import filter_text
 from core.metrics import counts
 from core.metrics.metric import Effort, Estimate, Metric, Result
-from core.report.captions import Names
-from core.results.against_reference import has_both_outcomes
+from core.metrics.probability import brier
+from core.metrics.regression import bias, percent_bias, r2
+from core.report.chapters import minds_calibration
+from core.report.main_table import main_metrics
+from core.report.procedure import _origin
 from core.results.amounts.pooling import pooling_notes
-from core.results.amounts.skill import has_skills, skill_text
 from core.results.belonging import from_clusters
+from core.results.calibration import QUESTION, calibration_verdict
+from core.results.comparisons import p_text, standing_verdict, unalike_texts
 from core.results.figures import interval_text, label_of, positive_in_words, value_text
 from core.results.in_full import rule_of
-from core.results.over_time import time_metric
-from core.results.presenting import comparable_metrics, metrics_to_compare, presenter
+from core.results.presenting import metrics_to_compare, presenter
 from core.results.results import Results
 from core.results.rules import cautions
 from core.results.rules.money import days_covered, payoffs_method
-from core.results.rules.second_cutoff import second_figure_rows
 from core.results.rules.zones import floor_verdict
-from core.results.sheet import Entry, Figure, Sheet
 from core.results.sheets import gap_entries
 from core.wording import counted, joined, quoted
 
 _BY_VALUE = " Ranking by value puts larger sums before likelier cases, so it can look worse by the other figures."
-
-
-def _deciding_metrics(study: Study) -> Iterator[Metric]:
-    """Those that a verdict or a choice rests on: money, the contest of models, the goal, and the reference."""
-    if study.binary and study.binary.payoffs:
-        yield counts.value
-    if len(study.models) > 1 and (metric := deciding_metric(study.models, comparable_metrics(study))):
-        yield metric
-    if (goal := study.analysis.goal) and study.model.follows_goal:
-        yield from (cutoff_metric(key) for key in (goal.maximize, *(c.key for c in goal.conditions)) if key != FLAGGED)
-    if has_both_outcomes(study):
-        yield time_metric(study)
-
-
-def main_metrics(study: Study) -> list[Metric]:
-    own = presenter(study)
-    found = dict.fromkeys((*_deciding_metrics(study), *own.headlines_for(study.evaluation), *own.also_reported))
-    return [metric for metric in found if any(metric.applies_to(model.evaluation) for model in study.models)]
-
-
-def main_figures(results: Results) -> Sheet:
-    """A column for each model. A figure that no model has, such as adjusted R² without its predictors, is left out."""
-    study = results.study
-    metrics = results.asked or main_metrics(study)
-    figures = [results.figures(model, metrics) for model in study.models]
-    rows: list[tuple[Entry, ...]] = (
-        [("Rule" if study.analysis.top else "Cutoff", *map(rule_of, study.models))] if study.scored_models else []
-    )
-    for metric in metrics:
-        if metric in presenter(study).leading or any(isinstance(own[metric], Estimate) for own in figures):
-            rows.append((label_of(metric, study.evaluation), *(Figure(metric, own[metric]) for own in figures)))
-    rows += second_figure_rows(study.models, results.effort)
-    return Sheet(("Figure", *(model.name for model in study.models)), tuple(rows), title="The main figures")
 
 
 def _figure(metric: Metric, result: Result, study: Study) -> str:
@@ -71,22 +40,72 @@ def _figure(metric: Metric, result: Result, study: Study) -> str:
     return f"{text} {presenter(study).meaning(metric, result, study)}".strip()
 
 
-def _lead(results: Results) -> str:
-    """The figures behind the verdict on the models. Of two, the gap between them too."""
-    study = results.study
-    if not (found := results.standing(metrics_to_compare(results))):
-        return ""
-    metric, by_name = found.metric, {model.name: model for model in study.models}
+def _without_twins(found: Standing, study: Study) -> Standing:
+    """That a recalibration ranks as its original does is no news, and would pass for having changed nothing."""
+    if len({model.original for model in study.models}) == 1:
+        return found
+    originals = {model.name: model.original for model in study.models}
+
+    def rivals(names: tuple[str, ...]) -> tuple[str, ...]:
+        beside = (found.best, *names)
+        return tuple(name for name in names if originals[name] == name or originals[name] not in beside)
+
+    groups = {field: rivals(getattr(found, field)) for field in ("same", "close", "behind", "untested")}
+    return replace(found, **groups)  # type: ignore[arg-type]
+
+
+def _best(found: Standing, results: Results) -> str:
+    """The verdict on the models, with the figures behind it. Of two, the gap between them too."""
+    study, metric, by_name = results.study, found.metric, {model.name: model for model in results.study.models}
     ranked = (found.best, *found.same, *found.close, *found.untested, *found.behind)
     values = (f"{value_text(metric, by_name[name].figure(metric, Effort.NONE))} for {quoted(name)}" for name in ranked)
-    text = f" {label_of(metric, study.evaluation)} is {joined(values, 4)}"
-    why = _BY_VALUE * bool(by_name[found.best].valued)
-    gap = results.comparisons([metric])[0].differences[metric].result if len(ranked) == 2 and not found.same else None
-    if not (isinstance(gap, Estimate) and gap.interval):
-        return f"{text}.{why}"
-    if found.best == study.models[0].name:
-        gap = replace(gap, value=-gap.value, low=-gap.interval[1], high=-gap.interval[0])
-    return "{}, a difference of {} (95% interval {}).".format(text, *gap_entries(metric, gap)) + why
+    unalike = unalike_texts(study) if metric.follows_cutoff else []
+    text = " ".join((*unalike, standing_verdict(found, study), f"{label_of(metric, study.evaluation)} is "))
+    text += joined(values, 4)
+    if len(study.models) == 2 and not found.same:
+        (pair,) = results.comparisons([metric])
+        difference = pair.differences[metric]
+        if isinstance(gap := difference.result, Estimate) and gap.interval and gap.p_value is not None:
+            if found.best == pair.baseline:
+                gap = replace(gap, value=-gap.value, low=-gap.interval[1], high=-gap.interval[0])
+            p = p_text(difference, difference.p_value_holm or 0)
+            text += ", a difference of {} (95% interval {}, ".format(*gap_entries(metric, gap))
+            text += f"p {'= ' * p[0].isdigit()}{p})"
+    return f"{text}." + _BY_VALUE * bool(by_name[found.best].valued)
+
+
+def _recalibration(study: Study) -> str:
+    """What was wrong before it, if the model in focus is one."""
+    model = study.model
+    before = next((one for one in study.models if one.name == model.original), model)
+    if before is model or not before.binary.has_probabilities:
+        return ""
+    then, now = (value_text(brier, one.figure(brier, Effort.NONE)) for one in (before, model))
+    return (
+        f"Did the probabilities of {quoted(before.name)} hold as they came? {calibration_verdict(before.binary)} They "
+        f"were recalibrated, which took the {brier.label} from {then} to {now}. What follows is about the new ones."
+    )
+
+
+def _what_was_judged(results: Results) -> Iterator[str]:
+    """The rows, the rule, and where that came from."""
+    study, model = results.study, results.study.model
+    file = f" in {study.table.path.name}" * (not study.analysis.more_predictions)
+    text = f"{quoted(model.name)} was judged on {counted(model.evaluation.size)}"
+    text += f"{from_clusters(study, model.evaluation.judged)}{file}{days_covered(study)}."
+    if rule := rule_of(model):
+        share = value_text(counts.flagged_share, model.figure(counts.flagged_share, Effort.NONE))
+        text += f" It predicts {positive_in_words(study.roles)} {'for those' if model.capacity else 'when'} {rule}"
+        text += "." if model.binary.prevalence else f", which flags {share} of them."
+    yield text
+    set_on = (model.decision and model.decision.set_on) or study.analysis.carried_from
+    if rule and set_on and set_on != study.table.path.name and not results.search(model):
+        yield f"The rule was set on {set_on}, and is checked here unchanged."
+    elif rule and not model.capacity:
+        flatters = results.search(model) and not study.analysis.scenario.tune_on
+        yield f"The cutoff was {_origin(study, model).text}." + " Its figures may be lower on new data." * bool(
+            flatters
+        )
 
 
 def differing(own: Study, study: Study) -> str:
@@ -99,33 +118,55 @@ def differing(own: Study, study: Study) -> str:
     return f" ({', '.join(parts)})" * bool(parts)
 
 
-def findings(document: Document, added: Sequence[Section], names: Names) -> list[str]:
-    """Which model is best, how the one in focus does, and what the `added` views and the other sections conclude."""
-    results, study = document.results, document.results.study
-    own, model, in_depth = presenter(study), study.model, results.effort is Effort.FULL
+def _biases(results: Results) -> str:
+    """Of the models of amounts that clearly run high or low."""
     texts = []
-    if not study.has_outcomes:
-        texts = [f"{quoted(model.name)}: {own.decision(model)}. With no outcomes, it can't be judged."]
-        texts += own.rule_verdicts(model)
-    else:
-        judged = f"{quoted(model.name)} was judged on {counted(model.evaluation.size)}"
-        judged += from_clusters(study, model.evaluation.judged) + days_covered(study)
-        rule = rule_of(model)
-        texts.append(f"{judged}, and predicts {positive_in_words(study.roles)} when {rule}." if rule else f"{judged}.")
-        texts += [f"{payoffs_method(payoffs)}."] if (payoffs := study.analysis.scenario.payoffs) else []
-        leading = [metric for metric in own.leading if metric.applies_to(model.evaluation)]
-        texts += [_figure(metric, result, study) for metric, result in results.figures(model, leading).items()]
-        texts += [note.text for note in pooling_notes(study)]
-        if results.search(model) and not study.analysis.scenario.tune_on:
-            texts.append("The cutoff was chosen on these same rows, so its figures may be lower on new data.")
-        texts += [cautions.floor_caution(study, model)] if model.follows_goal and in_depth else []
-        texts += [*own.rule_verdicts(model), floor_verdict(study, model, results.effort)]
-        texts += own.verdicts(model, in_depth)
-        texts += [skill_text(results)] if has_skills(study) else []
-    titled = (replace(one, title=names.in_heading(one.title)) for one in document.sections if one.concludes)
+    for model in results.study.models if isinstance(results.study.evaluation, Regression) else ():
+        for metric, found in results.figures(model, (percent_bias, bias)).items():
+            if isinstance(found, Estimate) and found.interval:
+                way = f"{metric.spell(abs(found.value))} too {'high' if found.value > 0 else 'low'}"
+                texts += [f"{quoted(model.name)} runs {way}"] * (found.interval[0] * found.interval[1] > 0)
+                break
+    return f"On average, {joined(texts, 4)}, which is more than chance." * bool(texts)
+
+
+def _leading_figures(results: Results, told: str, decider: Metric | None) -> Iterator[str]:
+    """Without those that another finding gives, and without an R² that misleads."""
+    study = results.study
+    unsaid = (decider, bias, percent_bias, *[r2] * bool(pooling_notes(study)))
+    metrics = (one for one in presenter(study).leading if one.applies_to(study.evaluation) and one not in unsaid)
+    for metric, result in results.figures(study.model, metrics).items():
+        if not re.search(rf"\b{re.escape(metric.label)} (is|rose|fell)\b[^.]*against", told):
+            yield _figure(metric, result, study)
+
+
+def _conclusions(sections: Sequence[Section], known: Sequence[str]) -> list[str]:
     titles: dict[str, str] = {}
-    for section in (*added, *titled):
+    for section in sections:
         titles.setdefault(" ".join(section.paragraphs[: section.concludes]), section.title)
-    best = [one.paragraphs[0] for one in document.standing()] if study.has_outcomes else []
-    others = [f"{title}: {text}" for text, title in titles.items() if text and text not in best]
-    return list(filter(None, dict.fromkeys((*(text + _lead(results) for text in best), *texts, *others))))
+    return [f"{title}: {text}" for text, title in titles.items() if text and text not in known]
+
+
+def findings(results: Results, leading: Sequence[Section], others: Sequence[Section]) -> Section:
+    """Which model is best, what was judged, what the `leading` sections conclude, how it does, and the `others`."""
+    study = results.study
+    own, model, in_depth = presenter(study), study.model, results.effort is Effort.FULL
+    known = [one.paragraphs[0] for one in Document(results).standing()]
+    first = _conclusions(leading, known)
+    last = _conclusions(others, [*known, *(" ".join(one.paragraphs[: one.concludes]) for one in leading)])
+    if not study.has_outcomes:
+        unjudged = f"{quoted(model.name)}: {own.decision(model)}. With no outcomes, it can't be judged."
+        return Section("Findings", (unjudged, *own.rule_verdicts(model), *first, *last))
+
+    standing = results.standing(metrics_to_compare(results))
+    best = _best(_without_twins(standing, study), results) if standing else ""
+    texts = [best, _recalibration(study), " ".join(_what_was_judged(results))]
+    texts += [f"{payoffs_method(payoffs)}."] if (payoffs := study.analysis.scenario.payoffs) else []
+    texts += [*first, " ".join(_leading_figures(results, " ".join(first), standing.metric if standing else None))]
+    texts += [_biases(results), *(note.text for note in pooling_notes(study) if r2 in main_metrics(study))]
+    texts += [cautions.floor_caution(study, model)] if model.follows_goal and in_depth else []
+    texts += [*own.rule_verdicts(model), floor_verdict(study, model, results.effort)]
+    named, judges = f"Do the probabilities of {quoted(model.name)} hold?", in_depth and minds_calibration(model)
+    texts += [text.replace(QUESTION, named) if len(study.models) > 1 else text for text in own.verdicts(model, judges)]
+    methods = (*(standing.methods if standing else ()), *own.verdict_methods(model, judges))
+    return Section("Findings", tuple(filter(None, dict.fromkeys((*texts, *last)))), methods=methods)

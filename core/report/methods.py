@@ -1,7 +1,7 @@
 """The methods paragraph. It is read off the results that are handed over, so it names only what was used."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from core import VERSION
 from core.analysis.study import Study
@@ -9,12 +9,12 @@ from core.citing import Comparing, Method, Reference
 from core.document import Section
 from core.inference.estimate import SIGNIFICANCE, Estimate
 from core.report.procedure import dependence, steps
-from core.results.in_full import figures_in
-from core.results.sheet import Part
+from core.results.sheet import Figure, Part, Sheet
 from core.wording import joined, lowered, quoted
 
 # Of the later methods that serve more figures than this, the busiest is given last, for "the other figures".
-MOST_LISTED = 5
+MOST_LISTED = 7
+_AS_BEFORE = ", treated in the same way"
 
 
 @dataclass(frozen=True)
@@ -35,15 +35,31 @@ class _Uses:
 
     labels: dict[Method, dict[str, None]] = field(default_factory=dict)
 
-    def add(self, method: Method, label: str) -> None:
-        self.labels.setdefault(Method(method.text, method.references, method.after), {})[lowered(_inline(label))] = None
+    def add(self, method: Method, label: str, place: str = "") -> None:
+        """A figure that another method has served is told apart by its `place`."""
+        own, label = Method(method.text, method.references, method.after), lowered(_inline(label))
+        is_taken = any(label in labels for other, labels in self.labels.items() if other != own)
+        self.labels.setdefault(own, {})[label + f" in {quoted(place)}" * bool(is_taken and place)] = None
 
     def __str__(self) -> str:
         busy = [method for method, labels in list(self.labels.items())[1:] if len(labels) > MOST_LISTED]
         last = max(busy, key=lambda method: len(self.labels[method]), default=None)
-        parts = [f"for {joined(labels)} by {method}" for method, labels in self.labels.items() if method != last]
-        parts += [f"for the other figures by {last}"] if last else []
+        parts, afters = [], set[str]()
+        for method in sorted(self.labels, key=lambda one: one == last):
+            figures = "the other figures" if method == last else joined(self.labels[method])
+            is_again = method.after in afters and len(method.after) > len(_AS_BEFORE)
+            parts.append(f"for {figures} by {replace(method, after=_AS_BEFORE) if is_again else method}")
+            afters.add(method.after)
         return "; ".join(parts[:-1]) + "; and " * (len(parts) > 1) + parts[-1]
+
+
+def _placed_figures(sheet: Sheet) -> Iterator[tuple[Figure, str]]:
+    """Each with its column's header, if the row names the figure, and else with the table's title."""
+    for row in sheet.entries:
+        for header, entry in zip(sheet.headers, row, strict=True):
+            if isinstance(entry, Figure):
+                is_column = str(row[0]).startswith(entry.metric.label) and entry.part is Part.BOTH
+                yield entry, header if is_column else sheet.title
 
 
 def _own_sentences(study: Study, with_inference: bool) -> list[Method]:
@@ -56,10 +72,10 @@ def methods_paragraph(
     """`others` are the titles and studies of added views. What they did otherwise is told under their titles."""
     intervals, tests, further = _Uses(), _Uses(), list[Method]()
     for section in sections:
-        for figure in (figure for sheet in section.sheets for figure in figures_in(sheet)):
+        for figure, place in (one for sheet in section.sheets for one in _placed_figures(sheet)):
             found = figure.result
             if isinstance(found, Estimate) and found.interval and found.method and figure.part is not Part.VALUE:
-                intervals.add(found.method, figure.metric.label)
+                intervals.add(found.method, figure.metric.label, place)
         for method in (*section.methods, *(method for sheet in section.sheets for method in sheet.methods)):
             if isinstance(method, Comparing):
                 tests.add(method, method.figure)

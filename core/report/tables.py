@@ -8,7 +8,7 @@ from core.analysis.study import Study
 from core.charts.two_classes import has_both_classes
 from core.document import Document, Section, course_section
 from core.evaluation.multiclass import Multiclass
-from core.report.findings import main_figures
+from core.report.main_table import main_figures
 from core.results import sheets
 from core.results.against_reference import has_both_outcomes, usable_reference
 from core.results.amounts.coverage import has_intervals, intervals_sheet

@@ -17,7 +17,7 @@ from core.metrics import classes, counts
 from core.metrics.catalog import Figures
 from core.metrics.metric import Effort, Estimate, Metric, Unit
 from core.reading.table import Table
-from core.results.figures import caveat, difference_format, explanation, label_of
+from core.results.figures import caveat, difference_format, explanation, label_of, prevalence_remark
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Number, Part, Sheet
 from core.wording import percent, quoted, shortened, with_a_decimal
@@ -65,7 +65,7 @@ def tenths_sheet(evaluation: Binary) -> Sheet:
         return with_a_decimal(percent(value, 1))
 
     found = tenths(evaluation)
-    columns = (
+    columns: tuple[list[Number], ...] = (
         [Number(value, share) for value in found.share_flagged],
         [Number(value, partial(shown_cutoff, evaluation=evaluation)) for value in found.cutoffs.tolist()],
         list(map(Number, found.rows)),
@@ -74,9 +74,21 @@ def tenths_sheet(evaluation: Binary) -> Sheet:
         [Number(value, share) for value in found.recall],
         [Number(value, "{:.2f}×".format) for value in found.lift],
     )
-    headers = ("Top rows", "Cutoff", "Rows", "Positives", "Positive in this tenth", "Caught so far", "Lift so far")
+    headers: tuple[str, ...] = (
+        "Top rows",
+        "Cutoff",
+        "Rows",
+        "Positives",
+        "Positive in this tenth",
+        "Caught so far",
+        "Lift so far",
+    )
     first = "highest expected value" if evaluation.columns.is_gain else "most likely"
-    return Sheet(headers, tuple(zip(*columns, strict=True)), title=f"The rows in tenths, from the {first} down")
+    title = f"The rows in tenths, from the {first} down"
+    if evaluation.prevalence:  # The file's own counts would not give these shares.
+        columns, headers = columns[:2] + columns[4:], headers[:2] + headers[4:]
+        title += prevalence_remark(evaluation.prevalence)
+    return Sheet(headers, tuple(zip(*columns, strict=True)), title=title)
 
 
 def expectation_sheet(expected: Expectation, model: Model, is_held_out: bool) -> Sheet:

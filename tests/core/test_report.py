@@ -27,6 +27,7 @@ ACTUAL, WEAK, STRONG = synthetic()
 ROWS = np.arange(len(ACTUAL))
 TWO_MODELS = table(actual=ACTUAL, weak=WEAK, strong=STRONG, ward=ROWS // 8, w=ROWS % 3 + 0.5, half=ROWS % 2)
 WEAK_ONLY = ("--actual", "actual", "--prediction", "weak", "--cluster", "none")
+EVERYTHING = ("--include", "details,all-charts,tenths,sql")
 BOTH = (*WEAK_ONLY, "--prediction", "strong")
 AUTHORS = (
     *("Wilson", "DeLong", "Donner", "Tibshirani", "Hall", "MacKinnon", "McNemar", "Hartigan", "Holm", "Youden"),
@@ -87,7 +88,7 @@ def test_word_and_the_web_page_hold_the_same_document(tmp_path):
 def test_word_takes_any_text_and_goes_on_with_a_wide_table(write, tmp_path):
     classes = [f"<w:p>class_number_{number}" for number in range(12)]
     path = write(table(actual=classes * 3, predicted=classes * 2 + classes[::-1]))
-    evaluate(path, "--report", tmp_path / "r.docx", "--add-to-report", "classes", "--comment", "Bell\x07")
+    evaluate(path, "--report", tmp_path / "r.docx", "--add-to-report", "classes", "--comment", "Bell\x07", *EVERYTHING)
     word = docx.Document(tmp_path / "r.docx")
     assert "Bell\ufffd" in [one.text for one in word.paragraphs]
     grids = [one for one in word.tables if one.cell(0, 0).text.startswith("Actual")]
@@ -101,7 +102,7 @@ def test_word_cuts_a_long_chart_into_parts_of_half_a_page(write, tmp_path):
     evaluate(path, *WEAK_ONLY, "--segment", "store", "--chart-dpi", "72", "--report", tmp_path / "r.docx")
     word = docx.Document(tmp_path / "r.docx")
     assert max(shape.height.mm for shape in word.inline_shapes) < (297 - 2 * 22) / 2 - 10
-    assert sum(bool(re.fullmatch(r"Figure \d+, continued", one.text)) for one in word.paragraphs) == 1
+    assert sum(bool(re.fullmatch(r"Chart \d+, continued", one.text)) for one in word.paragraphs) == 1
     own = study(path, *WEAK_ONLY, "--segment", "store")
     parts = Subject(KINDS["segments"], own, Effort.NONE).styled(own.analysis.looks.style).cut_across(22)
     shown = [name for part in parts for _, name in ticks_of(part.y, 1, len)]
@@ -128,7 +129,7 @@ def test_a_report_is_not_written_under_another_format_s_name(tmp_path):
         ((*WEAK_ONLY, "--weight", "w"), "Wilson DeLong Tibshirani Korn", "sampling weights in “w”"),
         ((*WEAK_ONLY, "--prevalence", "2%"), "Wilson DeLong Tibshirani", "for recall and specificity by Wilson"),
         ((*BOTH, "--match", "recall"), "Wilson DeLong Tibshirani", "“strong” was set to match the recall of “weak”"),
-        ((*BOTH, "--recalibrate", "weak=isotonic"), "Wilson DeLong Tibshirani Holm", "judged by cross-fitting"),
+        ((*BOTH, "--recalibrate", "weak=isotonic"), "Wilson DeLong Tibshirani Holm Hall", "judged by cross-fitting"),
     ],
 )
 def test_the_methods_follow_the_choices(write, flags, authors, phrase):
@@ -139,7 +140,7 @@ def test_the_methods_follow_the_choices(write, flags, authors, phrase):
 
 def test_the_methods_name_nothing_that_was_not_used(write, told):
     labels = write(table(actual=ACTUAL, predicted=(WEAK > 0.5) * 1, other=(STRONG > 0.5) * 1))
-    both = study(labels, "--actual", "actual", "--prediction", "predicted", "--prediction", "other")
+    both = study(labels, "--actual", "actual", "--prediction", "predicted", "--prediction", "other", *EVERYTHING)
     assert named_in(methods_of_report(both)) == {"Wilson", "Donner", "Tibshirani", "McNemar"}
     assert named_in(methods_of_report(study(SAMPLES / "advertising.csv"))) <= {"Hall", "Hartigan", "Holm"}
     too_few = write("actual,score\n1,9\n0,7\n1,5\n0,2\n")
@@ -149,14 +150,14 @@ def test_the_methods_name_nothing_that_was_not_used(write, told):
 
 
 def test_a_reference_and_its_tests_are_named_only_where_they_are_told(csv):
-    own = study(csv(MARCH[::2]), "--reference", csv(MARCH, "march.csv"), "--segment", "zone")
+    own = study(csv(MARCH[::2]), "--reference", csv(MARCH, "march.csv"), "--segment", "zone", *EVERYTHING)
     phrases = ("a reference, march.csv", "population stability index", "Each segment was tested", "Weak spots")
     assert all(phrase in methods_of_report(own).text for phrase in phrases)
     assert not any(phrase in methods_of_main_figures(own).text for phrase in phrases)
 
 
 def test_each_citation_has_its_reference_and_no_other_is_listed(write):
-    methods = methods_of_report(study(write(TWO_MODELS), *BOTH, "--cluster", "ward", "--maximize", "f1"))
+    methods = methods_of_report(study(write(TWO_MODELS), *BOTH, "--cluster", "ward", "--maximize", "f1", *EVERYTHING))
     cited = set(re.findall(r"[(;] ?([A-Z]\w+)[^();,]*, (\d{4})", methods.text))
     assert cited == {re.match(r"(\w+).*?\((\d{4})\)", text).groups() for text in methods.references}
     assert {"Dimitriadis", "Vickers", "0.632", "Obuchowski", "MacKinnon"} <= named_in(methods)
@@ -225,7 +226,7 @@ def test_the_findings_give_counts_and_say_when_the_cutoff_flatters(write, told):
     cutoff = float(re.search("score ≥ ([\\d.]*\\d)", text)[1])
     frame = pd.DataFrame({"actual": ACTUAL, "flagged": cutoff <= WEAK})
     assert f"{frame.all(axis=1).sum()} of the {ACTUAL.sum()} rows that really were" in text
-    assert "chosen on these same rows" in text
+    assert "chosen on the same rows" in text
     assert "“strong” is better than “weak”" in text
 
 
@@ -256,7 +257,7 @@ def test_added_views_reach_the_findings_and_print_once(csv, told, tmp_path):
     assert len(captions) == len(set(captions))
     assert {"Recall by zone.", "Recall by age.", "Figures by age"} <= set(captions)
     evaluate(saved, "--segment=", "--figures", tmp_path / "f.xlsx")
-    assert openpyxl.load_workbook(tmp_path / "f.xlsx")["2 score by zone"]["A1"].value == "zone"
+    assert openpyxl.load_workbook(tmp_path / "f.xlsx")["score by zone"]["A1"].value == "zone"
 
 
 def test_an_added_view_keeps_its_own_colours_and_axes_and_takes_the_house_style(csv, tmp_path):
@@ -273,8 +274,8 @@ def test_captions_name_the_models_that_are_drawn_in_the_user_s_words(write, told
     assert captions[0] == "A: ROC curve for “Old” and “strong”. B: Scores for “Old”."
     assert not any("ROC" in caption for caption in captions[1:])
     each = told(write(TWO_MODELS), *BOTH, "--panels", "roc@2,roc@1", "--leave-out", "details,differences")
-    assert under(each, "Charts")[0].caption == "A: ROC curve for “strong”. B: ROC curve for “weak”."
-    assumed = " ".join(texts_of(under(blocks, "What was assumed and left out")))
+    assert under(each, "Findings")[-1].caption == "A: ROC curve for “strong”. B: ROC curve for “weak”."
+    assumed = " ".join(texts_of(under(blocks, "What was assumed")))
     assert "“Old” is the column “weak”" in assumed
     assert "“strong” holds probabilities, where higher" in assumed
 
@@ -310,7 +311,7 @@ def test_the_methods_count_patients_and_say_whose_values_were_missing(write, tmp
 def test_a_tie_is_not_sameness_and_a_difference_has_even_digits(write, told):
     actual, first = np.arange(80) % 2, np.arange(80) // 2 % 2
     path = write(table(actual=actual, a=first, b=1 - first, c=first))
-    blocks = told(path, "--actual", "actual", *(f"--prediction={name}" for name in "abc"))
+    blocks = told(path, "--actual", "actual", *(f"--prediction={name}" for name in "abc"), *EVERYTHING)
     tied, copied = (rows_of(under(blocks, f"{name} against a"))["Accuracy"] for name in "bc")
     assert tied[:2] == ("Too close to call", "0.0 points")
     assert re.fullmatch(r"−\d+\.\d to \+\d+\.\d", tied[2])

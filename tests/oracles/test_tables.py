@@ -39,8 +39,11 @@ def test_tenths(runs, name):
     column_says(found["Top rows"], at.flagged)
     column_says(found["Positive in this tenth"], np.diff(at.tp, prepend=0) / np.diff(at.flagged, prepend=0))
     tenth = np.searchsorted(-rows.sign * cutoffs, -rows.ranks)
-    column_says(found["Rows"], np.bincount(tenth, rows.weights))
-    column_says(found["Positives"], np.bincount(tenth, rows.weights * rows.y))
+    if name == "prevalence":
+        assert "Rows" not in found
+    else:
+        column_says(found["Rows"], np.bincount(tenth, rows.weights))
+        column_says(found["Positives"], np.bincount(tenth, rows.weights * rows.y))
     column_says(found["Caught so far"], at.recall)
     column_says(found["Lift so far"], at.lift)
     same(rows.at(found["Cutoff"].astype(float)).flagged, at.flagged)
