@@ -19,6 +19,7 @@ from core.progress import checkpoint
 from core.roles.roles import Task
 from core.rounding import OF_MANY_STEPS, without_noise
 
+MANY_MODELS = 20
 # With more rows, each model's passes over them take much memory, and are themselves spread over the cores.
 MOST_ROWS_SIDE_BY_SIDE = 100_000
 
@@ -114,7 +115,10 @@ def _tested(
         return Estimate(difference, no_interval="cross-fitting reorders a few rows, which the saved curve never does")
     if isinstance(metric, CountMetric) and (baseline.name in ways or model.name in ways):
         return chosen_again(metric, (baseline, model), difference, models, ways)
-    return metric.paired(baseline.evaluation, model.evaluation, (baseline.rule, model.rule), difference)
+    rules = baseline.rule, model.rule
+    if isinstance(metric, RankMetric):
+        return metric.paired(baseline.binary, model.binary, rules, difference, among_many=len(models) >= MANY_MODELS)
+    return metric.paired(baseline.evaluation, model.evaluation, rules, difference)
 
 
 def side_by_side(work: Callable[[Model], Value], models: Sequence[Model]) -> list[Value]:

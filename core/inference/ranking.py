@@ -10,7 +10,7 @@ from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.ranking import Ranking, Tally
 from core.inference.cells import FEWEST_GROUPS_IN_CLASS, TOO_FEW_GROUPS_IN_CLASS
-from core.inference.resampling import draw_totals, halves, sums_by
+from core.inference.resampling import MOST_ROWS_SHARED, draw_shared_totals, draw_totals, halves, sums_by
 from core.inference.sampling import Grouping, Variance, between_groups, is_grouped, sampling_of
 
 FEWEST_IN_CLASS = 10
@@ -135,7 +135,7 @@ def _tally_of(draws: Floats) -> Tally:
     return Tally(positives, negatives)
 
 
-def _drawn_together(baseline: Binary, model: Binary) -> list[Tally]:
+def _drawn_together(baseline: Binary, model: Binary, among_many: bool) -> list[Tally]:
     """Over cells of class, level and level."""
     rows, size = baseline.judged, LEVELS_PAIRED
     shape = (2, size, size)
@@ -143,7 +143,10 @@ def _drawn_together(baseline: Binary, model: Binary) -> list[Tally]:
     weights = baseline.weights_of(rows)
     totals = np.bincount(cells, weights)
     filled = np.flatnonzero(totals)
-    draws = draw_totals(totals[filled], None if baseline.counted else np.bincount(cells, weights**2)[filled], DRAWS)
+    if among_many and baseline.counted and baseline.size <= MOST_ROWS_SHARED:
+        draws = draw_shared_totals(totals[filled], DRAWS)
+    else:
+        draws = draw_totals(totals[filled], None if baseline.counted else np.bincount(cells, weights**2)[filled], DRAWS)
     truth, *levels = np.unravel_index(filled, shape)
     return [_tally_of(sums_by(truth * size + level, 2 * size, draws)) for level in levels]
 
@@ -158,18 +161,14 @@ def _halved(models: Sequence[Binary], grouping: Grouping, weights: Floats | None
     return [_tally_of(halves(groups.count, DRAWS) @ table) for table in tables], freedom
 
 
-def resampled_tallies(*models: Binary) -> list[tuple[list[Tally], float]]:
-    """The models' tallies in the same resamples, with degrees of freedom: by row, and then by each grouping."""
-
-    def compute() -> list[tuple[list[Tally], float]]:
-        rows = _drawn_together(*models) if len(models) > 1 else _drawn_alone(*models)
-        found = [(rows, _of_independent_rows(models[0], 1).freedom)]
-        if any(map(is_grouped, models)):
-            sampling = sampling_of(*models)
-            found += [_halved(models, grouping, sampling.weights) for grouping in sampling.groupings]
-        return found
-
-    return models[-1].remembered(("resampled tallies", *(one.name for one in models)), compute)
+def resampled_tallies(models: Sequence[Binary], among_many: bool) -> list[tuple[list[Tally], float]]:
+    """One or two models' tallies in the same resamples, with degrees of freedom: by row, and then by each grouping."""
+    rows = _drawn_together(models[0], models[1], among_many) if len(models) > 1 else _drawn_alone(*models)
+    found = [(rows, _of_independent_rows(models[0], 1).freedom)]
+    if any(map(is_grouped, models)):
+        sampling = sampling_of(*models)
+        found += [_halved(models, grouping, sampling.weights) for grouping in sampling.groupings]
+    return found
 
 
 def variance_of_draws(draws: Sequence[tuple[Floats, float]]) -> Variance:

@@ -14,6 +14,7 @@ from core.inference.sampling import seeded
 
 DRAWS = 2_000
 PAIRED_DRAWS = 1_000
+MOST_ROWS_SHARED = np.iinfo(np.uint16).max
 
 
 def draw_totals(
@@ -32,6 +33,24 @@ def draw_totals(
     scale = np.divide(variances, means, out=np.ones_like(means), where=means > 0)
     # Rounding keeps the stream of random numbers the same when all weights are scaled.
     return seeded().gamma(np.round(means / scale, 8), scale, (draws, len(totals)))
+
+
+@lru_cache(maxsize=1)
+def _running_uses(rows: int, draws: int) -> Ints:
+    """For each place among the rows, how many of each resample's picks fall before it."""
+    random, uses = seeded(), np.zeros((draws, rows + 1), np.uint16)
+    for own in uses:
+        own[1:] = np.bincount(random.integers(rows, size=rows), minlength=rows).cumsum()
+    return np.ascontiguousarray(uses.T)
+
+
+def draw_shared_totals(totals: Floats, draws: int) -> Floats:
+    """As `draw_totals` for plain rows, and far quicker for many tables of the same number of rows.
+
+    That many rows are resampled once. Each table lays its cells end to end along them.
+    """
+    ends = np.append(0, totals.cumsum()).astype(np.intp)
+    return np.ascontiguousarray(np.diff(_running_uses(int(ends[-1]), draws)[ends], axis=0).T, float)
 
 
 def sums_by(codes: Ints, size: int, draws: Floats) -> Floats:

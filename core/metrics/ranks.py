@@ -70,11 +70,8 @@ class RankMetric(Metric):
         with np.errstate(all="ignore"):
             return self.compute(tally.at_prevalence(prevalence))
 
-    def _draws(self, evaluation: Binary) -> list[tuple[Floats, float]]:
-        return [(self.of(tally, evaluation.prevalence), freedom) for (tally,), freedom in resampled_tallies(evaluation)]
-
     def _variance(self, evaluation: Binary) -> Variance:
-        return evaluation.remembered((self, "variance"), lambda: variance_of_draws(self._draws(evaluation)))
+        return variance_of_draws(_draws([evaluation])[self])
 
     def _measure(self, evaluation: Binary, with_interval: bool) -> Result:
         if not evaluation.has_scores:
@@ -100,19 +97,38 @@ class RankMetric(Metric):
         first, last = (low + end * (high - low) for end in share.interval or ())
         return Estimate(value, first, last, variance.error)
 
-    def paired(self, baseline: Binary, model: Binary, rules: tuple[Rule, Rule], difference: float) -> Estimate:
+    def paired(
+        self, baseline: Binary, model: Binary, rules: tuple[Rule, Rule], difference: float, among_many: bool = False
+    ) -> Estimate:
+        """Pairs `among_many` share their resamples, where drawing those would take most of the time."""
         if lack := lacks_rows(model, baseline):
             return Estimate(difference, no_interval=lack)
-        variance = model.remembered((self, baseline.name), lambda: self._paired_variance(baseline, model))
-        return variance.test(difference, self.test_method)
+        return self._paired_variance(baseline, model, among_many).test(difference, self.test_method)
 
-    def _paired_variance(self, baseline: Binary, model: Binary) -> Variance:
-        return variance_of_draws(
-            [
-                (self.of(after, model.prevalence) - self.of(before, model.prevalence), freedom)
-                for (before, after), freedom in resampled_tallies(baseline, model)
-            ]
-        )
+    def _paired_variance(self, baseline: Binary, model: Binary, among_many: bool) -> Variance:
+        return variance_of_draws(_draws([baseline, model], among_many)[self])
+
+
+def _rank_metrics() -> list[RankMetric]:
+    return [metric for metric in defined_metrics() if isinstance(metric, RankMetric)]
+
+
+def _draws(models: Sequence[Binary], among_many: bool = False) -> dict[RankMetric, list[tuple[Floats, float]]]:
+    """Each metric in each set of `resampled_tallies`: one model's figure, or the second's less the first's.
+
+    These are kept in place of the tallies, which take a thousand times the memory.
+    """
+
+    def figure(metric: RankMetric, tallies: Sequence[Tally]) -> Amount:
+        *before, after = (metric.of(tally, models[-1].prevalence) for tally in tallies)
+        return after - sum(before)
+
+    def compute() -> dict[RankMetric, list[tuple[Floats, float]]]:
+        sets = resampled_tallies(models, among_many)
+        resampled = (metric for metric in _rank_metrics() if not isinstance(metric, AreaMetric))
+        return {metric: [(figure(metric, tallies), freedom) for tallies, freedom in sets] for metric in resampled}
+
+    return models[-1].remembered(("rank draws", among_many, *(one.name for one in models)), compute)
 
 
 def exact_values(ranking: Ranking, metrics: Sequence[RankMetric], prevalence: float | None = None) -> list[float]:
@@ -128,7 +144,7 @@ def exact_values(ranking: Ranking, metrics: Sequence[RankMetric], prevalence: fl
 
 
 def _all_values(evaluation: Binary) -> dict[RankMetric, float]:
-    metrics = [metric for metric in defined_metrics() if isinstance(metric, RankMetric)]
+    metrics = _rank_metrics()
     return dict(zip(metrics, exact_values(evaluation.ranking, metrics, evaluation.prevalence), strict=True))
 
 
@@ -194,7 +210,7 @@ class AreaMetric(RankMetric):
         found = super()._with_interval(evaluation, value, variance)
         return with_odd_rows(found, 1 - self.stretch / 2, _effective_rows(evaluation, variance))
 
-    def _paired_variance(self, baseline: Binary, model: Binary) -> Variance:
+    def _paired_variance(self, baseline: Binary, model: Binary, among_many: bool) -> Variance:
         return self._stretched(area_variance(model, baseline))
 
 
@@ -208,7 +224,7 @@ class LargestGapMetric(RankMetric):
 
     def _with_interval(self, evaluation: Binary, value: float, variance: Variance) -> Estimate:
         found = super()._with_interval(evaluation, value, variance)
-        luck = max(0.0, *(float(np.nanmean(draws)) - value for draws, _ in self._draws(evaluation)))
+        luck = max(0.0, *(float(np.nanmean(draws)) - value for draws, _ in _draws([evaluation])[self]))
         low = min(found.low or 0, value - variance.reach * variance.error) - 2 * luck
         counts = evaluation.at(FLAG_NOTHING)
         balance = 1 + min(counts.positives, counts.negatives) / max(counts.positives, counts.negatives)
