@@ -35,8 +35,8 @@ def _auc(evaluation: Binary) -> float:
 
 
 class OfTwoClasses(Errors):
-    def __init__(self, model: Model, evaluation: Binary) -> None:
-        super().__init__(model)
+    def __init__(self, model: Model) -> None:
+        super().__init__(evaluation := model.binary)
         self._evaluation, self._places = evaluation, np.flatnonzero(self._rows)
         self._positive = evaluation.truth[self._rows] == 1
         # An expected value mixes the risk with the amount, so rows that share one need not share a risk.

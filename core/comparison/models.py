@@ -12,7 +12,7 @@ from core.evaluation.base import UNKNOWN, Value
 from core.inference.estimate import SIGNIFICANCE
 from core.inference.holm import corrected
 from core.metrics.counts import CountMetric
-from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefined
+from core.metrics.metric import Effort, Estimate, Metric, Result, Undefined
 from core.metrics.ranks import RankMetric
 from core.parallel import in_parallel
 from core.progress import checkpoint
@@ -54,9 +54,7 @@ class Difference:
             return "not tested"
         if self.p_value_holm >= SIGNIFICANCE:
             return "too close to call"
-        if self.metric.better is Better.NEITHER:
-            return "higher" if self.result.value > 0 else "lower"
-        return "better" if self.result.value * self.metric.better > 0 else "worse"
+        return self.metric.way_of(self.result.value)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from core.comparison.unpaired import unpaired_difference
 from core.decisions.model import Model
 from core.inference.estimate import SIGNIFICANCE
 from core.inference.holm import corrected
-from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefined
+from core.metrics.metric import Effort, Estimate, Metric, Result, Undefined
 from core.progress import checkpoint
 
 
@@ -38,11 +38,7 @@ class Movement:
             return "not tested"
         if self.p_value >= SIGNIFICANCE:
             return "too close to call"
-        if self.metric.better is Better.NEITHER:
-            way = "higher" if self.difference.value > 0 else "lower"
-        else:
-            way = "better" if self.difference.value * self.metric.better > 0 else "worse"
-        return "possibly " * self.is_doubtful + way
+        return "possibly " * self.is_doubtful + self.metric.way_of(self.difference.value)
 
 
 def movements(before: Model, after: Model, metrics: Sequence[Metric], effort: Effort) -> list[Movement]:

@@ -170,8 +170,7 @@ class Scan:
         for at, run in zip(lead.place.traits, lead.place.runs, strict=True) if len(lead.place.traits) > 1 else ():
             evidence = self.evidence(tables, (at,), lead.weakness)[self.runs[at].index(run)]
             half = Lead(Place((at,), (run,)), lead.weakness, evidence)
-            if evidence and (lead.evidence - evidence) / design_effect < self._mark(lead.place) - self._mark(
-                half.place
-            ):
+            gain, price = (lead.evidence - evidence) / design_effect, self._mark(lead.place) - self._mark(half.place)
+            if evidence and gain < price:
                 halves.append(half)
         return sorted(halves, key=self.margin, reverse=True)

@@ -80,9 +80,9 @@ class _Outputs:
     """The outcome and what the model made of it, to hold columns against."""
 
     def __init__(self, evaluation: Evaluation) -> None:
-        self._judged = rows = np.flatnonzero(evaluation.judged)
+        self._judged = np.flatnonzero(evaluation.judged)
         # In random order, so that ties are not ranked by where they stand in the file.
-        rows = seeded().choice(rows, min(len(rows), ROWS_SAMPLED), replace=False)
+        rows = seeded().choice(self._judged, min(len(self._judged), ROWS_SAMPLED), replace=False)
         self._classes: list[Ints] = []
         self._series: list[tuple[Ints, Floats]] = []
         self._are_amounts = isinstance(evaluation, Regression)

@@ -73,11 +73,11 @@ class _Front:
 def _errors_of(model: Model) -> Errors:
     match evaluation := model.evaluation:
         case Binary():
-            return OfTwoClasses(model, evaluation)
+            return OfTwoClasses(model)
         case Multiclass():
-            return OfClasses(model, evaluation)
+            return OfClasses(evaluation)
         case Regression():
-            return OfAmounts(model, evaluation)
+            return OfAmounts(evaluation)
     raise TypeError(f"The errors of a {type(evaluation).__name__} are not defined.")
 
 

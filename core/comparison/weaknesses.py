@@ -11,7 +11,7 @@ from enum import StrEnum
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
-from core.decisions.model import Model
+from core.evaluation.base import Evaluation
 from core.evaluation.multiclass import Multiclass
 from core.evaluation.regression import Regression
 from core.metrics import classes, regression
@@ -91,9 +91,9 @@ class Errors(ABC):
     states: Ints
     families: tuple[tuple[Weakness, ...], ...]
 
-    def __init__(self, model: Model) -> None:
-        self._rows = model.evaluation.judged
-        self._weights = model.evaluation.weights_of(self._rows)
+    def __init__(self, evaluation: Evaluation) -> None:
+        self._rows = evaluation.judged
+        self._weights = evaluation.weights_of(self._rows)
 
     @abstractmethod
     def finding(self, weakness: Weakness, inside: Mask, design_effect: float) -> Finding | None:
@@ -116,8 +116,8 @@ class Errors(ABC):
 
 
 class OfClasses(Errors):
-    def __init__(self, model: Model, evaluation: Multiclass) -> None:
-        super().__init__(model)
+    def __init__(self, evaluation: Multiclass) -> None:
+        super().__init__(evaluation)
         self.states = (evaluation.truth != evaluation.predicted)[self._rows].view(np.int8)
         self.families = ((Weakness(Kind.WRONG, np.array([True, True]), np.array([False, True])),),)
 
@@ -146,8 +146,8 @@ def _usual_scale(predicted: Floats, errors: Floats) -> Floats:
 class OfAmounts(Errors):
     """Errors are only counted, as large or not and as high or low, so one huge miss can't make a spot."""
 
-    def __init__(self, model: Model, evaluation: Regression) -> None:
-        super().__init__(model)
+    def __init__(self, evaluation: Regression) -> None:
+        super().__init__(evaluation)
         actual, predicted, weights = evaluation.pairs()
         self._errors = errors = np.clip(predicted - actual, -1e150, 1e150)
 

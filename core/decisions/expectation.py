@@ -14,6 +14,7 @@ from core.decisions.resampled import Sweep, at_places, candidates_near
 from core.evaluation.binary import Binary
 from core.evaluation.rule import Cutoff
 from core.inference.dealing import deals_of
+from core.inference.estimate import MOSTLY_UNDEFINED
 from core.metrics import counts
 from core.metrics.metric import Effort, Estimate, Metric, Result, Undefined, Unit
 from core.progress import checkpoint
@@ -63,7 +64,7 @@ def _expect(goal: Goal, tuning: Binary, rule: Cutoff, total: float) -> Expectati
             first, second = (metric.of(one) * (own_total / one.total if is_total else 1) for one in (inside, outside))
             gaps = (first - second)[np.isfinite(first - second)]
         if isinstance(seen, Undefined) or len(gaps) < RESAMPLES / 4:
-            figures[metric] = seen if isinstance(seen, Undefined) else Undefined("it is undefined in most resamples")
+            figures[metric] = seen if isinstance(seen, Undefined) else Undefined(MOSTLY_UNDEFINED)
         else:
             luck = SHARE_OF_THE_GAP * float(gaps.mean())
             figures[metric] = _less_luck(metric, seen, luck, total / own_total if is_total else 1)

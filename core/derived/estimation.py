@@ -84,10 +84,10 @@ def coefficients_of(
         errors, freedom = _by_cluster(solution, design, values, outcome, training, clusters)
     steps = design.steps(values, training) if is_logistic else [(1.0, "")] * design.width
     found = np.asarray(without_noise(solution.values, OF_MANY_STEPS * errors))
-    parts = zip(design.names, found.tolist(), errors.tolist(), freedom.tolist(), steps, strict=True)
-    return tuple(
-        Coefficient(term, value, error, value - reach, value + reach, p_value, *step)
-        for term, value, error, own_freedom, step in parts
-        for reach in [float(student(own_freedom)) * error]
-        for p_value in [2 * float(stdtr(own_freedom, -abs(value) / error)) if error else None]
-    )
+
+    def coefficient(term: str, value: float, error: float, freedom: float, step: tuple[float, str]) -> Coefficient:
+        reach = float(student(freedom)) * error
+        p_value = 2 * float(stdtr(freedom, -abs(value) / error)) if error else None
+        return Coefficient(term, value, error, value - reach, value + reach, p_value, *step)
+
+    return tuple(map(coefficient, design.names, found.tolist(), errors.tolist(), freedom.tolist(), steps))

@@ -150,14 +150,12 @@ def _with_levels_kept(terms: list[Term], table: Table) -> list[Term]:
         return not rest or any(all(one.is_category_in(table) for one in extra) for extra in wider)
 
     simplest_first = sorted(terms, key=lambda term: len(set(term)))
-    return [
-        tuple(
-            replace(one, every_level=one.is_category_in(table) and not is_covered(set(term) - {one}, earlier))
-            for one in term
-        )
-        for term in terms
-        for earlier in [simplest_first[: simplest_first.index(term)]]
-    ]
+
+    def kept(factor: Factor, term: Term) -> Factor:
+        rest, earlier = set(term) - {factor}, simplest_first[: simplest_first.index(term)]
+        return replace(factor, every_level=factor.is_category_in(table) and not is_covered(rest, earlier))
+
+    return [tuple(kept(factor, term) for factor in term) for term in terms]
 
 
 def parse_terms(texts: Sequence[str], table: Table) -> list[Term]:

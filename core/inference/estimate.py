@@ -12,6 +12,10 @@ from core.rounding import without_noise
 Z = NormalDist().inv_cdf(0.975)
 SIGNIFICANCE = 0.05
 
+UNBOUNDED = "there are too few rows to bound it"
+MOSTLY_UNDEFINED = "it is undefined in most resamples"
+TOO_LARGE = "the values are too large to square"
+
 
 @dataclass(frozen=True)
 class Undefined:

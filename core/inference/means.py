@@ -19,7 +19,7 @@ from core.memo import once
 
 FEWEST_ROWS = 10
 TOO_FEW_ROWS = f"an interval needs at least {FEWEST_ROWS} rows"
-NO_SPREAD = "it is the same on every row"
+SAME_ON_EVERY_ROW = "it is the same on every row"
 # Past this many rows or clusters, the t-test gives the same answer as halving.
 MOST_UNITS_HALVED = 2_000
 # What happens once in n rows may, by the rule of three, be three times as common as it was seen to be. The longer the
@@ -108,7 +108,7 @@ class Powers(NamedTuple):
             return Estimate(mean, no_interval=TOO_FEW_ROWS)
         variance = Variance(self.squares / size / (size - 1), size - 1, self.squares / size**2)
         if not variance.error > 1e-13 * abs(mean):
-            return Estimate(mean, no_interval=NO_SPREAD)
+            return Estimate(mean, no_interval=SAME_ON_EVERY_ROW)
         ends = (self.lowest - mean) / size, (self.highest - mean) / size
         rows, units = (
             _Pulls(float(self.cubes / size**3 / spread / math.sqrt(spread)), *ends)
@@ -188,7 +188,7 @@ class Means:
             influence = self._influence(formula)
             variance = self._variance(influence)
             if not variance.error > 1e-13 * abs(value):
-                return Estimate(value, no_interval=NO_SPREAD)
+                return Estimate(value, no_interval=SAME_ON_EVERY_ROW)
             # A count stands for that many rows, each with a pull of its own.
             pulls = influence if self.evaluation.counted else influence * self.weights
             copies = self.weights if self.evaluation.counted else np.ones(len(pulls))

@@ -85,12 +85,13 @@ def _delong(evaluation: Binary) -> float:
 def area_influence(ranking: Ranking, scores: Floats, is_positive: Mask) -> Floats:
     """How far each row pulls the area under the ROC curve, for each unit of its weight."""
     influence = np.empty(len(scores))
-    for rows, own, other in ((is_positive, *ranking.sides[:2]), (~is_positive, *ranking.sides[1::-1])):
+    positives, negatives = ranking.positives, ranking.negatives
+    for rows, own, other in ((is_positive, positives, negatives), (~is_positive, negatives, positives)):
         places = np.flatnonzero(rows)
         places = places[np.argsort(scores[places])]
         ranks = (np.searchsorted(other.scores, own.scores, side=side) for side in ("left", "right"))
         below = sum(map(other.weight_below, ranks)) / 2 / other.total
-        wins = below if own is ranking.positives else 1 - below
+        wins = below if own is positives else 1 - below
         influence[places] = (wins - np.average(wins, weights=own.weights)) / own.total
     return influence
 
@@ -141,7 +142,7 @@ def _drawn_together(baseline: Binary, model: Binary, among_many: bool) -> list[T
     shape = (2, size, size)
     cells = np.ravel_multi_index((baseline.truth[rows], _levels(baseline, size), _levels(model, size)), shape)
     weights = baseline.weights_of(rows)
-    totals = np.bincount(cells, weights)
+    totals = np.bincount(cells, weights) * 1.0
     filled = np.flatnonzero(totals)
     if among_many and baseline.counted and baseline.size <= MOST_ROWS_SHARED:
         draws = draw_shared_totals(totals[filled], DRAWS)

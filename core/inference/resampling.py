@@ -9,7 +9,7 @@ import numpy as np
 from core.arrays import Amount, Floats, Ints
 from core.citing import Method
 from core.inference import methods
-from core.inference.estimate import Estimate, Z
+from core.inference.estimate import MOSTLY_UNDEFINED, UNBOUNDED, Estimate, Z
 from core.inference.sampling import seeded
 
 DRAWS = 2_000
@@ -79,7 +79,7 @@ def _with_count(method: Method, draws: int) -> Method:
 def percentile_interval(value: float, draws: Floats) -> Estimate:
     method, draws = _with_count(methods.BOOTSTRAP, len(draws)), draws[~np.isnan(draws)]
     if len(draws) < 100:
-        return Estimate(value, no_interval="it is undefined in most resamples")
+        return Estimate(value, no_interval=MOSTLY_UNDEFINED)
     low, high = np.quantile(draws, (0.025, 0.975), method="nearest")
     return Estimate(value, float(low), float(high), method=method)
 
@@ -132,7 +132,7 @@ def bootstrap_test(difference: float, draws: Floats, method: Method = methods.PA
     """The p-value is below 0.05 just when the percentile interval leaves out 0."""
     found = percentile_interval(difference, draws)
     if found.interval is None or not np.isfinite(found.interval).all():
-        return Estimate(difference, no_interval="there are too few rows to bound it")
+        return Estimate(difference, no_interval=UNBOUNDED)
     method, draws = _with_count(method, len(draws)), draws[~np.isnan(draws)]
     beyond = int(min(np.sum(draws <= 0), np.sum(draws >= 0)))
     p_value = min(1.0, 2 * (beyond + 1) / (len(draws) + 1))

@@ -16,7 +16,7 @@ from core.arrays import Amount, Floats, Ints
 from core.citing import Method
 from core.evaluation.base import Evaluation
 from core.inference import methods
-from core.inference.estimate import Estimate, Z, student
+from core.inference.estimate import TOO_LARGE, Estimate, Z, student
 from core.inference.streaks import renumbered, streak_blocks
 from core.memo import once
 
@@ -91,7 +91,7 @@ class Variance:
     def test(self, difference: float, method: Method = methods.PAIRED_T) -> Estimate:
         """The interval, with the p-value against a difference of 0."""
         if not (self.lack or math.isfinite(self.value)):
-            return Estimate(difference, no_interval="the values are too large to square")
+            return Estimate(difference, no_interval=TOO_LARGE)
         if not self.lack and not self.error > 1e-13 * abs(difference):
             p_value = None if difference else 1.0
             return Estimate(difference, p_value=p_value, no_interval="the two differ in the same way on every row")

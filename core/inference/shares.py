@@ -9,7 +9,7 @@ from core.arrays import Floats, Mask
 from core.evaluation.base import Evaluation
 from core.inference import methods
 from core.inference.cells import GroupedCells
-from core.inference.estimate import Estimate, Z
+from core.inference.estimate import UNBOUNDED, Estimate, Z
 from core.inference.means import FEWEST_ROWS, TOO_FEW_ROWS
 from core.inference.resampling import share_interval, share_method
 from core.inference.sampling import Sampling, Variance, sampling_of
@@ -69,7 +69,7 @@ def median_estimate(evaluation: Evaluation, values: Floats, sampling: Sampling) 
         return Estimate(median, no_interval=lack)
     reach = Z / 2 * math.sqrt(cells.squares.sum() * variance.inflation) / cells.totals.sum()
     if reach >= 0.5:
-        return Estimate(median, no_interval="there are too few rows to bound it")
+        return Estimate(median, no_interval=UNBOUNDED)
     low, high = _from_each_end(values, sampling.weights, 0.5 - reach)
     return Estimate(median, low, high, method=methods.WOODRUFF)
 

@@ -28,11 +28,11 @@ class CalibrationMetric(Metric):
         return result if with_interval or isinstance(result, Undefined) else Estimate(result.value)
 
 
-_UNBOUNDED = (-np.inf, np.inf)
+_ANY = (-np.inf, np.inf)
 
 
 @CalibrationMetric.define(
-    label="Calibration slope", formula="b in logit P(y = 1) = a + b·logit p", better=Better.NEITHER, bounds=_UNBOUNDED
+    label="Calibration slope", formula="b in logit P(y = 1) = a + b·logit p", better=Better.NEITHER, bounds=_ANY
 )
 def calibration_slope(evaluation: Binary) -> Result:
     """1 is ideal. Below 1 the probabilities are too extreme, and above 1 too timid."""
@@ -40,7 +40,7 @@ def calibration_slope(evaluation: Binary) -> Result:
 
 
 @CalibrationMetric.define(
-    label="Calibration intercept", formula="a in logit P(y = 1) = a + logit p", better=Better.NEITHER, bounds=_UNBOUNDED
+    label="Calibration intercept", formula="a in logit P(y = 1) = a + logit p", better=Better.NEITHER, bounds=_ANY
 )
 def calibration_intercept(evaluation: Binary) -> Result:
     """0 is ideal. Below 0 the probabilities are too high overall, and above 0 too low."""

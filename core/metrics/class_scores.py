@@ -79,11 +79,8 @@ class MacroAreaMetric(Metric):
         if lack := lacks_rows(model, baseline):
             return Estimate(difference, no_interval=lack)
         change = self.compute(model, True)[1] - self.compute(baseline, True)[1]
-        return (
-            sampling_of(model, baseline)
-            .variance(change, model.truth[model.judged])
-            .test(difference, methods.PAIRED_DELONG)
-        )
+        variance = sampling_of(model, baseline).variance(change, model.truth[model.judged])
+        return variance.test(difference, methods.PAIRED_DELONG)
 
 
 @ClassLossMetric.define(

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Required, TypedDict, Type
 from core import wording
 from core.arrays import Amount, Floats
 from core.evaluation.rule import Rule
+from core.inference.estimate import UNBOUNDED
 from core.inference.estimate import Estimate as Estimate
 from core.inference.estimate import Result as Result
 from core.inference.estimate import Undefined as Undefined
@@ -134,7 +135,6 @@ class Metric:
     @classmethod
     def define(cls: type[Family], **description: Unpack[Description]) -> "_Definer[Family]":
         """Makes a function a metric. Its name is the key, and its docstring the plain meaning."""
-
         return _Definer(cls, description)
 
     def applies_to(self, evaluation: Any) -> bool:
@@ -173,9 +173,14 @@ class Metric:
             return result
         low, high = result.interval
         if not (math.isfinite(low) and math.isfinite(high)):
-            return Estimate(result.value, no_interval="there are too few rows to bound it")
+            return Estimate(result.value, no_interval=UNBOUNDED)
         low, high = max(min(low, result.value), self.bounds[0]), min(max(high, result.value), self.bounds[1])
         return replace(result, low=float(low), high=float(high))
+
+    def way_of(self, difference: float) -> str:
+        if self.better is Better.NEITHER:
+            return "higher" if difference > 0 else "lower"
+        return "better" if difference * self.better > 0 else "worse"
 
     def spell(self, value: float, precise: bool = False) -> str:
         if self.unit is Unit.SHARE:

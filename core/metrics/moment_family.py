@@ -9,6 +9,7 @@ import numpy as np
 from core.arrays import Amount
 from core.evaluation.regression import Regression
 from core.evaluation.rule import Rule
+from core.inference.estimate import TOO_LARGE
 from core.inference.means import Means, difference_of
 from core.metrics.metric import Better, Estimate, Metric, Result, Undefined, Unit
 from core.roles.roles import ModelColumns, Task
@@ -107,7 +108,7 @@ class MomentMetric(Metric):
     unit: Unit = Unit.AMOUNT
     better: Better = Better.LOWER
     bounds: tuple[float, float] = (0, np.inf)
-    undefined: str = "the values are too large to square"
+    undefined: str = TOO_LARGE
     long_tailed: bool = True
     requires: Callable[[Regression], str | None] = lambda evaluation: None
 
@@ -198,7 +199,7 @@ class SumMetric(Metric):
 
     unit: Unit = Unit.AMOUNT
     better: Better = Better.NEITHER
-    undefined: str = "the values are too large to square"
+    undefined: str = TOO_LARGE
 
     def _measure(self, evaluation: Regression, with_interval: bool) -> Result:
         with np.errstate(all="ignore"):
