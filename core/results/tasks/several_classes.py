@@ -12,7 +12,7 @@ from core.metrics import classes
 from core.metrics.metric import Effort, Estimate, Metric
 from core.results.figures import value_text
 from core.results.note import Note
-from core.results.plain import Json, plain_number, plain_result
+from core.results.plain import Json, plain_result
 from core.results.rows.columns import ACCURACY, BLANK, PREDICTION, Added, Rows
 from core.results.rows.row_sets import Correct, InClassCell, RowSet
 from core.results.sheet import Sheet
@@ -89,10 +89,7 @@ class SeveralClasses(Presenter):
         matrix = evaluation.matrix
         by_class = classes.class_figures(evaluation, effort) if matrix.labels else ()
         return {
-            "confusion": {
-                "labels": matrix.labels,
-                "matrix": [list(map(plain_number, row)) for row in matrix.counts.tolist()],
-            },
+            "confusion": {"labels": matrix.labels, "matrix": matrix},
             "classes": [
                 {"label": label, "metrics": {key: plain_result(result) for key, result in figures.items()}}
                 for label, figures in zip(matrix.labels, by_class, strict=True)
