@@ -106,10 +106,16 @@ def _record_text(cells: pa.Array) -> pa.Array:
 
 def _local_times(cells: pa.Array) -> pa.Array:
     """The time on the clock where it was recorded, or in UTC if that zone is unknown here."""
+    plain = cells.cast(pa.timestamp(cells.type.unit))
     if cells.type.tz not in (None, "UTC"):
+        # pandas finds the offsets, since Arrow on Windows takes its zones from the system, where they are old or
+        # missing. It fails on dates as far off as 9999-12-31, so those borrow a nearer date's offset.
+        times = plain.to_numpy(zero_copy_only=False)
+        near = times.clip(np.datetime64("1700"), np.datetime64("2200"))
         with suppress(pa.ArrowInvalid):
-            return pc.local_timestamp(cells)
-    return cells.cast(pa.timestamp(cells.type.unit))
+            local = pa.array(near, cells.type).to_pandas().dt.tz_localize(None).to_numpy()
+            return pa.array(times + (local - near))
+    return plain
 
 
 def _simple(cells: pa.Array) -> pa.Array:

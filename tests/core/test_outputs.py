@@ -81,12 +81,12 @@ def test_every_chart_exports_with_its_title_as_text(write, tmp_path):
 
 
 def test_users_text_stays_text_in_charts_and_the_report(write, tmp_path):
-    path = write(AWKWARD, "a <b>.csv")
+    path = write(AWKWARD, "a &b;.csv" if os.name == "nt" else "a <b>.csv")
     evaluate(path, *AWKWARD_FLAGS, "--chart", f"confusion={tmp_path}/grid.svg", "--report", tmp_path / "report.html")
     assert {"$a$ 中", "<=50K"} <= set(svg_texts(tmp_path / "grid.svg"))
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "&lt;script&gt;" in report
-    assert not any(text in report for text in ("<script", "<b>", str(tmp_path), "src="))
+    assert not any(text in report for text in ("<script", "<b>", "&b;", str(tmp_path), "src="))
     assert hashlib.sha256(path.read_bytes()).hexdigest() in report
 
 

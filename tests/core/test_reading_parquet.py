@@ -62,6 +62,11 @@ def test_partition_values_stay_as_spelled_and_yield_to_the_files_own(tmp_path):
         ),
         (pa.array([(0, 2**18, [5], [1.5])], VECTOR), ["(262144, [5], [1.5])"]),
         (pa.array([0], pa.timestamp("ms", "Asia/Tokyo")), ["1970-01-01 09:00:00.000"]),
+        # Mexico City gave up summer time in 2022, and the last date is the usual mark for "never".
+        (
+            pa.array([1625140800, 1719835200, None, 253402257600], pa.timestamp("s", "America/Mexico_City")),
+            ["2021-07-01 07:00:00.000", "2024-07-01 06:00:00.000", "", "9999-12-31 06:00:00.000"],
+        ),
         (pa.array([0], pa.timestamp("ms", "Mars/Olympus")), ["1970-01-01 00:00:00.000"]),
     ],
 )
