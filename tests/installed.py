@@ -1,9 +1,10 @@
-"""The main job, from an installed wheel and outside the checkout. Run by .ci/run."""
+"""The main job, from an installed wheel and outside the checkout. Run by .ci/run and scripts/try-installer."""
 
 import sys
 from pathlib import Path
 
 from driver import App
+from PySide6.QtCore import Qt
 
 import gui
 from gui.app import start_application
@@ -11,6 +12,7 @@ from gui.dialogs.manual import manual_folder
 
 assert Path(gui.__file__).is_relative_to(sys.prefix)
 application = start_application()
+application.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
 app = App()
 app.click("Sugar cubes")
 assert app.counts == (48, 29, 32, 214)
