@@ -105,7 +105,9 @@ def test_the_report_s_command_repeats_it(tmp_path, monkeypatch):
         "none",
     )
     first = evaluate(path, *flags, "--report", tmp_path / "report.html")
-    line = re.search("<pre><code>(.*)</code>", (tmp_path / "report.html").read_text(encoding="utf-8"))[1]
+    line = re.search("(?s)<pre><code>(.*)</code>", (tmp_path / "report.html").read_text(encoding="utf-8"))[1]
+    assert max(map(len, html.unescape(line).splitlines())) <= 90
+    line = line.replace("\\\n", "")
     monkeypatch.chdir(tmp_path)
     assert evaluate(*shlex.split(html.unescape(line))[2:]) == first
 
