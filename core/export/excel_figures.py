@@ -140,7 +140,8 @@ def _usual_sections(results: Results) -> list[Section]:
     told = [*document.sections, *([course_section(Course(study, results.effort))] if has_course else ())]
     told += document.weak_spots() if searches and not results.with_weak_spots else ()
     names = [model.name for model in study.models]
-    return sorted(told, key=lambda one: (one.title in names, {*one.title.split(" against ")} <= {*names}))
+    of_models = {*names, *(one.title for one in document.standing())}
+    return sorted(told, key=lambda one: (one.title in names, {*one.title.split(" against ")} <= of_models))
 
 
 def _stacked(sections: Sequence[Section], held: Collection[object]) -> Iterator[Sheet]:

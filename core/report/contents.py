@@ -138,10 +138,10 @@ class Report:
         """A heading with nothing under it is left out."""
         place = len(self.blocks)
         yield
-        self.blocks[place:place] = [Text(self.names.in_heading(heading), Role.HEADING)] * (len(self.blocks) > place)
+        self.blocks[place:place] = [Text(heading, Role.HEADING)] * (len(self.blocks) > place)
 
     def add(self, chapter: Chapter, setting: str = "") -> None:
-        with self.under(chapter.title):
+        with self.under(self.names.in_heading(chapter.title)):
             for section in chapter.sections:
                 self.tell_if_new(section, setting)
             for kind, study in chapter.charts:
@@ -162,8 +162,7 @@ class Report:
         )
 
     def exhibit(self, exhibit: Exhibit, study: Study) -> list[Section]:
-        """Gives those of its sections that conclude something, under its own title."""
-        self.say(Role.HEADING, exhibit.title)
+        """Gives those of its sections that conclude something, under its own title. The findings tell that."""
         self.say(Role.PLAIN, *map(str.strip, exhibit.comment.splitlines()))
         try:
             own = study_behind(exhibit, study)
@@ -173,17 +172,18 @@ class Report:
             return []
         if exhibit.comment and exhibit.is_outdated:
             self.say(Role.WARNING, "This comment was written about earlier data, and may no longer hold.")
-        known, start = Document(Results(study)).warnings, len(self.told)
+        known, title, concluding = Document(Results(study)).warnings, f"{exhibit.title}{differing(own, study)}", []
         self.state(Role.WARNING, *(one for one in Document(Results(own)).warnings if one not in known))
         self.others.append((exhibit.title, own))
         for kind in kinds:
             if isinstance(kind, ChartKind):
                 self.draw([kind], own)
-            else:
-                for section in kind.tell(_results(own, self.effort)):
-                    self.tell(section, kind.setting(own))
-        title = f"{exhibit.title}{differing(own, study)}"
-        return [replace(one, title=title) for one in self.told[start:] if one.concludes]
+                continue
+            for section in kind.tell(_results(own, self.effort)):
+                concluding += [replace(section, title=title)] * bool(section.concludes)
+                rest = replace(section, paragraphs=section.paragraphs[section.concludes :])
+                self.tell_if_new(rest, kind.setting(own))
+        return concluding
 
 
 def _open_with_findings(report: Report, results: Results, following: Sequence[Chapter]) -> None:
@@ -191,7 +191,10 @@ def _open_with_findings(report: Report, results: Results, following: Sequence[Ch
     study, place = results.study, len(report.blocks)
     if study.has_outcomes:
         report.tell(Section("", sheets=(main_figures(results),)), MAIN_FIGURES.setting(study))
-    added = [one for exhibit in study.analysis.exhibits for one in report.exhibit(exhibit, study)]
+    added = []
+    for exhibit in study.analysis.exhibits:
+        with report.under(exhibit.title):
+            added += report.exhibit(exhibit, study)
     later, report.blocks = report.blocks[place:], report.blocks[:place]
     leading, others = (
         [replace(one, title=report.names.in_heading(one.title)) for part in parts for one in part.sections]

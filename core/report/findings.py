@@ -81,10 +81,11 @@ def _recalibration(study: Study) -> str:
     if before is model or not before.binary.has_probabilities:
         return ""
     then, now = (value_text(brier, one.figure(brier, Effort.NONE)) for one in (before, model))
-    return (
-        f"Did the probabilities of {quoted(before.name)} hold as they came? {calibration_verdict(before.binary)} They "
-        f"were recalibrated, which took the {brier.label} from {then} to {now}. What follows is about the new ones."
-    )
+    answer, _, why = (verdict := calibration_verdict(before.binary)).partition(": ")
+    whose = f"probabilities of {quoted(before.name)}"
+    text = f"The {whose} were off: {why}" if answer == "No" else f"Did the {whose} hold? {verdict}"
+    text += f" They were recalibrated, which took the {brier.label} from {then} to {now}."
+    return f"{text} What follows is about the new ones."
 
 
 def _what_was_judged(results: Results) -> Iterator[str]:

@@ -16,7 +16,7 @@ TITLES = {
     Topic.WEAK_SPOTS: "Weak spots, if there are any",
     Topic.RULE: "The rule",
     Topic.ASSUMPTIONS: "What was assumed",
-    Topic.COMMAND: "The command that repeats it",
+    Topic.COMMAND: "How to repeat it (may save the analysis too)",
     Topic.METHODS: "Methods and references",
     Topic.DETAILS: "Every figure",
     Topic.ALL_CHARTS: "Every chart",

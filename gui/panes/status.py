@@ -69,7 +69,7 @@ class StatusBar(QStatusBar):
         self._message.setText("")
         table = state.source.table
         self._summary.setText(
-            f"{shortened(table.path.name, 40)} · {rows_used(study) if study else counted(table.row_count)}"
+            f"{shortened(state.analysis.data_name, 44)} · {rows_used(study) if study else counted(table.row_count)}"
         )
         emptied(self._reasons)
         for reason, rows in study.prepared.scope.left_out.items() if study else ():

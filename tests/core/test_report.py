@@ -216,8 +216,9 @@ def test_every_view_that_applies_can_be_told(csv):
     for own in (study(path, *flags), study(SAMPLES / "digits.csv"), fit):
         for kind in views_for(own):
             report = contents.Report(contents.Effort.FULL, contents.Names(own))
-            report.exhibit(contents.Exhibit("T", "", (kind.name,), own.analysis), own)
-            assert any(getattr(block, "role", None) in (None, Role.PLAIN) for block in report.blocks), kind.name
+            concluding = report.exhibit(contents.Exhibit("T", "", (kind.name,), own.analysis), own)
+            roles = {getattr(block, "role", None) for block in report.blocks}
+            assert concluding or roles & {None, Role.PLAIN}, kind.name
 
 
 def test_the_findings_give_counts_and_say_when_the_cutoff_flatters(write, told):
