@@ -19,8 +19,10 @@ from core.results.amounts import skill
 from core.results.left_out import reason_text, rows_used
 from core.results.notes import assumptions, goal_notes, notes_of
 from core.results.presenting import metrics_to_compare, presenter
+from core.results.reference_verdict import reference_verdict, stability_text
 from core.results.results import Results
 from core.results.rules import cautions, goals, zones
+from core.results.segments.grades import grade_column, grades_of, grades_sheet, grades_verdict
 from core.results.segments.table import key_to, segments_sheet
 from core.results.segments.verdicts import segments_verdict
 from core.results.segments.weak_spots import (
@@ -180,23 +182,24 @@ class Document:
         about = [against_reference.reference_text(study)]
         for model in study.models:
             if found := against_reference.movements_of(results, model):
-                verdict = against_reference.movements_text(found, model, over_time.time_metric(study))
-                sheet = against_reference.movements_sheet(found, model, results.effort)
+                verdict = reference_verdict(found, model, study)
+                sheet = against_reference.reference_sheet(results, model)
                 title, used = f"{model.name} against the reference", (against_reference.reference_method(study),)
-                yield Section(title, (verdict, *about), (sheet,), model is study.model, used)
+                yield Section(title, (*verdict, *about), (sheet,), len(verdict) * (model is study.model), used)
                 about = []
 
     def what_moved(self) -> Iterator[Section]:
         results, study = self.results, self.results.study
         if not against_reference.usable_reference(study):
             return
-        about = [] if against_reference.has_both_outcomes(study) else [against_reference.reference_text(study)]
-        drift = drift_of(study)
-        texts: tuple[str, ...] = (against_reference.drift_text(drift), against_reference.seasons_text(drift))
-        texts += (against_reference.flagged_text(study), *about)
-        texts += (against_reference.HOW_TO_READ, against_reference.passed_over_text(drift))
+        drift, told, about = drift_of(study), "", ""
+        if not against_reference.has_both_outcomes(study):  # Otherwise the figures against the reference tell these.
+            told = f"{against_reference.flagged_text(study)} {stability_text(study, study.model)}".strip()
+            about = against_reference.reference_text(study)
+        found = list(filter(None, (against_reference.drift_text(drift), against_reference.seasons_text(drift), told)))
+        texts = (*found, about, against_reference.HOW_TO_READ, against_reference.passed_over_text(drift))
         sheet, used = against_reference.drift_sheet(results), (against_reference.reference_method(study),)
-        yield Section("What moved", tuple(filter(None, texts)), (sheet,), True, used)
+        yield Section("What moved", tuple(filter(None, texts)), (sheet,), len(found), used)
 
     def _over_time(self) -> Iterator[Section]:
         if course := over_time.asked_course(self.results):
@@ -208,6 +211,12 @@ class Document:
             sheet = segments_sheet(results)
             texts = tuple(filter(None, (segments_verdict(results), key_to(sheet))))
             yield Section(segments_title(study), texts, (sheet,), True)
+
+    def grades(self) -> Iterator[Section]:
+        if grade_column(study := self.results.study):
+            found = grades_of(study)
+            sheet = grades_sheet(found)
+            yield Section(sheet.title, (grades_verdict(found),), (sheet,), True)
 
     def weak_spots(self) -> Iterator[Section]:
         study = self.results.study

@@ -9,6 +9,7 @@ from core.analysis.analysis import Analysis
 from core.analysis.carrying import with_stand_in
 from core.analysis.choice import Group
 from core.analysis.mismatches import gone_columns
+from core.analysis.restating import with_the_same_rows_flagged
 from core.analysis.study import Study
 from core.reading.options import ReadOptions
 from core.reading.table import Table
@@ -51,6 +52,11 @@ def with_stand_ins(analysis: Analysis, columns: Sequence[str], table: Table) -> 
 def with_predictions(analysis: Analysis, columns: tuple[str, ...], table: Table) -> Analysis:
     analysis, is_done = with_stand_ins(analysis, columns, table)
     return analysis if is_done else choices.PREDICTIONS.set(analysis, columns)
+
+
+def with_other_prediction(analysis: Analysis, column: str, study: Study) -> Analysis:
+    """In place of the models in use."""
+    return with_the_same_rows_flagged(with_predictions(analysis, (column,), study.source.table), study, column)
 
 
 def with_baseline(analysis: Analysis, baseline: str, study: Study) -> Analysis:

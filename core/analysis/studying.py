@@ -10,6 +10,7 @@ from core.analysis.mismatches import check_scale, roles_in, without_what_is_gone
 from core.analysis.preparing import prepared_in, training_marks_in
 from core.analysis.queueing import lining_of, queued, with_time_settled
 from core.analysis.reshaping import in_shape
+from core.analysis.restating import look_for_probabilities
 from core.analysis.source import Source
 from core.analysis.study import Study
 from core.analysis.suspects import ask_about_suspects
@@ -83,6 +84,8 @@ def study_of(analysis: Analysis, source: Source, earlier: Study | None = None) -
             check_scale(evaluation, analysis, table, len(own_models) > 1)
         evaluation.warm_up()
         is_grouped(evaluation)  # Slow, and remembered.
+        if evaluation.columns in own_models and not analysis.scenario.is_reference:
+            look_for_probabilities(evaluation, source.table, roles)
 
     analysis = analysis.with_decisions(decisions_for(analysis, source, table, roles, prepared))
     analysis = replace(analysis, roles=held, fits=tuple(fit.recipe for fit in source.fits))

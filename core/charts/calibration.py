@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.analysis.restating import with_probabilities
 from core.analysis.study import Study
 from core.arrays import Floats, Ints
 from core.charts.axis import Axis, Viewport
@@ -20,7 +21,8 @@ from core.metrics.calibration_check import Stretch, Verdict, check_calibration
 from core.metrics.reliability import Band, consistency_band, reliability
 from core.results.calibration import QUESTION
 from core.results.figures import prevalence_remark
-from core.results.rows.ranges import SCORE, InRanges, Quantity, Range
+from core.results.rows.columns import Rows
+from core.results.rows.ranges import SCORE, InRanges, Quantity, Range, where_charted
 from core.wording import counted, number, percent, quoted, shortened
 
 DISTRIBUTION_BINS = 50
@@ -29,11 +31,16 @@ BAND_SLICES = 240
 MOST_SCORES_DOTTED = 30
 # Probabilities are crowded when half of the rows lie within this share of the axis from 0%, or from 100%.
 CROWDED = 0.05
-PROBABILITY = Quantity(
-    "probability", lambda study, rows: study.model.binary.as_probability(SCORE.values(study, rows)), lambda study: True
-)
 # An exported chart gives the answer in one line. The miss itself is marked in it.
 _ANSWERS = {Verdict.GOOD: "Yes, as far as these rows show.", Verdict.OFF: "No."}
+
+
+def _probabilities(study: Study, rows: Rows) -> Floats:
+    own = with_probabilities(study.model.binary)
+    return np.asarray(own.as_probability(where_charted(study, rows, own.scores[rows])))
+
+
+PROBABILITY = Quantity("probability", _probabilities, lambda study: True)
 
 
 def _crowded_end(evaluation: Binary, span: tuple[float, float]) -> float | None:
@@ -104,7 +111,7 @@ _METHOD = Method("The calibration curve was drawn by isotonic regression", (_COR
 )
 @for_viewport
 def calibration(study: Study, view: Viewport | None) -> Chart:
-    evaluation = study.model.binary
+    evaluation = with_probabilities(study.model.binary)
     curve, are_chances = reliability(evaluation), evaluation.has_probabilities
     corners = np.column_stack((curve.low, curve.high))
     span = _span(corners if are_chances else evaluation.oriented(corners), are_chances)
@@ -144,6 +151,7 @@ def calibration(study: Study, view: Viewport | None) -> Chart:
         return Hit(text, (nearest[at], curve.observed[at]))
 
     caption = f"How often each {'probability' if are_chances else 'score'} came true"
+    caption += f", by {quoted(evaluation.name, 24)}" * (evaluation is not study.model.binary)
     caption += prevalence_remark(evaluation.prevalence)
     finding = f"{QUESTION} {_ANSWERS.get(check.verdict, 'Not sure.')}" if check else ""
 

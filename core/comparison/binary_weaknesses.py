@@ -35,7 +35,7 @@ def _auc(evaluation: Binary) -> float:
 
 
 class OfTwoClasses(Errors):
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, risks: Binary) -> None:
         super().__init__(evaluation := model.binary)
         self._evaluation, self._places = evaluation, np.flatnonzero(self._rows)
         self._positive = evaluation.truth[self._rows] == 1
@@ -49,8 +49,8 @@ class OfTwoClasses(Errors):
         self.states = self.states + self._levels.codes * np.int8(4)
         self._sizes = np.bincount(self.states, self._weights, len(_CELL))
         low, high = self._of_ranking()
-        if evaluation.has_probabilities:
-            self._chances = probabilities(evaluation, scores)
+        if risks.has_probabilities:
+            self._chances = probabilities(risks, risks.oriented(risks.scores[self._rows]))
             too_low, too_high = self._of_risks()
             low, high = (*low, too_low), (*high, too_high)
         self.families = ((_MISSED, *low), (_ALARMS, *high))

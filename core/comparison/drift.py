@@ -31,6 +31,9 @@ from core.wording import number
 
 # The usual line between a stable population and one that has shifted.
 NOTABLE_INDEX = 0.1
+# The index hardly feels a small bin: a rate of defaults that goes from 4% to 8% gives 0.03. So the outcome's classes
+# and the blanks are also judged as rates.
+NOTABLE_RATIO_OF_OUTCOME, NOTABLE_RATIO_OF_BLANKS, NOTABLE_GAP_OF_BLANKS = 1.1, 2, 0.02
 TENTHS = 10
 MOST_VALUES = 20
 RARE_VALUES = "(other values)"
@@ -78,8 +81,9 @@ class Population:
 class Shift:
     """One column. `reference` and `current` are the shares in each of `bins`, and `parts` add up to the index.
 
-    `place_each_row` works out the bin of each row of the current table, or -1. Only a large index gets `medians`, the
+    `place_each_row` works out the bin of each row of the current table, or -1. Only a large shift gets `medians`, the
     reference's and the current one, and is checked for whether the column `wanders` along the reference's own time.
+    `moved_rate` is the place of a bin whose share moved notably, whatever the index says.
     """
 
     column: str
@@ -92,6 +96,8 @@ class Shift:
     p_value_holm: float | None = None
     medians: tuple[float, ...] = ()
     wanders: bool = False
+    is_outcome: bool = False
+    moved_rate: int | None = None
 
     @property
     def psi(self) -> float:
@@ -102,8 +108,12 @@ class Shift:
         return self.p_value_holm is not None and self.p_value_holm < SIGNIFICANCE
 
     @property
+    def is_large(self) -> bool:
+        return self.psi >= NOTABLE_INDEX or self.moved_rate is not None
+
+    @property
     def changed(self) -> bool:
-        return self.is_beyond_chance and self.psi >= NOTABLE_INDEX
+        return self.is_beyond_chance and self.is_large
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,9 +221,19 @@ def _wanders(side: Population, bins: Ints, size: int, rows: Mask, index: float) 
             parts.append(side.binned(bins[kept], size, among))
         p_value = same_spread_p_value(*parts)
         is_clear = p_value is not None and p_value < SIGNIFICANCE / SEASONS
-        if is_clear and stability_index(*parts).sum() >= max(NOTABLE_INDEX, index / 4):
+        if is_clear and stability_index(*parts).sum() >= max(NOTABLE_INDEX * (index >= NOTABLE_INDEX), index / 4):
             return True
     return False
+
+
+def _moved_rate(shift: Shift, holds_classes: bool) -> int | None:
+    low, high = np.sort([shift.reference, shift.current], axis=0)
+    if shift.is_outcome and holds_classes:
+        # Two classes move by the same points, and the rarer one says more.
+        moves = (high > NOTABLE_RATIO_OF_OUTCOME * low) * (high - low - 1e-9 * high)
+        return int(moves.argmax()) if moves.max() > 0 else None
+    has_moved = high[-1] >= max(NOTABLE_RATIO_OF_BLANKS * low[-1], low[-1] + NOTABLE_GAP_OF_BLANKS)
+    return len(high) - 1 if shift.bins[-1] == MISSING and has_moved and shift.psi < NOTABLE_INDEX else None
 
 
 def _shift(name: str, sides: Sequence[Population], columns: Sequence[Column]) -> Shift:
@@ -229,9 +249,11 @@ def _shift(name: str, sides: Sequence[Population], columns: Sequence[Column]) ->
         return places
 
     shift = Shift(name, tuple(names[at] for at in shown), place_each_row, *shares, same_spread_p_value(before, after))
-    if shift.psi < NOTABLE_INDEX:
+    shift = replace(shift, is_outcome=name == sides[1].roles.actual)
+    shift = replace(shift, moved_rate=_moved_rate(shift, holds_classes=not values))
+    if not shift.is_large:
         return shift
-    if values and all(np.isfinite(one).any() for one in values):
+    if shift.moved_rate is None and values and all(np.isfinite(one).any() for one in values):
         weights = (side.evaluation.weights_of(own) for side, own in zip(sides, rows, strict=True))
         shift = replace(shift, medians=tuple(map(_median, values, weights)))
     return replace(shift, wanders=_wanders(sides[0], bins[0], len(names), rows[0], shift.psi))

@@ -48,15 +48,25 @@ def _divergence(rate: Floats, usual: Floats | float) -> Floats:
     return found
 
 
-def _evidence(sums: Floats, whole: Floats, has_expectation: bool) -> Floats:
-    """`sums` are each place's rows and failures, and the two as expected. A slight excess gets none."""
+def _as_the_others_fare(sums: Floats, whole: Floats) -> Floats:
+    """The rate to expect from the other rows alone, since a large place raises what is expected of itself."""
+    size, failed, likely, expected = (total - own for total, own in zip(whole, sums, strict=True))
+    odds = sums[3] / (sums[2] - sums[3]) * np.fmin(failed / (size - failed) * (likely - expected) / expected, 1)
+    rate: Floats = odds / (1 + odds)
+    return rate
+
+
+def _evidence(sums: Floats, whole: Floats, weakness: Weakness, however_slight: bool) -> Floats:
+    """`sums` are each place's rows and failures, and the two as expected."""
     (size, failed, likely, expected), found = sums, np.zeros(sums.shape[1:])
     with np.errstate(all="ignore"):
         rate = failed / size
-        usual = expected / likely if has_expectation else (whole[1] - failed) / (whole[0] - size)
-        kept = (size > 1e-6) & (whole[0] - size > 1e-6) & is_material(rate, usual)
+        usual = (whole[1] - failed) / (whole[0] - size) if weakness.expected is None else expected / likely
+        kept = (size > 1e-6) & (whole[0] - size > 1e-6) & (rate > usual)
+        if not however_slight:
+            kept &= is_material(rate, usual if weakness.promised is None else _as_the_others_fare(sums, whole))
     size, rate = size[kept], rate[kept]
-    if has_expectation:
+    if weakness.expected is not None:
         found[kept] = 2 * size * _divergence(rate, usual[kept])
     elif len(size):
         pooled = whole[1] / whole[0]
@@ -139,12 +149,12 @@ class Scan:
             tables |= own
         return tables
 
-    def evidence(self, tables: Tables, traits: Traits, weakness: Weakness) -> Floats:
-        """For each run of one trait, or each pair of runs of two."""
+    def evidence(self, tables: Tables, traits: Traits, weakness: Weakness, however_slight: bool = False) -> Floats:
+        """For each run of one trait, or each pair of runs of two. A slight excess gets none, unless asked."""
         table = tables[traits][4 * self._weaknesses.index(weakness) :][:4]
         sums = table @ self._covers[traits[-1]].T
         sums = self._covers[traits[0]] @ sums if len(traits) > 1 else sums
-        return _evidence(sums, table.reshape(4, -1).sum(1), weakness.expected is not None)
+        return _evidence(sums, table.reshape(4, -1).sum(1), weakness, however_slight)
 
     def _leads(self, tables: Tables, weakness: Weakness) -> Iterator[Lead]:
         for traits in tables:
@@ -164,11 +174,13 @@ class Scan:
         found = (one for one in self._leads(tables, weakness) if one.evidence and self.margin(one) > -LENIENCE)
         return (one for one in sorted(found, key=self.margin, reverse=True) if not self.enough_alone(tables, one))
 
-    def enough_alone(self, tables: Tables, lead: Lead, design_effect: float = 1) -> list[Lead]:
+    def enough_alone(
+        self, tables: Tables, lead: Lead, design_effect: float = 1, however_slight: bool = False
+    ) -> list[Lead]:
         """The halves of a pair that explain nearly as much as it does, the stronger first."""
         halves = []
         for at, run in zip(lead.place.traits, lead.place.runs, strict=True) if len(lead.place.traits) > 1 else ():
-            evidence = self.evidence(tables, (at,), lead.weakness)[self.runs[at].index(run)]
+            evidence = self.evidence(tables, (at,), lead.weakness, however_slight)[self.runs[at].index(run)]
             half = Lead(Place((at,), (run,)), lead.weakness, evidence)
             gain, price = (lead.evidence - evidence) / design_effect, self._mark(lead.place) - self._mark(half.place)
             if evidence and gain < price:

@@ -70,10 +70,10 @@ class _Front:
     leads: list[Lead]
 
 
-def _errors_of(model: Model) -> Errors:
+def _errors_of(model: Model, risks: Binary | None) -> Errors:
     match evaluation := model.evaluation:
         case Binary():
-            return OfTwoClasses(model)
+            return OfTwoClasses(model, risks or evaluation)
         case Multiclass():
             return OfClasses(evaluation)
         case Regression():
@@ -82,9 +82,9 @@ def _errors_of(model: Model) -> Errors:
 
 
 class _Search:
-    def __init__(self, model: Model, traits: Sequence[Trait]) -> None:
+    def __init__(self, model: Model, traits: Sequence[Trait], risks: Binary | None) -> None:
         judged = model.evaluation.judged
-        self._traits, self._sampling, self.errors = traits, sampling_of(model.evaluation), _errors_of(model)
+        self._traits, self._sampling, self.errors = traits, sampling_of(model.evaluation), _errors_of(model, risks)
         self._codes = [trait.codes if judged.all() else trait.codes[judged] for trait in traits]
         self.scan = Scan(traits, self._codes, self.errors, self._sampling)
         self._taken: Mask = np.zeros(len(self.errors.states), bool)
@@ -136,7 +136,9 @@ class _Search:
             return None
         (spot, design_effect), place = found, lead.place
         # Clusters inflate the evidence, and so also what a second column seems to add.
-        for parent in self.scan.enough_alone(front.tables, lead, max(design_effect * self._sampling.counted, 1)):
+        inflation = max(design_effect * self._sampling.counted, 1)
+        # Of a half that is not quite bad enough to lead, any other column cuts off a part that is, by luck.
+        for parent in self.scan.enough_alone(front.tables, lead, inflation, however_slight=True):
             if found := self._spot(parent, front):
                 spot, place = found[0], parent.place
                 break
@@ -175,11 +177,11 @@ def _are_one(spot: WeakSpot, other: WeakSpot) -> bool:
     return bool(np.count_nonzero(spot.inside & other.inside) >= SAME_ROWS * max(spot.rows, other.rows))
 
 
-def weak_spots(model: Model, traits: Sequence[Trait]) -> WeakSpots:
-    """For a model with outcomes."""
+def weak_spots(model: Model, traits: Sequence[Trait], risks: Binary | None = None) -> WeakSpots:
+    """For a model with outcomes. `risks` has the probabilities that a plain score stands for."""
     if not traits:
         return WeakSpots()
-    search = _Search(model, traits)
+    search = _Search(model, traits, risks)
     found = sorted(islice(search.spots(), MOST_SPOTS), key=_stake, reverse=True)
     spots = [spot for place, spot in enumerate(found) if not any(_are_one(spot, other) for other in found[:place])]
     columns = tuple(trait.name for trait, runs in zip(traits, search.scan.runs, strict=True) if runs)

@@ -27,13 +27,20 @@ def _tamed(values: Floats) -> Floats:
     return np.tanh(values / (4 * np.quantile(np.abs(values), 0.75) or np.abs(values).max() or 1))
 
 
+def _midranks(values: Floats) -> Floats:
+    """From 0 to 1. They are the same on any scale, so points and their probabilities get the same intervals."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    ranks: Floats = (np.cumsum(counts) - counts / 2)[places] / len(values)
+    return ranks
+
+
 def _error_series(evaluation: Evaluation, rows: Ints) -> Iterator[Floats]:
     truth = evaluation.truth[rows]
     if isinstance(evaluation, Regression):
         misses = _tamed(evaluation.actual[rows] - evaluation.predicted[rows])
         yield from (misses, np.abs(misses))
     elif isinstance(evaluation, Binary):
-        scores = _tamed(evaluation.scores[rows])
+        scores = _midranks(evaluation.scores[rows])
         scores -= (np.bincount(truth, scores) / np.maximum(np.bincount(truth), 1))[truth]
         yield from (truth * 1.0, scores, np.where(truth, scores, -scores))
     elif isinstance(evaluation, Multiclass):

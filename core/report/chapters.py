@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from core.analysis.analysis import Topic
 from core.analysis.referring import drift_of
+from core.analysis.restating import probability_model
 from core.analysis.study import Study
 from core.charts.chart import KINDS, ChartKind
 from core.decisions.model import Model
@@ -108,14 +109,18 @@ def minds_calibration(model: Model) -> bool:
     return not model.capacity or bool(model.recalibrated)
 
 
-def _calibration(study: Study) -> Iterator[Chapter]:
-    """Only where the probabilities are off, or were."""
-    model = study.model
-    if not (study.binary and study.has_outcomes and model.binary.has_probabilities and minds_calibration(model)):
+def _calibration(document: Document) -> Iterator[Chapter]:
+    """Only where the probabilities are off, or were, or come in grades."""
+    study = document.results.study
+    model, chances = study.model, probability_model(study)
+    if not (chances and study.has_outcomes and minds_calibration(model)):
         return
-    if model.recalibrated or check_calibration(model.binary).verdict is Verdict.OFF:
+    is_broken_down = study.segments and study.segments.are_grades and model.binary.has_probabilities
+    grades = [] if is_broken_down or document.results.effort is not Effort.FULL else list(document.grades())
+    if grades or model.recalibrated or check_calibration(chances.binary).verdict is Verdict.OFF:
         names = dict.fromkeys(one.name for one in study.models if one.name in (model.original, model.name))
-        yield Chapter("Calibration", (), [one for name in names for one in _charts(study, "calibration", focus=name)])
+        charts = [one for name in names for one in _charts(study, "calibration", focus=name)]
+        yield Chapter("Calibration", grades, charts)
 
 
 def _against_reference(document: Document) -> Iterator[Chapter]:
@@ -160,7 +165,7 @@ def chapters(document: Document) -> Iterator[Chapter]:
         yield _contest(document)
     if reports(Topic.CHARTS):
         yield _performance(results)
-    yield from _calibration(study)
+    yield from _calibration(document)
     if reports(Topic.CHANGE):
         yield from _against_reference(document)
         yield from _over_time(results)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from core.analysis.restating import probability_model
 from core.analysis.siblings import has_targets, run_column
 from core.analysis.study import Study
 from core.charts.two_classes import has_both_classes
@@ -22,6 +23,7 @@ from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
 from core.results.rules.money import has_stakes, real_use_sheet
 from core.results.rules.second_cutoff import both_cutoffs_sheet, has_review
+from core.results.segments.grades import grade_column
 from core.results.segments.weak_spots import can_search, columns_sheet
 from core.results.sheet import Sheet
 
@@ -89,8 +91,11 @@ def _expected(results: Results) -> list[Section]:
 
 
 def _calibration(results: Results) -> list[Section]:
-    study = results.study
-    sheet = sheets.figures_sheet(study.evaluation, results.figures(study.model, CALIBRATION_METRICS), with_reasons=True)
+    study, model = results.study, probability_model(results.study)
+    assert model
+    sheet = sheets.figures_sheet(
+        model.evaluation, model.figures(CALIBRATION_METRICS, results.effort), with_reasons=True
+    )
     return [
         Section("", (f"{QUESTION} {calibration_verdict(study.model.binary)}",), (sheet,), methods=(VERDICT_METHOD,))
     ]
@@ -138,9 +143,10 @@ _told("expected", "What to expect on new data", lambda study: study.search_here(
 _told(
     "calibration-figures",
     "Calibration figures",
-    lambda study: has_both_classes(study) and study.model.binary.has_probabilities,
+    lambda study: has_both_classes(study) and probability_model(study),
     _calibration,
 )
+_told("grades", "Back-test by grade", grade_column, lambda results: Document(results).grades(), setting=rows_setting)
 _plain(
     "side-by-side",
     "The models side by side",

@@ -1,5 +1,7 @@
 """The figures beside the reference's, and what has moved since."""
 
+from collections.abc import Sequence
+
 from core import wording
 from core.analysis.referring import Reference, drift_of, reference_of
 from core.analysis.study import Study
@@ -9,28 +11,35 @@ from core.comparison.movements import Movement, movements
 from core.decisions.model import Model
 from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME
 from core.inference.methods import HOLM, HOMOGENEITY, UNPAIRED
-from core.metrics import counts
-from core.metrics.metric import Effort, Estimate, Metric
-from core.results.figures import caveat, explanation, label_of, value_text
+from core.inference.sampling import has_streaks
+from core.metrics import counts, ranks
+from core.metrics.metric import Effort, Estimate, Metric, Unit
+from core.metrics.probability import brier
+from core.metrics.rates import actual_rate, predicted_rate
+from core.results.figures import caveat, explanation, label_of
 from core.results.left_out import reason_text
-from core.results.over_time import time_metric
+from core.results.over_time import time_metric, time_metrics
 from core.results.plain import Json, plain_result
-from core.results.presenting import comparable_metrics
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Number, Sheet
 from core.results.sheets import INTERVAL, gap_entries
 from core.wording import capitalised, counted, fixed, listed, number, percent, quoted, shortened
 
-MOST_NAMED = 4
+MOST_NAMED = 6
 HOW_TO_READ = (
     "The population stability index (PSI) is 0 when both sides are spread alike. Under 0.1 is usually called stable, "
     f"and over 0.25 a large shift. A column has changed if its index is {NOTABLE_INDEX} or more, and beyond chance "
-    "for this number of columns. A change of season counts too."
+    "for this number of columns. The index hardly feels a small share, so the outcome and missing values are also "
+    "judged as rates. A change of season counts too."
 )
-IN_SHORT = f"PSI is the population stability index. From {NOTABLE_INDEX} it is a change, if p rules out chance."
+IN_SHORT = (
+    f"PSI is the population stability index. From {NOTABLE_INDEX} it is a change, if p rules out chance. "
+    "The outcome and missing values are also judged as rates."
+)
 _STABILITY = Method(
     "Drift was measured by the population stability index, on the reference's tenths for numbers. A column counted "
-    f"as changed if its index was at least {NOTABLE_INDEX} and its test was significant at the 5% level"
+    f"as changed if its test was significant at the 5% level and its index was at least {NOTABLE_INDEX}, or else "
+    "the rate of an outcome had moved by a tenth, or that of missing values had doubled or halved"
 )
 
 
@@ -44,7 +53,7 @@ def has_both_outcomes(study: Study) -> bool:
     return bool(study.has_outcomes and reference and reference.study and reference.study.has_outcomes)
 
 
-def reference_text(study: Study) -> str:
+def reference_text(study: Study, named: bool = True) -> str:
     """What the reference is, which of its rows count, and where it was taken otherwise than the open data."""
     reference = usable_reference(study)
     assert reference and reference.study
@@ -52,7 +61,11 @@ def reference_text(study: Study) -> str:
     unsaid = {FILTERED_OUT, *[NO_OUTCOME] * (not own.has_outcomes)}
     rows = counted(scope.used if own.has_outcomes else scope.left_out.get(NO_OUTCOME, 0))
     reasons = (reason_text(reason, size) for reason, size in scope.left_out.items() if reason not in unsaid)
-    return " ".join((f"The reference is {reference.name}: {' · '.join((f'{rows} used', *reasons))}.", *reference.notes))
+    subject = f"The reference is {reference.name}" if named else "In the reference"
+    text = f"{subject}: {' · '.join((f'{rows} used', *reasons))}."
+    if own.roles.time and any(has_streaks(model.evaluation) for model in own.models):
+        text += f" Its errors seem to run in streaks along {quoted(own.roles.time)}, which widens its intervals."
+    return " ".join((text, *reference.notes))
 
 
 def reference_method(study: Study) -> Method:
@@ -61,10 +74,13 @@ def reference_method(study: Study) -> Method:
     return Method(f"The rows were compared with a reference, {reference.name}, under the same rule")
 
 
-def compared_metrics(study: Study) -> list[Metric]:
-    """The figure that the verdict is about comes first."""
-    lead = time_metric(study)
-    return sorted(comparable_metrics(study), key=lambda one: one is not lead)
+def telling_metrics(study: Study) -> list[Metric]:
+    """The figure that the verdict is about comes first. Of two classes' many figures, most only restate these."""
+    offered = time_metrics(study)
+    of_the_rule = (counts.value, counts.flagged_share, *counts.leading_pair(), counts.npv)
+    ranking = (ranks.roc_auc, ranks.gini, ranks.ks)
+    main = (*ranking, actual_rate, predicted_rate, *of_the_rule, ranks.average_precision, brier)
+    return [one for one in dict.fromkeys((time_metric(study), *(main if study.binary else offered))) if one in offered]
 
 
 def movements_of(results: Results, model: Model) -> list[Movement]:
@@ -73,7 +89,8 @@ def movements_of(results: Results, model: Model) -> list[Movement]:
     twin = reference and reference.twin(model)
     if not (twin and has_both_outcomes(results.study)):
         return []
-    return movements(twin, model, results.asked or compared_metrics(results.study), results.effort)
+    every = dict.fromkeys((*telling_metrics(results.study), *time_metrics(results.study)))
+    return movements(twin, model, results.asked or list(every), results.effort)
 
 
 def _difference_entries(one: Movement) -> tuple[Entry, ...]:
@@ -82,44 +99,26 @@ def _difference_entries(one: Movement) -> tuple[Entry, ...]:
     return *gap_entries(one.metric, found), Number(found.p_value, wording.p_value)
 
 
-def movements_sheet(found: list[Movement], model: Model, effort: Effort) -> Sheet:
+def movements_sheet(found: list[Movement], model: Model, effort: Effort, only: Sequence[Metric] = ()) -> Sheet:
     rows, tips = list[tuple[Entry, ...]](), []
-    doubt = f"passes its own test, but among {len(found)} figures one often does by luck."
-    for one in found:
-        figures = (Figure(one.metric, one.before), Figure(one.metric, one.after))
+    doubt = f"passes its own test, but of the {len(found)} figures that were tested one often does by luck."
+    shown = [one for one in found if one.metric in only or not only]
+    for one in shown:
+        figures = (Figure(one.metric, side, precise=one.metric.unit is Unit.SHARE) for side in (one.before, one.after))
         verdict = capitalised(one.verdict) if effort is Effort.FULL else ""
         rows.append((label_of(one.metric, model.evaluation), *figures, verdict, *_difference_entries(one)))
         remarks = (explanation(one.metric), caveat(one.difference), f"It {doubt}" * one.is_doubtful)
         tips.append("\n".join(filter(None, remarks)))
     headers = ("Figure", "Reference", "These rows", "Verdict", "Difference", INTERVAL, "p")
     used = (UNPAIRED, *[HOLM] * (len(found) > 1)) if any(one.p_value is not None for one in found) else ()
-    note = f"“Possibly” marks a figure that {doubt}" * any(one.is_doubtful for one in found)
+    note = f"“Possibly” marks a figure that {doubt}" * any(one.is_doubtful for one in shown)
     return Sheet(headers, tuple(rows), tuple(tips), f"{quoted(model.name)} against the reference", used, note)
 
 
-def reference_sheet(results: Results) -> Sheet:
-    """For the model in focus."""
-    model = results.study.model
-    return movements_sheet(movements_of(results, model), model, results.effort)
-
-
-def movements_text(found: list[Movement], model: Model, lead: Metric) -> str:
-    """About the figure that is followed over time, and then about those that clearly differ."""
-    if not found:
-        return f"The reference has no predictions of {quoted(model.name)}."
-    first = next((one for one in found if one.metric is lead), found[0])
-    label, metric = label_of(first.metric, model.evaluation), first.metric
-    if isinstance(first.difference, Estimate):
-        text = f"{label} is {value_text(metric, first.after)}, against {value_text(metric, first.before)} "
-        text += f"in the reference: {first.verdict}."
-    else:
-        text = f"{label} can't be compared. {caveat(first.difference)}"
-    for verdict in ("worse", "better"):
-        if labels := [one.metric.label for one in found if one.verdict == verdict and one is not first]:
-            more = len(labels) - MOST_NAMED
-            named = "; ".join(labels[:MOST_NAMED]) + f" and {more} more" * (more > 0)
-            text += f" Other figures that are {verdict}: {named}."
-    return text
+def reference_sheet(results: Results, model: Model | None = None) -> Sheet:
+    """For the model in focus, unless another is given."""
+    model, shown = model or results.study.model, results.asked or telling_metrics(results.study)
+    return movements_sheet(movements_of(results, model), model, results.effort, shown)
 
 
 def flagged_text(study: Study) -> str:
@@ -134,15 +133,15 @@ def flagged_text(study: Study) -> str:
 def _change_word(shift: Shift) -> str:
     if shift.changed:
         return "Changed (seasonal?)" if shift.wanders else "Changed"
-    if shift.psi < NOTABLE_INDEX:
-        return "Stable"
+    if not shift.is_large:
+        return "Small shift" if shift.is_outcome and shift.is_beyond_chance else "Stable"
     return "Too few clusters to tell" if shift.p_value is None else "Could be chance"
 
 
 def _largest_move(shift: Shift) -> tuple[str, str, str]:
-    """The bin whose share moved by the most points, with both shares. Of a gain and an equal loss, it is the gain."""
+    """A rate that moved, or else the bin that did by the most points. Of a gain and an equal loss, it is the gain."""
     gains = shift.current - shift.reference
-    at = int((abs(gains) + 1e-9 * gains).argmax())
+    at = int((abs(gains) + 1e-9 * gains).argmax()) if shift.moved_rate is None else shift.moved_rate
     return shift.bins[at], percent(shift.reference[at]), percent(shift.current[at])
 
 
@@ -151,7 +150,7 @@ def _move_cell(shift: Shift) -> str:
     return f"{shortened(name, 30)}: {then} → {now}" * bool(shift.psi)
 
 
-def _move_text(shift: Shift) -> str:
+def move_text(shift: Shift) -> str:
     name, then, now = _largest_move(shift)
     text = f"{quoted(name)} went from {then} of the rows to {now}"
     if len(set(medians := [number(one, 3) for one in shift.medians])) == 2:
@@ -162,11 +161,12 @@ def _move_text(shift: Shift) -> str:
 
 def drift_text(drift: Drift) -> str:
     changed = [one for one in drift.shifts if one.changed]
-    unsure = [one.column for one in drift.shifts if not one.changed and one.psi >= NOTABLE_INDEX]
+    unsure = [one.column for one in drift.shifts if not one.changed and one.is_large]
     if changed:
-        names, top = listed((one.column for one in changed), MOST_NAMED), changed[0]
+        first = sorted(changed, key=lambda one: not one.is_outcome)
+        names, top = listed((one.column for one in first), MOST_NAMED + (len(first) == MOST_NAMED + 1)), changed[0]
         lead = f"{names} has changed:" if len(changed) == 1 else f"{names} have changed. In {quoted(top.column)},"
-        return f"{lead} {_move_text(top)}."
+        return f"{lead} {move_text(top)}."
     if unsure:
         return f"No column has clearly changed. There are too few rows to tell for {listed(unsure, MOST_NAMED)}."
     return f"No column has changed much: each has a stability index under {NOTABLE_INDEX}."
@@ -198,11 +198,18 @@ def drift_sheet(results: Results) -> Sheet:
     return Sheet(headers, rows, (HOW_TO_READ,) * len(rows), title, (_STABILITY, HOMOGENEITY, HOLM))
 
 
+def score_shift(study: Study, model: Model) -> Shift | None:
+    """That of the column that the model wrote, if it wrote just one."""
+    own = next((one.columns for one in study.models if one.name == model.original), model.columns)
+    return next((one for one in drift_of(study).shifts if one.column == (own.score or own.label)), None)
+
+
 def shown_shift(study: Study) -> Shift:
-    """The column that was picked, or else the one that moved most."""
-    shifts = drift_of(study).shifts
+    """The column that was picked, or else the prediction if that has changed, or the one that moved most."""
+    shifts, own = drift_of(study).shifts, score_shift(study, study.model)
     picked = study.table.find(study.analysis.looks.drift_column or "")
-    return next((one for one in shifts if picked and one.column == picked.name), shifts[0])
+    usual = own if own and own.changed else shifts[0]
+    return next((one for one in shifts if picked and one.column == picked.name), usual)
 
 
 def shift_text(shift: Shift) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from core import citing
+from core.analysis.restating import with_probabilities
 from core.derived.recalibration import Method, Recalibrated
 from core.evaluation.binary import Binary
 from core.evaluation.scope import filter_text
@@ -42,6 +43,8 @@ def _tilt(slope: float) -> str:
 
 def calibration_verdict(evaluation: Binary) -> str:
     """The answer to `QUESTION`."""
+    if (restated := with_probabilities(evaluation)) is not evaluation:
+        return f"{calibration_verdict(restated)} The probabilities are those in {quoted(restated.name)}."
     if not evaluation.has_probabilities:
         return "These are plain scores, not probabilities. Recalibrating turns them into probabilities."
     check = check_calibration(evaluation)

@@ -49,7 +49,8 @@ TESTS = (
 
 def time_metrics(study: Study) -> list[Metric]:
     if study.has_outcomes:
-        return comparable_metrics(study)
+        own, shares = study.binary, (rates.actual_rate, rates.predicted_rate)
+        return comparable_metrics(study) + [one for one in shares if own and not own.prevalence and one.applies_to(own)]
     return [
         one for one in (counts.flagged_share, rates.predicted_rate) if study.binary and one.applies_to(study.binary)
     ]

@@ -12,6 +12,7 @@ from core.roles.names import CLASSES, Says
 from core.roles.points import CONVINCING, MARGIN, PLAUSIBLE, Reading
 from core.roles.profile import Profile, Profiles, in_file_order
 from core.roles.readings import Proposer
+from core.roles.restatements import MOST_TRIED, step_between
 from core.roles.roles import NO_COLUMN, RolePicks
 from core.roles.selection import ENOUGH_ROWS
 from core.roles.targets import first_to_open, targets_among
@@ -235,6 +236,7 @@ def find_columns(profiles: Profiles, picks: RolePicks) -> Found:
         for one in reading.matches
         if one.says and one.first.is_numeric and one not in reading.models and not names
         if one.is_foreign or (one.form is Form.SCORE and one.tracks and lacks_scores)
+        if not any(step_between(one.first.values, model.first.values) for model in reading.models[:MOST_TRIED])
     ]
     if passed_over:
         notes.append(f"Not taken as a prediction: {listed(passed_over)}. {Advice.OTHER_PREDICTION}.")

@@ -10,6 +10,7 @@ from core.roles import tracking
 from core.roles.class_names import conventional_positive, customary_positive, sought_class
 from core.roles.predicted_labels import OwnLabels
 from core.roles.profile import Profile
+from core.roles.restatements import probabilities_behind
 from core.roles.roles import HIGHER, LOWER, ModelColumns, RolePicks
 from core.roles.task import Classes
 from core.roles.tracking import BEYOND_CHANCE, Tracking
@@ -97,6 +98,12 @@ class Sides:
             return usual if usual == positive or self._lead(model, usual).z > 0 else None
         return self._tracked_class(model)
 
+    def _falling_probabilities(self, model: ModelColumns, positive: str) -> Profile | None:
+        """The column that shows a plain score to point the other way, as a scorecard's points do."""
+        if model.scale.is_probability or self._lead(model, positive).z >= 0:
+            return None
+        return probabilities_behind(self.own.profiles.table, str(model.score), True, self.classes.names, positive)
+
     def ask_open_directions(self, models: list[ModelColumns], positive: str, picks: RolePicks) -> None:
         """Higher means positive. Where nothing says so and the values say otherwise, only the user knows."""
         unsettled = [
@@ -104,7 +111,7 @@ class Sides:
             for model in models
             if model.score and not model.is_confidence and not (model.label and len(self.classes.names) > 2)
             if picks.direction_of(model.name) is None and self._scored_class(model, positive) is None
-            if self._lead(model, positive).z < _SEEMS_LOWER
+            if self._lead(model, positive).z < _SEEMS_LOWER and not self._falling_probabilities(model, positive)
         ]
         if unsettled:
             text = f"Do lower or higher values of {listed(unsettled)} point to {quoted(positive)}?"
@@ -130,6 +137,8 @@ class Sides:
                 raise InputError(f"{quoted(model.name)} scores {scored}, not {quoted(positive)}.")
         if (chosen := picks.direction_of(model.name)) is not None or model.is_confidence:
             return replace(model, lower_is_positive=bool(chosen))
+        if self._falling_probabilities(model, positive):
+            return replace(model, lower_is_positive=True)
         label = self._scored_class(model, positive)
         if label in (None, positive):
             return model

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from core.analysis import fitting
+from core.analysis.restating import probability_model
 from core.analysis.study import Study
 from core.charts.calibration import calibration
 from core.derived.recalibration import Method
@@ -18,7 +19,7 @@ from core.results.calibration import (
     recalibration_formula,
     recalibration_text,
 )
-from core.results.results import Results
+from core.results.segments.grades import grade_column, grades_of, grades_sheet
 from core.results.sheet import Sheet
 from core.results.sheets import figures_sheet
 from core.wording import fixed, quoted
@@ -95,6 +96,7 @@ class Evidence(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._figures = SheetView("calibration-figures", fitted=True)
+        self._grades = SheetView("grades", fitted=True)
         self._about, help_text = Label(wrap=True), Label(HOW_TO_READ, wrap=True, muted=True)
         self._about.setObjectName("recalibration")
         parts = column(
@@ -102,6 +104,7 @@ class Evidence(View):
             help_text,
             self._figures,
             Label(ABOUT_FIGURES, wrap=True, muted=True),
+            self._grades,
             STRETCH,
             margin=8,
             spacing=8,
@@ -109,21 +112,27 @@ class Evidence(View):
         self.setLayout(column(scrolling(on_paper(holding(parts)))))
 
     def applies(self, study: Study) -> object:
-        return calibration.applies(study) and study.model.binary.has_probabilities
+        return calibration.applies(study) and probability_model(study)
 
     def clear(self) -> None:
         self._figures.show_sheet(None)
         self._about.hide()
+        self._grades.hide()
 
     def rebuild(self, study: Study) -> None:
-        def work() -> tuple[str, Sheet]:
-            found = Results(study).figures(study.model, FIGURES)
-            return _about_recalibration(study), figures_sheet(study.evaluation, found)
+        def work() -> tuple[str, Sheet, Sheet | None]:
+            model = probability_model(study)
+            assert model
+            figures = figures_sheet(model.evaluation, model.figures(FIGURES, Effort.FULL))
+            return _about_recalibration(study), figures, grades_sheet(grades_of(study)) if grade_column(study) else None
 
-        def done(result: tuple[str, Sheet]) -> None:
-            self._about.setText(result[0])
-            self._about.setVisible(bool(result[0]))
-            self._figures.show_sheet(result[1])
+        def done(result: tuple[str, Sheet, Sheet | None]) -> None:
+            about, figures, grades = result
+            self._about.setText(about)
+            self._about.setVisible(bool(about))
+            self._figures.show_sheet(figures)
+            self._grades.show_sheet(grades)
+            self._grades.setVisible(bool(grades))
 
         self.prepare(study, work, done)
 

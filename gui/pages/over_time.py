@@ -14,6 +14,7 @@ from core.metrics.metric import Effort
 from core.results import against_reference as against
 from core.results.amounts.forecasts import forecast_text, forecasts_of, has_forecasts, series_values
 from core.results.over_time import Course, has_periods, periods_sheet, time_metric, time_metrics
+from core.results.reference_verdict import reference_verdict
 from core.results.results import Results
 from core.results.sheet import Sheet
 from core.wording import without_flags
@@ -29,8 +30,8 @@ from gui.widgets import Button, Caption, Label, Picker, column, configured, empt
 WAITING = "Testing once the cutoff rests…"
 
 
-def _answer(name: str) -> Caption:
-    return configured(Caption(lines=2, bold=True, muted=False), objectName=name)
+def _answer(name: str, lines: int = 2) -> Caption:
+    return configured(Caption(lines=lines, bold=True, muted=False), objectName=name)
 
 
 class _ByPeriod(View):
@@ -122,41 +123,46 @@ class _SideBySide(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._answer, self._rows = _answer("reference-verdict"), Label(muted=True, wrap=True)
+        self._cases = configured(Caption(lines=2, muted=False), objectName="reference-cases")
         self._table = SheetView("against-reference", pickable=True)
         self._table.picked.connect(self._lead_with)
         sheet = LiveSheet(session, self._table, against.reference_sheet, against.has_both_outcomes)
-        self.setLayout(column(self._answer, (sheet, 1), self._rows, margin=6, spacing=4))
+        self.setLayout(column(self._answer, self._cases, (sheet, 1), self._rows, margin=6, spacing=4))
 
     def applies(self, study: Study) -> object:
         return against.has_both_outcomes(study)
 
     def clear(self) -> None:
-        self._answer.setText("")
+        self._show(("",))
+
+    def _show(self, verdict: tuple[str, ...]) -> None:
+        self._answer.setText(verdict[0])
+        self._cases.setText(" ".join(verdict[1:]))
 
     def rebuild(self, study: Study) -> None:
-        self._rows.setText(without_flags(against.reference_text(study)))
-        self._table.marked = (0,) * (against.compared_metrics(study)[0] is time_metric(study))
+        self._rows.setText(without_flags(against.reference_text(study, named=False)))
+        self._table.marked = (0,) * (against.telling_metrics(study)[0] is time_metric(study))
 
     def _lead_with(self, place: int) -> None:
         if study := self.session.study:
-            self.session.edit(choices.TIME_METRIC.to(against.compared_metrics(study)[place].key))
+            self.session.edit(choices.TIME_METRIC.to(against.telling_metrics(study)[place].key))
             self._table.verticalScrollBar().setValue(0)
 
     def follow(self, study: Study) -> None:
-        self._answer.setText(WAITING if self._answer.text() and study.scored else "Testing…")
+        self._show((WAITING if self._answer.text() and study.scored else "Testing…",))
 
     def settle(self, study: Study) -> None:
-        def answer() -> str:
-            found = against.movements_of(Results(study), study.model)
-            return against.movements_text(found, study.model, time_metric(study))
-
-        self.refine(answer, self._answer.setText)
+        model = study.model
+        self.refine(lambda: reference_verdict(against.movements_of(Results(study), model), model, study), self._show)
 
 
 class _WhatMoved(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._answer, self._flagged = _answer("drift-verdict"), configured(Caption(muted=False), objectName="flagged")
+        self._answer, self._flagged = (
+            _answer("drift-verdict", 3),
+            configured(Caption(muted=False), objectName="flagged"),
+        )
         self._remark = Label(muted=True, wrap=True)
         self._table = SheetView("what-moved", pickable=True)
         self._table.picked.connect(lambda at: session.edit(choices.DRIFT_COLUMN.to(self._table.sheet.rows[at][0])))
@@ -178,11 +184,11 @@ class _WhatMoved(View):
             self._table.marked = (drift.shifts.index(against.shown_shift(study)),)
             self._table.show_sheet(sheet)
             self._answer.setText(against.drift_text(drift))
-            rows = "" if against.has_both_outcomes(study) else against.reference_text(study)
+            rows = "" if against.has_both_outcomes(study) else against.reference_text(study, named=False)
             remarks = (against.seasons_text(drift), rows, against.IN_SHORT, against.passed_over_text(drift))
             self._remark.setText(without_flags(" ".join(filter(None, remarks))))
 
-        self._flagged.setVisible(bool(study.binary))
+        self._flagged.setVisible(bool(study.binary) and not against.has_both_outcomes(study))
         self.prepare(study, lambda: against.drift_sheet(Results(study)), show)
 
     def follow(self, study: Study) -> None:

@@ -169,6 +169,8 @@ class RolesBar(QWidget):
         state, study = self._session.state, self._session.study
         if study and name in (model.name for model in study.models):
             self._session.edit(choices.FOCUS.to(name))
+        elif study and name is not GUESS:
+            self._session.edit(lambda one: edits.with_other_prediction(one, name, study))
         elif state:
             columns, table = () if name is GUESS else (name,), state.source.table
             self._session.edit(lambda one: edits.with_predictions(one, columns, table))

@@ -53,7 +53,7 @@ def test_the_index_is_on_the_reference_s_tenths_and_the_test_is_chi_squared(csv)
     assert (found["amount"]["psi"], found["amount"]["p_value"]) == pytest.approx(
         (psi(*counts), max(tests)), rel=1e-6, abs=0
     )
-    assert [name for name, one in found.items() if one["changed"]] == ["score", "amount"]
+    assert [name for name, one in found.items() if one["changed"]] == ["score", "amount", "actual"]
     assert set(found) == {"amount", "score", "actual", "age", "zone"}
 
 
@@ -97,7 +97,9 @@ def test_a_column_that_moves_within_the_reference_too_may_be_seasonal(csv, dropp
         heat = frame["age"] / 4 - 10 * np.cos(2 * np.pi * date.day_of_year / 365)
         return frame.assign(date=date, heat=heat).drop(columns=dropped)
 
-    text = said_against(csv, days(APRIL, "2026-07-01", 30), days(MARCH, "2025-01-01", 365))
+    text = said_against(
+        csv, days(APRIL, "2026-07-01", 30), days(MARCH, "2025-01-01", 365), *["--actual="] * len(dropped)
+    )
     assert "“heat”, “score” and “amount” have changed" in text
     assert "Within the reference, “heat” also moved over time" in text
 

@@ -50,7 +50,7 @@ def test_a_validation_of_the_sample(app):
     app.type("cutoff", "0.6")
     frauds = PAYMENTS[PAYMENTS["Outcome"] == "Fraud"]
     recalls = (frauds["Probability of fraud"] >= 0.6).groupby(frauds["Date"] >= "2026-04").mean()
-    assert [text.split()[0] for text in app.sheet("against-reference")["Recall"][:2]] == [f"{r:.0%}" for r in recalls]
+    assert [text.split()[0] for text in app.sheet("against-reference")["Recall"][:2]] == [f"{r:.1%}" for r in recalls]
 
     app.tab("What moved", VIEWS)
     assert app["drift-verdict"].text().startswith("“Paid with” and “Probability of fraud” have changed")

@@ -5,6 +5,7 @@ from typing import assert_never
 
 import numpy as np
 
+from core.analysis.restating import with_probabilities
 from core.analysis.study import Study
 from core.arrays import Mask
 from core.comparison.searchable import Searchable, searchable
@@ -62,7 +63,8 @@ def weak_spots_of(study: Study) -> WeakSpots:
         return WeakSpots()
     model, last = study.model, study.evaluation.memo.get("weak spots")
     if last is None or last[0] != model.rule:
-        last = model.evaluation.memo["weak spots"] = model.rule, weak_spots(model, _columns(study).traits)
+        risks = study.binary and with_probabilities(study.binary)
+        last = model.evaluation.memo["weak spots"] = model.rule, weak_spots(model, _columns(study).traits, risks)
     found: WeakSpots = last[1]
     return found
 

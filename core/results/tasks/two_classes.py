@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.analysis.restating import with_probabilities
 from core.analysis.study import Study
 from core.arrays import Ints
 from core.citing import Method
@@ -177,7 +178,8 @@ class TwoClasses(Presenter):
         return texts
 
     def verdict_methods(self, model: Model, in_depth: bool) -> tuple[Method, ...]:
-        return (VERDICT_METHOD,) if in_depth and model.binary.has_probabilities and model.binary.size else ()
+        own = with_probabilities(model.binary)
+        return (VERDICT_METHOD,) if in_depth and own.has_probabilities and own.size else ()
 
     def tables(self, model: Model, figures: Sheet, effort: Effort) -> list[Sheet]:
         evaluation, predicted = model.binary, prediction_labels(model)
