@@ -51,7 +51,7 @@ def carried(
     """
     own = ((one, carried(replace(one.analysis, file=analysis.file), file, True, True)) for one in analysis.exhibits)
     analysis = replace(analysis, exhibits=tuple(replace(one, analysis=new, is_outdated=True) for one, new in own))
-    origin, roles, picks = analysis.file.name, analysis.roles, analysis.picks
+    origin, roles, picks = analysis.data_name, analysis.roles, analysis.picks
     if roles:
         picks = picks_for(roles, picks)
         # A rule that was made without outcomes can be judged on a file that has them.
@@ -72,6 +72,15 @@ def carried(
     return replace(
         analysis, file=file or analysis.file, picks=picks, roles=roles, decisions=decisions, carried_from=origin
     )
+
+
+def applied_to(analysis: Analysis, file: Path) -> Analysis:
+    """As `carried`, and the file that is left becomes the reference if there is none, and it can stand alone."""
+    left, new = analysis.file, carried(analysis, file)
+    stands_alone = analysis.own_inputs == [left] and analysis.reading == analysis.reading.about_cells()
+    if analysis.reference or analysis.reference_rows or not (stands_alone and left.exists()):
+        return new
+    return new if left.resolve() == file.resolve() else replace(new, reference=left)
 
 
 def with_stand_in(analysis: Analysis, gone: str, column: str) -> Analysis:

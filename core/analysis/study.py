@@ -1,6 +1,6 @@
 """An analysis carried out: what every view, export and command reads."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from threading import Lock
@@ -10,7 +10,7 @@ from core.analysis.source import Source
 from core.comparison.chosen_again import Ways, ways_of
 from core.comparison.segments import Breakdown, Segments
 from core.decisions.decision import Review, Search
-from core.decisions.goal import cutoff_metric
+from core.decisions.goal import FLAGGED, cutoff_metric
 from core.decisions.model import Model
 from core.derived.recalibration import Recalibrated
 from core.derived.valuation import Valued
@@ -19,6 +19,7 @@ from core.evaluation.binary import Binary
 from core.evaluation.prepare import Prepared
 from core.evaluation.rule import Top
 from core.memo import once
+from core.metrics.counts import value
 from core.reading.column import Column
 from core.reading.table import Table
 from core.roles.roles import NO_COLUMN, Roles
@@ -134,21 +135,40 @@ class Study:
         with nullcontext() if key in first.memo else first.memo.setdefault((key, Lock), Lock()):
             return first.remembered(key, compute)
 
+    def has_rows_of(self, found: Search | Review, model: Model) -> bool:
+        """Whether that was found on the very rows that a search would now use, whatever the stakes."""
+        then, now = (
+            (one.where, one.tune_on, one.reference_rows, one.is_reference)
+            for one in (found.scenario, self.analysis.scenario)
+        )
+        return (found.file, found.rows, then) == (None, model.tuning.size, now)
+
+    def _still_holds(self, found: Search | Review, model: Model, keys: Iterable[str]) -> bool:
+        """Whether the rows are the same, and those stakes that the model's scores or these figures depend on."""
+        then, now = found.scenario, self.analysis.scenario
+        metrics = [cutoff_metric(key) for key in keys if key != FLAGGED]
+        takes_payoffs = model.valued or value in metrics
+        takes_prevalence = model.valued or not all(metric.within_class for metric in metrics)
+        differ = (takes_payoffs and then.payoffs != now.payoffs) or (
+            takes_prevalence and then.prevalence != now.prevalence
+        )
+        return self.has_rows_of(found, model) and not differ
+
     def search_here(self, model: Model) -> Search | None:
-        """The model's search for the goal, if it was made on the very rows and stakes that are now in use."""
-        search = model.decision and model.decision.search
-        here = (None, self.analysis.scenario, model.tuning.size)
-        return search if search and (search.file, search.scenario, search.rows) == here else None
+        """The model's search for the goal, if another one would now find the same."""
+        search, goal = model.decision and model.decision.search, self.analysis.goal
+        keys = (goal.maximize, *(one.key for one in goal.conditions)) if goal else ()
+        return search if search and self._still_holds(search, model, keys) else None
 
     def review_found_here(self, model: Model) -> Review | None:
-        """The same for a review zone that a search set, whatever the stakes that its floor doesn't depend on."""
+        """The same for a review zone that a search set."""
         review = None if model.capacity else model.decision and model.decision.review
-        if not (review and review.floor):
-            return None
-        now = replace(self.analysis.scenario, payoffs=review.scenario.payoffs)
-        if cutoff_metric(review.floor.key).within_class:
-            now = replace(now, prevalence=review.scenario.prevalence)
-        return review if (review.file, review.scenario, review.rows) == (None, now, model.tuning.size) else None
+        return review if review and review.floor and self._still_holds(review, model, [review.floor.key]) else None
+
+    def is_flattered(self, model: Model) -> bool:
+        """Whether the cutoff was searched for in this file, with no rows set aside for that."""
+        search = model.decision.search if model.decision and model.follows_goal else None
+        return bool(search and not search.file and not search.scenario.tune_on)
 
 
 def _needs_rule(evaluation: Evaluation) -> bool:

@@ -1,5 +1,7 @@
 """The two ways from a score to a probability. Here a higher score is always more positive."""
 
+import math
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,6 +57,15 @@ class LogisticCurve:
         with np.errstate(over="ignore"):
             chances: Floats = expit(self.intercept + self.slope * self._inputs(scores))
         return chances
+
+    def score_at(self, chance: float) -> float | None:
+        """The score from which the curve gives at least this, if there is just one such."""
+        if not (self.slope > 0 and 0 < chance < 1):
+            return None
+        found = (math.log(chance / (1 - chance)) - self.intercept) / self.slope
+        if not self.ends[0] < found <= self.ends[1]:
+            return None
+        return 1 / (1 + math.exp(min(-found, 700))) if self.on_logit else found
 
     @staticmethod
     def flat(scores: Floats, on_logit: bool) -> "LogisticCurve":
@@ -117,6 +128,12 @@ class IsotonicCurve:
 
     def __call__(self, scores: Floats) -> Floats:
         return np.where(np.isnan(scores), np.nan, np.interp(scores, self.scores, self.chances))
+
+    def score_at(self, chance: float) -> float | None:
+        if not self.chances[0] < chance <= self.chances[-1]:
+            return None
+        corner = bisect_left(self.chances, chance)
+        return float(np.interp(chance, self.chances[corner - 1 : corner + 1], self.scores[corner - 1 : corner + 1]))
 
     @staticmethod
     def fitted(outcomes: Outcomes) -> "IsotonicCurve":

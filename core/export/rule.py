@@ -19,9 +19,9 @@ def language_of(path: Path) -> type[Language]:
     raise InputError(f"{path.name} does not say how to write the rule. End its name in one of {endings}.")
 
 
-def _workbook(study: Study, code: RuleCode) -> bytes:
+def _workbook(code: RuleCode) -> bytes:
     """The file's column names, and the formula beside an empty row. Excel shows it in the user's own language."""
-    content, names, formulas = io.BytesIO(), study.source.joined.names, code.text.split("\t")
+    content, names, formulas = io.BytesIO(), code.columns, code.text.split("\t")
     with workbook(content) as book:
         sheet = book.sheet("Rule")
         sheet.start([*names, *("Score", PREDICTION)[-len(formulas) :]], [], 1)
@@ -32,4 +32,4 @@ def _workbook(study: Study, code: RuleCode) -> bytes:
 
 def rule_bytes(study: Study, path: Path) -> bytes:
     code = rule_code(study, language := language_of(path))
-    return _workbook(study, code) if language is Excel else code.text.encode(errors="replace")
+    return _workbook(code) if language is Excel else code.text.encode(errors="replace")

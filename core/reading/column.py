@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -70,12 +72,27 @@ def _mostly_numbers(text: pa.Array) -> bool:
     )
 
 
+@dataclass(frozen=True)
+class Home:
+    """Where the cells of a column that was moved or remade are in the user's files. `file` is None for the first.
+
+    `rows` pairs a long table's column of models with one of them. `place` is an index in a vector, and its length.
+    """
+
+    column: str
+    file: Path | None = None
+    rows: tuple[str, str] | None = None
+    place: tuple[int, int] | None = None
+    logarithm: str | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """`file_mark` settles the decimal mark for a column that could be read both ways.
 
     `markers` are the user's own spellings of "missing". With `real_nulls`, the file's format has a way to say
     "missing" that isn't text. `origin` is the name in the file of a column that is now called after a model.
+    `header` is the file's spelling of a name that was tidied, and is empty if the file gave it no name of its own.
     """
 
     name: str
@@ -86,6 +103,11 @@ class Column:
     real_nulls: bool = False
     date_order: str | None = None
     origin: str | None = None
+    header: str | None = None
+    home: Home | None = None
+
+    def home_with(self, **changes: Any) -> Home:
+        return replace(self.home or Home(self.name), **changes)
 
     @property
     def is_text(self) -> bool:

@@ -81,7 +81,7 @@ def join_outcomes(table: Table, outcomes: Table, key: str) -> Table:
         raise InputError(f"{outcomes.path.name} has only the key, and no column of outcomes.")
     wanted = [f"{column.name} (outcomes)" if table.find(column.name) else column.name for column in theirs]
     added = [
-        replace(column.at(rows), name=name)
+        replace(column.at(rows), name=name, home=column.home_with(file=outcomes.path))
         for column, name in zip(theirs, unique_names(wanted, table.names), strict=True)
     ]
     note = (

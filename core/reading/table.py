@@ -174,7 +174,8 @@ def make_table(
             markers=settings.missing,
             real_nulls=real_nulls,
             date_order=settings.date_order,
+            header=None if name == spelled else spelled if name == " ".join(spelled.split()) else "",
         )
-        for name, column in zip(unique, cells, strict=True)
+        for name, spelled, column in zip(unique, names, cells, strict=True)
     )
     return Table(path, columns, settings, lines, tuple(notes), kind=kind)

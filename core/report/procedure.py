@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from core.analysis.study import Study
 from core.citing import Method, Reference
-from core.decisions.decision import How
+from core.decisions.decision import How, Review, Search
 from core.decisions.goal import clause_of, described
 from core.decisions.model import Model
 from core.derived.fit import Fit
@@ -86,20 +86,28 @@ def _recalibration(made: Recalibrated) -> Method:
     return Method(f"{text}, and was judged {'by cross-fitting' if made.is_cross_fitted else 'on other rows'}")
 
 
+def _searched_rows(study: Study, model: Model, found: Search | Review, still_holds: bool) -> str:
+    if found.file:
+        return "on other data"
+    are_the_same = study.has_rows_of(found, model)
+    if tune_on := found.scenario.tune_on:
+        rows = f"on the {counted(found.rows)} where {filter_text(tune_on)}, which were set aside"
+        rows += "," if are_the_same else " at the time,"
+    else:
+        rows = "on the same rows" if are_the_same else f"on {counted(found.rows)} of the same data"
+        rows += ", without separate validation,"
+    return rows + " under other payoffs or another prevalence," * (are_the_same and not still_holds)
+
+
 def _origin(study: Study, model: Model) -> Method:
     """How its cutoff was chosen, as the end of a sentence."""
-    decision, goal, tune_on = model.decision, study.analysis.goal, study.analysis.scenario.tune_on
+    decision, goal = model.decision, study.analysis.goal
     assert decision
     if goal and model.follows_goal and (search := decision.search):
         is_youden = goal.maximize == counts.balanced_accuracy.key and not goal.conditions
         aim = "the highest Youden index" if is_youden else described(goal)
         aim = f"to give {aim}" if search.met else f"to come nearest to {aim}, which none gave"
-        if not study.search_here(model):
-            rows = "on other data" if search.file else "earlier, with other rows or stakes in use,"
-        elif tune_on:
-            rows = f"on the {counted(model.tuning.size)} where {filter_text(tune_on)}, which were set aside,"
-        else:
-            rows = "on the same rows, without separate validation,"
+        rows = _searched_rows(study, model, search, bool(study.search_here(model)))
         return Method(f"chosen {rows} {aim}", (_YOUDEN,) * is_youden)
     if decision.set_on:
         return Method("set on other data and applied unchanged")
@@ -130,9 +138,7 @@ def _reviews(study: Study) -> Iterator[Method]:
         if isinstance(model.rule, Zones) and model.decision and (review := model.decision.review):
             yield Method("Rows under review counted as not flagged, and as flagged in the figures at the second cutoff")
             if review.floor:
-                rows = "on other rows"
-                if study.review_found_here(model) and not study.analysis.scenario.tune_on:
-                    rows = "on the same rows, without separate validation,"
+                rows = _searched_rows(study, model, review, bool(study.review_found_here(model)))
                 sure = f", with {percent(review.confidence, 4)} confidence" if review.confidence else ""
                 yield Method(
                     f"The review zone was chosen {rows} as the smallest with which, for flagged and reviewed rows "

@@ -38,7 +38,7 @@ def renamed(column: Column, name: str, is_output: bool) -> Column:
     origin = column.origin or column.name
     if is_output and (says := name_of(origin).prediction) < Says.LIKELY:
         origin = f"predicted {origin}" if says else "prediction"
-    return replace(column, name=name, origin=origin)
+    return replace(column, name=name, origin=origin, home=column.home_with())
 
 
 def _case_at(table: Table, long: Long, row: int) -> str:
@@ -94,6 +94,7 @@ def widened(shaped: Shaped, long: Long) -> Shaped:
     cases = Cases.of(run, keys, long.by_position)
     _check(table, long, cases)
     are_classes = bool(outcome and _are_classes(table, long, outcome, cases))
+    own_rows = [(column.name, name) for name in models]
     models = [f"{column.name} {name}" if is_number(name) and not are_classes else name for name in models]
     columns, parts, taken = [], {}, table.names
     for old in table.columns:
@@ -105,7 +106,7 @@ def widened(shaped: Shaped, long: Long) -> Shaped:
         elif old is not column:
             is_main = old.name == long.main and not are_classes
             names = unique_names((name if is_main else for_model(old.name, name) for name in models), taken)
-            new = [old.at(cases.rows[:, place]) for place in range(len(models))]
+            new = [replace(old.at(cases.rows[:, at]), home=old.home_with(rows=own)) for at, own in enumerate(own_rows)]
             columns += [
                 replace(one, name=name) if is_main and names_the_outcome(name) else renamed(one, name, is_output)
                 for one, name in zip(new, names, strict=True)

@@ -189,14 +189,15 @@ def with_files(shaped: Shaped, others: Sequence[Table], files: Sequence[ModelFil
         key_column = key and their_key(first, other, key)
         for column in (one for one in other.columns if one is not key_column):
             taken = [one.name for one in columns]
+            moved = replace(column, home=column.home_with(file=other.path))
             if column in outputs:
-                columns.append(renamed(column.at(rows), unique_names([outputs[column]], taken)[0], True))
+                columns.append(renamed(moved.at(rows), unique_names([outputs[column]], taken)[0], True))
                 parts[column.name] = (*parts.get(column.name, ()), columns[-1].name)
             elif column is their_outcome and not outcome:
-                outcome, outcome_from = replace(column.at(rows), name=unique_names([column.name], taken)[0]), other
+                outcome, outcome_from = replace(moved.at(rows), name=unique_names([column.name], taken)[0]), other
                 columns.append(outcome)
             elif column is not their_outcome and column.name not in taken and not first.find(column.name):
-                columns.append(column.at(rows))
+                columns.append(moved.at(rows))
         notes += unmatched_texts(first, other, int(np.count_nonzero(rows != NO_ROW)))
         notes += (f"{other.path.name}: {note}" for note in other.notes)
     names = ", ".join(

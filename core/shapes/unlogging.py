@@ -21,7 +21,8 @@ def with_logarithms_undone(shaped: Shaped, logarithms: Pairs) -> Shaped:
             shaped = replace(shaped, notes=(*shaped.notes, note))
         else:
             amounts = pa.array(Logarithm(kind).undone(column.numbers), from_pandas=True)
-            undone = Column(column.name, pa.chunked_array([amounts]), origin=column.origin)
+            home = column.home_with(logarithm=kind)
+            undone = Column(column.name, pa.chunked_array([amounts]), origin=column.origin, home=home)
             note = f"{quoted(column.name)} held logarithms ({kind}), which were turned back into amounts."
             shaped = shaped.with_columns((undone if one is column else one for one in shaped.table.columns), {}, note)
     return shaped

@@ -11,7 +11,7 @@ from core.arrays import Floats
 from core.parallel import in_parallel
 from core.reading import numbers
 from core.reading.cells import spelled
-from core.reading.column import Column
+from core.reading.column import Column, Home
 from core.reading.limits import MAX_CLASSES
 from core.reading.table import Table, near_the_ends, unique_names
 from core.roles.names import Says, name_of
@@ -102,8 +102,8 @@ def _numbers_in(column: Column, length: int) -> list[Floats]:
     return list(matrix)
 
 
-def _column(name: str, values: Floats) -> Column:
-    return Column(name, pa.chunked_array([pa.array(values, from_pandas=True)]))
+def _column(name: str, values: Floats, home: Home | None = None) -> Column:
+    return Column(name, pa.chunked_array([pa.array(values, from_pandas=True)]), home=home)
 
 
 def _split(shaped: Shaped, vector: Vector, column: Column) -> Shaped:
@@ -116,7 +116,8 @@ def _split(shaped: Shaped, vector: Vector, column: Column) -> Shaped:
     else:
         before, _, after = vector.names.rpartition("{}")
         names = unique_names((f"{before}{vector.first + place}{after}" for place in range(vector.length)), table.names)
-        parts, notes = list(map(_column, names, values)), []
+        homes = (column.home_with(place=(place, vector.length)) for place in range(vector.length))
+        parts, notes = list(map(_column, names, values, homes)), []
     if odd := np.count_nonzero(~column.is_blank(np.flatnonzero(is_lost))):
         notes.append(f"{quoted(column.name)} does not hold {vector.length} numbers in {counted(int(odd))}.")
     columns = (part for one in table.columns for part in (parts if one is column else [one]))

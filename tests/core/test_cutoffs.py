@@ -118,3 +118,21 @@ def test_a_cutoff_is_shown_with_fewer_digits_only_if_they_flag_the_same_rows(wri
     evaluation = evaluation_of(write("actual,score\n1,0.12345678\n0,0.12345612\n1,0.87654321\n"))
     assert shown_cutoff(0.87654321, evaluation) == "0.8765"
     assert shown_cutoff(0.12345678, evaluation) == "0.12345678"
+
+
+@pytest.mark.parametrize(
+    ("aim", "then", "rows"),
+    [
+        ("balanced_accuracy", ("--prevalence", "8%"), "on the same rows, without separate validation, to give"),
+        ("f1", ("--value", "tp=5"), "on the same rows, without separate validation, to give"),
+        ("f1", ("--prevalence", "8%"), "on the same rows, without separate validation, under other payoffs or"),
+        ("f1", ("--where", "zone=North"), "on 400 rows of the same data, without separate validation,"),
+    ],
+)
+def test_later_choices_do_not_hide_that_these_rows_chose_the_cutoff(write, tmp_path, aim, then, rows):
+    actual, scores, _ = synthetic()
+    data, saved = write(table(actual=actual, score=scores, zone=["North", "South"] * 200)), tmp_path / "a.sugarcube"
+    evaluate(data, "--maximize", aim, "--save", saved)
+    evaluate(data, "--analysis", saved, *then, "--report", tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert f"The cutoff was chosen {rows}" in report

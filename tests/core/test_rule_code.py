@@ -3,7 +3,7 @@
 import math
 import runpy
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import numpy as np
 import openpyxl
@@ -122,3 +122,91 @@ def test_true_and_false_may_be_held_as_1_and_0(write, tmp_path):
     expected = MARCH.groupby(MARCH["age"] > 50)["amount"].transform("mean").tolist()
     for found in both(data, tmp_path, "--actual", "amount", "--term", "old", "--test-size", "0", verb="fit"):
         assert found == pytest.approx(expected)
+
+
+def run_on(own, tmp_path, *arguments, **options):
+    """The rule of an analysis, run as SQL and as Python on one of its files as it is."""
+    for ending in (".sql", ".py"):
+        evaluate(*arguments, "--rule", tmp_path / f"rule{ending}", **options)
+    found = by_sql(own, tmp_path / "rule.sql")
+    assert by_python(own, tmp_path / "rule.py") == found
+    return found
+
+
+def flagged(scores, cutoff):
+    return np.where(scores >= cutoff, "yes", "no").tolist()
+
+
+def test_the_rule_runs_on_the_file_of_its_own_model(tmp_path):
+    first, second = tmp_path / "logreg.csv", tmp_path / "boost.csv"
+    MARCH[["id", "actual", "score", "amount"]].to_csv(first, index=False)
+    boost = MARCH[["id", "age", "score"]].assign(score=MARCH["score"] ** 0.5)[::-1]
+    boost.to_csv(second, index=False)
+    flags = (first, "--predictions-from", second, "--focus", "boost")
+    assert run_on(second, tmp_path, *flags, "--cutoff", "0.5") == flagged(boost["score"], 0.5)
+    assert "columns of boost.csv" in (tmp_path / "rule.sql").read_text("utf-8")
+    evaluate(*flags, "--cutoff", "0.5", "--rule", tmp_path / "rule.xlsx")
+    names, row = openpyxl.load_workbook(tmp_path / "rule.xlsx").active.values
+    assert (names[:3], "C2 >= 0.5" in row[3]) == (("id", "age", "score"), True)
+    valued = ("--value", "tp=amount", "--value", "fp=-5", "--rank-by-value", "--focus", "Expected value from boost")
+    evaluate(*flags[:3], *valued, "--rule", tmp_path / "rule.sql")
+    assert "Join “amount” of logreg.csv" in (tmp_path / "rule.sql").read_text("utf-8")
+
+
+def test_the_rule_of_a_long_table_keeps_to_its_models_rows(write, tmp_path):
+    own = MARCH[["id", "actual", "score"]]
+    long = pd.concat([own.assign(model="a"), own.assign(model="b", score=own["score"] ** 0.5)])
+    data = write(long.to_csv(index=False))
+    expected = [None] * len(own) + flagged(own["score"] ** 0.5, 0.5)
+    assert run_on(data, tmp_path, data, "--focus", "b", "--cutoff", "0.5") == expected
+    assert run_on(data, tmp_path, data, "--focus", "b", "--top", "7")[len(own) :].count("yes") == 7
+
+
+@pytest.mark.parametrize("form", ["[{:.4f}, {:.4f}]", "[{:.4f}  {:.4f} ]", "tensor([{:.4f},{:.4f}])"])
+def test_the_rule_takes_a_vector_apart(write, tmp_path, form):
+    cells = [form.format(1 - one, one) for one in MARCH["score"]]
+    rows = pd.DataFrame({"label": (MARCH["actual"] == "yes") * 1, "probability": [*cells[:-1], None]})
+    data = write(rows.to_csv(index=False))
+    expected = [int(one.round(4) >= 0.3) for one in MARCH["score"].to_numpy()[:-1]]
+    by_database, by_module = both(data, tmp_path, "--cutoff", "0.3")
+    assert (by_database, by_module) == ([*expected, None], [*map(str, expected), None])
+
+
+def test_a_name_is_written_as_the_file_spells_it(write, tmp_path):
+    data = write("actual,risk  score\nyes,0.9\nno,0.2\nno,0.6\n")
+    assert run_on(data, tmp_path, data, "--cutoff", "0.5") == ["yes", "no", "yes"]
+
+
+def test_sqlite_flags_nothing_for_an_unknown_name_or_for_text(write, tmp_path):
+    evaluate(write(APRIL.to_csv(index=False)), "--cutoff", "0.3", "--rule", tmp_path / "rule.sql")
+    rule = (tmp_path / "rule.sql").read_text("utf-8")
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute("CREATE TABLE t (score TEXT)")  # As sqlite3's .import makes it.
+        database.executemany("INSERT INTO t VALUES (?)", [("0.30",), ("9e-05",), ("NA",), ("",)])
+        assert database.execute(f"SELECT {rule} FROM t").fetchall() == [("yes",), ("no",), (None,), (None,)]
+        with suppress(sqlite3.OperationalError):  # Some builds refuse it, which is as good.
+            assert database.execute(f"SELECT {rule} FROM (SELECT 1 AS other)").fetchall() == [(None,)]
+
+
+def test_a_cutoff_on_a_recalibration_is_written_on_the_raw_score(write, tmp_path):
+    from sklearn.linear_model import LogisticRegression
+
+    logit = np.log(MARCH["score"] / (1 - MARCH["score"])).to_frame()
+    line = LogisticRegression(C=1e12, tol=1e-10).fit(logit, MARCH["actual"])
+    raw = 1 / (1 + math.exp((line.intercept_[0] - math.log(0.2 / 0.8)) / line.coef_[0, 0]))
+    flags = ("--recalibrate", "logistic", "--focus", "Logistic recalibration of score", "--cutoff", "0.2")
+    data = write(MARCH.to_csv(index=False))
+    assert run_on(data, tmp_path, data, *flags) == flagged(MARCH["score"], raw)
+    assert "EXP" not in (tmp_path / "rule.sql").read_text("utf-8")
+    evaluate(data, *flags, "--rule", tmp_path / "rule.txt")
+    rule, meaning, *_ = (tmp_path / "rule.txt").read_text("utf-8").splitlines()
+    assert float(rule.removeprefix("Predict “yes” if “score” is at least ").split(",")[0]) == pytest.approx(raw, 1e-4)
+    assert meaning == "That is where the recalibrated probability reaches 0.2."
+
+
+def test_the_rule_names_the_month_that_made_it(tmp_path):
+    for name, rows in (("march", MARCH), ("april", APRIL)):
+        rows.to_csv(tmp_path / f"{name}.csv", index=False)
+    evaluate(tmp_path / "march.csv", "--top", "30", "--save", tmp_path / "a.sugarcube")
+    evaluate(tmp_path / "april.csv", "--analysis", tmp_path / "a.sugarcube", "--rule", tmp_path / "rule.sql")
+    assert "The rule of “score”, made on march.csv." in (tmp_path / "rule.sql").read_text("utf-8")

@@ -21,6 +21,8 @@ from core.wording import quoted
 
 # Excel's own limits.
 LONGEST_FORMULA, LONGEST_TEXT, LAST_COLUMN = 8192, 120, 16_384
+# With more numbers, a widened vector is longer than a cell's text may be.
+LONGEST_VECTOR = 35
 
 
 def _letters(place: int) -> str:
@@ -78,6 +80,20 @@ class Excel(Language):
         for number in missing_numbers(column):
             self.unless(f"{cell} = {self.literal(number)}")
         return cell
+
+    def item(self, column: Column, place: int, length: int) -> str:
+        """Spaces are widened until each number has a stretch of the text to itself."""
+        if length > LONGEST_VECTOR:
+            raise InputError(f"Excel can't split the {length} numbers in {quoted(column.name)}. Use SQL or Python.")
+        text = f"{self._column(column)}2"
+        for mark in ("tensor", "array", *"[](){},\n"):
+            text = f'SUBSTITUTE({text}, {_text(mark)}, " ")'
+        wide = 25 * length
+        own = f'TRIM(MID(SUBSTITUTE(TRIM({text}), " ", REPT(" ", {wide})), {place * wide + 1}, {wide}))'
+        own = f'VALUE(SUBSTITUTE({own}, ".", MID(1/2, 2, 1)))'  # With the user's own decimal mark.
+        self.unless(f"NOT(ISNUMBER({own}))")
+        self.unless(f'LEN(TRIM({text})) - LEN(SUBSTITUTE({text}, " ", "")) <> {length - 1}')
+        return own
 
     def is_among(self, column: Column, labels: Sequence[str]) -> str:
         cell = f"{self._column(column)}2"

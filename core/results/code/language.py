@@ -71,7 +71,7 @@ def ramps(xs: Sequence[float], ys: Sequence[float]) -> Iterator[tuple[float, flo
 def comments(mark: str, remarks: Sequence[str]) -> list[str]:
     """No name of a column or a class can end a comment, since nothing unprintable is left in it."""
     printable = ("".join(letter if letter.isprintable() else " " for letter in remark) for remark in remarks)
-    return [f"{mark} {line}" for remark in printable for line in textwrap.wrap(remark, 100)]
+    return [f"{mark} {line}" for remark in printable for line in textwrap.wrap(remark, 80)]
 
 
 class Language(ABC):
@@ -151,6 +151,10 @@ class Language(ABC):
     @abstractmethod
     def number(self, column: Column) -> str:
         """The row's number in this column. A row without one gets no prediction."""
+
+    @abstractmethod
+    def item(self, column: Column, place: int, length: int) -> str:
+        """One number of a vector such as [0.8, 0.2], counted from 0. A row with another length gets no prediction."""
 
     @abstractmethod
     def is_among(self, column: Column, labels: Sequence[str]) -> str: ...

@@ -21,6 +21,13 @@ def _number(cell, missing=(), thousands=",", sign=""):
         return None
     return None if math.isnan(number) or number in missing else number
 ''',
+    "_item": '''
+def _item(cell, place, length):
+    """One number of a vector such as [0.8, 0.2]. None for a cell with another length."""
+    inner = re.search(r"[\\[({]([^\\[\\](){}]*)[\\])}]", str(cell))
+    items = inner[1].replace(",", " ").split() if inner else []
+    return _number(items[place]) if len(items) == length else None
+''',
     "_label": '''
 def _label(cell):
     """Letter case and spaces make no difference."""
@@ -78,6 +85,10 @@ def predict_all(rows):
 '''
 
 
+def _cell_of(column: Column) -> str:
+    return f"row[{column.header or column.name!r}]"
+
+
 class Python(Language):
     """Names and labels appear only as `repr` spells them."""
 
@@ -120,7 +131,7 @@ class Python(Language):
     def _cell(self, column: Column) -> str:
         options = f", missing={missing!r}" if (missing := missing_numbers(column)) else ""
         options += ', thousands="."' * (column.mark == ",") + ', sign="%"' * column.is_percent
-        return f"_number(row[{column.name!r}]{options})"
+        return f"_number({_cell_of(column)}{options})"
 
     def _read(self, column: Column, expression: str) -> str:
         """The prefix keeps a column's name from being one of Python's."""
@@ -130,11 +141,15 @@ class Python(Language):
         self.unless(f"{(variable := self._read(column, self._cell(column)))} is None")
         return variable
 
+    def item(self, column: Column, place: int, length: int) -> str:
+        self.unless(f"{(variable := self._read(column, f'_item({_cell_of(column)}, {place}, {length})'))} is None")
+        return variable
+
     def is_among(self, column: Column, labels: Sequence[str]) -> str:
         if numbers := as_numbers(column, labels):
             return f"{self._read(column, self._cell(column))} in {numbers!r}"
         texts = dict.fromkeys(" ".join(one.split()).casefold() for one in spellings(column, labels))
-        return f"{self._read(column, f'_label(row[{column.name!r}])')} in {list(texts)!r}"
+        return f"{self._read(column, f'_label({_cell_of(column)})')} in {list(texts)!r}"
 
     def needs_label(self, column: Column, labels: Sequence[str]) -> None:
         self.unless(f"not ({self.is_among(column, labels)})")
@@ -148,7 +163,8 @@ class Python(Language):
     def _whole(self, score: str, *functions: str) -> str:
         body = "".join(f"    {line}\n" for line in (*self._lines, f"return {score}"))
         own = [f'def score(row):\n    """None for a row that gets no prediction."""\n{body}', *functions]
-        helpers = [text for name, text in _HELPERS.items() if f"{name}(" in "".join(own)]
+        calls = "".join(own).replace("_item(", "_item(_number(")
+        helpers = [text for name, text in _HELPERS.items() if f"{name}(" in calls]
         # Python looks for a file's encoding in the comments of its first two lines, so the user's text comes later.
         head = '"""A row maps column names to values, as those of csv.DictReader do."""\n\n'
         head += "\n".join(comments("#", self.remarks)) + "\n\n" + "import datetime\n" * (_HELPERS["_day"] in helpers)
@@ -169,7 +185,7 @@ class Python(Language):
         needs = f"{self._cell(count)} or 0" if count else f"({self._cell(weight)} or 0) > 0" if weight else "1"
         function = _BY_CAPACITY.format(
             needs=needs,
-            day=f"\n        day = _day(row[{time.name!r}])" if time else "",
+            day=f"\n        day = _day({_cell_of(time)})" if time else "",
             has_day=" and day" * bool(time),
             period=_PERIODS[capacity.per] if capacity.per else None,
             descending=not capacity.lower_is_better,

@@ -5,16 +5,20 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from core.analysis.study import Study
-from core.evaluation.rule import Cutoff, Top, Zone, Zones
+from core.decisions.model import Model
+from core.evaluation.cutoff_text import spelled
+from core.evaluation.rule import Cutoff, Zone, Zones
 from core.problems import InputError
 from core.results.code.excel import Excel
 from core.results.code.language import Capacity, Language
+from core.results.code.own_file import OwnFile
 from core.results.code.python import Python
-from core.results.code.scoring import Score, Scoring, slack_at
+from core.results.code.raw_cutoff import on_raw_score
+from core.results.code.scoring import CROSS_FITTED, Score, Scoring, slack_at
 from core.results.code.sentence import Sentence
 from core.results.code.sql import Sql
 from core.results.rules.zones import prediction_labels
-from core.wording import quoted
+from core.wording import joined, quoted
 
 LANGUAGES: tuple[type[Language], ...] = (Sentence, Sql, Python, Excel)
 # Stands in for an infinite cutoff. It is the largest number that a spreadsheet takes.
@@ -23,10 +27,11 @@ LARGEST = 9.99e307
 
 @dataclass(frozen=True)
 class RuleCode:
-    """`remarks` say what it takes to use the text. SQL and Python also have them inside, as comments."""
+    """`remarks` say what it takes to use the text, on a file with these `columns`. Code also has them as comments."""
 
     text: str
     remarks: tuple[str, ...]
+    columns: tuple[str, ...]
 
 
 def has_rule(study: Study) -> bool:
@@ -45,8 +50,9 @@ def _in_percent(cutoff: float, lower: bool) -> float:
     return next(one for one in near if sign * float(Decimal(repr(one)).scaleb(-2)) >= sign * cutoff)
 
 
-def _by_cutoffs(study: Study, language: Language, score: Score, rule: Cutoff, labels: dict[Zone, str]) -> str:
-    model, lower = study.model, study.model.columns.lower_is_positive
+def _by_cutoffs(scoring: Scoring, model: Model, score: Score, labels: dict[Zone, str]) -> str:
+    study, language, rule, lower = scoring.study, scoring.language, model.rule, model.columns.lower_is_positive
+    assert isinstance(rule, Cutoff)
     cutoffs = {Zone.POSITIVE: rule.cutoff} | ({Zone.REVIEW: rule.review_from} if isinstance(rule, Zones) else {})
     branches, otherwise = [], labels[Zone.NEGATIVE]
     for zone, cutoff in cutoffs.items():
@@ -69,8 +75,9 @@ def _by_cutoffs(study: Study, language: Language, score: Score, rule: Cutoff, la
     return language.by_cutoffs(score.text, branches, otherwise)
 
 
-def _by_capacity(study: Study, language: Language, score: Score, rule: Top, labels: dict[Zone, str]) -> str:
-    model, roles, table = study.model, study.roles, study.table
+def _by_capacity(scoring: Scoring, model: Model, score: Score, labels: dict[Zone, str]) -> str:
+    study, language, rule, roles = scoring.study, scoring.language, model.capacity, scoring.study.roles
+    assert rule
     if (stacked := study.source.layout.stacked) and stacked.apart:
         language.remark(f"Run it on each value of {quoted(stacked.column)} apart, as each has the whole capacity.")
     if roles.training or (model.fit and model.fit.train):
@@ -79,16 +86,39 @@ def _by_capacity(study: Study, language: Language, score: Score, rule: Top, labe
         language.remark("Leave the reference's rows out first: they take no places in Sugarcube.")
     if any((other.binary.unscored() & ~model.binary.unscored()).any() for other in study.models):
         language.remark("Rows that another model did not score take no places in Sugarcube, but they do here.")
-    size = table[roles.weight] if roles.weight else None
+    size = scoring.column(roles.weight) if roles.weight else None
     capacity = Capacity(
         language.tied(score.text) if model.valued else score.text,
         model.columns.lower_is_positive,
         rule.top,
         rule.per,
-        table[rule.time] if rule.per and rule.time else None,
+        scoring.column(rule.time) if rule.per and rule.time else None,
         *((size, None) if roles.weights_are_counts else (None, size)),
     )
     return language.by_capacity(capacity, labels[Zone.POSITIVE], labels[Zone.NEGATIVE])
+
+
+def _needed(study: Study, model: Model) -> list[str]:
+    """The columns of the table that the model's score starts from."""
+    if made := model.valued or model.recalibrated:
+        return _needed(study, next(one for one in study.models if one.columns == made.original))
+    if fit := model.fit:
+        return list(map(fit.recipe.column_for, fit.equation.design.predictors))
+    return [str(model.columns.score)]
+
+
+def _explain(scoring: Scoring, model: Model) -> None:
+    """What a rule on the raw score has to do with the recalibrated `model`. Only the sentence has its arithmetic."""
+    language, cutoffs = scoring.language, (spelled(one, False, 4) for one in model.rule.handles.values())
+    meaning = f"That is where the recalibrated probability reaches {joined(cutoffs)}."
+    meaning = "The recalibrated probability puts the rows in the same order." if model.capacity else meaning
+    if isinstance(language, Sentence):
+        language.meaning = meaning
+        scoring.of(model)
+    else:
+        language.remark(f"The cutoff is on the raw score. {meaning}" if not model.capacity else meaning)
+    if model.recalibrated and model.recalibrated.is_cross_fitted:
+        language.remark(CROSS_FITTED)
 
 
 def rule_code(study: Study, kind: type[Language]) -> RuleCode:
@@ -98,18 +128,18 @@ def rule_code(study: Study, kind: type[Language]) -> RuleCode:
             f"{quoted(model.name)} has no rule to write out, as it holds finished predictions. "
             "A rule takes scores for two classes, or a fit."
         )
-    language = kind(study.source.joined)
-    language.remark(f"The rule of {quoted(model.name)}, from {study.table.path.name}.")
-    if study.source.layout.long or study.source.layout.vectors or study.source.layout.files:
-        language.remark("It names the columns as Sugarcube's exported rows have them, since the table was reshaped.")
-    score = Scoring(study, language).of(model)
+    file = OwnFile.of(study.source, _needed(study, model))
+    scoring = Scoring(study, language := kind(file.table), file)
+    origin, name = model.decision.set_on if model.decision else study.analysis.carried_from, file.table.path.name
+    made = f", made on {origin}" if origin and origin != name else ""
+    language.remark(f"The rule of {quoted(model.name)}{made}. It reads the columns of {name}.")
+    file.keep_to_its_rows(language)
+    if raw := on_raw_score(study, model):
+        _explain(scoring, model)
+    score = scoring.of(raw or model)
     if model.decision is None:
         text = language.amount(score.text)
     else:
-        rule, labels = model.rule, prediction_labels(model)
-        if isinstance(rule, Top):
-            text = _by_capacity(study, language, score, rule, labels)
-        else:
-            assert isinstance(rule, Cutoff)
-            text = _by_cutoffs(study, language, score, rule, labels)
-    return RuleCode(text, tuple(language.remarks))
+        write = _by_capacity if model.capacity else _by_cutoffs
+        text = write(scoring, raw or model, score, prediction_labels(model))
+    return RuleCode(text, tuple(language.remarks), tuple(language.table.names))

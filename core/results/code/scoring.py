@@ -16,6 +16,8 @@ from core.evaluation.payoffs import Formula
 from core.reading.column import Column
 from core.reading.labels import label_key
 from core.results.code.language import Language
+from core.results.code.own_file import OwnFile
+from core.roles.logarithms import Logarithm
 from core.roles.pairing import predicted_classes
 from core.roles.roles import ModelColumns, Scale
 from core.roles.scores import beyond_limits
@@ -23,6 +25,10 @@ from core.wording import quoted
 
 # Databases refuse a sum that is nested a thousand deep.
 TERMS_AT_ONCE = 100
+CROSS_FITTED = (
+    "On the rows that the recalibration was fitted on, a few predictions differ from Sugarcube's, which judges each "
+    "by a curve that left it out."
+)
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,10 @@ class Score:
 class Scoring:
     study: Study
     language: Language
+    file: OwnFile
+
+    def column(self, name: str) -> Column:
+        return self.file.cell(self.study.table[name], self.language)
 
     def of(self, model: Model) -> Score:
         if model.valued:
@@ -56,16 +66,27 @@ class Scoring:
     def _cell(self, name: str, scale: Scale = Scale.SCORE) -> Score:
         if fit := self.study.source.fit_of(name):
             return Score(self._fitted(fit), scale is Scale.PERCENT)
-        column = self.study.table[name]
+        column, home = self.column(name), self.study.table[name].home_with()
+        score = self._number(column, scale) if home.place is None else self._item(column, home.place, scale)
+        if home.logarithm is None:
+            return score
+        base = {Logarithm.BASE_10: "10", Logarithm.BASE_2: "2"}.get(Logarithm(home.logarithm))
+        raised = self.language.call("power", base, score.text) if base else self.language.call("exp", score.text)
+        return Score(f"({raised} - 1)" if home.logarithm == Logarithm.NATURAL_OF_ONE_MORE else raised)
+
+    def _item(self, column: Column, place: tuple[int, int], scale: Scale) -> Score:
+        return Score(self.language.item(column, *place), scale is Scale.PERCENT, is_computed=False)
+
+    def _number(self, column: Column, scale: Scale) -> Score:
         if len(beyond_limits(column, column.numbers)[0]):
             self.language.remark(
-                f"Cells of {quoted(name)} such as <0.01 get no prediction. Put a number in their place."
+                f"Cells of {quoted(column.name)} such as <0.01 get no prediction. Put a number in their place."
             )
         in_percent = not self.language.reads_percents if column.is_percent else scale is Scale.PERCENT
         return Score(self.language.number(column), in_percent, is_computed=False)
 
-    def _logistic(self, log_odds: str) -> str:
-        return self.language.step("probability", f"1.0 / (1.0 + {self.language.call('exp', f'-{log_odds}')})")
+    def _logistic(self, log_odds: str, name: str = "probability") -> str:
+        return self.language.step(name, f"1.0 / (1.0 + {self.language.call('exp', f'-{log_odds}')})")
 
     def _softmax(self, columns: ModelColumns) -> str:
         logits = {name: self._cell(name).value for name in columns.score_columns}
@@ -74,7 +95,7 @@ class Scoring:
         return self.language.step("probability", f"1.0 / (1.0 + {shares})")
 
     def _confidence(self, columns: ModelColumns, confidence: str) -> str:
-        roles, column = self.study.roles, self.study.table[str(columns.label)]
+        roles, column = self.study.roles, self.column(str(columns.label))
         names = list(dict.fromkeys((*column.labels.names, *roles.classes)))
         meant = dict(zip(names, map(label_key, predicted_classes(names, roles.same_class)), strict=True))
         self.language.needs_label(column, [name for name in names if meant[name] in map(label_key, roles.classes)])
@@ -96,7 +117,7 @@ class Scoring:
         categories: dict[str, Column] = {}
         for variable, factor in design.variables.items():
             if variable in design.levels:
-                categories[variable] = self.study.table[fit.recipe.column_for(factor.column)]
+                categories[variable] = self.column(fit.recipe.column_for(factor.column))
                 language.needs_label(categories[variable], design.levels[variable])
             else:
                 values[variable] = self._predictor(fit, factor)
@@ -136,18 +157,14 @@ class Scoring:
         language, curve, score = self.language, made.recipe.curve, self._rising(made.original)
         assert curve
         if made.is_cross_fitted:
-            language.remark(
-                "This is the saved curve. Sugarcube judges the rows that the curve was fitted on by curves that left "
-                "them out, so on those rows a few predictions differ."
-            )
+            language.remark(CROSS_FITTED)
         if isinstance(curve, IsotonicCurve):
             return language.step("recalibrated probability", language.curve(score, curve.scores, curve.chances))
         if curve.on_logit:
             ends = list(zip((f"{score} <= 0", f"{score} >= 1"), map(language.literal, curve.ends), strict=True))
             score = language.step("logit", language.choice(ends, language.call("ln", f"{score} / (1.0 - {score})")))
-        return self._logistic(
-            language.step("log-odds", language.total([(curve.intercept, ()), (curve.slope, [score])]))
-        )
+        log_odds = language.step("log-odds", language.total([(curve.intercept, ()), (curve.slope, [score])]))
+        return self._logistic(log_odds, "recalibrated probability")
 
     def _difference(self, first: Formula, second: Formula) -> str:
         terms: list[tuple[float, Sequence[str]]] = []

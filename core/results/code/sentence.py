@@ -15,6 +15,8 @@ def _name(text: str) -> str:
 
 
 class Sentence(Language):
+    """`meaning` is a line between the rule and the arithmetic behind it."""
+
     title = "Sentence"
     suffix = ".txt"
     times = "×"
@@ -23,6 +25,7 @@ class Sentence(Language):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self._steps: dict[str, str] = {}
+        self.meaning = ""
 
     def literal(self, value: float) -> str:
         return super().literal(value).removesuffix(".0")
@@ -57,6 +60,10 @@ class Sentence(Language):
         self.unless(f"{_name(column.name)} is {joined(['missing', *column.markers], joiner='or')}")
         return _name(column.name)
 
+    def item(self, column: Column, place: int, length: int) -> str:
+        self.unless(f"{_name(column.name)} does not hold {length} numbers")
+        return f"number {place + 1} of the {length} in {_name(column.name)}"
+
     def is_among(self, column: Column, labels: Sequence[str]) -> str:
         return f"{_name(column.name)} is {joined(map(_name, labels), joiner='or')}"
 
@@ -67,8 +74,9 @@ class Sentence(Language):
         return "".join(f"{then} if {when}, " for when, then in branches) + f"and otherwise {otherwise}"
 
     def _whole(self, rule: str) -> str:
+        rule = f"{rule} A row gets no prediction if {', or if '.join(self.gaps)}."
         steps = (f"T{name[1:]} is {expression}." for name, expression in reversed(self._steps.items()))
-        return "\n".join((f"{rule} A row gets no prediction if {', or if '.join(self.gaps)}.", *steps)) + "\n"
+        return "\n".join((rule, *filter(None, [self.meaning]), *steps)) + "\n"
 
     def by_cutoffs(self, score: str, branches: Branches, otherwise: str) -> str:
         cases = ", or else ".join(f"{_name(label)} if {when}" for when, label in branches)

@@ -1,5 +1,6 @@
 """The rule as one CASE expression in standard SQL."""
 
+import re
 from collections.abc import Sequence
 
 from core.derived.valuation import DECIMALS
@@ -21,7 +22,11 @@ def _text(text: str) -> str:
 
 
 def _name(column: Column) -> str:
-    return _between('"', column.name)
+    return _between('"', column.header or column.name)
+
+
+def _as_number(cell: str) -> str:
+    return f"CAST({cell} AS DOUBLE PRECISION)"
 
 
 class Sql(Language):
@@ -33,16 +38,29 @@ class Sql(Language):
         if column.is_percent:
             self.remark(f"{quoted(column.name)} is taken to be text with a percent sign, as it is in the file.")
             cell = f"REPLACE({cell}, ',', '.')" if column.mark == "," else cell
-            cell = f"CAST(NULLIF(TRIM(REPLACE({cell}, '%', '')), '') AS DOUBLE PRECISION)"
-        else:
-            self.remark("Columns of numbers must have a numeric type, with NULL for a missing value.")
+            cell = f"NULLIF(TRIM(REPLACE({cell}, '%', '')), '')"
+        cell = _as_number(cell)
         for number in missing_numbers(column):
             cell = f"NULLIF({cell}, {self.literal(number)})"
         return cell
 
     def number(self, column: Column) -> str:
-        self.unless(f"{(cell := self._cell(column))} IS NULL")
+        """SQLite takes an unknown name for text, and any text for more than every number, so text is kept out."""
+        name, cell, own = _name(column), self._cell(column), column.header or column.name
+        is_text = f"{name} = {_text(own)}" if column.is_percent else f"{name} <> {_as_number(name)}"
+        self.unless(f"{cell if column.is_percent or column.markers else name} IS NULL OR {is_text}")
         return cell
+
+    def item(self, column: Column, place: int, length: int) -> str:
+        self.remark(
+            f"{quoted(column.name)} is text such as [0.8, 0.2], taken apart with SQLite's functions. If your database "
+            "holds an array, put its item in their place."
+        )
+        spaced = f"TRIM(REPLACE(REPLACE({_name(column)}, ',', ' '), CHAR(10), ' '), 'tensor array([{{}}])')"
+        items = f"""'["' || REPLACE(REPLACE(REPLACE({spaced}, ' ', '<>'), '><', ''), '<>', '","') || '"]'"""
+        own = f"NULLIF(JSON_EXTRACT({items}, '$[{place}]'), 'nan')"
+        self.unless(f"JSON_ARRAY_LENGTH({items}) <> {length} OR {own} IS NULL")
+        return _as_number(own)
 
     def is_among(self, column: Column, labels: Sequence[str]) -> str:
         if numbers := as_numbers(column, labels):
@@ -67,7 +85,9 @@ class Sql(Language):
         return "\n  ".join(("CASE", *comments("--", self.remarks), *whens, f"ELSE {otherwise}")) + "\nEND\n"
 
     def by_cutoffs(self, score: str, branches: Branches, otherwise: str) -> str:
-        return self._whole([(when, _text(label)) for when, label in branches], _text(otherwise))
+        are_numbers = all(re.fullmatch("0|-?[1-9][0-9]{0,8}", one) for one in (otherwise, *dict(branches).values()))
+        spell = str if are_numbers else _text
+        return self._whole([(when, spell(label)) for when, label in branches], spell(otherwise))
 
     def amount(self, score: str) -> str:
         return self._whole((), score)
@@ -88,7 +108,7 @@ class Sql(Language):
             [(gap, "0") for gap in (*self.gaps, *out)], self._cell(capacity.count) if capacity.count else "1"
         )
         # An ELSE is worked out only for the rows that reach it, but a window's order is for all of them.
-        is_cell = self.gaps == [f"{capacity.score} IS NULL"]
+        is_cell = capacity.score.startswith(("CAST(", "NULLIF(")) and len(self.gaps) == 1
         score = capacity.score if is_cell else self.choice([(gap, "NULL") for gap in self.gaps], capacity.score)
         window = f"ORDER BY {score} {'ASC' if capacity.lower_is_better else 'DESC'}"
         if capacity.time and capacity.per:

@@ -3,9 +3,10 @@
 import math
 
 from core.analysis.study import Study
-from core.evaluation.cutoff_text import top_in_words
+from core.evaluation.cutoff_text import is_percent, spelled, top_in_words
 from core.evaluation.rule import Zones
 from core.metrics import counts
+from core.results.code.raw_cutoff import on_raw_score
 from core.results.figures import label_of
 from core.results.presenting import presenter
 from core.results.rules.capacity import all_periods
@@ -29,6 +30,9 @@ def rule_answer(study: Study) -> str:
         f"{amount(found.tp)} of {amount(found.positives)} {quoted(evaluation.positive, 24)}, "
         f"with {counted(found.fp, 'false alarm')}."
     )
+    if not model.capacity and (raw := on_raw_score(study, model, exactly=False)):
+        cutoff = spelled(raw.cutoff, is_percent(raw.binary), 4)
+        text += f" On {quoted(raw.name, 24)} itself, the cutoff is about {cutoff}."
     value = value_of(model.rule, evaluation)
     if not math.isfinite(value):
         return text

@@ -94,12 +94,8 @@ def goal_verdict(study: Study, model: Model) -> str:
         rows = "the rows set aside" if scenario.tune_on else "these rows"
         return found.why_not or f"On {rows}, {described(goal)} comes when {rule}.{_budget_remark(study, model)}"
     if found.file:
-        rows = f"{counted(found.rows)} of {'the earlier ' * (found.file == study.table.path.name)}{found.file}"
-    elif (found.scenario.where, found.scenario.tune_on, found.rows) == (
-        scenario.where,
-        scenario.tune_on,
-        model.tuning.size,
-    ):
+        rows = f"{counted(found.rows)} of {'the earlier ' * (found.file == study.analysis.data_name)}{found.file}"
+    elif study.has_rows_of(found, model):
         rows = "these rows with other payoffs or prevalence"
     else:
         rows = f"{counted(found.rows)}, not the ones now in use"
