@@ -4,6 +4,9 @@ import contextlib
 import csv
 import io
 import json
+import re
+import shlex
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +28,14 @@ def command(*words):
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         status = run([str(word) for word in words])
     return status, out.getvalue(), err.getvalue()
+
+
+def words_of(line):
+    """What a program gets when the line is pasted into this system's shell."""
+    if sys.platform != "win32":
+        return shlex.split(line)
+    parts = re.findall(r"""'((?:[^']|'')*)'|"((?:`.|[^"`])*)"|(\S+)""", line)
+    return [re.sub(r"(['‘’])\1", r"\1", one) + re.sub("`(.)", r"\1", two) + bare for one, two, bare in parts]
 
 
 def evaluate(path, *flags, verb="evaluate", intervals=False, status=0):

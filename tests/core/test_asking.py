@@ -1,13 +1,11 @@
 """The command names all that it needs in one message."""
 
-import shlex
-
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
 from core.analysis import source
-from tests.helpers import evaluate, refusal, table, values
+from tests.helpers import evaluate, refusal, table, values, words_of
 from tests.months import MARCH
 
 
@@ -23,7 +21,7 @@ def study_table():
 
 
 def suggested(message):
-    return shlex.split(message.rpartition("add: ")[2])
+    return words_of(message.rpartition("add: ")[2])
 
 
 def test_every_flag_is_named_and_the_suggestion_works(write):

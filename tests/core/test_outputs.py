@@ -4,7 +4,6 @@ import html
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -15,7 +14,7 @@ import pytest
 from core import VERSION
 from core.charts.chart import KINDS
 from tests.core.test_forecast_figures import weekly
-from tests.helpers import ROOT, SAMPLES, SUGAR_CUBES, cells, command, evaluate, model, read_rows, refusal
+from tests.helpers import ROOT, SAMPLES, SUGAR_CUBES, cells, command, evaluate, model, read_rows, refusal, words_of
 
 AWKWARD = "note,income,score\n<script>x</script>,$a$ 中,0.9\n&,<=50K,0.2\n\x07,$a$ 中,0.4\n&,<=50K,0.6\n"
 AWKWARD_FLAGS = ("--actual", "income", "--positive", "$a$ 中", "--segment", "note")
@@ -109,7 +108,7 @@ def test_the_report_s_command_repeats_it(tmp_path, monkeypatch):
     assert max(map(len, html.unescape(line).splitlines())) <= 90
     line = line.replace("\\\n", "")
     monkeypatch.chdir(tmp_path)
-    assert evaluate(*shlex.split(html.unescape(line))[2:]) == first
+    assert evaluate(*words_of(html.unescape(line))[2:]) == first
 
 
 def test_an_input_is_never_overwritten(tmp_path):

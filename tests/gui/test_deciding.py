@@ -1,7 +1,6 @@
 import html
 import json
 import re
-import shlex
 import shutil
 
 import pandas as pd
@@ -10,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from sklearn import metrics as sk
 
 from tests.gui.steps import open_stakes
-from tests.helpers import SUGAR_CUBES, cells, evaluate, synthetic, table
+from tests.helpers import SUGAR_CUBES, cells, evaluate, synthetic, table, words_of
 
 
 @pytest.fixture
@@ -136,7 +135,7 @@ def test_the_window_the_saved_analysis_the_command_and_the_report_agree(app, tmp
     assert app.button("Only Age: 20 to 60")
 
     app.menu("Copy as command")
-    assert cells(evaluate(*shlex.split(QGuiApplication.clipboard().text())[2:])["models"][0]) == expected
+    assert cells(evaluate(*words_of(QGuiApplication.clipboard().text())[2:])["models"][0]) == expected
     app.report(tmp_path / "report.html")
     report = html.unescape((tmp_path / "report.html").read_text(encoding="utf-8"))
     tp, fn, fp, tn = (
@@ -156,7 +155,7 @@ def test_choices_without_a_flag_travel_in_a_saved_analysis(app, tmp_path):
     app.menu("Copy as command")
     app.will_choose(tmp_path / "fits.sugarcube")
     app.click("Save and copy…")
-    first, second = evaluate(*shlex.split(QGuiApplication.clipboard().text())[2:])["models"]
+    first, second = evaluate(*words_of(QGuiApplication.clipboard().text())[2:])["models"]
     assert (f"{second['metrics']['r2']['value']:.3f}", first["name"]) == (app.shown("r2"), "Predicted Sales (fit 1)")
     assert json.loads((tmp_path / "fits.sugarcube").read_bytes())["version"] == 3
 

@@ -1,7 +1,6 @@
 """Every choice goes from the window through the copied command and the saved file, and comes back."""
 
 import json
-import shlex
 
 import pytest
 from PySide6.QtGui import QGuiApplication
@@ -9,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from core.analysis.analysis import Analysis
 from core.analysis.choices import CHOICES
 from tests.gui.journeys import Journey, data, results
-from tests.helpers import evaluate
+from tests.helpers import evaluate, words_of
 
 JOURNEYS = {name: one for name, one in (vars(data) | vars(results)).items() if isinstance(one, Journey)}
 # The window makes these for one model at a time, with --scale-of and --lower-is-positive-for.
@@ -35,7 +34,7 @@ def test_the_window_the_command_and_the_saved_file_agree(app, write, tmp_path, n
     shown, analysis = figures_in(app, tmp_path / "shown.json"), app.session.study.analysis
 
     app.menu("Copy as command")
-    _, verb, *words = shlex.split(QGuiApplication.clipboard().text())
+    _, verb, *words = words_of(QGuiApplication.clipboard().text())
     assert {f"--{flag}" for flag in flags} <= {word.partition("=")[0] for word in words}
     repeated = evaluate(*words, "--save", tmp_path / "by command.sugarcube", verb=verb, intervals=True)
     assert without_remarks(repeated) == shown
