@@ -138,6 +138,9 @@ Section
     WriteRegDWORD HKCU "${APP_KEY}" NoModify 1
     WriteRegDWORD HKCU "${APP_KEY}" NoRepair 1
 
+    DetailPrint "Copying Sugarcube's files"
+    ; Naming thousands of files takes longer than writing them.
+    SetDetailsPrint none
     File /r app/*
 
     WriteRegStr HKCU "${ENDING_KEY}" "" "${TYPE}"
@@ -161,6 +164,8 @@ Section Uninstall
         DeleteRegKey HKCU "${ENDING_KEY}"
     ${EndIf}
     !insertmacro AnnounceFileTypes
+    DetailPrint "Removing Sugarcube's files"
+    SetDetailsPrint none
     !insertmacro DeleteFiles
     Delete "$INSTDIR\${UNINSTALLER}"
     RMDir $INSTDIR

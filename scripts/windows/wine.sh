@@ -18,13 +18,15 @@ piped() {
 prepare_python() {
     python=$cache/python
     local wanted requirements
-    wanted=$(cat pyproject.toml constraints.txt scripts/windows/python.sh | cksum)
+    wanted=$(cat pyproject.toml constraints.txt scripts/windows/*.sh | cksum)
     [[ $(cat "$python/installed" 2>/dev/null) != "$wanted" ]] || return 0
     prepare_tools
     mapfile -t requirements < <("$tools" -c 'import tomllib
 project = tomllib.load(open("pyproject.toml", "rb"))["project"]
 print(*project["dependencies"], *project["optional-dependencies"]["dev"], sep="\n")')
-    windows_python "$python" colorama "${requirements[@]}"
+    windows_python "$python" "${requirements[@]}"
+    # Wine 8 lacks this call, and Python does without it if it is gone.
+    echo 'import _winapi; del _winapi.CopyFile2' >"$python/Lib/sitecustomize.py"
     echo "$wanted" >"$python/installed"
 }
 
