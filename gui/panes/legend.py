@@ -15,6 +15,7 @@ from gui.widgets import tip
 
 MARK, GAP = 18, 12
 SMALLEST_SCALE = 0.75
+MOST_LINES = 8
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def _paint_mark(painter: QPainter, entry: Entry, centre: QPointF) -> None:
         painter.drawEllipse(centre, 4, 4)
     elif entry.shape == "box":
         painter.drawRect(QRectF(centre.x() - 4.5, centre.y() - 4.5, 9, 9))
-    else:
+    elif entry.shape != "none":
         pen = QPen(colour, 1.4 if entry.shape == "cross" else 2, c=Qt.PenCapStyle.FlatCap)
         if entry.shape == "dashes":
             pen.setDashPattern([2.5, 1.5])
@@ -80,6 +81,9 @@ class Legend(QWidget):
             if not lines or sum(taken + GAP for _, taken in lines[-1]) + own > width:
                 lines.append([])
             lines[-1].append((entry, own))
+        if len(lines) > MOST_LINES:  # It would leave no room for the chart.
+            rest = Entry(f"and {sum(map(len, lines[MOST_LINES - 1 :]))} more", TEXT, "none")
+            lines[MOST_LINES - 1 :] = [[(rest, MARK + self.fontMetrics().horizontalAdvance(rest.label))]]
         return lines
 
     def heightForWidth(self, width: int) -> int:
