@@ -13,7 +13,7 @@ from core.decisions.goal import Goal
 from core.decisions.model import Model
 from core.evaluation.binary import Binary
 from core.inference.estimate import SIGNIFICANCE
-from core.inference.holm import holm
+from core.inference.holm import corrected
 from core.inference.methods import HOLM
 from core.metrics import counts
 from core.metrics.metric import Better, Effort, Estimate, Metric, Result
@@ -45,15 +45,6 @@ def deciding_metric(models: Sequence[Model], metrics: Sequence[Metric]) -> Metri
     return next((m for m in directed if all(isinstance(one.figure(m, Effort.NONE), Estimate) for one in models)), None)
 
 
-def _p_value(test: Result) -> float | None:
-    """Among many models, the smallest p-value that resampling can give would never pass, so the error has a say."""
-    if not isinstance(test, Estimate) or test.p_value is None:
-        return None
-    if test.p_value_is_bound and test.standard_error:
-        return min(test.p_value, math.erfc(abs(test.value) / test.standard_error / math.sqrt(2)))
-    return test.p_value
-
-
 def standing(models: Sequence[Model], metrics: Sequence[Metric], ways: Ways) -> Standing | None:
     """The best was picked by looking, so its tests are corrected as if every pair had been tested.
 
@@ -80,7 +71,7 @@ def standing(models: Sequence[Model], metrics: Sequence[Metric], ways: Ways) -> 
     same = tuple(model.name for model in ranked if model is not best and is_same(best, model))
     others = [model for model in ranked if model.name not in (best.name, *same)]
     tests = side_by_side(partial(difference, best), others)
-    p_values = holm(list(map(_p_value, tests)), math.comb(len(models), 2))
+    p_values = corrected(tests, math.comb(len(models), 2))
     tested = {model.name: p_value for model, p_value in zip(others, p_values, strict=True) if p_value is not None}
     close = tuple(name for name, p_value in tested.items() if p_value >= SIGNIFICANCE)
     behind = tuple(name for name, p_value in tested.items() if p_value < SIGNIFICANCE)
