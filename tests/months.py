@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from tests.helpers import command, evaluate
+
 
 def month(seed, shift=0.0, size=600):
     random = np.random.default_rng(seed)
@@ -43,3 +45,17 @@ def top_of(frame, places, periods=None):
     """Which rows are among the top, when ties must fit together."""
     scores = frame["score"] if periods is None else frame["score"].groupby(periods)
     return scores.rank(method="max", ascending=False) <= places
+
+
+def against(csv, now, then, *flags, **options):
+    return evaluate(csv(now), "--reference", csv(then, "march.csv"), *flags, **options)
+
+
+def drift(found):
+    return {one["column"]: one for one in found["drift"]}
+
+
+def said_against(csv, now, then, *flags):
+    code, out, _ = command("evaluate", csv(now), "--reference", csv(then, "march.csv"), "--no-intervals", *flags)
+    assert code == 0
+    return " ".join(out.split())
