@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from core.results.contest import has_rivals
 from core.results.rows.row_sets import RowSet
 from gui.pages.calibration import CALIBRATION
 from gui.pages.classes import CLASSES
@@ -63,7 +64,7 @@ class Workspace(QWidget):
         # Connected first, so that views know whether they are in sight by the time they hear of a change.
         session.changed.connect(self._show)
         session.leaving.connect(self._asked_for.clear)
-        session.opened.connect(lambda: self._show(from_first=True))
+        session.opened.connect(self._start)
         session.shown_changed.connect(self._show_picked_rows)
 
         self.export = Button("Export", name="export")
@@ -109,6 +110,12 @@ class Workspace(QWidget):
         self._rows_are_wanted = True
         self._place_rows()
         self.table.setFocus()
+
+    def _start(self) -> None:
+        """Whoever opens a file for each model wants to know which is best."""
+        self._show(from_first=True)
+        if (study := self._session.study) and study.analysis.more_predictions and has_rivals(study):
+            self.open_tab(COMPARE.title)
 
     def _open_numbered(self, number: int) -> None:
         titles = [title for place, title in enumerate(TITLES) if self.tabs.isTabVisible(place)]

@@ -91,7 +91,16 @@ class App:
         QTest.keyClick(box.view(), Qt.Key.Key_Return)
         self.wait()
 
+    def break_down(self, column):
+        """On the Segments tab: from the list of columns, or by the picker once one is open."""
+        if self.all("segment"):
+            self.pick("segment", column)
+        else:
+            self.click_row("searched", list(self.sheet("searched")).index(column))
+
     def tick(self, name, *texts):
+        if name == "models" and not self.all(name):
+            self.tab("Models", "comparison-tabs")
         for text in texts:
             ticks = self[name]
             ticks.setCurrentRow(ticks.names.index(text))

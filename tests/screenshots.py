@@ -50,6 +50,7 @@ def main(app):
     app.tab("Compare")
     save(app, "compare")
     app.menu("Advertising")
+    app.click("more-figures")
     app.type("predictors", "2")
     save(app, "regression")
     app.menu("Fit: who returns?")

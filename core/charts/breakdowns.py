@@ -10,7 +10,7 @@ from core.charts.axis import Axis
 from core.charts.chart import Chart, Hit, Live, chart, fixed_caption
 from core.charts.confusion import MOST_CLASSES_SHOWN
 from core.charts.grouped import by_code, names_link
-from core.charts.inks import BLUE, ORANGE, series_ink
+from core.charts.inks import ORANGE, model_inks, own_ink
 from core.charts.layers import Dots, Layer, Part, Strokes
 from core.evaluation.cutoff_text import rule_text
 from core.evaluation.multiclass import Multiclass
@@ -24,7 +24,7 @@ from core.results.segments.figures import is_back_test, segment_label, segment_m
 from core.wording import counted, lowered, quoted, shortened
 
 
-def _values_and_ends(results: Sequence[Result | None]) -> Floats:
+def values_and_ends(results: Sequence[Result | None]) -> Floats:
     rows = [(one.value, one.low, one.high) if isinstance(one, Estimate) else (None,) * 3 for one in results]
     return np.array(rows, float).T
 
@@ -38,24 +38,24 @@ def segments(study: Study) -> Chart:
     assert study.segments
     metric, order = shown_metrics(study)[0], list(study.segments.shown)
     parts = [study.segments.parts[place] for place in order]
-    label, places = segment_label(metric, study), np.arange(len(parts))
+    label, places, ink = segment_label(metric, study), np.arange(len(parts)), own_ink(study)
     study.breakdown.results(metric, Effort.NONE)  # Figures that no cutoff affects are computed here, once.
     whose = shortened(study.model.name, 24) if len(study.models) > 1 else ""
     promised: tuple[Layer, ...] = ()
     predicted: Floats = np.empty(0)
     if is_back_test(study, metric):
-        predicted = _values_and_ends(study.breakdown.results(predicted_rate, Effort.NONE))[0, order]
+        predicted = values_and_ends(study.breakdown.results(predicted_rate, Effort.NONE))[0, order]
         named = f"{whose}: {lowered(predicted_rate.label)}" if whose else predicted_rate.label
         promised = (Dots(predicted, places, ORANGE, named, size=7, name=whose),)
 
     def live(study: Study, effort: Effort) -> Live:
         whole = study.model.figure(metric, effort)
-        values, low, high = _values_and_ends(study.breakdown.results(metric, effort))[:, order]
+        values, low, high = values_and_ends(study.breakdown.results(metric, effort))[:, order]
         overall = whole.value if isinstance(whole, Estimate) else np.nan
         layers = (
             Strokes(overall, -0.5, overall, len(parts) - 0.5, label="All rows", dashed=True),
-            Strokes(low, places, high, places, BLUE, "95% interval", part=Part.INTERVAL),
-            Dots(values, places, BLUE, label if promised else whose or "Segment"),
+            Strokes(low, places, high, places, ink, "95% interval", part=Part.INTERVAL),
+            Dots(values, places, ink, label if promised else whose or "Segment"),
             *promised,
         )
         has_rule = study.scored and metric.follows_cutoff and metric is not actual_rate
@@ -85,7 +85,7 @@ def segments(study: Study) -> Chart:
     lambda s: s.has_outcomes and isinstance(s.evaluation, Multiclass),
 )
 def class_recall(study: Study) -> Chart:
-    models = [model.multiclass for model in study.models]
+    models, inks = [model.multiclass for model in study.models], model_inks(study)
     matrix = models[0].matrix
     sizes = matrix.counts.sum(1)
     largest = np.sort(np.argsort(-sizes, kind="stable")[: min(MOST_CLASSES_SHOWN, np.count_nonzero(sizes))])
@@ -93,9 +93,9 @@ def class_recall(study: Study) -> Chart:
     layers, ends = list[Layer](), [np.array([0.9, 1])]
     for place, evaluation in enumerate(models):
         figures = dict(zip(evaluation.matrix.labels, class_figures(evaluation, Effort.QUICK), strict=True))
-        values, low, high = _values_and_ends([figures[name]["recall"] for name in names])
+        values, low, high = values_and_ends([figures[name]["recall"] for name in names])
         ends += [values, low]
-        y, ink = np.arange(len(names)) + 0.6 * (place + 0.5) / len(models) - 0.3, series_ink(place)
+        y, ink = np.arange(len(names)) + 0.6 * (place + 0.5) / len(models) - 0.3, inks[evaluation.name]
         layers += [
             Strokes(low, y, high, y, ink, part=Part.INTERVAL),
             Dots(values, y, ink, shortened(evaluation.name), size=8),

@@ -7,6 +7,7 @@ from core.analysis.style import MOST_PANELS
 from core.charts import (
     breakdowns,
     by_cutoff,
+    by_model,
     calibration,
     confusion,
     curves,
@@ -32,6 +33,7 @@ _FAMILIES = [
         regression,
         intervals,
         misses,
+        by_model,
         breakdowns,
         forecast,
         over_time,

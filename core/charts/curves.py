@@ -10,8 +10,9 @@ from core.analysis.study import Study
 from core.arrays import Amount
 from core.charts.axis import Axis, Viewport
 from core.charts.chart import Chart, LegendFigures, Live, chart, for_viewport
-from core.charts.inks import BLUE, REVIEW_INK, TEXT, series_ink
-from core.charts.layers import Dots, Layer, Line, Part, Strokes, Text
+from core.charts.inks import REVIEW_INK, TEXT, Ink, model_inks, own_ink
+from core.charts.layers import Band, Dots, Layer, Line, Part, Strokes, Text
+from core.charts.roc_band import ACROSS, BAND_METHOD, roc_band
 from core.charts.tracing import OfCounts, traced
 from core.charts.two_classes import BOTH_CLASSES, cutoff_caption, goal_stretch, has_both_classes, nearest_on_curve
 from core.decisions.model import Model
@@ -21,23 +22,29 @@ from core.evaluation.rule import Zones
 from core.metrics import counts, ranks
 from core.metrics.counts import CountMetric
 from core.metrics.metric import Effort, Estimate, Metric
-from core.results.figures import short_interval_text, value_text
+from core.results.figures import full_text, short_interval_text, value_text
 from core.wording import percent, quoted, shortened
 from core.words import by_words
+
+# With more, a ROC curve's legend has no interval until it is exported. With more models, only one has a band.
+MOST_ROWS_FOR_INTERVALS = 20_000
+MOST_BANDS = 3
 
 
 def _marker_label(model: Model) -> str:
     return "With so many places" if model.capacity else "At the cutoff"
 
 
-def _current_points(study: Study, effort: Effort, across: CountMetric, up: CountMetric) -> tuple[Layer, ...]:
+def _current_points(
+    study: Study, effort: Effort, across: CountMetric, up: CountMetric, inks: dict[str, Ink]
+) -> tuple[Layer, ...]:
     """Each model's point, and for the one in focus its interval on both axes.
 
     On paper, nothing would say whose of several points those belong to, so the legend gives the cutoffs instead.
     """
     layers: list[Layer] = []
     of_focus = Part.CUTOFF | Part.SCREEN if len(study.models) > 1 else Part.CUTOFF
-    for place, model in enumerate(study.models):
+    for model in study.models:
         evaluation, found, focused = model.binary, model.counts, model is study.model
         x, y = (
             metric.measure_counts(evaluation, model.rule, found, effort if focused else Effort.NONE)
@@ -56,7 +63,7 @@ def _current_points(study: Study, effort: Effort, across: CountMetric, up: Count
         layers += (
             Strokes(*arm, TEXT, "" if at else cross, part=of_focus | Part.INTERVAL) for at, arm in enumerate(arms)
         )
-        layers.append(Dots(x.value, y.value, series_ink(place), label, size=11 if focused else 8, part=part))
+        layers.append(Dots(x.value, y.value, inks[model.name], label, size=11 if focused else 8, part=part))
         if focused:
             text = "Cutoff " * (not model.capacity) + shown_rule(model.rule, evaluation)
             layers.append(Text(x.value, y.value, text, bold=True, below=up is counts.recall, part=of_focus))
@@ -103,7 +110,7 @@ def _reference_curve(study: Study, view: Viewport | None) -> list[Layer]:
     if not (twin and twin.decision and isinstance(area := ranks.roc_auc.overall(twin.binary), Estimate)):
         return []
     name = f"{shortened(twin.name, 20)} in the reference" if len(study.models) > 1 else "Reference"
-    label, ink = f"{name}: AUC {value_text(ranks.roc_auc, area)}", series_ink(study.models.index(study.model))
+    label, ink = f"{name}: AUC {value_text(ranks.roc_auc, area)}", own_ink(study)
     curve = traced(twin.binary, counts.false_positive_rate.of, counts.recall.of, view)
     return [Line(*curve.points, ink, label, dashed=True, width=1.4, name=name)]
 
@@ -124,12 +131,12 @@ def _curves(
     stepped: bool,
     baseline: Layer,
 ) -> Chart:
-    layers: list[Layer] = [baseline]
+    layers, inks = [baseline], model_inks(study)
     told = (up, across) if stepped else by_words((up, across), counts.leading_pair())
     short = "AP" if stepped else "AUC"
     x, y, areas = _share_axis(across, study), _share_axis(up, study), partial(_areas, study, area, short)
     for model in study.scored_models:
-        place, evaluation = study.models.index(model), model.binary
+        evaluation = model.binary
         curve = traced(evaluation, across.of, up.of, view)
         xs, ys = curve.points
         if model is study.model:
@@ -143,13 +150,14 @@ def _curves(
         if stepped:
             # Each gain in recall is drawn at the precision that it comes with, as average precision counts it.
             xs, ys = np.repeat(xs, 2)[:-1], np.repeat(ys, 2)[1:]
-        size = value_text(area, area.overall(evaluation))
+        is_quick = not stepped and evaluation.size * len(study.models) <= MOST_ROWS_FOR_INTERVALS
+        size = full_text(area, area.overall(evaluation, Effort.FULL if is_quick else Effort.NONE))
         name = _curve_name(study, model, area)
         label = f"{name}: {short} {size}" if len(study.models) > 1 else f"{name} {size}"
-        layers.append(Line(xs, ys, series_ink(place), label, width=2 if model is study.model else 1.4, name=name))
+        layers.append(Line(xs, ys, inks[model.name], label, width=2 if model is study.model else 1.4, name=name))
 
     def live(study: Study, effort: Effort) -> Live:
-        return Live(_current_points(study, effort, across, up), cutoff_caption(study, told))
+        return Live(_current_points(study, effort, across, up, inks), cutoff_caption(study, told))
 
     return Chart(x, y, tuple(layers), live, hit, names_models=True, square=not stepped, legend_figures=areas, link=link)
 
@@ -163,12 +171,27 @@ def precision_recall(study: Study, view: Viewport | None) -> Chart:
     return _curves(study, view, counts.recall, counts.precision, ranks.average_precision, True, guessing)
 
 
-@chart("roc", "ROC curve", BOTH_CLASSES, has_both_classes)
+def _bands(study: Study, effort: Effort, inks: dict[str, Ink]) -> list[Layer]:
+    models = [one for one in study.scored_models if one is study.model or len(study.models) <= MOST_BANDS]
+    return [
+        Band(ACROSS, *ends, inks[one.name], "95% band" * (one is study.model), 0.13, part=Part.INTERVAL)
+        for one in models
+        if (ends := roc_band(one.binary, effort))
+    ]
+
+
+@chart("roc", "ROC curve", BOTH_CLASSES, has_both_classes, methods=(BAND_METHOD,))
 @for_viewport
 def roc(study: Study, view: Viewport | None) -> Chart:
     chance = Strokes(0, 0, 1, 1, label="Chance", dashed=True)
     drawn = _curves(study, view, counts.false_positive_rate, counts.recall, ranks.roc_auc, False, chance)
-    return replace(drawn, layers=(*drawn.layers, *_reference_curve(study, view)))
+    inks = model_inks(study)
+
+    def live(study: Study, effort: Effort) -> Live:
+        found = drawn.live(study, effort)
+        return replace(found, layers=(*_bands(study, effort, inks), *found.layers))
+
+    return replace(drawn, layers=(*drawn.layers, *_reference_curve(study, view)), live=live)
 
 
 def _share_of_judged(found: Confusion) -> Amount:
@@ -177,7 +200,7 @@ def _share_of_judged(found: Confusion) -> Amount:
 
 
 def _by_share_flagged(study: Study, view: Viewport | None, figure: OfCounts, y: Axis, chance: Strokes) -> Chart:
-    evaluation = study.model.dialled
+    evaluation, ink = study.model.dialled, own_ink(study)
     curve, found = traced(evaluation, _share_of_judged, figure, view), study.model.counts
     shown = (counts.recall,) if found.pending else (counts.flagged_share, counts.recall)
 
@@ -185,13 +208,13 @@ def _by_share_flagged(study: Study, view: Viewport | None, figure: OfCounts, y: 
         now = study.model.counts.at_prevalence(evaluation.prevalence)
         x, height = _share_of_judged(now), figure(now)
         marks = (
-            Dots(x, height, BLUE, _marker_label(study.model), size=11, part=Part.CUTOFF),
+            Dots(x, height, ink, _marker_label(study.model), size=11, part=Part.CUTOFF),
             Text(x, height, shown_rule(study.model.rule, evaluation), bold=True, below=y.percent, part=Part.CUTOFF),
         )
         reviewed = _review_point(study, _share_of_judged, figure, below=y.percent)
         return Live((*reviewed, *(marks if np.isfinite(height) else ())), cutoff_caption(study, shown))
 
-    layers = (*goal_stretch(study, curve), chance, Line(*curve.points, BLUE, shortened(evaluation.name)))
+    layers = (*goal_stretch(study, curve), chance, Line(*curve.points, ink, shortened(evaluation.name)))
     rows = "rows with an outcome" if found.pending else "rows"
     x = Axis.of_shares(f"Share of {rows} flagged")
     return Chart(x, y, layers, live, nearest_on_curve(curve, shown, view or Viewport(x, y)), link=curve.link)

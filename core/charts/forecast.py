@@ -9,7 +9,7 @@ from core.arrays import Ints
 from core.charts.axis import Axis
 from core.charts.chart import Chart, Hit, chart, fixed_caption
 from core.charts.grouped import groups_link
-from core.charts.inks import TEXT, series_ink
+from core.charts.inks import TEXT, model_inks, own_ink
 from core.charts.layers import Band, Dots, Layer, Line, Part
 from core.charts.over_time import MOST_POINTS_DOTTED
 from core.results.amounts.forecasts import Forecasts, forecast_text, forecasts_of, has_forecasts, series_of
@@ -26,7 +26,7 @@ def _band(study: Study, points: Forecasts) -> tuple[Band, Dots] | None:
     (lower, upper), actual = map(points.of, evaluation.ends[0]), points.actual(evaluation)
     outside, title = (actual < lower) | (actual > upper), capitalised(evaluation.columns.intervals[0].title)
     return (
-        Band(points.x, lower, upper, series_ink(study.models.index(study.model)), title, part=Part.INTERVAL),
+        Band(points.x, lower, upper, own_ink(study), title, part=Part.INTERVAL),
         Dots(points.x[outside], actual[outside], TEXT, "Outside the band" * bool(outside.any()), 7, part=Part.INTERVAL),
     )
 
@@ -34,10 +34,10 @@ def _band(study: Study, points: Forecasts) -> tuple[Band, Dots] | None:
 @chart("forecast", "Actual and forecast", "amounts, and a column of dates or periods (--time)", has_forecasts)
 def actual_and_forecast(study: Study) -> Chart:
     points, column = forecasts_of(study), study.time_column
-    models = [model.regression for model in study.models]
+    models, inks = [model.regression for model in study.models], model_inks(study)
     assert column
     lines = [("Actual", points.actual(models[0]), TEXT)] * study.has_outcomes
-    lines += ((shortened(one.name), points.of(one.predicted), series_ink(at)) for at, one in enumerate(models))
+    lines += ((shortened(one.name), points.of(one.predicted), inks[one.name]) for one in models)
     layers: list[Layer] = [Line(points.x, values, ink, name, width=1.6) for name, values, ink in lines]
     if len(points.x) <= MOST_POINTS_DOTTED:
         layers += (Dots(points.x, values, ink, size=4) for _, values, ink in lines)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from core.analysis.study import Study
 from core.evaluation.confusion import Cell
 
 
@@ -28,3 +29,15 @@ _SERIES = (BLUE, RED, GREEN, PURPLE, ORANGE, REVIEW_INK, Ink("#7a5c3e", "#c9a27c
 
 def series_ink(place: int) -> Ink:
     return _SERIES[place % len(_SERIES)]
+
+
+def model_inks(study: Study) -> dict[str, Ink]:
+    """By the order of their columns in the table, so that a model keeps its colour whichever comes first or alone."""
+    places = {name: place for place, name in enumerate(study.table.names)}
+    models = sorted(study.roles.models, key=lambda model: places.get(model.listed[0], len(places)))
+    return {model.name: series_ink(place) for place, model in enumerate(models)}
+
+
+def own_ink(study: Study) -> Ink:
+    """That of the model in focus."""
+    return model_inks(study)[study.model.name]

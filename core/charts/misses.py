@@ -10,7 +10,7 @@ from core.arrays import Amount, Floats, Ints
 from core.charts.axis import Axis, Viewport
 from core.charts.chart import Chart, Hit, Link, chart, fixed_caption, for_viewport
 from core.charts.histogram import Bars
-from core.charts.inks import BLUE, series_ink
+from core.charts.inks import model_inks, own_ink
 from core.charts.layers import Boxes, Dots, Line, Strokes
 from core.charts.regression import NEEDS, figures_text, is_logarithmic, is_regression
 from core.charts.scales import axis_for, grain_of
@@ -64,7 +64,7 @@ def residual_histogram(study: Study, view: Viewport | None) -> Chart:
     x = replace(Axis.spanning(x.label, [0, *bars.edges[[0, -1]]]), whole=grain >= 1)
     y = Axis("Rows", 0, heights.max() * 1.08 or 1, fits_view=True, whole=evaluation.counted)
     layers = (
-        Boxes(bars.edges[:-1], bars.edges[1:], 0, heights, BLUE, opacity=0.7),
+        Boxes(bars.edges[:-1], bars.edges[1:], 0, heights, own_ink(study), opacity=0.7),
         Strokes(0, 0, 0, y.end, label="No error", dashed=True),
     )
 
@@ -132,15 +132,15 @@ def normal_quantiles(study: Study, view: Viewport | None) -> Chart:
         values = RESIDUAL.values(study, rows)
         return _normal_quantiles(_share_up_to(misses, values, 0.5)), values
 
-    layers = (Dots(expected, found, BLUE, size=5, opacity=0.7), line)
+    layers = (Dots(expected, found, own_ink(study), size=5, opacity=0.7), line)
     return Chart(x, y, layers, fixed_caption("Normal residuals lie along the line"), hit, link=Link(rows_in, places))
 
 
 @chart("errors", "Rows within an error", NEEDS, is_regression)
 @for_viewport
 def errors(study: Study, view: Viewport | None) -> Chart:
-    lines, reach = list[Line](), [0.0]
-    for place, model in enumerate(study.models):
+    lines, reach, inks = list[Line](), [0.0], model_inks(study)
+    for model in study.models:
         evaluation = model.regression
         sizes, shares = _sorted(evaluation, absolute=True), np.linspace(0, 1, CURVE_POINTS)
         reach.append(sizes.quantiles(shares)[-5])
@@ -148,7 +148,7 @@ def errors(study: Study, view: Viewport | None) -> Chart:
             closer = np.clip(view.y.span, _share_up_to(sizes, view.x.start, 0), _share_up_to(sizes, view.x.end))
             shares = np.union1d(shares, np.linspace(closer[0], closer[1], CURVE_POINTS))
         label = f"{shortened(evaluation.name)}: {figures_text(evaluation, regression.mae)}"
-        lines.append(Line(sizes.quantiles(shares), shares, series_ink(place), label, name=shortened(evaluation.name)))
+        lines.append(Line(sizes.quantiles(shares), shares, inks[model.name], label, name=shortened(evaluation.name)))
     own, sizes = lines[study.models.index(study.model)], _sorted(study.model.regression, absolute=True)
     x, y = axis_for("Absolute error", reach, own.x, is_logarithmic(study)), Axis.of_shares("Share of rows")
 

@@ -10,7 +10,7 @@ from core.arrays import Floats
 from core.charts.axis import Axis
 from core.charts.chart import Chart, Hit, Live, chart
 from core.charts.grouped import groups_link
-from core.charts.inks import MUTED, TEXT, Ink, series_ink
+from core.charts.inks import MUTED, TEXT, Ink, model_inks
 from core.charts.layers import Band, Boxes, Dots, Layer, Part, Strokes, Text
 from core.comparison.timeline import Timeline, Track
 from core.decisions.model import Model
@@ -22,11 +22,11 @@ from core.results.over_time import Course, InPeriod, has_periods
 from core.wording import amount, counted, shortened
 
 # The bars of rows get this much of the height, under the figure.
-BARS_SHARE = 0.2
+BARS_SHARE = 0.1
 MOST_BARS_LABELLED = 24
 MOST_POINTS_DOTTED = 60
 # An interval this many times as long as the usual one may run off the chart, or it would flatten the others.
-LONG_INTERVAL = 3
+LONG_INTERVAL = 2
 
 
 def _points(course: Course, track: Track, model: Model) -> Floats:
@@ -49,10 +49,10 @@ def _usual_ends(low: Floats, high: Floats) -> Floats:
 def _figure_axis(course: Course, shown: Floats) -> Axis:
     """With round ends, and room for the bars below them."""
     span = Axis.spanning("", shown, margin=0)
-    step = 10.0 ** math.floor(math.log10((span.end - span.start) / 1.5))
+    step = 10.0 ** math.floor(math.log10((span.end - span.start) / 5))
     bottom, top = math.floor(span.start / step) * step, math.ceil(span.end / step) * step
     room = top - bottom
-    start = bottom - room * (BARS_SHARE + 0.08) / (1 - BARS_SHARE)
+    start = bottom - room * (BARS_SHARE + 0.05) / (1 - BARS_SHARE)
     is_share = course.metric.unit is Unit.SHARE
     return Axis(
         course.label,
@@ -81,7 +81,7 @@ def _bars(course: Course, y: Axis) -> list[Layer]:
     layers: list[Layer] = [boxes(sizes, label), *[boxes(judged, "")] * has_pending]
     if len(sizes) <= MOST_BARS_LABELLED:
         places = zip(line.middles.tolist(), (line.ends - line.starts).tolist(), sizes.tolist(), strict=True)
-        height = tallest * 0.6
+        height = tallest * 0.9
         layers += (Text(x, y.start + height / 2, amount(n), TEXT, 0.8, room=(0.85 * w, height)) for x, w, n in places)
     return layers
 
@@ -111,18 +111,18 @@ def _time_axis(line: Timeline) -> Axis:
 @chart("over-time", "Over time", "a column of dates or periods (--time)", has_periods)
 def over_time(study: Study) -> Chart:
     line = Course(study, Effort.NONE).line
-    x = _time_axis(line)
+    x, inks = _time_axis(line), model_inks(study)
     y: Axis | None = None
 
     def live(study: Study, effort: Effort) -> Live:
         nonlocal y
         course, paths, drawn = Course(study, effort), list[Layer](), []
         metric, focus, reference = course.metric, study.model, usable_reference(study)
-        for place, model in enumerate(study.models):
+        for model in study.models:
             points = _points(course, line.own, model)
             label = shortened(model.name) if len(study.models) > 1 else "These rows"
             paths += _path(
-                points, series_ink(place), label, "95% band" * (effort is not Effort.NONE) if model is focus else None
+                points, inks[model.name], label, "95% band" * (effort is not Effort.NONE) if model is focus else None
             )
             drawn.append(points if model is focus else points * [[1], [1], [np.nan], [np.nan]])
         twin = reference and reference.twin(focus)

@@ -19,6 +19,7 @@ from core.metrics.metric import Estimate, Metric
 from core.results.amounts.variation import sums_of
 from core.results.figures import value_text
 from core.results.fits import equation
+from core.results.presenting import presenter
 from core.results.rows.columns import Rows
 from core.results.rows.ranges import ACTUAL, PREDICTED, RESIDUAL, Quantity
 from core.wording import counted, number, shortened
@@ -70,7 +71,8 @@ def actual_predicted(study: Study, view: Viewport | None) -> Chart:
     x, y = (axis_for(label, *_both(study), is_logarithmic(study)) for label in labels)
     perfect = Strokes(x.start, x.start, x.end, x.end, label="Perfect prediction", dashed=True)
     scatter = Scatter(study, PREDICTED, ACTUAL, view or Viewport(x, y))
-    return _scatter_chart(scatter, Viewport(x, y), perfect, figures_text(evaluation, regression.r2, regression.rmse))
+    leading = presenter(study).headlines_for(evaluation)[0]
+    return _scatter_chart(scatter, Viewport(x, y), perfect, figures_text(evaluation, leading, regression.rmse))
 
 
 @chart("residuals", "Residuals against predicted", NEEDS, is_regression)

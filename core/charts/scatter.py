@@ -9,7 +9,7 @@ from core.analysis.study import Study
 from core.arrays import Floats, Ints
 from core.charts.axis import Axis, Viewport
 from core.charts.chart import Hit, Link
-from core.charts.inks import BLUE, MUTED, Ink, series_ink
+from core.charts.inks import MUTED, Ink, own_ink, series_ink
 from core.charts.layers import Boxes, Dots, Layer
 from core.evaluation.groups import OTHER, GroupBy, forms_groups, groups_of, ways_to_group
 from core.reading.column import SAMPLE_ROWS, Column, sample_rows
@@ -96,7 +96,7 @@ class Scatter:
     """The rows that lie in a viewport. `rows` are those of them that get a dot."""
 
     def __init__(self, study: Study, across: Quantity, up: Quantity, view: Viewport) -> None:
-        self._across, self._up, self._view = across, up, view
+        self._across, self._up, self._view, self._ink = across, up, view, own_ink(study)
         self._colours, self._coloured_by = _colours(study), study.analysis.looks.colour_by
         self._totals, weights, found = np.zeros(DENSITY_BINS**2), study.evaluation.weights, []
         for part in stretches(study.table.row_count):
@@ -122,7 +122,7 @@ class Scatter:
         row, column = np.divmod(np.flatnonzero(totals), DENSITY_BINS)
         filled = np.log1p(totals[totals > 0] / totals[totals > 0].min())
         opacity = 0.2 + (0.3 if self._colours else 0.79) * filled / filled.max()
-        ink = MUTED if self._colours else BLUE
+        ink = MUTED if self._colours else self._ink
         return Boxes(x[column], x[column + 1], y[row], y[row + 1], ink, "Density of rows", opacity)
 
     @property
@@ -130,7 +130,7 @@ class Scatter:
         under = (self._density(),) if self._is_dense else ()
         size, opacity = (7, 0.8) if len(self.rows) < 100 else (4, 0.6) if self._is_dense else (5, 0.5)
         if not self._colours:
-            return under or (Dots(self._x, self._y, BLUE, size=size, opacity=opacity),)
+            return under or (Dots(self._x, self._y, self._ink, size=size, opacity=opacity),)
         names, groups = self._colours[0], self._colours[1][self.rows]
         inks = [*COLOURS[: len(names) - 1], MUTED]
         # Groups are drawn in turns, or the last would hide the others where dots are many.

@@ -74,7 +74,7 @@ def changed_rows(baseline: Model, model: Model, change: Change) -> Mask:
     return model.evaluation.rows_where((before != after) & (after == change.newly_flagged) & really)
 
 
-def _changes(baseline: Model, model: Model) -> tuple[dict[Change, float], dict[bool, float | None]]:
+def changes_between(baseline: Model, model: Model) -> tuple[dict[Change, float], dict[bool, float | None]]:
     """Shares follow the weights and the stated prevalence, as precision does. Without such rows there is none."""
     evaluation = model.evaluation
     if evaluation.task is not Task.BINARY:
@@ -142,6 +142,6 @@ def compare(models: Sequence[Model], metrics: Sequence[Metric], effort: Effort, 
             one: Difference(one, result, p_values[one][place], is_tested and are_the_same(one, baseline, model, result))
             for one, result in results[place].items()
         }
-        return Comparison(baseline.name, model.name, found, *_changes(baseline, model))
+        return Comparison(baseline.name, model.name, found, *changes_between(baseline, model))
 
     return [comparison(place, model) for place, model in enumerate(others)]

@@ -10,6 +10,7 @@ from core.comparison.unpaired import freedom_of
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
 from core.evaluation.groups import MISSING
+from core.evaluation.regression import Regression
 from core.evaluation.rule import AS_PREDICTED
 from core.inference.estimate import SIGNIFICANCE
 from core.inference.holm import corrected
@@ -124,3 +125,13 @@ def across_folds(breakdown: Breakdown, results: Sequence[Result]) -> FoldSpread 
     if not breakdown.segments.are_folds or len(values) < 2:
         return None
     return FoldSpread(float(np.mean(values)), float(np.std(values, ddof=1)), len(values))
+
+
+def volumes(breakdown: Breakdown) -> list[float]:
+    """For amounts: the total of the actual values in each segment, over the rows that are judged."""
+
+    def total(part: Evaluation) -> float:
+        assert isinstance(part, Regression)
+        return float(part.weights_of(part.judged) @ part.actual[part.judged])
+
+    return breakdown.segments.remembered("volumes", lambda: list(map(total, breakdown.parts)))

@@ -24,6 +24,7 @@ from core.metrics.regression import correlation_squared, r2
 from core.problems import InputError
 from core.progress import checkpoint
 from core.reading.column import Column
+from core.reading.labels import reading_order
 from core.roles.vocabulary import words
 from core.wording import quoted
 
@@ -173,8 +174,11 @@ def segments_of(
         raise InputError(f"{quoted(column.name)} makes more than {MOST_SEGMENTS} segments. Use {way_out}.")
     parts = parts_of(evaluations, groups.names, groups.codes)
     are_grades, shown = _are_grades(column, parts, evaluations[0]), list(range(len(parts)))
-    if are_grades and groups.by is GroupBy.VALUES and not column.is_numeric:
-        shown.sort(key=lambda place: _risk_of(parts[place]))
+    if groups.by is GroupBy.VALUES and not column.is_numeric:
+        named = [place for place in shown if column.labels.code_of(parts[place].value) is not None]  # Not “Other”.
+        shown = [*sorted(named, key=lambda at: reading_order(parts[at].value)), *sorted({*shown} - {*named})]
+        if are_grades:
+            shown.sort(key=lambda place: _risk_of(parts[place]))
     are_folds = not _FOLD_WORDS.isdisjoint(words(column.name)) or all(_FOLD.match(part.value) for part in parts)
     return Segments(column.name, groups.by, parts, tuple(shown), groups.codes.astype(np.int16), are_grades, are_folds)
 

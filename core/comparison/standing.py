@@ -37,9 +37,14 @@ class Standing:
     methods: tuple[Method, ...] = ()
 
 
+def are_one_model(models: Sequence[Model]) -> bool:
+    """Recalibrating changes the probabilities, not the ranking."""
+    return len({model.original for model in models}) == 1
+
+
 def deciding_metric(models: Sequence[Model], metrics: Sequence[Metric]) -> Metric | None:
     """The first that has a direction, and that every model has."""
-    if len({model.original for model in models}) == 1:  # Recalibrating changes the probabilities, not the ranking.
+    if are_one_model(models):
         metrics = sorted(metrics, key=lambda metric: metric is not brier)
     directed = (one for one in metrics if one.better is not Better.NEITHER)
     return next((m for m in directed if all(isinstance(one.figure(m, Effort.NONE), Estimate) for one in models)), None)

@@ -23,7 +23,7 @@ from core.export.segments import plain_segments
 from core.metrics.catalog import metrics_for
 from core.problems import InputError
 from core.results.against_reference import movements_of, plain_drift, plain_movements, usable_reference
-from core.results.amounts.skill import has_skills, skills_of
+from core.results.amounts.skill import baseline_of, has_skills, skills_of, skills_over_baseline
 from core.results.comparisons import plain_comparison, unalike_texts
 from core.results.fits import plain_fit
 from core.results.notes import notes_of
@@ -111,8 +111,11 @@ def _plain(results: Results, more_notes: Sequence[str] = ()) -> Json:
     }
     if len(study.models) > 1:
         found["comparisons"] = list(map(plain_comparison, results.comparisons()))
-        for comparison, model in zip(found["comparisons"], study.models[1:], strict=True):
-            comparison |= {"skill": plain_figures(skills_of(results, model))} if has_skills(study) else {}
+        if has_skills(study):
+            for comparison, model in zip(found["comparisons"], study.models[1:], strict=True):
+                comparison["skill"] = plain_figures(skills_of(model, study.models[0], results.effort))
+            skills = {name: plain_figures(own) for name, own in skills_over_baseline(study, results.effort).items()}
+            found["skill"] = {"baseline": baseline_of(study).name, "models": skills}
         found["notes"] += unalike_texts(study)
         if best := results.standing(metrics_to_compare(results)):
             others = {"too_close_to_call": best.close, "worse": best.behind, "not_tested": best.untested}

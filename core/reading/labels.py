@@ -39,6 +39,12 @@ def label_order(label: str) -> tuple[int, float, str]:
     return (0, float(key), key) if _DECIMAL.fullmatch(key) else (1, 0.0, key)
 
 
+def reading_order(label: str) -> list[tuple[int, str]]:
+    """As people count: "Branch 2" comes before "Branch 10". Only for show, since saved places go by `label_order`."""
+    parts = re.findall(r"[0-9]+|[^0-9]+", label_key(label))
+    return [(len(digits := part.lstrip("0")), digits) if "0" <= part[0] <= "9" else (1 << 30, part) for part in parts]
+
+
 @dataclass(frozen=True, eq=False)
 class Labels:
     """`codes` holds each row's place in the sorted `names`, or `NO_LABEL`."""

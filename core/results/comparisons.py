@@ -22,8 +22,8 @@ from core.wording import Advice, capitalised, counted, listed, p_value, percent,
 # What 1,000 resamples can show.
 SMALLEST_RESAMPLED_P = 0.002
 _ONLY_P_IS_CORRECTED = (
-    "Verdicts and p-values allow for the number of models compared (Holm). Intervals do not, so one that leaves out 0 "
-    "can still be too close to call."
+    "Verdicts allow for the number of models compared (Holm). Intervals do not, so one that leaves out 0 can still be "
+    "too close to call."
 )
 
 
@@ -51,9 +51,9 @@ def standing_verdict(found: Standing | None, study: Study) -> str:
     return " ".join(texts)
 
 
-def unalike_text(study: Study, model: Model) -> str:
-    """Empty unless its cutoff and the first model's flag very different shares."""
-    baseline = study.models[0]
+def unalike_text(study: Study, model: Model, baseline: Model | None = None) -> str:
+    """Empty unless its cutoff and the baseline's, which is usually the first model, flag very different shares."""
+    baseline = baseline or study.models[0]
     if not (shares := unalike_shares(baseline, model, study.ways)):
         return ""
     first, second = map(percent, shares)
@@ -127,8 +127,14 @@ def _difference_entries(difference: Difference) -> tuple[Entry, ...]:
     return *gap_entries(metric, found), Number(difference.p_value_holm, partial(p_text, difference))
 
 
+def _only_the_interval_decides(difference: Difference) -> bool:
+    span = difference.result.interval if isinstance(difference.result, Estimate) else None
+    return bool(span and span[0] * span[1] > 0 and difference.verdict == "too close to call")
+
+
 def differences_sheet(comparison: Comparison, evaluation: Evaluation, corrected: bool) -> Sheet:
     rows, tips, used, note = list[tuple[Entry, ...]](), [], list[Method](), _ONLY_P_IS_CORRECTED * corrected
+    needs_note = any(map(_only_the_interval_decides, comparison.differences.values()))
     for metric, difference in comparison.differences.items():
         if isinstance(found := difference.result, Estimate) and found.method:
             used += [Comparing.by(found.method, metric.label), *[HOLM] * corrected]
@@ -136,7 +142,7 @@ def differences_sheet(comparison: Comparison, evaluation: Evaluation, corrected:
         tips.append("\n".join(filter(None, (explanation(metric), caveat(difference.result), note))))
     headers = ("Figure", "Verdict", "Difference", INTERVAL, "p (Holm)" if corrected else "p")
     title = f"Differences: {quoted(comparison.model)} minus {quoted(comparison.baseline)}"
-    return Sheet(headers, tuple(rows), tuple(tips), title, tuple(used), note)
+    return Sheet(headers, tuple(rows), tuple(tips), title, tuple(used), note * needs_note)
 
 
 def changes_sheet(comparison: Comparison, evaluation: Binary) -> Sheet:

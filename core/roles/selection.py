@@ -15,7 +15,7 @@ from core.roles.vocabulary import Meaning
 ENOUGH_ROWS = 30
 _MOST_COMPARED = 30
 # A forecast that is there to be beaten, however poor it is. A "baseline" is as often a measurement.
-_NAIVE = frozenset(["naive", "snaive", "persistence"])
+NAIVE = frozenset(["naive", "snaive", "persistence"])
 
 
 def _of(form: Form, matches: Sequence[Match]) -> list[Match]:
@@ -98,7 +98,7 @@ def _joins(match: Match, named: list[Match], outcome: Profile) -> bool:
             return match.is_specific or (len(outcome.rows) >= ENOUGH_ROWS and bool(match.says or match.tracks))
         return bool(match.says) and match.is_good and not match.is_foreign and not scores
     if match.form is Form.AMOUNT:
-        is_naive = match.fits and not _NAIVE.isdisjoint(match.first.name.words)
+        is_naive = match.fits and not NAIVE.isdisjoint(match.first.name.words)
         return is_naive or (bool(match.says) and match.is_good and not match.is_foreign)
     labels = _of(Form.LABELS, named) + _of(Form.OTHER_LABELS, named)
     if not scores and any(belong_together(match, one, outcome) for one in labels[:_MOST_COMPARED]):

@@ -15,8 +15,8 @@ def _curves(session: Session) -> QWidget:
 
 
 def _residuals(session: Session) -> QWidget:
-    kinds = (regression.residuals, misses.residual_histogram, misses.normal_quantiles)
-    return Panes(session, "residuals", *((ChartPane(session, kind), 33) for kind in kinds))
+    kinds = (regression.residuals, misses.residual_histogram, misses.normal_quantiles, regression.sums_of_squares)
+    return Panes(session, "residuals", *((ChartPane(session, kind), 25) for kind in kinds))
 
 
 CURVES = Page("Curves", lambda state: state.study and curves.roc.applies(state.study), _curves)

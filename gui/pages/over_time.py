@@ -89,9 +89,10 @@ class _ByPeriod(View):
 class _Forecasts(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._answer, self._pickers = _answer("forecast-verdict"), row()
+        self._answer, self._pickers = configured(Caption(muted=False), objectName="forecast-verdict"), row()
         self._offered: dict[str, Picker] = {}
-        top = row((self._answer, 1), self._pickers, margin=6)
+        self._trend = configured(Caption(bold=True, muted=False), objectName="forecast-trend")
+        top = row((column(self._trend, self._answer, spacing=2), 1), self._pickers, margin=6)
         self.setLayout(column(top, (ChartPane(session, actual_and_forecast), 1), spacing=0))
 
     def applies(self, study: Study) -> object:
@@ -103,6 +104,14 @@ class _Forecasts(View):
             return forecast_text(study, points), series_values(study), dict(points.series)
 
         self.prepare(study, found, lambda parts: self._show(*parts))
+
+    def clear(self) -> None:
+        self._trend.setText("")
+
+    def settle(self, study: Study) -> None:
+        """The sentence is about all the rows, so it makes way when one series is picked."""
+        if study.has_outcomes and has_periods(study) and not study.analysis.looks.series:
+            self.refine(lambda: Course(study, Effort.FULL).sentence, self._trend.setText)
 
     def _show(self, answer: str, values: dict[str, list[str]], picked: dict[str, str]) -> None:
         self._answer.setText(answer)

@@ -74,16 +74,10 @@ class Panes(QWidget):
 
 
 class ViewTabs(QTabWidget):
-    """Offers the views that apply, and turns to one that has just become available. Their titles are `worded`.
+    """Offers the views that apply, and turns to one that has just become available. Their titles are `worded`."""
 
-    `leading` gives the place of the view to start on, which may depend on the words.
-    """
-
-    def __init__(
-        self, session: Session, name: str, views: dict[str, View], leading: Callable[[], int] = lambda: 0
-    ) -> None:
+    def __init__(self, session: Session, name: str, views: dict[str, View]) -> None:
         super().__init__()
-        self._leading, self._led = leading, 0
         configured(self, documentMode=True, objectName=name)
         self._session, self._titles, self._views = session, list(views), list(views.values())
         for title, view in views.items():
@@ -93,8 +87,7 @@ class ViewTabs(QTabWidget):
         session.opened.connect(self._turn_to_first)
 
     def _turn_to_first(self) -> None:
-        self._led = self._leading()
-        self.setCurrentIndex(next(filter(self.isTabVisible, (self._led, *range(self.count()))), 0))
+        self.setCurrentIndex(next(filter(self.isTabVisible, range(self.count())), 0))
 
     def _show(self, turn: bool = True) -> None:
         study = self._session.study
@@ -108,6 +101,4 @@ class ViewTabs(QTabWidget):
         if self.parent():
             self.setVisible(any(shown))
         if new and turn:
-            self.setCurrentIndex(self._led if self._led in new else new[0])
-        if self._led != self._leading():
-            self._turn_to_first()
+            self.setCurrentIndex(new[0])

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
 
 from core.analysis import choices, edits, forms
+from core.analysis.analysis import Analysis
 from core.analysis.offers import has_other_columns
 from core.analysis.study import Study
 from core.charts.breakdowns import segments
@@ -44,7 +45,7 @@ class Controls(View):
         super().__init__(session)
         edit = session.edit
         self._edges_of: dict[str | None, tuple[float, ...]] = {}
-        self._column = Picker("segment", self.break_down, 16)
+        self._column = Picker("segment", lambda name: edit(partial(self._by_column, name)), 16)
         self._by = Picker("segment-by", lambda by: edit(choices.SEGMENT_BY.to(by)), 8)
         self._edges = configured(
             QLineEdit(), objectName="edges", accessibleName="Edges", placeholderText="Own edges…", maximumWidth=300
@@ -67,23 +68,33 @@ class Controls(View):
             )
         )
         session.unchanged.connect(self.refresh)
+        session.changed.connect(self.show_if_needed)
+
+    def show_if_needed(self) -> None:
+        """Until a column is open, the list of columns is the way to one."""
+        self.setVisible(bool(self.session.study and self.session.study.segments))
 
     def forget(self) -> None:
         self._edges_of.clear()
 
-    def break_down(self, name: str | None) -> None:
+    def applies(self, study: Study) -> object:
+        return study.segments
+
+    def _by_column(self, name: str, analysis: Analysis) -> Analysis:
         """A column gets back the edges that were typed for it."""
-        edges = self._edges_of.get(name, ())
-        self.session.edit(lambda one: choices.EDGES.set(choices.SEGMENT.set(one, name), edges))
+        return choices.EDGES.set(choices.SEGMENT.set(analysis, name), self._edges_of.get(name, ()))
+
+    def open_column(self, name: str, metric: str | None) -> None:
+        self.session.edit(lambda one: choices.SEGMENT_METRIC.set(self._by_column(name, one), metric))
 
     def rebuild(self, study: Study) -> None:
         found, edges = study.segments, study.analysis.edges
-        if found:
-            self._edges_of[found.column] = edges
-        self._column.offer_names(study.table.names, found and found.column, [("(pick a column)", None)])
-        ways = dict.fromkeys((*ways_to_group(study.table[found.column]), found.by)) if found else {}
-        own = [("own edges", None)] if found and edges else []
-        self._by.offer([*((way.value, way) for way in ways), *own], None if own else found and found.by)
+        assert found
+        self._edges_of[found.column] = edges
+        self._column.offer_names(study.table.names, found.column)
+        ways = dict.fromkeys((*ways_to_group(study.table[found.column]), found.by))
+        own = [("own edges", None)] if edges else []
+        self._by.offer([*((way.value, way) for way in ways), *own], None if own else found.by)
         self._by.setVisible(len(ways) > 1)
         self._edges.setText(", ".join(map(forms.spelled_number, edges)))
         self._edges.setVisible(GroupBy.QUANTILES in ways or bool(own))
@@ -93,8 +104,8 @@ class Controls(View):
         for metric in offered:
             action = self._menu.addAction(literal(metric.label), partial(self._toggle, metric.key))
             configured(action, checkable=True, checked=metric in shown, enabled=metric is not shown[0])
-        self._figures.setVisible(bool(found and offered))
-        self._back.setVisible(bool(found and study.has_outcomes))
+        self._figures.setVisible(bool(offered))
+        self._back.setVisible(study.has_outcomes)
 
     def _type_edges(self) -> None:
         study, text = self.session.study, self._edges.text().strip()
@@ -171,10 +182,11 @@ def _build(session: Session) -> QWidget:
     controls = Controls(session)
     top = holding(column(verdict, controls, spacing=2))
     top.setContentsMargins(8, 8, 8, 0)
+    controls.show_if_needed()
     panes = (
-        (WeakSpotsPane(session, verdict.setText, controls.break_down), 100),
-        (SegmentTable(session, verdict.setText), 64),
-        (ChartPane(session, segments), 36),
+        (WeakSpotsPane(session, verdict.setText, controls.open_column), 100),
+        (SegmentTable(session, verdict.setText), 66),
+        (ChartPane(session, segments), 34),
     )
     return on_paper(holding(column(top, (Panes(session, "segments", *panes), 1), spacing=0)))
 

@@ -11,7 +11,6 @@ from core.metrics import counts
 from core.metrics.catalog import Figures
 from core.metrics.metric import Effort, Metric, Result
 from core.metrics.misses import interval_coverage, within_tolerance
-from core.metrics.regression import adjusted_r2
 from core.report.tables import MAIN_FIGURES
 from core.results import figures
 from core.results.amounts import coverage
@@ -80,6 +79,9 @@ class FiguresPane(View):
         self._predictors.setAccessibleName("Number of predictors")
         self._predictors.valueChanged.connect(self._set_predictors)
         self._predictors_row = holding(row("Predictors in the model", self._predictors, STRETCH))
+        self._whose = Label(wrap=True)
+        compare = Button("Which is best?", lambda: session.request("tab", "Compare"), "which-is-best")
+        self._rivals = holding(row((self._whose, 1), compare))
         self._tolerance = ToleranceBox(session)
         self._within = configured(Caption(muted=False), objectName="within")
         self._tolerance_row = holding(row("Tolerance ±", self._tolerance, (self._within, 1)))
@@ -90,12 +92,12 @@ class FiguresPane(View):
         table = SheetView("prediction-intervals", fitted=True)
         self._intervals = LiveSheet(session, table, coverage.intervals_sheet, coverage.has_intervals)
         self._ask_level = Button("State the interval's level…", lambda: session.request("interval level"), "ask-level")
-        further = holding(column(self._intervals, sheet))
+        further = holding(column(self._predictors_row, self._tolerance_row, self._intervals, sheet))
         further.hide()
         more.toggled.connect(further.setVisible)
         more.toggled.connect(lambda on: more.setArrowType(Qt.ArrowType.DownArrow if on else Qt.ArrowType.RightArrow))
         self._key = configured(Label(wrap=True, muted=True), objectName="key")
-        parts = (self._list, self._predictors_row, self._tolerance_row, more, further, STRETCH, self._key)
+        parts = (self._rivals, self._list, more, further, STRETCH, self._key)
         content = holding(column(*parts, margin=10, spacing=7))
         content.setBackgroundRole(QPalette.ColorRole.Base)
         self.setLayout(column(scrolling(content)))
@@ -118,6 +120,8 @@ class FiguresPane(View):
             headline.setVisible(place < len(headlines))
         self._tolerance_row.setVisible(study.roles.task is Task.REGRESSION)
         self._tolerance.show_tolerance()
+        self._whose.setText(f"This is one of {len(study.models)} models.")
+        self._rivals.setVisible(len(study.models) > 1)
         configured(self._key, text=_key_to(study), visible=bool(_key_to(study)))
         intervals = study.model.columns.intervals
         self._intervals.setVisible(bool(intervals))
@@ -127,7 +131,7 @@ class FiguresPane(View):
                 self._list.indexOf(self._headlines[headlines.index(interval_coverage)]) + 1, self._ask_level
             )
         self._ask_level.setVisible(bool(intervals) and intervals[0].level is None)
-        self._predictors_row.setVisible(adjusted_r2 in presenter(study).headlines and not study.model.fit)
+        self._predictors_row.setVisible(study.roles.task is Task.REGRESSION and not study.model.fit)
         given = study.analysis.scenario.predictors
         self._predictors.show_number(-1 if given is None else given)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from core.analysis.study import Study
 from core.comparison.weak_spots import Followed, WeakSpots
+from core.results.segments.figures import telling_key
 from core.results.segments.weak_spots import (
     InSpot,
     columns_sheet,
@@ -16,7 +17,7 @@ from core.results.sheet import Sheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View
-from gui.widgets import Caption, Label, column, holding, row
+from gui.widgets import Label, column, holding, row, tip
 
 SEARCHING = "Searching every column and pair of columns for weak spots…"
 
@@ -28,14 +29,15 @@ def _searched(study: Study) -> tuple[Followed, Sheet]:
 class WeakSpotsPane(View):
     """While the cutoff moves, the spots that were found follow it. Once it rests, the search is made again."""
 
-    def __init__(self, session: Session, say: Callable[[str], None], break_down: Callable[[str], None]) -> None:
+    def __init__(
+        self, session: Session, say: Callable[[str], None], break_down: Callable[[str, str | None], None]
+    ) -> None:
         super().__init__(session)
-        self._say = say
+        self._say, self._break_down = say, break_down
         self._followed: Followed | None = None
         self._table, self._columns = SheetView("weak-spots", pickable=True), SheetView("searched", pickable=True)
         self._table.picked.connect(self._show_rows)
-        self._columns.picked.connect(lambda place: break_down(self._columns.sheet.rows[place][0]))
-        self._search = Caption()
+        self._columns.picked.connect(self._open_column)
         self._spots = holding(
             column(
                 Label("Weak spots, the worst first. Click one to see its rows.", muted=True),
@@ -46,7 +48,7 @@ class WeakSpotsPane(View):
         self._others = holding(
             column(Label("Click a column to see its segments.", muted=True), (self._columns, 1), spacing=2)
         )
-        self.setLayout(column((row((self._spots, 78), (self._others, 22), spacing=16), 1), self._search, margin=8))
+        self.setLayout(row((self._spots, 74), (self._others, 26), margin=8, spacing=16))
         session.shown_changed.connect(self._mark)
 
     def applies(self, study: Study) -> object:
@@ -54,7 +56,6 @@ class WeakSpotsPane(View):
 
     def clear(self) -> None:
         self._followed = None
-        self._search.setText("")
         for part in (self._spots, self._others):
             part.hide()
 
@@ -78,12 +79,17 @@ class WeakSpotsPane(View):
         self._say(weak_spots_verdict(found, study))
         self._table.show_sheet(weak_spots_sheet(found, study))
         self._spots.setVisible(bool(found.spots))
-        self._search.setText(search_text(found, study))
+        self.setToolTip(tip(search_text(found, study)))
 
     def _mark(self) -> None:
         spots = self._followed.found.spots if self._followed else ()
         self._table.marked = tuple(at for at, one in enumerate(spots) if InSpot(one.where) == self.session.shown)
         self._table.viewport().update()
+
+    def _open_column(self, place: int) -> None:
+        if self._followed and (study := self.session.study):
+            name = self._columns.sheet.rows[place][0]
+            self._break_down(name, telling_key(self._followed.found, name, study))
 
     def _show_rows(self, place: int) -> None:
         if self._followed:

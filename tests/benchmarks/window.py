@@ -41,7 +41,7 @@ def every_tab(app):
     for title in app.tabs():
         app.tab(title)
         if title == "Segments":
-            app.pick("segment", "region")
+            app.break_down("region")
         found[title] = move_time(app)
     app.tab("Overview")
     app.click("more-figures")
@@ -116,7 +116,7 @@ def rules(app, folder):
 
     app.open(predictions(10))
     app.tab("Segments")
-    app.pick("segment", "region")
+    app.break_down("region")
     app.tab("Cutoff")
     app.click("rule-review")
     app.type("review", "0.05")
@@ -173,10 +173,10 @@ def five_models(app, folder):
     found = {"Overview": move_time(app)}
     app.tab("Compare")
     found["Compare"] = move_time(app)
-    app.tab("Side by side", "comparison-tabs")
+    app.click("all-figures")
     found["Side by side"] = move_time(app)
     app.tab("Segments")
-    app.pick("segment", "region")
+    app.break_down("region")
     assert len(app.session.study.segments.parts) == 50
     return found | {"Fifty segments": move_time(app)}
 
@@ -202,7 +202,7 @@ def weak_spots(app, folder):
     app.tab("Segments")
     assert app["weak-spots"].sheet.rows
     found = {"Weak spots": move_time(app)}
-    app.pick("segment", "kind_9")
+    app.break_down("kind_9")
     app.menu("F1")
     found["Twelve segments"] = move_time(app)
     app.pick("segment-metric", "Share flagged")

@@ -71,6 +71,7 @@ def test_comparing_matching_and_who_changes(app, write):
     app.tab("Who changes", "comparison-tabs")
     app.click_row("changes", 0)
     assert len(app.column("actual")) == sum((new >= 0.5) & (old < 0.5) & (y == 1))
+    app.tab("Models", "comparison-tabs")
     app.click("match-flagged")
     assert sum(new >= float(app["cutoff-of-model-2"].text())) == sum(old >= 0.5)
 
@@ -80,15 +81,14 @@ def test_each_model_has_its_own_direction(app, write):
     app.open(write(table(defaulted=y, score_pd=new, score_bureau=(850 - 500 * old).round())))
     app.click("Flip the direction")
     app.tab("Compare")
-    app.tab("Side by side", "comparison-tabs")
-    areas = [text.split()[0] for text in app.sheet("side-by-side")["ROC AUC"]]
+    areas = [app.sheet("side-by-side")[name][0].split()[0] for name in ("score_pd", "score_bureau")]
     assert areas == [f"{sk.roc_auc_score(y, scores):.3f}" for scores in (new, old)]
 
 
 def test_choices_that_another_file_cannot_meet_can_be_dropped(app, write):
     app.click("Sugar cubes")
     app.tab("Segments")
-    app.pick("segment", "Gender")
+    app.break_down("Gender")
     app.click_row("segment-table", 1)
     app.will_choose(write(pd.read_csv(SUGAR_CUBES).drop(columns="Gender").to_csv(index=False)))
     app.menu("Apply the analysis to another file…")
@@ -101,7 +101,7 @@ def test_a_segment_narrows_the_whole_window(app):
     frame = pd.read_csv(SUGAR_CUBES).dropna()
     app.click("Sugar cubes")
     app.tab("Segments")
-    app.pick("segment", "Gender")
+    app.break_down("Gender")
     assert app.sheet("segment-table")["Male"][0] == str(sum(frame["Gender"] == "Male"))
     app.click_chart("segments", 0.5, 1)
     app.tab("Overview")

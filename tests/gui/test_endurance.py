@@ -119,7 +119,7 @@ def test_every_tab_copes_with_degenerate_data(app, write, rows):
     for title in app.tabs():
         app.tab(title)
         if title == "Segments":
-            app.pick("segment", "actual")
+            app.break_down("actual")
             assert app["segment-table"].sheet.rows
         if app.all("cutoff"):
             app.type("cutoff", "none")

@@ -29,6 +29,7 @@ def test_the_first_screen_judges_the_interval_once_its_level_is_stated(app, writ
 
 def test_a_tolerance_is_typed_and_undone(app, write):
     app.open(write(ROWS.to_csv(index=False)))
+    app.click("more-figures")
     app.type("tolerance", "5")
     assert app["within"].text() == f"{(MISSES <= 5).mean():.0%} within"
     app.type("tolerance", "five")
@@ -42,6 +43,7 @@ def test_a_tolerance_is_typed_and_undone(app, write):
 
 def test_the_wheel_changes_a_box_only_once_it_has_the_focus(app, write):
     app.open(write(ROWS.to_csv(index=False)))
+    app.click("more-figures")
     before = app.session.study.analysis
     for name in ("predictors", "prediction"):
         assert not app.scroll(name, -1)
@@ -54,9 +56,9 @@ def test_the_wheel_changes_a_box_only_once_it_has_the_focus(app, write):
 
 def test_the_series_are_reviewed_one_by_one_and_against_the_naive_forecast(app, write):
     app.open(write(ROWS.to_csv(index=False)))
-    app.click("Show each one")
-    assert app.session.study.segments.column == "product"
+    assert not app.all("figure-r2")
     app.tab("Over time")
+    assert app["forecast-trend"].text().startswith("WAPE of “forecast”")
 
     def bands():
         return [layer for layer in app["forecast"].plot.shown.layers if isinstance(layer, Band)]
@@ -66,7 +68,6 @@ def test_the_series_are_reviewed_one_by_one_and_against_the_naive_forecast(app, 
     own = ROWS[ROWS["product"] == "product 1"]
     assert (bands()[0].low, bands()[0].high) == tuple(pytest.approx(own[end].to_numpy()) for end in ROWS.columns[-2:])
     app.tab("Compare")
-    app.pick("baseline", "naive")
     skill = 1 - MISSES.sum() / (ROWS["actual"] - ROWS["naive"]).abs().sum()
-    assert app.sheet("skill")["forecast"][0].startswith(f"{skill:.0%} (")
+    assert app.sheet("side-by-side")["forecast"][-1] == f"{skill:.0%}"
     assert app.session.study.model.name == "forecast"

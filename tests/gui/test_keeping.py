@@ -10,7 +10,7 @@ from tests.months import APRIL, MARCH, best_within_budget, counts_of
 def test_looking_at_a_segment_shows_the_same_cutoff_there(march):
     find_within_budget(march, 60)
     march.tab("Segments")
-    march.pick("segment", "zone")
+    march.break_down("zone")
     march.click_row("segment-table", 2)
     march.tab("Overview")
     south, cutoff = MARCH[MARCH["zone"] == "South"], best_within_budget(MARCH, 60)
@@ -104,7 +104,7 @@ def test_fitting_keeps_the_ticked_models_and_their_directions(app, csv):
 
 def test_a_budget_met_on_some_rows_says_what_it_flags_of_all(march):
     march.tab("Segments")
-    march.pick("segment", "zone")
+    march.break_down("zone")
     march.click_row("segment-table", 2)
     find_within_budget(march, 60)
     flagged = (MARCH["score"] >= best_within_budget(MARCH[MARCH["zone"] == "South"], 60)).sum()

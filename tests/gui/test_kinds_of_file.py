@@ -43,7 +43,7 @@ def test_the_order_of_dates_is_asked_once(app, write):
     days = [f"{day}/{month}/2026" for day in range(1, 9) for month in (1, 2)]
     app.open(write(table(actual=np.arange(16) // 8, score=np.linspace(0.1, 0.9, 16), day=days)))
     app.tab("Segments")
-    app.pick("segment", "day")
+    app.break_down("day")
     assert not any("Best guess" in label.text() for label in app.window.findChildren(Caption) if label.isVisible())
     app.click("Day first: 31/12/2026")
     app.tab("Segments")

@@ -16,10 +16,11 @@ def two_models(app, write):
 
 def test_long_names_wrap_and_their_rows_make_room(app, two_models):
     app.tab("Compare")
-    view = app["differences"]
+    app.click("all-figures")
+    view = app["side-by-side"]
     view.setFixedWidth(420)
     app.wait()
-    assert [" ".join(lines) for lines in view.name_lines] == list(app.sheet("differences"))
+    assert [" ".join(lines) for lines in view.name_lines] == list(app.sheet("side-by-side"))
     tall = next(row for row, lines in enumerate(view.name_lines) if len(lines) > 1)
     assert view.row_rect(tall).height() > 1.5 * view.row_rect(0).height()
     view.verticalScrollBar().setValue(view.verticalScrollBar().maximum())

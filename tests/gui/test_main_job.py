@@ -145,7 +145,9 @@ def test_regression(app, tmp_path):
     r2 = sk.r2_score(frame["Progression"], frame["Predicted progression"])
     app.click("Diabetes")
     assert not app.all("cutoff")
-    assert (app.shown("r2"), app.shown("adjusted_r2")) == (f"{r2:.3f}", "undefined")
+    assert (app.shown("r2"), app.all("figure-adjusted_r2")) == (f"{r2:.3f}", [])
+    app.click("more-figures")
+    assert list(app.sheet("further-figures"))[:2] == ["Adjusted R²", "MSE"]
     app.type("predictors", "10")
     assert app.shown("adjusted_r2") == f"{1 - (1 - r2) * 441 / 431:.3f}"
     assert float(app.column("Residual")[0]) == pytest.approx(

@@ -30,7 +30,7 @@ def test_views_are_added_edited_moved_removed_and_saved(app, csv, tmp_path):
     app.open(csv(MARCH))
     app.tab("Segments")
     for column in ("zone", "age", "amount"):
-        app.pick("segment", column)
+        app.break_down(column)
         app.menu("Add this tab to the report…")
         QTest.keyClicks(app["exhibit-comment"], f"About {column}.")
         app.click("confirm")
@@ -91,7 +91,7 @@ def test_a_copied_table_has_cells_counts_intervals_and_the_cutoff(app):
 def test_copied_text_stays_text(app, write):
     app.open(write(table(note=["=1+1", "<b>"] * 2, actual=[1, 1, 0, 0], score=[0.9, 0.4, 0.6, 0.1])))
     app.tab("Segments")
-    app.pick("segment", "note")
+    app.break_down("note")
     app["rows"].selectAll()
     for name in ("segment-table", "rows"):
         text, page = copied(app, name)

@@ -42,12 +42,12 @@ def test_grades_go_by_risk_and_the_table_sorts(app, write):
 def test_bands_of_points_are_grades_and_keep_their_edges(app, write):
     app.open(write(SOUND.assign(band=(600 - 200 * RISK).round()).to_csv(index=False)))
     app.tab("Segments")
-    app.pick("segment", "band")
+    app.break_down("band")
     assert app["segments-verdict"].text().startswith("The actual rate is within chance")
     app.type("edges", "500, 550")
-    app.pick("segment", "age")
+    app.break_down("age")
     assert len(app.sheet("segment-table")) > 4
-    app.pick("segment", "band")
+    app.break_down("band")
     assert list(app.sheet("segment-table"))[1:] == ["under 500", "500 to under 550", "550 or more"]
 
 
@@ -55,7 +55,8 @@ def test_a_segment_that_broke_midway_is_not_called_alike(app, write):
     broken = (SOUND["channel"] == "Shop") & (SOUND["day"].rank(pct=True) > 0.6)
     app.open(write(SOUND.assign(score=np.where(broken, RISK[::-1], RISK)).to_csv(index=False)))
     app.tab("Segments")
-    app.pick("segment", "channel")
+    app.break_down("channel")
+    app.pick("segment-metric", "Recall")
     verdict = app["segments-verdict"].text()
     assert "Errors in “Shop” change along “day”" in verdict
     assert "there is a weak spot where channel is Shop and day is" in verdict
@@ -64,7 +65,7 @@ def test_a_segment_that_broke_midway_is_not_called_alike(app, write):
 def test_the_better_model_is_starred(app, write):
     app.open(write(BLIND.assign(score_new=RISK).to_csv(index=False)))
     app.tab("Segments")
-    app.pick("segment", "product")
+    app.break_down("product")
     row = dict(zip(app["segment-table"].sheet.headers[1:], app.sheet("segment-table")["Gift card"], strict=True))
     assert (row["Recall: score"][-1], row["Recall: score_new"][-1]) == ("▼", "★")
 
@@ -75,7 +76,7 @@ def test_the_sentence_names_the_segment_that_another_model_serves_well(app, writ
     forecasts = {"forecast_a": actual + noise[0] + 8 * (SOUND["product"] == "Lamp"), "forecast_b": actual + noise[1]}
     app.open(write(SOUND[["product"]].assign(actual=actual, **forecasts).to_csv(index=False)))
     app.tab("Segments")
-    app.pick("segment", "product")
+    app.break_down("product")
     app.pick("segment-metric", "MAE")
     assert re.match("MAE is [0-9.]+ in “Lamp”.*“forecast_b” has 1", app["segments-verdict"].text())
 
@@ -95,7 +96,17 @@ def test_a_chart_that_scrolls_has_its_scale_at_the_top(app, write):
     app.open(write(SOUND.assign(store=[f"S{row % 40}" for row in rows], side=np.where(rows % 2, "L", "R")).to_csv()))
     app.tab("Segments")
     for column, side in (("store", "top"), ("side", "bottom")):
-        app.pick("segment", column)
+        app.break_down(column)
         pane = next(one for one in app.window.findChildren(ChartPane, "segments") if one.isVisible())
         axes = {name: pane.plot._item.getAxis(name) for name in ("top", "bottom")}
         assert [name for name, axis in axes.items() if axis.isVisible() and axis.labelText == "Recall"] == [side]
+
+
+def test_a_column_opens_on_the_figure_that_made_it_a_weak_spot(app):
+    app.click("Payment fraud")
+    app.tab("Segments")
+    assert not app.all("segment")
+    figure, stake = (app["weak-spots"].sheet.rows[0][place] for place in (2, -2))
+    assert (figure, stake.split(" ", 1)[1]) == ("False positive rate", "extra false alarms")
+    app.break_down("Paid with")
+    assert re.match("False positive rate is [0-9]+% in “Mobile wallet”", app["segments-verdict"].text())

@@ -30,7 +30,7 @@ def test_a_question_from_segments_previews_them_and_returns_there(app, write):
     dates = [f"{row % 12 + 1:02}/{row % 5 + 1:02}/2026" for row in range(400)]
     app.open(write(table(actual=ACTUAL, score=FIRST, date=dates)))
     app.tab("Segments")
-    app.pick("segment", "date")
+    app.break_down("date")
     assert "“date” gives 5 segments" in app["answers-preview"].figures.text()
     app.click("Day first")
     assert len(app.sheet("segment-table")) == 1 + 5

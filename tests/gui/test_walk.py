@@ -21,8 +21,8 @@ TABS = {
 SUB_TABS = {
     ("two", "Compare"): ("compare-charts", {"Precision and recall", "ROC"}),
     ("two", "Cutoff"): ("cutoff-charts", {"Figures", "Scores", "Gains", "Lift", "Tenths"}),
-    ("several", "Compare"): ("compare-charts", {"Classes"}),
-    ("amounts", "Compare"): ("compare-charts", {"Errors"}),
+    ("several", "Compare"): ("compare-charts", {"By model", "Classes"}),
+    ("amounts", "Compare"): ("compare-charts", {"By model", "Errors"}),
 }
 
 
@@ -128,7 +128,7 @@ class Walk:
     @step(is_a_look=True)
     def narrow(self):
         self.app.tab("Segments")
-        self.app.pick("segment", "zone")
+        self.app.break_down("zone")
         self.app.click("chip") if self.app.all("chip") else self.app.click_row("segment-table", 1)
 
     @step("two")

@@ -65,7 +65,7 @@ def test_sub_tabs_come_back_after_files_without_them(app, csv, write):
         app.open(write("status,marker\n2,0.9\n2,0.7\n1,0.6\n2,0.4\n1,0.3\n"))
     app.open(csv(MARCH.assign(score=MARCH["score"] * 40)))
     app.tab("Compare")
-    assert app.tabs("compare-charts") == ["Precision and recall", "ROC"]
+    assert app.tabs("compare-charts") == ["ROC", "Precision and recall"]
     app.tab("Cutoff")
     assert app.tabs("cutoff-charts") == ["Figures", "Scores", "Gains", "Lift", "Tenths"]
 

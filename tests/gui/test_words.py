@@ -57,7 +57,7 @@ def open_two_models(app, csv):
     app.tab("Compare")
     app.tick("models", "rival")
     app.tab("Segments")
-    app.pick("segment", "zone")
+    app.break_down("zone")
     app.tab("Cutoff")
     app.pick("condition-2", "precision")
     app.type("condition-2-bound", "100")

@@ -74,6 +74,19 @@ def class_recall(drawn, case):
             share_interval(low, high, rows, rows.predicted == name, rows.y == name)
 
 
+@checks("by-model")
+def by_model(drawn, case):
+    keys = {"ROC AUC": "roc_auc", "Accuracy": "accuracy", "R²": "r2", "WAPE": "wape", "Brier score": "brier"}
+    key = (keys | {"Balanced accuracy": "balanced_accuracy", "Total value": "value"})[drawn.x.label]
+    figures = {rows.name: expected(case.task, key, rows) for rows in case.models}
+    dots, bars = drawn.all(Dots), drawn.all(Strokes)
+    same([one.x for one in dots], sorted(figures.values(), reverse=key not in ("wape", "brier")))
+    for place, (name, dot, bar) in enumerate(zip(drawn.y.names, dots, bars, strict=True)):
+        same((dot.x, dot.y, bar.y0, bar.y1), (next(v for n, v in figures.items() if n[:9] == name[:9]), *[place] * 3))
+        assert bar.x0 < dot.x < bar.x1
+        drawn.in_view((bar.x0, bar.x1), place)
+
+
 @checks("segments")
 def segments(drawn, case):
     key, label = {"binary": ("recall", "Recall"), "multiclass": ("accuracy", "Accuracy"), "regression": ("r2", "R²")}[
@@ -132,7 +145,7 @@ def actual_predicted(drawn, case):
     drawn.axes("Predicted", "Actual")
     drawn.straight("Perfect", lambda x: x)
     _scatter(drawn, case.rows.predicted, case.rows.y, case.rows.w)
-    says(drawn.caption, *_figures(case.rows, "r2", "rmse"))
+    says(drawn.caption, *_figures(case.rows, "wape" if "WAPE" in drawn.caption else "r2", "rmse"))
 
 
 @checks("prediction-interval")

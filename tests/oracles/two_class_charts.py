@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn import metrics as sk
 
-from core.charts.layers import Boxes, Dots, Line, Strokes, Text
+from core.charts.layers import Band, Boxes, Dots, Line, Strokes, Text
 from tests.oracles.cases import NEGATIVE, POSITIVE
 from tests.oracles.drawn import checks, same, says, share_interval
 from tests.oracles.metrics import expected, isotonic
@@ -75,8 +75,12 @@ def roc(drawn, case):
         line = drawn.one(Line, "Reference")
         drawn.follows(line, *case.reference.roc[:2], case.large)
         says(line.label, *_figures(case.reference, "roc_auc"))
+    bands = [drawn.one(Band, "95%"), *drawn.all(Band)]
     for line, rows in _model_curves(drawn, case, "false_rate", "recall", ("AUC", "roc_auc")):
         drawn.follows(line, *rows.roc[:2], case.large)
+        for band in (one for one in bands if one.ink == line.ink):
+            lowest, highest = (np.interp(band.x + step, *rows.roc[:2]) for step in (-1e-9, 1e-9))
+            assert np.all((band.low <= highest + 0.02) & (lowest - 0.02 <= band.high))
 
 
 @checks("precision-recall")

@@ -54,7 +54,7 @@ def coverage_meaning(found: Estimate, interval: Interval) -> str:
         Holds.TOO_FEW: f"The {level} interval holds too few of the actual values.",
         Holds.MORE: f"The {level} interval holds more of the actual values than it states.",
         Holds.ABOUT_RIGHT: f"The {level} interval holds about as many actual values as it should.",
-        Holds.UNCLEAR: f"It should be {level}. These rows are too few to tell whether it is.",
+        Holds.UNCLEAR: f"That is consistent with the stated {level}, as far as these rows show.",
     }.get(verdict, f"It should be {level}.")
 
 
@@ -98,7 +98,7 @@ class Coverage:
             Holds.TOO_FEW: ", which is too few",
             Holds.MORE: ", which is more than it states",
             Holds.ABOUT_RIGHT: ", which is about right",
-            Holds.UNCLEAR: f". These rows are too few to tell whether it keeps to {percent(level or 0, 4)}",
+            Holds.UNCLEAR: f", which is consistent with {percent(level or 0, 4)} as far as these rows show",
             Holds.NO_LEVEL: ". Its names give no level to hold that against (--interval-level)",
         }.get(self.verdict, "")
         return f"The {self.interval.title} holds {full_text(interval_coverage, held)} of the actual values{ending}."
@@ -123,7 +123,7 @@ def coverage_sheet(evaluation: Regression, effort: Effort) -> Sheet:
     columns = (
         (
             Figure(interval_coverage, one.held),
-            capitalised(one.verdict.value),
+            "Not clearly off" if one.verdict is Holds.UNCLEAR else capitalised(one.verdict.value),
             *(Number(side, share) for side in one.outside()),
             Figure(interval_width, one.width, Part.VALUE),
         )

@@ -13,6 +13,7 @@ from core.evaluation.scope import filter_text, matching
 from core.problems import InputError
 from core.reading.column import Column
 from core.reading.dates import days_of, holds_dates
+from core.reading.labels import reading_order
 from core.results.over_time import timeline
 from core.roles.periods import moments_of
 from core.roles.roles import Pairs
@@ -64,6 +65,8 @@ def series_values(study: Study) -> dict[str, list[str]]:
     for column in series_of(study):
         codes = np.unique(column.labels.codes[rows])
         found[column.name] = [column.labels.names[code] for code in codes if code >= 0]
+        if not column.is_numeric:
+            found[column.name].sort(key=reading_order)
     return found
 
 

@@ -64,7 +64,7 @@ def _pooling(evaluation: Regression, columns: tuple[Column, ...]) -> Pooling | N
 
 
 def pooling_notes(study: Study) -> list[Note]:
-    """For the model in focus."""
+    """For the model in focus. It is put in view only where R² leads the figures."""
     evaluation = study.evaluation
     if not (isinstance(evaluation, Regression) and isinstance(pooled := r2.overall(evaluation), Estimate)):
         return []
@@ -80,4 +80,4 @@ def pooling_notes(study: Study) -> list[Note]:
         f"series in {listed(names)}. Within them it is {fixed(round(found.within, 2), 2)}, "
         f"and {fixed(round(found.best, 2), 2)} in the best one."
     )
-    return [Note(text, Remedy.SERIES, shown=True, column=names[0])]
+    return [Note(text, Remedy.SERIES, shown=evaluation.series is None, column=names[0])]

@@ -143,11 +143,15 @@ class InClassCell(RowSet):
 @dataclass(frozen=True)
 class Changed(RowSet):
     follows_cutoff: ClassVar[bool] = True
-    model: int
+    before: str
+    after: str
     change: Change
 
     def label(self, study: Study) -> str:
         return capitalised(change_text(self.change, study.model.binary))
 
     def mask(self, study: Study) -> Mask:
-        return changed_rows(study.models[0], study.models[self.model], self.change)
+        models = {model.name: model for model in study.models}
+        if not {self.before, self.after} <= set(models):  # One has been unticked since.
+            return np.zeros(study.table.row_count, bool)
+        return changed_rows(models[self.before], models[self.after], self.change)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from core.analysis.study import Study
+from core.comparison.weak_spots import WeakSpots
 from core.metrics.counts import flagged_share
 from core.metrics.metric import Metric
-from core.metrics.misses import interval_coverage
 from core.metrics.rates import actual_rate, predicted_rate
-from core.metrics.regression import percent_bias, r2, wape
+from core.metrics.regression import percent_bias, wape
 from core.results.figures import label_of
 from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
@@ -26,8 +26,14 @@ def _usual_metrics(study: Study) -> Sequence[Metric]:
     if study.segments and study.segments.are_grades:
         return (actual_rate,)  # A cutoff flags all of a grade or none of it.
     if study.roles.series:
-        return wape, percent_bias, r2, interval_coverage  # Series differ in size, so their errors are taken as shares.
+        return wape, percent_bias  # Series differ in size, so their errors are taken as shares.
     return (presenter(study).segment_metric,)
+
+
+def telling_key(found: WeakSpots, column: str, study: Study) -> str | None:
+    """The figure that put a column in a weak spot. Series keep their usual ones, which allow for their sizes."""
+    own = (spot.finding.metric for spot in found.spots if column in dict(spot.where) and not study.roles.series)
+    return next((metric.key for metric in own if metric in segment_metrics(study)), None)
 
 
 def _further_keys(study: Study) -> tuple[str, ...]:

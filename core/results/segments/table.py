@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from core.citing import Method
-from core.comparison.segment_checks import BackTest, across_folds, back_tests, impact
+from core.comparison.segment_checks import BackTest, across_folds, back_tests, impact, volumes
 from core.comparison.segments import Breakdown, Contrast
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
@@ -13,6 +13,7 @@ from core.inference import methods
 from core.metrics.counts import flagged_share
 from core.metrics.metric import Effort, Estimate, Metric, Result
 from core.metrics.rates import actual_rate, predicted_rate
+from core.metrics.regression import wape
 from core.results.figures import caveat
 from core.results.presenting import presenter
 from core.results.results import Results
@@ -20,7 +21,7 @@ from core.results.segments.figures import metrics_in_use, segment_label
 from core.results.segments.verdicts import deviation_text, ratio_text
 from core.results.sheet import Entry, Figure, Number, Part, Sheet
 from core.results.sheets import INTERVAL
-from core.wording import p_value
+from core.wording import number, p_value
 
 BEST = "★"
 _SIDES = {1: "▲", -1: "▼", 0: ""}
@@ -63,9 +64,10 @@ def _contrast_tip(header: str, contrast: Contrast) -> str:
 
 
 def _figure_columns(results: Results, metric: Metric, leads: bool) -> Iterator[_Column]:
-    """One for each model. A lone model's leading figure has its interval beside it."""
+    """One for each model, or for the one in focus if nobody asked for the figure. A lone leading one has intervals."""
     study = results.study
-    breakdowns = (study.breakdown,) if metric is actual_rate else study.breakdowns
+    is_asked = leads or results.asked or metric.key in study.analysis.looks.segment_extras
+    breakdowns = study.breakdowns if is_asked and metric is not actual_rate else (study.breakdown,)
     breakdowns = tuple(one for one in breakdowns if metric.applies_to(one.model.evaluation))
     has_interval = leads and len(breakdowns) == 1 and results.effort is not Effort.NONE
     effort = results.effort if has_interval else Effort.NONE
@@ -79,7 +81,8 @@ def _figure_columns(results: Results, metric: Metric, leads: bool) -> Iterator[_
         is_tested = results.effort is Effort.FULL and (leads or metric not in (actual_rate, predicted_rate))
         is_tested = is_tested and not (metric is actual_rate and breakdown.segments.are_grades)
         for row, contrast in enumerate(breakdown.contrasts(metric) if is_tested else (), 1):
-            marks[row] = _SIDES[contrast.side] + marks[row]
+            is_poor = contrast.side and contrast.side == -metric.better  # The least poor of several earns no star.
+            marks[row] = _SIDES[contrast.side] + marks[row] * (not is_poor)
             tips[row] = _contrast_tip(header, contrast) or tips[row]
         is_rate = metric in (actual_rate, predicted_rate)
         # Spelling is slow, and a move leaves the other models' figures as they are.
@@ -119,12 +122,11 @@ def _rate_columns(results: Results, shown: Sequence[Metric]) -> Iterator[_Column
         yield from _figure_columns(results, actual_rate, leads=False)
     if predicted_rate not in shown:
         yield from _figure_columns(results, predicted_rate, leads=False)
-    for breakdown in study.breakdowns if study.has_outcomes and results.effort is not Effort.NONE else ():
-        if breakdown.model.binary.has_probabilities:
-            tests = [*back_tests([breakdown.model.evaluation]), *back_tests(breakdown.parts)]
-            header = _own("Back-test p", results, breakdown)
-            tips = [f"{header}. The predicted rate is {one.verdict}." for one in tests]
-            yield _Column(header, list(map(_test_entry, tests)), tips, method=methods.BACK_TEST)
+    if study.has_outcomes and results.effort is not Effort.NONE and study.model.binary.has_probabilities:
+        tests = [*back_tests([study.evaluation]), *back_tests(study.breakdown.parts)]
+        header = _own("Back-test p", results, study.breakdown)
+        tips = [f"{header}. The predicted rate is {one.verdict}." for one in tests]
+        yield _Column(header, list(map(_test_entry, tests)), tips, method=methods.BACK_TEST)
 
 
 def _count_columns(results: Results, shown: Sequence[Metric]) -> Iterator[_Column]:
@@ -138,6 +140,9 @@ def _count_columns(results: Results, shown: Sequence[Metric]) -> Iterator[_Colum
     if evaluation.weights is not None and study.has_outcomes:
         sizes = [one.remembered("total weight", partial(_total_weight, one)) for one in study.breakdown.parts]
         yield with_total("Count" if evaluation.counted else "Weight", sizes)
+    if shown and shown[0] is wape:
+        totals = volumes(study.breakdown)
+        yield _Column("Actual total", [Number(total, number) for total in (sum(totals), *totals)])
     if counts_unknown:
         yield with_total("No outcome", [part.predicted - part.rows for part in parts])
     if isinstance(evaluation, Binary) and study.has_outcomes and shown[0] is not flagged_share:
@@ -158,7 +163,10 @@ def _columns(results: Results, shown: Sequence[Metric]) -> Iterator[_Column]:
         yield from _figure_columns(results, metric, leads=metric is shown[0])
         if metric is flagged_share:
             yield from _impact_columns(results)
-    if study.binary and (shown[0] is not flagged_share or not study.has_outcomes):
+    # Several models leave no room for the rates, unless they are what the table is about.
+    if study.binary and (
+        not study.has_outcomes or shown[0] is actual_rate or (len(study.models) == 1 and shown[0] is not flagged_share)
+    ):
         yield from study.segments.remembered(("rates", key), lambda: list(_rate_columns(results, shown)))
     for breakdown in () if shown else study.breakdowns:
         models = (breakdown.model, *map(breakdown.model.on, breakdown.parts))

@@ -3,18 +3,22 @@
 from collections.abc import Sequence
 
 from core.analysis.study import Study
-from core.comparison.segment_checks import across_folds, back_tests, impact
+from core.comparison.segment_checks import across_folds, back_tests, impact, volumes
 from core.comparison.segments import Breakdown
 from core.decisions.model import Model
 from core.inference.sampling import has_streaks
 from core.metrics.counts import flagged_share
 from core.metrics.metric import Better, Effort, Estimate, Metric, Result, Undefined, Unit
 from core.metrics.rates import actual_rate, predicted_rate
+from core.metrics.regression import wape
 from core.results.figures import value_text
 from core.results.results import Results
 from core.results.segments.figures import is_back_test, metrics_in_use, segment_label
 from core.results.segments.weak_spots import weak_spots_of, where_text
-from core.wording import counted, number, quoted
+from core.wording import counted, listed, lowered, number, percent, quoted
+
+# As a share of the average segment's.
+SLIGHT_VOLUME = 0.2
 
 
 def ratio_text(ratio: float) -> str:
@@ -29,8 +33,17 @@ def _name(breakdown: Breakdown, place: int) -> str:
     return quoted(breakdown.segments.parts[place].value)
 
 
-def _others(count: int, how: str) -> str:
-    return f" It is {how} in {counted(count, 'other segment')} as well." if count else ""
+def _others(breakdown: Breakdown, places: Sequence[int], how: str) -> str:
+    names = listed((breakdown.segments.parts[place].value for place in places), 3)
+    return f" It is {how} in {names} as well." if places else ""
+
+
+def _volume_text(breakdown: Breakdown, place: int) -> str:
+    """A large share of errors matters little in a segment that has far less than its part of the total."""
+    totals = volumes(breakdown)
+    if not 0 <= totals[place] < SLIGHT_VOLUME * sum(totals) / len(totals):
+        return ""
+    return f" {_name(breakdown, place)} is only {percent(totals[place] / sum(totals))} of the actual total."
 
 
 def _why_not(test: Result) -> str | None:
@@ -59,7 +72,11 @@ def _back_test_verdict(breakdown: Breakdown) -> str:
         return f"The actual rate is within chance of the predicted rate in each of {where}."
     worst = min(failed, key=lambda place: tests[place].p_value or 0)
     alike = sum(tests[place].verdict == tests[worst].verdict for place in failed)
-    others = _others(len(failed) - 1, tests[worst].verdict if alike == len(failed) else "off")
+    others = _others(
+        breakdown,
+        [place for place in failed if place != worst],
+        tests[worst].verdict if alike == len(failed) else "off",
+    )
     rates = _rates_text(breakdown.model.on(breakdown.parts[worst]))
     return f"The predicted rate is {tests[worst].verdict} in {_name(breakdown, worst)}: {rates}.{others}"
 
@@ -86,7 +103,7 @@ def _no_gap_text(study: Study, metric: Metric, span: str, ends: Sequence[int]) -
     breakdown, when = study.breakdown, " at this cutoff" * bool(study.scored and metric.follows_cutoff)
     changing = [_name(breakdown, place) for place in ends if has_streaks(breakdown.parts[place])]
     if not (changing and study.roles.time):
-        return f"No segment differs from the rest by more than chance{when}. {span}."
+        return f"No segment's {lowered(metric.label)} differs from the rest by more than chance{when}. {span}."
     return (
         f"{span}{when}. Errors in {changing[0]} change along {quoted(study.roles.time)}, which leaves the gap unsure."
     )
@@ -180,5 +197,6 @@ def _verdict(results: Results, metric: Metric) -> str:
     overall = value_text(metric, study.model.figure(metric, Effort.NONE))
     text = f"{label} is {at(worst)}, against {overall} overall, a gap that is more than chance."
     side = contrasts[worst].side
-    alike = sum(contrasts[place].side == side for place in differing)
-    return f"{text}{_others(alike - 1, 'high' if side > 0 else 'low')}{rival}{more}"
+    alike = [place for place in differing if contrasts[place].side == side and place != worst]
+    volume = _volume_text(breakdown, worst) if metric is wape else ""
+    return f"{text}{_others(breakdown, alike, 'high' if side > 0 else 'low')}{rival}{volume}{more}"

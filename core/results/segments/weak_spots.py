@@ -21,19 +21,19 @@ from core.results.rows.row_sets import RowSet
 from core.results.sheet import Entry, Number, Sheet
 from core.roles.belonging import columns_in_use
 from core.roles.roles import Pairs
-from core.wording import amount, capitalised, counted, joined, number, p_value, quoted, shortened
+from core.wording import amount, capitalised, counted, joined, listed, number, p_value, quoted, shortened
 
 _STAKE = "At stake is what these rows would be spared if they were like the others."
-_TITLES = {
-    Kind.MISSED: "Misses positives",
-    Kind.FALSE_ALARMS: "False alarms",
-    Kind.POOR_RANKING: "Ranks poorly",
-    Kind.RISK_TOO_LOW: "Risks too low",
-    Kind.RISK_TOO_HIGH: "Risks too high",
-    Kind.WRONG: "Wrong class",
-    Kind.RUNS_HIGH: "Predicts too high",
-    Kind.RUNS_LOW: "Predicts too low",
-    Kind.LARGE: "Large errors",
+_STAKES = {
+    Kind.MISSED: "extra misses",
+    Kind.FALSE_ALARMS: "extra false alarms",
+    Kind.POOR_RANKING: "extra misranked",
+    Kind.RISK_TOO_LOW: "more than predicted",
+    Kind.RISK_TOO_HIGH: "fewer than predicted",
+    Kind.WRONG: "extra wrong",
+    Kind.RUNS_HIGH: "too high in total",
+    Kind.RUNS_LOW: "too low in total",
+    Kind.LARGE: "extra error in total",
 }
 
 
@@ -107,7 +107,10 @@ def _what_happens(found: Finding, study: Study) -> str:
             how = "poorly, whatever the cutoff"
             return f"the model ranks the rows {how}: {found.metric.label} is {here}, against {elsewhere} elsewhere"
         case Kind.RISK_TOO_LOW | Kind.RISK_TOO_HIGH:
-            promised, side = found.metric.spell(found.predicted or 0), _TITLES[found.kind].split()[-1]
+            promised, side = (
+                found.metric.spell(found.predicted or 0),
+                "low" if found.kind is Kind.RISK_TOO_LOW else "high",
+            )
             return f"the model's risks are too {side}: it predicts {promised}, and the actual rate is {here}"
         case Kind.WRONG:
             return f"the model is right on {here} of the rows, against {elsewhere} elsewhere. {errors} wrong"
@@ -133,13 +136,7 @@ def weak_spots_verdict(found: WeakSpots, study: Study) -> str:
         return "Without outcomes, nothing says where the model is weak. Pick a column to see its predictions by group."
     if not found.columns:
         return "There is no column to search for weak spots, such as a region, an age or a date."
-    searched = (
-        f"{quoted(found.columns[0])}" if len(found.columns) == 1 else f"{len(found.columns)} columns or their pairs"
-    )
-    how = "does clearly worse than the rest"
-    if study.binary and study.binary.has_scores:
-        how = "is clearly ranked worse or, at this cutoff, has more errors than its risk explains"
-    return f"No weak spot was found: in {searched}, no kind of row {how}."
+    return f"No weak spot was found. Going by {listed(found.columns, 3)}, no group of rows is clearly served worse."
 
 
 def _streaky_time(study: Study) -> str | None:
@@ -150,7 +147,7 @@ def _streaky_time(study: Study) -> str | None:
 def search_text(found: WeakSpots, study: Study) -> str:
     if not found.columns:
         return ""
-    text = f"{counted(found.places, 'group')} of rows were tried, and the p-values allow for that."
+    text = f"{counted(found.places, 'group')} of rows were tried, and the search allows for that."
     if found.paired < len(found.columns):
         text += f" Pairs were tried among the {found.paired} columns that look worst alone."
     if time := _streaky_time(study):
@@ -166,12 +163,7 @@ def left_out_texts(study: Study) -> list[str]:
 def _stake(found: Finding) -> Entry:
     if found.money is not None:
         return Number(found.money, lambda money: f"{number(money)} in value")
-    sides = {Kind.RISK_TOO_LOW: "unforeseen", Kind.RISK_TOO_HIGH: "overstated"}
-    if noun := (sides | {Kind.RUNS_HIGH: "too high in all", Kind.RUNS_LOW: "too low in all"}).get(found.kind):
-        return Number(found.excess, lambda count: f"{_whole(count)} {noun}")
-    nouns = {Kind.MISSED: "missed", Kind.FALSE_ALARMS: "alarms", Kind.POOR_RANKING: "misranked", Kind.WRONG: "wrong"}
-    noun = nouns.get(found.kind, "total error")
-    return Number(found.excess, lambda part: f"{_whole(part)} of {_whole(found.errors)} {noun}")
+    return Number(found.excess, lambda count: f"{_whole(count)} {_STAKES[found.kind]}")
 
 
 def weak_spots_sheet(found: WeakSpots, study: Study) -> Sheet:
@@ -182,10 +174,10 @@ def weak_spots_sheet(found: WeakSpots, study: Study) -> Sheet:
             usual = Number(own.predicted, lambda rate: f"{metric.spell(rate)} predicted")
         figures = (metric.label, Number(own.value, metric.spell), usual)
         test = Number(spot.p_value, p_value, otherwise="…")
-        return where_text(spot.where), Number(spot.rows), _TITLES[own.kind], *figures, _stake(own), test
+        return where_text(spot.where), Number(spot.rows), *figures, _stake(own), test
 
     return Sheet(
-        ("Where", "Rows", "What goes wrong", "Figure", "There", "Against", "At stake", "p"),
+        ("Where", "Rows", "Figure", "There", "Against", "At stake", "p"),
         tuple(map(entries, found.spots)),
         tuple(f"{spot_text(spot, study)}\n{_STAKE}" for spot in found.spots),
         "Weak spots, the worst first",
@@ -194,7 +186,7 @@ def weak_spots_sheet(found: WeakSpots, study: Study) -> Sheet:
 
 
 def columns_sheet(study: Study) -> Sheet:
-    """Each column that has no role, with what the search made of it."""
+    """Each column that has no role, with what the search made of it, and last the prediction's own."""
     found = weak_spots_of(study)
     left_out = _columns(study).left_out if study.has_outcomes else {}
     said = dict.fromkeys(found.columns, "Nothing found")
@@ -205,6 +197,9 @@ def columns_sheet(study: Study) -> Sheet:
         (name for name in study.table.names if name not in _with_roles(study)),
         key=lambda name: name not in found.columns,
     )
+    if study.model.name in study.table.names:
+        names.append(study.model.name)
+        said[study.model.name] = "The prediction"
     if not study.has_outcomes:
         return Sheet(("Column",), tuple((name,) for name in names), title="The columns")
     rows = tuple((name, said.get(name, "Not searched")) for name in names)

@@ -21,35 +21,44 @@ from core.results.tasks.presenter import Presenter
 from core.wording import counted, percent, quoted
 
 
+def _has(metric: Metric, evaluation: Regression) -> bool:
+    return isinstance(metric.overall(evaluation), Estimate)
+
+
+def _lean(metric: Metric, bias: Estimate) -> str:
+    """A side is named only once the interval shows that it is more than noise."""
+    if not bias.interval:
+        return ""
+    if bias.interval[0] <= 0 <= bias.interval[1]:
+        return "There is no sign that predictions run high or low."
+    return f"Predictions are {metric.spell(abs(bias.value))} too {'high' if bias.value > 0 else 'low'} on average."
+
+
 class Amounts(Presenter):
     title = "Amounts (regression)"
-    headlines = (
-        regression.r2,
-        regression.mae,
-        regression.rmse,
-        regression.mse,
-        regression.bias,
-        regression.mape,
-        regression.adjusted_r2,
-    )
+    headlines = (regression.r2, regression.mae, regression.rmse, regression.mape, regression.bias)
     segment_metric = regression.r2
     incomparable = (regression.adjusted_r2, *SUMS)
 
     def headlines_for(self, evaluation: Evaluation) -> tuple[Metric, ...]:
-        has_mape = isinstance(regression.mape.overall(evaluation), Estimate) or not evaluation.size
-        usual = [one if has_mape or one is not regression.mape else regression.wape for one in self.headlines]
+        """Series differ in size, so R² flatters a forecast of several, and their errors are taken as shares."""
+        assert isinstance(evaluation, Regression)
         asked = (one for one in (misses.interval_coverage, misses.within_tolerance) if one.applies_to(evaluation))
-        return (*usual[:2], *asked, *usual[2:])
+        if evaluation.series is not None and _has(regression.wape, evaluation):
+            return regression.wape, regression.percent_bias, *asked, regression.mae, regression.rmse
+        has_mape = _has(regression.mape, evaluation) or not evaluation.size
+        usual = [one if has_mape or one is not regression.mape else regression.wape for one in self.headlines]
+        adjusted = [regression.adjusted_r2] * (evaluation.predictors is not None and not evaluation.held_out)
+        return *usual[:2], *asked, *usual[2:], *adjusted
 
     def further_metrics(self, evaluation: Evaluation) -> list[Metric]:
-        return sorted(super().further_metrics(evaluation), key=self.incomparable.__contains__)
+        first = (regression.r2, regression.adjusted_r2, regression.mse)
+        return sorted(super().further_metrics(evaluation), key=lambda one: (one not in first, one in SUMS))
 
     def comparable_metrics(self, evaluation: Evaluation) -> list[Metric]:
-        """Those that some models or rows are likely to lack come last. R² misleads over series, so WAPE leads."""
+        """Those that some models or rows are likely to lack come last."""
         last = [misses.interval_coverage, misses.interval_width, *{regression.mape} - {*self.headlines_for(evaluation)}]
         places: dict[Metric, int] = {one: at for at, one in enumerate(last, start=1)}
-        if isinstance(evaluation, Regression) and evaluation.series is not None:
-            places[regression.wape] = -1
         return sorted(super().comparable_metrics(evaluation), key=lambda one: places.get(one, 0))
 
     def _meaning(self, metric: Metric, result: Estimate, model: Model) -> str:
@@ -59,14 +68,14 @@ class Amounts(Presenter):
         if metric is misses.within_tolerance and evaluation.tolerance:
             return f"Predictions within {evaluation.tolerance.in_words}."
         if metric is regression.wape:
-            return "The misses as a share of the actual total. Some actual values are 0, so there is no MAPE."
+            text = f"The misses come to {percent(result.value)} of the actual total."
+            return text + " Some actual values are 0, so there is no MAPE." * (evaluation.series is None)
         if metric is regression.r2:
             if result.value < 0:
                 return "Always guessing the mean would do better than these predictions."
             return f"The predictions account for {percent(result.value)} of the variation."
-        if metric is regression.bias and result.value:
-            side = "high" if result.value > 0 else "low"
-            return f"Predictions are {metric.spell(abs(result.value))} too {side} on average."
+        if metric in (regression.bias, regression.percent_bias):
+            return _lean(metric, result)
         return f"A prediction is off by {metric.spell(result.value)} on average." if metric is regression.mae else ""
 
     def decision(self, model: Model) -> str:

@@ -26,13 +26,14 @@ def amounts(app, write):
     app.open(write(pd.DataFrame({"actual": RICH["actual"].eq("yes") * 1, "score": RICH["score"]}).to_csv(index=False)))
     app.click("more-roles")
     app.pick("task", "Amounts (regression)")
+    app.click("more-figures")
     app.type("predictors", "3")
 
 
 @journey("lower upper interval-level tolerance prediction focus")
 def a_prediction_interval(app, write):
     guess = MARCH["age"] + MARCH["score"] * 9
-    columns = {"actual": MARCH["age"], "forecast": guess, "naive forecast": guess * 1.1}
+    columns = {"actual": MARCH["age"], "forecast": guess, "last forecast": guess * 1.1}
     app.open(write(pd.DataFrame(columns | {"floor": guess - 7, "ceiling": guess + 1}).to_csv(index=False)))
     app.click("more-roles")
     app.pick("lower", "floor")
@@ -41,7 +42,8 @@ def a_prediction_interval(app, write):
     app.click("more-figures")
     app.type("tolerance", "12,5%")
     app.tab("Compare")
-    app.pick("baseline", "naive forecast")
+    app.tab("Models", "comparison-tabs")
+    app.pick("baseline", "last forecast")
 
 
 @journey("score-is-for")

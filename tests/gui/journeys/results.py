@@ -21,7 +21,7 @@ def two_models(app, write):
     app.pick("weights", "Count: n")
     pick_value(app, "filter", "zone", "North")
     app.tab("Segments")
-    app.pick("segment", "age")
+    app.break_down("age")
     app.pick("segment-by", "values")
     app.pick("segment-metric", "Precision")
 
@@ -42,7 +42,7 @@ def short_report(app, write):
 def own_bands(app, write):
     app.open(write(MARCH.to_csv(index=False)))
     app.tab("Segments")
-    app.pick("segment", "score")
+    app.break_down("score")
     app.type("edges", "0,05; 0,3")
     app.menu("ROC AUC")
 
