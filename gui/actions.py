@@ -100,6 +100,9 @@ class Actions(QObject):
     def _has_study(self) -> object:
         return self._session.study
 
+    def _has_reference_file(self) -> object:
+        return self._session.study and self._session.study.analysis.reference
+
     def _file_menu(self) -> None:
         menu, opening, exporting, add = self._window.menuBar().addMenu("&File"), self.opening, self.exporting, self._add
         add(menu, "&Open…", opening.ask, Keys.Open)
@@ -156,6 +159,7 @@ class Actions(QObject):
         add(menu, "&Filter rows…", self._filter, Keys.Find, self._has_file)
         keys = "Ctrl+Shift+F" if sys.platform == "darwin" else "Ctrl+M"  # ⌘M minimises a window.
         add(menu, "Fit a &model…", partial(self._workspace.open_tab, FIT.title), keys, self._has_file)
+        add(menu, "Add this ta&b to the report…", self.reporting.add_tab, "Ctrl+Shift+R", self._has_study)
 
     def _compare_menu(self) -> None:
         menu, add = self._submenu(self._window.menuBar(), "&Compare", self._has_file), self._add
@@ -169,6 +173,8 @@ class Actions(QObject):
         menu.addSeparator()
         add(menu, "With a &reference file…", self._referring.ask_for_file, when=self._has_study)
         add(menu, "With &some rows of this file…", self._referring.ask_for_rows, when=self._has_study)
+        narrow = partial(self._referring.ask_for_rows, of_reference_file=True)
+        add(menu, "With &only some rows of the reference file…", narrow, when=self._has_reference_file)
         bring_out("Between &bands or classes", SEGMENTS)
 
     def _view_menu(self) -> None:
@@ -264,8 +270,6 @@ class Actions(QObject):
             "filter": self._filter,
             "tune on": self._tune_on,
             "reference file": self._referring.ask_for_file,
-            "reference rows": self._referring.ask_for_rows,
-            "narrow reference": partial(self._referring.ask_for_rows, of_reference_file=True),
             "assumptions": self._assumptions,
         }
         handlers[request](*filter(None, [subject]))

@@ -1,13 +1,14 @@
 """A box for a number, which reads what is typed as the cutoff box does, in every locale."""
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QValidator
-from PySide6.QtWidgets import QDoubleSpinBox, QToolTip
+from PySide6.QtWidgets import QDoubleSpinBox
 
 from core.evaluation.cutoff_text import number_in_a_box
 from core.problems import InputError
 from core.reading.numbers import typed_number
 from core.wording import quoted
-from gui.widgets import configured, pass_shortcuts_on, pass_wheel_on, tip
+from gui.widgets import configured, explain_refusal, pass_shortcuts_on, pass_wheel_on
 
 LARGEST = 1e12
 
@@ -53,7 +54,7 @@ class NumberBox(QDoubleSpinBox):
         try:
             self._read(text)
         except InputError as error:
-            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tip(str(error)), self)
+            explain_refusal(self, error)
         return text
 
     def valueFromText(self, text: str) -> float:
@@ -71,9 +72,8 @@ class NumberBox(QDoubleSpinBox):
         return typed_number(repr(self.value()), all_percent=self.suffix() == "%")
 
     def show_number(self, number: float) -> None:
-        blocked = self.blockSignals(True)
-        self.setValue(number * 100 if self.suffix() == "%" else number)
-        self.blockSignals(blocked)
+        with QSignalBlocker(self):
+            self.setValue(number * 100 if self.suffix() == "%" else number)
 
 
 def count_box(name: str, low: int, high: int, when_lowest: str = "") -> NumberBox:

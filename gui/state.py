@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from core.analysis.analysis import Analysis
 from core.analysis.mismatches import Mismatch
+from core.analysis.samples import Sample, sample_at
 from core.analysis.saved import Saved, quick_mark
 from core.analysis.source import Source, load
 from core.analysis.study import Study
@@ -65,6 +66,10 @@ class State:
     def moment(self) -> Moment:
         marks = tuple(map(_mark_of, self.source.inputs))
         return Moment(Saved(self.analysis, marks), self.standing)
+
+    @property
+    def sample(self) -> Sample | None:
+        return sample_at(self.analysis.file) if self.standing.is_sample else None
 
     def showing(self, study: Study) -> "State":
         """For a study that differs only in its cutoffs."""

@@ -14,17 +14,19 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
     QSplitter,
     QTabWidget,
+    QToolTip,
     QVBoxLayout,
     QWidget,
 )
 
 from core.charts.inks import MUTED
-from core.wording import capitalised
+from core.wording import capitalised, without_flags
 from gui import theme
 
 STRETCH = None
@@ -51,6 +53,18 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def explain_refusal(box: QWidget, error: Exception) -> None:
+    """Under the box whose text could not be taken."""
+    QToolTip.showText(box.mapToGlobal(box.rect().bottomLeft()), tip(without_flags(str(error))), box)
+
+
+def passing_menu(parent: QWidget) -> QMenu:
+    """One that is made for a single showing."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
 class Label(QLabel):
     def __init__(
         self, text: str = "", scale: float = 1, bold: bool = False, muted: bool = False, wrap: bool = False
@@ -62,6 +76,11 @@ class Label(QLabel):
             self.setMinimumWidth(60)
         self._muted = muted
         self._tint()
+
+    def say(self, text: str) -> None:
+        """With nothing to say, it takes no room."""
+        self.setText(text)
+        self.setVisible(bool(text))
 
     def _tint(self) -> None:
         if self._muted and self.palette().color(QPalette.ColorRole.WindowText) != theme.colour(MUTED):

@@ -108,7 +108,7 @@ class Workspace(QWidget):
 
     def go_to_rows(self) -> None:
         self._rows_are_wanted = True
-        self._place_rows()
+        self._suit_page()
         self.table.setFocus()
 
     def _start(self) -> None:
@@ -129,16 +129,17 @@ class Workspace(QWidget):
 
     def _fold_rows(self) -> None:
         self._rows_are_wanted = False
-        self._place_rows()
+        self._suit_page()
 
     def _show_picked_rows(self) -> None:
         self._rows_are_wanted |= self._session.shown != RowSet()
-        self._place_rows()
+        self._suit_page()
 
-    def _place_rows(self) -> None:
-        state = self._session.state
-        belong = state and self.stage.isHidden() and PAGES[self.tabs.currentIndex()].has_rows(state)
+    def _suit_page(self) -> None:
+        state, page = self._session.state, PAGES[self.tabs.currentIndex()] if self.stage.isHidden() else None
+        belong = state and page and page.has_rows(state)
         self._rows.setVisible(bool(belong or self._rows_are_wanted))
+        self.cutoff.offer_tab(page is not CUTOFF)
 
     def _show_tabs(self) -> list[bool]:
         state = self._session.state
@@ -164,7 +165,7 @@ class Workspace(QWidget):
         with QSignalBlocker(self.tabs):
             shown = self._show_tabs()
             self.tabs.setCurrentIndex(current if stays and shown[current] else shown.index(True))
-        self._place_rows()
+        self._suit_page()
         self.build_page(self.tabs.currentIndex())
         self.cutoff.setVisible(bool(study and study.scored))
         self._chips.setVisible(study is not None)

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 
-from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialogButtonBox, QPlainTextEdit, QTabBar, QWidget
 
 from core.analysis.study import Study
+from core.export.clipboard import Clip
 from core.problems import InputError
 from core.results.code.excel import Excel
 from core.results.code.language import Language
 from core.results.code.rule import LANGUAGES, RuleCode, rule_code
 from core.results.code.sentence import Sentence
 from core.wording import without_flags
+from gui.clipboard import copy
 from gui.dialogs.basic import Dialog
 from gui.session import Session
 from gui.widgets import Button, Label, configured
@@ -63,12 +65,10 @@ class RuleDialog(Dialog):
         self._text.setFont(self.font() if self._language is Sentence else fixed)
         self._text.setPlaceholderText("")
         self._text.setPlainText(code.text if code else "")
-        self._remarks.setText(remarks)
-        self._remarks.setVisible(bool(remarks))
+        self._remarks.say(remarks)
         for button in (self.confirm, self._save):
             button.setEnabled(code is not None)
 
     def _copy(self) -> None:
         if self._code:
-            QGuiApplication.clipboard().setText(self._code.text)
-            self._session.announced.emit("Copied the rule.")
+            copy(self._session, Clip(self._code.text), "the rule")

@@ -128,8 +128,7 @@ class Evidence(View):
 
         def done(result: tuple[str, Sheet, Sheet | None]) -> None:
             about, figures, grades = result
-            self._about.setText(about)
-            self._about.setVisible(bool(about))
+            self._about.say(about)
             self._figures.show_sheet(figures)
             self._grades.show_sheet(grades)
             self._grades.setVisible(bool(grades))

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.analysis.samples import sample_at
 from core.charts.regression import fit_line
 from core.problems import Question, Topic
 from gui.pages.page import Page, Panes
@@ -39,8 +38,7 @@ class Steps(QWidget):
 
 def is_lesson_in_fitting(state: State) -> bool:
     """A raw sample says itself what to fit, so there is nothing to ask about it."""
-    sample = state.standing.is_sample and sample_at(state.analysis.file)
-    return bool(sample and sample.outcome and isinstance(state.obstacle, Question))
+    return bool(state.sample and state.sample.outcome and isinstance(state.obstacle, Question))
 
 
 def lacks_predictions(state: State) -> bool:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.analysis import choices
 from core.analysis.referring import drift_of
@@ -25,7 +25,7 @@ from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.state import State
 from gui.view import View
-from gui.widgets import Button, Caption, Label, Picker, column, configured, emptied, holding, row
+from gui.widgets import Caption, Label, Picker, column, configured, emptied, holding, row
 
 WAITING = "Testing once the cutoff rests…"
 
@@ -65,8 +65,7 @@ class _ByPeriod(View):
         self._is_ready = True
         self._period.offer(((way.value, way) for way in course.line.ways), course.line.by)
         self._by.setVisible(bool(course.line.ways))
-        self._remark.setText(course.remark)
-        self._remark.setVisible(bool(course.remark))
+        self._remark.say(course.remark)
 
     def follow(self, study: Study) -> None:
         if self._is_answered and time_metric(study).follows_cutoff:
@@ -204,17 +203,6 @@ class _WhatMoved(View):
         self._flagged.setText(against.flagged_text(study))
 
 
-def _reference_button(session: Session) -> QWidget:
-    button = Button("Reference", name="reference", hint="Compare with last month, or with the development sample.")
-    menu = QMenu(button)
-    menu.addAction("Another file…", lambda: session.request("reference file"))
-    menu.addAction("Some rows of this file…", lambda: session.request("reference rows"))
-    narrow = menu.addAction("Only some rows of the reference file…", lambda: session.request("narrow reference"))
-    menu.aboutToShow.connect(lambda: narrow.setVisible(bool(session.study and session.study.analysis.reference)))
-    button.setMenu(menu)
-    return button
-
-
 def _build(session: Session) -> QWidget:
     views: dict[str, View] = {
         "Against the reference": _SideBySide(session),
@@ -225,7 +213,6 @@ def _build(session: Session) -> QWidget:
     tabs = ViewTabs(session, "over-time-views", views)
     for view in views.values():
         on_paper(view)
-    tabs.setCornerWidget(_reference_button(session))
     return tabs
 
 

@@ -18,7 +18,7 @@ from gui.panes.chart_tools import ChartTools
 from gui.panes.legend import Legend
 from gui.session import Session
 from gui.view import SMALL_TABLE, Value, View
-from gui.widgets import Caption, column, configured, row, scrolling
+from gui.widgets import Caption, column, configured, passing_menu, row, scrolling
 
 if TYPE_CHECKING:
     from gui.panes.plot import Plot
@@ -202,8 +202,7 @@ class ChartPane(View):
         self.legend.show_layers(self.plot.layers)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         menu.addActions(self._menu.actions())
         menu.addSeparator()
         self.tools.fill_menu(menu)

@@ -17,7 +17,7 @@ from core.charts.scatter import colourable
 from core.charts.zoom import Zoom
 from core.wording import shortened
 from gui import theme
-from gui.widgets import configured, holding, literal, row
+from gui.widgets import configured, holding, literal, passing_menu, row
 
 if TYPE_CHECKING:
     from gui.panes.chart_pane import ChartPane
@@ -180,8 +180,7 @@ class ChartTools(QWidget):
         self._offer(menu, choices.AXES, AXES.items())
 
     def _pop(self, button: QToolButton, fill: Callable[[QMenu], None]) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         fill(menu)
         menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QValidator
-from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSlider, QToolTip
+from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSlider
 
 from core.analysis import choices, deciding
 from core.analysis.study import Study
@@ -23,7 +23,7 @@ from gui.faults import survivable
 from gui.panes.review_handle import ReviewHandle
 from gui.session import Session
 from gui.view import View
-from gui.widgets import Button, Label, configured, pass_shortcuts_on, pass_wheel_on, row, tip
+from gui.widgets import Button, Label, configured, explain_refusal, holding, pass_shortcuts_on, pass_wheel_on, row, tip
 
 _HINTS = {
     Handle.CUTOFF: "The cutoff. Lower it to catch more, and raise it for fewer false alarms.",
@@ -120,8 +120,8 @@ class CutoffSpinner(QDoubleSpinBox):
         try:
             value = self.read(typed, model)
         except InputError as error:
-            self._session.announced.emit(text := without_flags(str(error)))
-            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tip(text), self)
+            self._session.announced.emit(without_flags(str(error)))
+            explain_refusal(self, error)
         else:
             self.enter(value, model)
         if model := self._current():
@@ -174,12 +174,18 @@ class CutoffBar(View):
             slider.valueChanged.connect(partial(self._slide, slider))
             slider.sliderReleased.connect(session.end_move)
         self._find = Button("", lambda: session.request("tab", "Cutoff"), "find-a-cutoff")
+        self._find.setSizePolicy(configured(self._find.sizePolicy(), retainSizeWhenHidden=True))
+        self._way_to_tab = holding(row(self._find))
         self.setLayout(
-            row(self._sentence, cutoff, top, self._sequel, review, (self._slider, 1), self._find, spacing=10)
+            row(self._sentence, cutoff, top, self._sequel, review, (self._slider, 1), self._way_to_tab, spacing=10)
         )
 
     def applies(self, study: Study) -> object:
         return study.scored
+
+    def offer_tab(self, is_elsewhere: bool) -> None:
+        """The button that leads to the Cutoff tab goes while that is open. It keeps its room, so the slider stays."""
+        self._find.setVisible(is_elsewhere)
 
     def focus_spinner(self) -> None:
         spinner = self._spinners[next(iter(self._sliders), Handle.CUTOFF)]
@@ -199,14 +205,14 @@ class CutoffBar(View):
             score = "the score" if has_review else quoted(model.name, 38)
             sentence, sequel = f"{predict} when {score} is {bound}", f"and {review_edge(model.binary)}" * has_review
         self._sentence.setText(sentence)
-        configured(self._sequel, text=sequel, visible=bool(sequel))
+        self._sequel.say(sequel)
         for handle, spinner in self._spinners.items():
             spinner.setVisible(handle in self._sliders)
         self._review.setVisible(has_review)
         self._slider.setAccessibleName(TopSpinner.title if top else CutoffSpinner.title)
         is_plain = not (top or has_review)
         self._find.setText("Find a cutoff…" if is_plain else "Change the rule…")
-        self._find.setVisible(has_both_classes(study) or not is_plain)
+        self._way_to_tab.setVisible(has_both_classes(study) or not is_plain)
         self._take_dial(model)
 
     def _take_dial(self, model: Model) -> None:

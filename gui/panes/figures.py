@@ -46,8 +46,7 @@ class Headline(QWidget):
         interval = by_words(figures.interval_text, figures.short_interval_text)(metric, result)
         self.interval.setText(interval and f"{by_words('likely', '95% CI')} {interval}")
         sentence = presenter(study).meaning(metric, result, study)
-        self.sentence.setText(sentence)
-        self.sentence.setVisible(bool(sentence))
+        self.sentence.say(sentence)
         self.setToolTip(tip(figures.explanation(metric, result)))
 
 
@@ -122,7 +121,7 @@ class FiguresPane(View):
         self._tolerance.show_tolerance()
         self._whose.setText(f"This is one of {len(study.models)} models.")
         self._rivals.setVisible(len(study.models) > 1)
-        configured(self._key, text=_key_to(study), visible=bool(_key_to(study)))
+        self._key.say(_key_to(study))
         intervals = study.model.columns.intervals
         self._intervals.setVisible(bool(intervals))
         if intervals:

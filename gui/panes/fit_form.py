@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.analysis.samples import sample_at
 from core.derived.fit import Recipe
 from core.derived.terms import HIGHEST_POWER, Function, power_text, product_text
 from gui.number_box import NumberBox, count_box
@@ -60,7 +59,7 @@ class FitForm(QWidget):
             return
         self._columns = state.source.joined.names
         recipe = state.analysis.fits[-1] if state.analysis.fits else Recipe((study and study.roles.actual) or "", ())
-        if not state.analysis.fits and (sample := sample_at(state.analysis.file)) and sample.outcome:
+        if not state.analysis.fits and (sample := state.sample) and sample.outcome:
             recipe = Recipe(sample.outcome, sample.terms)
         self._extra = [term for term in recipe.terms if term not in self._columns]
         self._terms.offer(recipe.terms, recipe.terms)

@@ -75,8 +75,7 @@ class FitResults(View):
     def rebuild(self, study: Study) -> None:
         fit = study.model.fit
         self._equation.setText(f"{fit.title}: {equation(fit)}" if fit else "Click a fit to use it.")
-        self._lessons.setText(lessons_of(fit) if fit else "")
-        self._lessons.setVisible(bool(self._lessons.text()))
+        self._lessons.say(lessons_of(fit) if fit else "")
         self._coefficients.show_sheet(coefficients_sheet(fit) if fit else None)
         training = bool(fitting.training_filters(study.analysis, study.source) or (fit and not fit.test))
         self._fits.marked = tuple(place for place, one in enumerate(_listed(study)) if one == (fit, training))

@@ -8,7 +8,6 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from core.analysis import choices, deciding, edits, fitting
-from core.analysis.samples import sample_at
 from core.charts.inks import BLUE, ORANGE
 from core.decisions.goal import Goal
 from core.evaluation.scope import IS_NOT, is_negated
@@ -163,7 +162,7 @@ class Notices(QWidget):
         is_known = state.standing.reloaded or (analysis.reference and analysis.reference.name == analysis.carried_from)
         notices += [(note, self._action(note)) for note in notes if not (is_known and note.remedy is Remedy.OTHER_DATA)]
         guesses = [note.text for note in state.notes if note.remedy is Remedy.ROLES and not note.routine]
-        if state.standing.is_sample and (sample := sample_at(analysis.file)) and sample.story:
+        if (sample := state.sample) and sample.story:
             notices.append((Note(sample.story), None))
         if guesses and state.study and state.study.has_outcomes:
             notices.append((Note(" ".join(guesses[:2])), ("Review…", lambda: session.request("assumptions"))))

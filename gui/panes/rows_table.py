@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
-from PySide6.QtCore import QItemSelectionModel, QPoint, Qt, QTimer
-from PySide6.QtGui import QFontMetrics, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
+from PySide6.QtCore import QItemSelectionModel, QPoint, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from core.analysis import edits
 from core.arrays import Ints
@@ -14,22 +13,21 @@ from core.derived.equation import Computed
 from core.evaluation.groups import MISSING
 from core.export.clipboard import Clip, rows_clip
 from core.reading.column import Column
-from core.results.presenting import LEFT_OUT_BECAUSE, listed_columns
-from core.results.rows.columns import Added, same_order, shown_cells, shown_order, sorted_order
+from core.results.presenting import listed_columns
+from core.results.rows.columns import Added, same_order, shown_order, sorted_order
 from core.results.rows.ranges import Picked
 from core.results.rows.selection import Selection
 from core.wording import counted, quoted, shortened
-from gui import theme
 from gui.clipboard import copy
 from gui.panes.first_column import FirstColumn
 from gui.panes.rows_delegate import RowsDelegate
+from gui.panes.rows_layout import restore_places, scroll_to_verdicts, size_columns
 from gui.panes.rows_model import Index, RowsModel
 from gui.session import Session
 from gui.view import SMALL_TABLE
-from gui.widgets import configured, literal
+from gui.widgets import configured, literal, passing_menu
 
 TALLEST_ROW = 26
-COLUMNS_MEASURED = 30
 MOST_CELLS_COPIED = 2_000_000
 # During a drag, a larger table is narrowed less often, so that the passes leave the cores mostly free.
 CATCH_UP_MS = 120
@@ -120,40 +118,22 @@ class RowsTable(QTableView):
             self.viewport().update()
             self._sorted = None if isinstance(sorted_by, Added) else self._sorted
             if [column.name for column in columns] != [column.name for column in before]:
-                self._size_columns(len(own))
+                size_columns(self, columns, len(own))
             self._reorder(only_if_different=True)
             return
         self.rows.show_columns(columns)
         self._announce_selection()
         self._sorted = None
         if [column.name for column in columns] != [column.name for column in before]:
-            self.horizontalHeader().blockSignals(True)
-            self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-            self.horizontalHeader().blockSignals(False)
-            self._restore_places()
-            self._size_columns()
+            with QSignalBlocker(self.horizontalHeader()):
+                self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+            restore_places(self)
+            size_columns(self, columns)
             self._wants_verdicts_in_view = True
         self.verticalHeader().setFixedWidth(
             self.fontMetrics().horizontalAdvance(str(state.source.table.row_count)) + 14
         )
         self._reorder()
-
-    def _size_columns(self, first: int = 0) -> None:
-        advance, columns = QFontMetrics(theme.font(bold=True)).horizontalAdvance, self.rows.columns
-        first_rows = np.arange(min(20, len(columns[0].cells))) if isinstance(columns[0], Column) else np.arange(0)
-        for place, column in enumerate(columns):
-            if place < first or COLUMNS_MEASURED <= place < len(columns) - COLUMNS_MEASURED:
-                continue
-            cells = (
-                column.labels[:50] or ("-0,000.000",) if isinstance(column, Added) else shown_cells(column, first_rows)
-            )
-            widest = max(advance(column.name) + 22, *(advance(cell[:60]) + 10 for cell in cells))
-            self.setColumnWidth(place, min(widest, 290))
-
-    def _restore_places(self) -> None:
-        header = self.horizontalHeader()
-        for place in range(header.count()) if header.sectionsMoved() else ():
-            header.moveSection(header.visualIndex(place), place)
 
     def _sort(self) -> None:
         self._sorted = None
@@ -234,36 +214,13 @@ class RowsTable(QTableView):
         return lambda: work()[1]
 
     def _reveal_verdicts(self) -> None:
-        """In a wide file, the added columns would be out of sight."""
         if self._wants_verdicts_in_view and self.rows.rowCount():
             self._wants_verdicts_in_view = False
             QTimer.singleShot(0, self, self._scroll_to_verdicts)
 
     def _scroll_to_verdicts(self) -> None:
-        self.executeDelayedItemsLayout()
-        self.updateGeometries()
-        bar, header, last = self.horizontalScrollBar(), self.horizontalHeader(), self.rows.columns[-1]
-        needed = bar.maximum() if isinstance(last, Added) else 0
-        if last.name == LEFT_OUT_BECAUSE:  # It is empty for the rows in use.
-            needed -= header.sectionSize(header.count() - 1)
-        if needed <= 0:
-            bar.setValue(0)
-            return
-        self._keep_outcome_in_view(needed)
-        # A column that is cut on its left would show the ends of its numbers as if they were whole.
-        starts = (header.sectionPosition(place) - self.first_column.room for place in range(header.count()))
-        start = min((start for start in starts if start >= needed), default=needed)
-        header.resizeSection(header.count() - 1, header.sectionSize(header.count() - 1) + max(0, start - bar.maximum()))
-        self.updateGeometries()
-        bar.setValue(start)
-
-    def _keep_outcome_in_view(self, scrolled: int) -> None:
-        """A verdict makes no sense without it, so it moves next to the verdicts rather than out of sight."""
-        study, header = self._session.study, self.horizontalHeader()
-        if study and study.roles.actual in (names := study.table.names):
-            place = names.index(study.roles.actual)
-            if place and header.sectionPosition(place) - self.first_column.room < scrolled:
-                header.moveSection(header.visualIndex(place), len(names) - 1)
+        study = self._session.study
+        scroll_to_verdicts(self, self.rows.columns, study.roles.actual if study else None, self.first_column.room)
 
     def copy(self) -> None:
         """The selected rows and columns, with the column names if there are several of each."""
@@ -293,8 +250,7 @@ class RowsTable(QTableView):
             return
         if self.first_column.isVisible() and point.x() < self.first_column.width():
             index = index.siblingAtColumn(0)
-        menu, place = QMenu(self), index.column()
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu, place = passing_menu(self), index.column()
         menu.addActions(self.actions())
         for text, order in (("ascending", Qt.SortOrder.AscendingOrder), ("descending", Qt.SortOrder.DescendingOrder)):
             menu.addAction(f"Sort {text}", partial(self.horizontalHeader().setSortIndicator, place, order))

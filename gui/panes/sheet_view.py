@@ -16,7 +16,7 @@ from PySide6.QtGui import (
     QPalette,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QMenu, QToolTip
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
 from core.charts.inks import BLUE, FAINT, MUTED, TEXT
 from core.export.clipboard import table_clip
@@ -28,7 +28,7 @@ from gui import theme
 from gui.clipboard import copy
 from gui.faults import survivable
 from gui.session import Session
-from gui.widgets import configured, tip
+from gui.widgets import configured, passing_menu, tip
 
 PADDING = 7
 WIDEST_COLUMN = 260
@@ -212,8 +212,7 @@ class SheetView(QAbstractScrollArea):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if not self.sheet.rows:
             return
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         menu.addAction("Copy this table", self._copy)
         if (session := self._session) and (kind := TABLES.get(self.objectName())):
             menu.addAction("Add to the report…", lambda: session.request("add to report", kind))

@@ -1,12 +1,12 @@
 """Where the tolerance is typed, as an amount or as a percent."""
 
-from PySide6.QtWidgets import QLineEdit, QToolTip
+from PySide6.QtWidgets import QLineEdit
 
 from core.analysis import choices
 from core.evaluation.tolerance import Tolerance
 from core.problems import InputError
 from gui.session import Session
-from gui.widgets import configured, pass_shortcuts_on, tip
+from gui.widgets import configured, explain_refusal, pass_shortcuts_on, tip
 
 
 class ToleranceBox(QLineEdit):
@@ -27,7 +27,7 @@ class ToleranceBox(QLineEdit):
         try:
             tolerance = Tolerance.parse(self.text()) if self.text().strip() else None
         except InputError as error:
-            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tip(str(error)), self)
+            explain_refusal(self, error)
             self.show_tolerance()
             return
         if (study := self._session.study) and tolerance != study.analysis.scenario.tolerance:

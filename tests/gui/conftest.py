@@ -7,6 +7,12 @@ from tests.months import MARCH
 
 
 @pytest.fixture
+def cubes(app):
+    app.click("Sugar cubes")
+    return app
+
+
+@pytest.fixture
 def march(app, csv):
     app.open(csv(MARCH, "march.csv"))
     return app

@@ -148,9 +148,9 @@ def test_the_window_the_saved_analysis_the_command_and_the_report_agree(app, tmp
 
 def test_choices_without_a_flag_travel_in_a_saved_analysis(app, tmp_path):
     app.click("Fit: sales")
-    for predictor in ("TV", "Radio"):
-        app.tick("fit-terms", predictor)
-        app.click("fit")
+    app.click("fit")
+    app.tick("fit-terms", "Radio")
+    app.click("fit")
     app.tab("Overview")
     app.menu("Copy as command")
     app.will_choose(tmp_path / "fits.sugarcube")

@@ -24,12 +24,6 @@ SHOPS = pd.DataFrame(
 
 
 @pytest.fixture
-def cubes(app):
-    app.click("Sugar cubes")
-    return app
-
-
-@pytest.fixture
 def shops(app, csv):
     app.open(csv(SHOPS))
     return app

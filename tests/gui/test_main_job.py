@@ -16,12 +16,6 @@ from tests.helpers import LIKELIHOOD, SAMPLES, SUGAR_CUBES, read_rows
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
-@pytest.fixture
-def cubes(app):
-    app.click("Sugar cubes")
-    return app
-
-
 def test_the_founding_example_from_the_open_dialog_to_an_image(app, tmp_path):
     app.will_choose(SUGAR_CUBES)
     app.click("Open a file…")

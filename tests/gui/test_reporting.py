@@ -92,6 +92,7 @@ def test_copied_text_stays_text(app, write):
     app.open(write(table(note=["=1+1", "<b>"] * 2, actual=[1, 1, 0, 0], score=[0.9, 0.4, 0.6, 0.1])))
     app.tab("Segments")
     app.break_down("note")
+    app.menu("The rows")
     app["rows"].selectAll()
     for name in ("segment-table", "rows"):
         text, page = copied(app, name)

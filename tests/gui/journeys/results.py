@@ -149,7 +149,7 @@ def forecasts_against_a_file(app, write):
     app.open(write(own[400:].to_csv(index=False)))
     app.will_choose(write(own[:400].to_csv(index=False), "earlier.csv"))
     app.menu("With a reference file…")
-    app.menu("Only some rows of the reference file…")
+    app.menu("With only some rows of the reference file…")
     app.pick("column", "week")
     app.type("value", "2025")
     app.tab("Actual and forecast", "over-time-views")
