@@ -12,7 +12,7 @@ from PySide6.QtGui import QGuiApplication
 
 from core.analysis import fitting
 from core.analysis.analysis import Edit
-from core.analysis.carrying import carried
+from core.analysis.carrying import applied_to
 from core.analysis.study import Study
 from core.derived.fit import Recipe
 from core.evaluation.rule import Handle
@@ -98,7 +98,7 @@ class Session(QObject):
 
     def apply_to(self, file: Path, is_work: bool) -> None:
         self._steps.take(
-            Work(lambda state: opened(carried(state.analysis, file), has_work=is_work), f"Opening {file.name}")
+            Work(lambda state: opened(applied_to(state.analysis, file), has_work=is_work), f"Opening {file.name}")
         )
 
     def start_afresh(self) -> None:

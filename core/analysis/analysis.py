@@ -117,7 +117,8 @@ class Analysis:
     The reference is the file `reference`, or its `reference_rows`, or those rows of `file` if there is no other.
     `earlier_reference` is the file that had those rows, to fall back on if the data that it was carried to has none.
 
-    With `top`, every model flags so many rows, in all or `per` period, whatever its cutoff.
+    With `top`, every model flags so many rows, in all or `per` period, whatever its cutoff. `top_set_on` names
+    the other data that those two were set on.
     """
 
     file: Path
@@ -134,6 +135,7 @@ class Analysis:
     valuations: tuple[Valuation, ...] = ()
     top: int | None = None
     per: GroupBy | None = None
+    top_set_on: str | None = None
     segment: str | None = None
     segment_by: GroupBy | None = None
     edges: tuple[float, ...] = ()

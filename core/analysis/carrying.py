@@ -68,6 +68,7 @@ def carried(
     elif file and file != analysis.file and analysis.reference_rows and not analysis.reference:
         analysis = replace(analysis, earlier_reference=analysis.file)
     analysis = replace(analysis, targets=tuple(map(_settled, analysis.targets)))
+    analysis = replace(analysis, top_set_on=(analysis.top_set_on or origin) if analysis.top else None)
     decisions = tuple(_stamped(one, origin) for one in analysis.decisions)
     return replace(
         analysis, file=file or analysis.file, picks=picks, roles=roles, decisions=decisions, carried_from=origin

@@ -303,10 +303,12 @@ TOP = _cutoff(
     "top",
     forms.Places("N"),
     "flag the top N rows, in place of a cutoff",
-    stales=("goal",),
+    stales=("goal", "top_set_on"),
     follow_up=follow_ups.after_top,
 )
-PER = _cutoff("per", forms.one_of(CAPACITY_PERIODS), "so many for each period of the --time column")
+PER = _cutoff(
+    "per", forms.one_of(CAPACITY_PERIODS), "so many for each period of the --time column", stales=("top_set_on",)
+)
 
 FOCUS = _looks("focus", forms.Form("MODEL"), "the model to show, among several")
 TIME_METRIC = _looks("time-metric", forms.Form("KEY"), "the figure to follow over time")

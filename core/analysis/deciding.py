@@ -38,7 +38,8 @@ def moved(study: Study, cutoffs: Mapping[str, float], handle: Handle = Handle.CU
             )
         case Handle.TOP:
             top = next((max(1, int(value)) for *_, value in wanted), study.analysis.top)
-            return replace(study, analysis=replace(study.analysis, top=top))
+            set_on = study.analysis.top_set_on if top == study.analysis.top else None
+            return replace(study, analysis=replace(study.analysis, top=top, top_set_on=set_on))
         case _:
             assert_never(handle)
 

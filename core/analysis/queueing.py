@@ -7,11 +7,12 @@ import numpy as np
 from core.analysis import choices
 from core.analysis.analysis import Analysis
 from core.analysis.mismatches import MOST_STAND_INS, Mismatch
+from core.analysis.study import Study
 from core.arrays import Floats, Ints, Mask
 from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.binary import Binary
-from core.evaluation.groups import groups_of
-from core.evaluation.places import NO_LINE, Lines, queue_of
+from core.evaluation.groups import GroupBy, groups_of
+from core.evaluation.places import NO_LINE, Lineup, queue_of
 from core.evaluation.prepare import Prepared
 from core.evaluation.scope import training_rows
 from core.progress import checkpoint
@@ -24,9 +25,18 @@ from core.roles.roles import NO_COLUMN, Pairs, Roles
 from core.shapes.layout import Layout
 from core.wording import listed, quoted
 
+FIRST_DAILY_TOP = 10
+
 
 def date_columns(table: Table) -> list[Column]:
     return [column for column in table.columns[:MOST_COLUMNS_TRIED] if holds_dates(column)]
+
+
+def with_daily_top(analysis: Analysis, study: Study) -> Analysis:
+    """A first capacity for each day, or in all if the table has no dates."""
+    dates, analysis = [one.name for one in date_columns(study.table)], choices.TOP.set(analysis, FIRST_DAILY_TOP)
+    time = next((one for one in (analysis.picks.time, study.roles.time, *dates) if one in dates), None)
+    return choices.PER.set(choices.TIME.set(analysis, time), GroupBy.DAY) if time else analysis
 
 
 def with_time_settled(analysis: Analysis, roles: Roles, table: Table) -> Analysis:
@@ -75,7 +85,7 @@ def _needs(prepared: Prepared, table: Table, training: Pairs, side: Mask) -> Flo
     return needs
 
 
-def _lines(analysis: Analysis, table: Table, needs: Floats, runs: str | None) -> Lines:
+def _lines(analysis: Analysis, table: Table, needs: Floats, runs: str | None) -> Lineup:
     names: tuple[str, ...] = ("All rows",)
     codes: Ints = np.zeros(table.row_count, np.int32)
     time = analysis.per and analysis.picks.time
@@ -88,7 +98,7 @@ def _lines(analysis: Analysis, table: Table, needs: Floats, runs: str | None) ->
         labels = table[runs].labels
         codes = np.where((codes == NO_LINE) | (labels.codes < 0), NO_LINE, labels.codes * np.int32(len(names)) + codes)
         names = names * len(labels.names)
-    return Lines(
+    return Lineup(
         analysis.per, time, names, codes.astype(np.int16 if len(names) < 2**15 - 1 else np.int32), needs, undated
     )
 

@@ -165,6 +165,12 @@ class Study:
         review = None if model.capacity else model.decision and model.decision.review
         return review if review and review.floor and self._still_holds(review, model, [review.floor.key]) else None
 
+    def set_on(self, model: Model) -> str | None:
+        """The other data that the model's rule comes from, unless it has been changed here."""
+        if model.capacity:
+            return self.analysis.top_set_on
+        return model.decision.set_on if model.decision else self.analysis.carried_from
+
     def is_flattered(self, model: Model) -> bool:
         """Whether the cutoff was searched for in this file, with no rows set aside for that."""
         search = model.decision.search if model.decision and model.follows_goal else None

@@ -28,6 +28,7 @@ HISTOGRAM_BINS = 25
 LOSS_SHOWN = 0.3
 # Past this many rows, what takes a pass over them waits for the rule to rest.
 MOST_ROWS_LIVE = 100_000
+LAST_THRESHOLD = 0.99
 
 
 def _last_flagged(study: Study, along: CutoffAxis, y: Axis, effort: Effort) -> tuple[Layer, ...]:
@@ -141,9 +142,13 @@ def decision_curve(study: Study, view: Viewport | None) -> Chart:
     with np.errstate(divide="ignore"):
         everyone = share - (1 - share) * found.threshold / (1 - found.threshold)
     y = Axis("Net benefit", -0.25 * share, 1.15 * share)
+    benefit, is_last = counts.net_benefit.of(found), found.threshold > LAST_THRESHOLD
+    # A curve that has left the chart comes back to 0 where no row is flagged, which would be a stray stroke.
+    has_left = benefit[np.argmax(np.where(is_last, 0, found.threshold))] < y.start and not is_last.all()
+    drawn = ~(is_last & has_left)
     layers: list[Layer] = [
         Line(along.cutoffs, np.maximum(everyone, -share), RED, "Flagging everyone", dashed=True, width=1.4),
         Strokes(along.dial.span[0], 0, along.dial.span[1], 0, MUTED, "Flagging no one", dashed=True),
-        Line(along.cutoffs, np.maximum(counts.net_benefit.of(found), -share), BLUE, shortened(along.evaluation.name)),
+        Line(along.cutoffs[drawn], np.maximum(benefit, -share)[drawn], BLUE, shortened(along.evaluation.name)),
     ]
     return _with_marker(study, along, y, layers, counts.net_benefit)

@@ -212,7 +212,8 @@ def _by_share_flagged(study: Study, view: Viewport | None, figure: OfCounts, y: 
             Text(x, height, shown_rule(study.model.rule, evaluation), bold=True, below=y.percent, part=Part.CUTOFF),
         )
         reviewed = _review_point(study, _share_of_judged, figure, below=y.percent)
-        return Live((*reviewed, *(marks if np.isfinite(height) else ())), cutoff_caption(study, shown))
+        lifted = f", {height:,.1f} times better than random" * (not y.percent and bool(np.isfinite(height)))
+        return Live((*reviewed, *(marks if np.isfinite(height) else ())), cutoff_caption(study, shown) + lifted)
 
     layers = (*goal_stretch(study, curve), chance, Line(*curve.points, ink, shortened(evaluation.name)))
     rows = "rows with an outcome" if found.pending else "rows"

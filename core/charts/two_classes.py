@@ -100,7 +100,8 @@ def nearest_on_curve(
 
 def cutoff_caption(study: Study, metrics: tuple[CountMetric, ...]) -> str:
     model = study.model
-    return hover_text(model.dialled, model.setting, metrics) + prevalence_remark(model.binary.prevalence)
+    prevalence = None if all(metric.within_class for metric in metrics) else model.binary.prevalence
+    return hover_text(model.dialled, model.setting, metrics) + prevalence_remark(prevalence)
 
 
 def second_cutoff_remark(model: Model, metrics: tuple[CountMetric, ...]) -> str:

@@ -15,7 +15,7 @@ CAPACITY_PERIODS = (GroupBy.DAY, GroupBy.WEEK, GroupBy.MONTH)
 
 
 @dataclass(frozen=True, eq=False)
-class Lines:
+class Lineup:
     """The file's rows wait in one line, or in one for each period of the column `time`.
 
     `codes` has each row's line, or `NO_LINE` without a date. `needs` is how many places each row takes: its count
@@ -42,7 +42,7 @@ class Queue:
     `places` has each row's place, and `waiting` the places of the rows that compete, sorted.
     """
 
-    lines: Lines
+    lines: Lineup
     places: Floats
     waiting: Side
 
@@ -71,7 +71,7 @@ def _starts(is_new: Mask) -> Ints:
     return np.flatnonzero(np.concatenate(([True], is_new)))
 
 
-def queue_of(scores: Floats, lines: Lines, in_use: Mask) -> Queue:
+def queue_of(scores: Floats, lines: Lineup, in_use: Mask) -> Queue:
     """Higher scores come first. A row's place is the capacity that it takes to flag it and all that tie with it.
 
     A row that is `in_use` without competing, such as a training row that a filter asks for, is held to the same bar

@@ -99,14 +99,12 @@ def _what_was_judged(results: Results) -> Iterator[str]:
         text += f" It predicts {positive_in_words(study.roles)} {'for those' if model.capacity else 'when'} {rule}"
         text += "." if model.binary.prevalence else f", which flags {share} of them."
     yield text
-    set_on = (model.decision and model.decision.set_on) or study.analysis.carried_from
-    if rule and set_on and set_on != study.table.path.name and not results.search(model):
+    set_on = study.set_on(model)
+    if rule and set_on and set_on != study.analysis.data_name and not results.search(model):
         yield f"The rule was set on {set_on}, and is checked here unchanged."
     elif rule and not model.capacity:
-        flatters = results.search(model) and not study.analysis.scenario.tune_on
-        yield f"The cutoff was {_origin(study, model).text}." + " Its figures may be lower on new data." * bool(
-            flatters
-        )
+        warning = " Its figures may be lower on new data." * study.is_flattered(model)
+        yield f"The cutoff was {_origin(study, model).text}.{warning}"
 
 
 def differing(own: Study, study: Study) -> str:

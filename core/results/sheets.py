@@ -7,6 +7,7 @@ import numpy as np
 
 from core.decisions.expectation import Expectation
 from core.decisions.gains import tenths
+from core.decisions.goal import aim_named
 from core.decisions.model import Model
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
@@ -15,12 +16,13 @@ from core.evaluation.multiclass import Multiclass
 from core.inference.methods import OPTIMISM
 from core.metrics import classes, counts
 from core.metrics.catalog import Figures
-from core.metrics.metric import Effort, Estimate, Metric, Unit
+from core.metrics.metric import Effort, Estimate, Metric, Result, Unit
 from core.reading.table import Table
 from core.results.figures import caveat, difference_format, explanation, label_of, prevalence_remark
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Number, Part, Sheet
 from core.wording import percent, quoted, shortened, with_a_decimal
+from core.words import by_words
 
 INTERVAL = "95% interval"
 PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 60
@@ -91,15 +93,26 @@ def tenths_sheet(evaluation: Binary) -> Sheet:
     return Sheet(headers, tuple(zip(*columns, strict=True)), title=title)
 
 
+def _as_youden(balanced: Result) -> Result:
+    if not isinstance(balanced, Estimate):
+        return balanced
+    low, high = (2 * end - 1 for end in balanced.interval) if balanced.interval else (None, None)
+    return Estimate(2 * balanced.value - 1, low, high)
+
+
 def expectation_sheet(expected: Expectation, model: Model, is_held_out: bool) -> Sheet:
     """For the cutoff that the search found. Rows that had no part in choosing it come with their own interval."""
     assert model.decision and model.decision.search
     evaluation, rule = model.evaluation, model.decision.search.rule
     effort, part = (Effort.FULL, Part.BOTH) if is_held_out else (Effort.NONE, Part.VALUE)
-    rows = tuple(
-        (label_of(m, evaluation), Figure(m, m.measure(evaluation, rule, effort), part), Figure(m, result))
-        for m, result in expected.figures.items()
-    )
+
+    def row(metric: Metric, result: Result) -> tuple[str, Figure, Figure]:
+        name, seen = label_of(metric, evaluation), metric.measure(evaluation, rule, effort)
+        if metric is counts.balanced_accuracy and by_words(False, True):
+            name, seen, result = aim_named(metric.key), _as_youden(seen), _as_youden(result)
+        return name, Figure(metric, seen, part), Figure(metric, result)
+
+    rows = tuple(row(*pair) for pair in expected.figures.items())
     tip = (
         "A cutoff looks better on the rows that chose it. The expected figure is this cutoff's own on those rows, less "
         "the luck that choosing again on 500 resamples shows. The brackets hold its 95% interval."

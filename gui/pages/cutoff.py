@@ -1,11 +1,14 @@
 """Choosing the rule: its answer on top, one form at a time on the left, and the evidence on the right."""
 
-from PySide6.QtWidgets import QWidget
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from core.analysis.study import Study
 from core.charts import by_cutoff, curves
 from core.charts.two_classes import has_both_classes
 from core.results.results import Results
+from core.results.rules.money import prevalence_sheet
 from core.results.rules.second_cutoff import both_cutoffs_sheet, has_review
 from core.results.sheet import Sheet
 from core.results.sheets import tenths_sheet
@@ -14,61 +17,86 @@ from gui.panes.capacity import CapacityPane
 from gui.panes.chart_pane import ChartPane
 from gui.panes.goal import GoalPane
 from gui.panes.live_sheet import LiveSheet
+from gui.panes.payoffs import PayoffsPane
+from gui.panes.prevalence import PrevalencePane
 from gui.panes.rule_switch import RuleSwitch
 from gui.panes.sheet_view import SheetView
-from gui.panes.stakes import StakesPane
 from gui.panes.zones import ZonesPane
 from gui.session import Session
 from gui.view import View
-from gui.widgets import column, holding, scrolling
-
-STAKES = "Payoffs and prevalence"
+from gui.widgets import STRETCH, column, holding, scrolling
 
 
-class Scrolled(View):
-    """A form that scrolls where the window is too low for it."""
+class Offered(View):
+    """Contents that get a tab only for some studies."""
 
-    def __init__(self, form: View) -> None:
-        super().__init__(form.session)
-        self._form = form
-        self.setLayout(column(scrolling(on_paper(form))))
+    def __init__(self, session: Session, contents: QWidget, applies: Callable[[Study], object]) -> None:
+        super().__init__(session)
+        self._applies = applies
+        self.setLayout(column(contents))
 
     def applies(self, study: Study) -> object:
-        return self._form.applies(study)
+        return self._applies(study)
 
 
-def _build(session: Session) -> QWidget:
+def _form(form: View, *results: LiveSheet) -> View:
+    """It scrolls where the window is too low for it."""
+    for sheet in results:
+        sheet.setContentsMargins(10, 0, 10, 10)
+    contents = holding(column(form, *results, STRETCH, spacing=0))
+    return Offered(form.session, scrolling(on_paper(contents)), form.applies)
+
+
+def _forms(session: Session) -> QWidget:
+    def both_cutoffs(results: Results) -> Sheet:
+        return both_cutoffs_sheet(results.study.model, results.effort)
+
+    def has_both_cutoffs(study: Study) -> bool:
+        return study.has_outcomes and has_review(study.model)
+
+    goal, prevalence = GoalPane(session), PrevalencePane(session)
+    both = LiveSheet(session, SheetView("both-cutoffs", fitted=True), both_cutoffs, has_both_cutoffs)
+    following = LiveSheet(session, SheetView("at-prevalence", fitted=True), prevalence_sheet, prevalence.applies)
+    forms = {
+        "Zones": _form(ZonesPane(session), both),
+        "Capacity": _form(CapacityPane(session)),
+        "Goal": _form(goal),
+        "Payoffs": _form(PayoffsPane(session)),
+        "Prevalence": _form(prevalence, following),
+    }
+    tabs = ViewTabs(session, "cutoff-forms", forms)
+    tabs.setMinimumWidth(430)
+    goal.needs_payoffs.connect(lambda: tabs.setCurrentWidget(forms["Payoffs"]))
+    return tabs
+
+
+def _charts(session: Session) -> QWidget:
     def tenths(results: Results) -> Sheet:
         return tenths_sheet(results.study.model.binary)
 
+    def needs_scores(study: Study) -> object:
+        """Otherwise they are under Curves."""
+        return study.scored and (has_review(study.model) or not has_both_classes(study))
+
+    views: dict[str, View] = {
+        "Share caught": ChartPane(session, curves.gains),
+        "Lift": ChartPane(session, curves.lift),
+        "Tenths": LiveSheet(session, SheetView("tenths"), tenths, has_both_classes),
+    }
+    gains = ViewTabs(session, "gains-views", views)
+    gains.setTabPosition(QTabWidget.TabPosition.South)
     charts: dict[str, View] = {
         "Figures": ChartPane(session, by_cutoff.cutoff_curves, "goal-curves"),
         "Value": ChartPane(session, by_cutoff.value),
-        "Scores": ChartPane(session, by_cutoff.scores, "rule-scores"),
-        "Gains": ChartPane(session, curves.gains),
-        "Lift": ChartPane(session, curves.lift),
-        "Tenths": LiveSheet(session, SheetView("tenths"), tenths, has_both_classes),
+        "Scores": Offered(session, ChartPane(session, by_cutoff.scores, "rule-scores"), needs_scores),
+        "Gains": Offered(session, gains, has_both_classes),
         "Decision curve": ChartPane(session, by_cutoff.decision_curve),
     }
-    goal = GoalPane(session)
-    both = LiveSheet(
-        session,
-        SheetView("both-cutoffs"),
-        lambda results: both_cutoffs_sheet(results.study.model, results.effort),
-        lambda study: study.has_outcomes and has_review(study.model),
-    )
-    both.setContentsMargins(10, 10, 10, 0)
-    forms = {
-        "Zones": ZonesPane(session),
-        "Both cutoffs": both,
-        "Capacity": CapacityPane(session),
-        "Goal": goal,
-        STAKES: StakesPane(session),
-    }
-    left = ViewTabs(session, "cutoff-forms", {title: Scrolled(form) for title, form in forms.items()})
-    left.setMinimumWidth(430)
-    goal.needs_payoffs.connect(lambda: left.setCurrentIndex(list(forms).index(STAKES)))
-    panes = Panes(session, "rule", (left, 46), (ViewTabs(session, "cutoff-charts", charts), 54))
+    return ViewTabs(session, "cutoff-charts", charts)
+
+
+def _build(session: Session) -> QWidget:
+    panes = Panes(session, "rule", (_forms(session), 46), (_charts(session), 54))
     return on_paper(holding(column(RuleSwitch(session), (panes, 1), spacing=2)))
 
 

@@ -6,10 +6,11 @@ from core.analysis.study import Study
 from core.results.rules.money import has_stakes, real_use_answer, real_use_sheet
 from gui.pages.page import Page, Panes, led, on_paper
 from gui.panes.live_sheet import LiveSheet
+from gui.panes.payoffs import PayoffsPane
+from gui.panes.prevalence import PrevalencePane
 from gui.panes.sheet_view import SheetView
-from gui.panes.stakes import StakesPane
 from gui.session import Session
-from gui.widgets import scrolling
+from gui.widgets import column, holding, scrolling
 
 LEAD = "What would these predictions do in real use? Say how common the positives are there, and what is at stake."
 
@@ -23,7 +24,7 @@ def _answer(study: Study) -> str:
 
 
 def _build(session: Session) -> QWidget:
-    stakes = scrolling(on_paper(StakesPane(session)))
+    stakes = scrolling(on_paper(holding(column(PrevalencePane(session), (PayoffsPane(session), 1), spacing=0))))
     stakes.setMinimumWidth(430)
     figures = LiveSheet(session, SheetView("real-use"), real_use_sheet, _has_labels)
     panes = Panes(session, "real-use-panes", (stakes, 46), (figures, 54))

@@ -1,4 +1,4 @@
-"""How many rows can be handled, over what period, and what one more place would bring."""
+"""The period that a limit on rows is for, and what more places would bring."""
 
 from functools import partial
 
@@ -9,8 +9,7 @@ from core.analysis.study import Study
 from core.evaluation.groups import GroupBy
 from core.evaluation.places import CAPACITY_PERIODS
 from core.metrics.metric import Effort
-from core.results.rules.capacity import capacity_sheet, capacity_verdicts
-from gui.panes.cutoff_bar import TopSpinner
+from core.results.rules.capacity import capacity_cautions, capacity_sheet
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View
@@ -24,14 +23,13 @@ def _with_period(analysis: Analysis, per: GroupBy | None, time: str | None) -> A
 class CapacityPane(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._top = TopSpinner(session, "capacity")
         self._per = Picker("per", lambda _: self._set_period(), 8)
         self._time = Picker("capacity-time", lambda _: self._set_period(), 12)
         self._by = holding(row("by", (self._time, 1)))
         self._no_dates = Label("A limit for each day, week or month needs a column of dates.", muted=True, wrap=True)
         self._table = SheetView("places", fitted=True)
         self._verdict = configured(Label(wrap=True), objectName="capacity-verdict")
-        form = row("Flag the top", self._top, "rows", self._per, self._by, STRETCH)
+        form = row("Flag that many rows", self._per, self._by, STRETCH)
         self.setLayout(column(form, self._no_dates, self._table, self._verdict, STRETCH, margin=10, spacing=8))
         session.unchanged.connect(self.refresh)
 
@@ -52,9 +50,8 @@ class CapacityPane(View):
     def follow(self, study: Study) -> None:
         model = study.model
         assert model.capacity
-        self._top.show_model(model)
         self._table.show_sheet(capacity_sheet(model.capacity, model.binary, Effort.QUICK))
-        self._verdict.setText("\n".join(capacity_verdicts(model.capacity, model.binary)))
+        self._verdict.setText("\n".join(capacity_cautions(model.capacity, model.binary)))
 
     def settle(self, study: Study) -> None:
         if rule := study.model.capacity:

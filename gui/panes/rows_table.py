@@ -16,6 +16,7 @@ from core.reading.column import Column
 from core.results.presenting import listed_columns
 from core.results.rows.columns import Added, same_order, shown_order, sorted_order
 from core.results.rows.ranges import Picked
+from core.results.rows.row_sets import RowSet
 from core.results.rows.selection import Selection
 from core.wording import counted, quoted, shortened
 from gui.clipboard import copy
@@ -169,7 +170,8 @@ class RowsTable(QTableView):
 
         def work() -> tuple[Ints | None, Ints | None]:
             order = sorted_order(column, descending) if column and known is None else known
-            return order, shown_order(order, shown.mask(study) if study else None)
+            rows = shown_order(order, shown.mask(study) if study else None)
+            return order, shown.arranged(study, rows) if study and rows is not None and not column else rows
 
         return work
 
@@ -201,7 +203,7 @@ class RowsTable(QTableView):
             self._reveal_verdicts()
 
         self._session.jobs.cancel(ORDERING)
-        if column is None and (not study or shown.count(study) == row_count):
+        if column is None and (not study or (shown == RowSet() and shown.count(study) == row_count)):
             done((None, None))
         elif row_count <= SMALL_TABLE and (self._sorted is not None or not isinstance(column, Column)):
             done(work())

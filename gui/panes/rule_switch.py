@@ -11,7 +11,7 @@ from core.evaluation.rule import Cutoff, Rule, Top, Zones
 from core.results.rules.answer import rule_answer
 from gui.session import Session
 from gui.view import View
-from gui.widgets import STRETCH, Caption, column, configured, row, tip
+from gui.widgets import STRETCH, Button, Caption, column, configured, row, tip
 
 KINDS: dict[type[Rule], tuple[str, str, str]] = {
     Cutoff: ("rule-cutoff", "One cutoff", "Every row is either flagged or not."),
@@ -35,7 +35,11 @@ class RuleSwitch(View):
             button.clicked.connect(partial(self._switch, kind))
             group.addButton(button)
         self._answer = configured(Caption(lines=2, scale=1.1, bold=True, muted=False), objectName="rule-answer")
-        self.setLayout(row((self._answer, 1), column(row(*self._buttons.values(), spacing=14), STRETCH), spacing=20))
+        export = Button(
+            "Copy the rule…", lambda: session.request("rule"), "copy-rule", "As a sentence, SQL, Python or a formula."
+        )
+        switch = column(row(*self._buttons.values(), export, spacing=14), STRETCH)
+        self.setLayout(row((self._answer, 1), switch, spacing=20))
         self.setContentsMargins(10, 6, 10, 3)
         session.unchanged.connect(self.refresh)
         self.forget()

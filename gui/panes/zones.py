@@ -15,7 +15,7 @@ from core.results.rules.zones import floor_verdict, order_caution, zones_sheet
 from core.results.sheet import Sheet
 from core.wording import without_flags
 from gui.number_box import NumberBox
-from gui.panes.goal import Confidence
+from gui.panes.goal_form import Confidence
 from gui.panes.sheet_view import SheetView
 from gui.session import Session
 from gui.view import View
@@ -35,13 +35,12 @@ class ZonesPane(View):
         self._verdict = configured(Label(wrap=True), objectName="review-verdict")
         self._search = holding(
             column(
-                Label("Find the smallest zone", bold=True),
                 row("Review until", (self._metric, 1), self._side, self._bound),
-                row(self._confidence, STRETCH, Button("Find the zone", self._find, "find-zone")),
+                row(self._confidence, STRETCH, Button("Find the smallest zone", self._find, "find-zone")),
                 spacing=5,
             )
         )
-        self.setLayout(column(self._table, self._search, self._verdict, STRETCH, margin=10, spacing=8))
+        self.setLayout(column(self._table, self._search, self._verdict, margin=10, spacing=8))
         self.forget()
 
     def applies(self, study: Study) -> object:
@@ -62,7 +61,7 @@ class ZonesPane(View):
         self._side.setText("is at least" if floor.at_least else "is at most")
         self._bound.configure(0, 100 if is_share else 1, is_share)
         self._bound.show_number(floor.bound)
-        self._confidence.setEnabled(floor.can_be_promised)
+        self._confidence.offer(floor.can_be_promised)
 
     def _pick(self, key: str) -> None:
         self._show_floor(Condition(key, FLOORS[key], USUAL_BOUNDS[FLOORS[key]]))

@@ -13,7 +13,7 @@ from core.decisions.model import Model
 from core.decisions.review import review_until
 from core.evaluation.base import Evaluation
 from core.evaluation.binary import Binary
-from core.evaluation.places import Lines, queue_of
+from core.evaluation.places import Lineup, queue_of
 from core.evaluation.rule import Cutoff, Top, Zone, Zones
 from core.metrics.catalog import metric_named
 from core.metrics.metric import Effort, Estimate
@@ -35,7 +35,7 @@ class Capacity:
     def applied(self, one: Evaluation) -> Model:
         assert isinstance(one, Binary)
         size = len(one.truth)
-        lines = Lines(None, None, ("",) * self.days, np.arange(size) * self.days // size, np.ones(size))
+        lines = Lineup(None, None, ("",) * self.days, np.arange(size) * self.days // size, np.ones(size))
         queue = queue_of(one.scores, lines, one.judged)
         one = replace(one, places=queue.places, queue=queue).subset(np.arange(0, size, 1 + self.half))
         top = Top(max(1, round(self.share * size / self.days)))

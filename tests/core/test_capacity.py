@@ -6,7 +6,7 @@ import pytest
 from scipy.special import expit
 
 from core.evaluation.binary import Binary
-from core.evaluation.places import Lines, queue_of
+from core.evaluation.places import Lineup, queue_of
 from core.evaluation.rule import Top
 from core.export.rows import predictions_for
 from core.metrics import counts
@@ -39,7 +39,7 @@ def test_ties_stay_out_together_and_that_is_said(write):
     path = write(table(actual=[1, 1, 0, 1, 0, 0], score=[0.9, 0.8, 0.8, 0.8, 0.2, 0.1]))
     assert model(path, "--top", 3)["flagged"] == 1
     assert "2 places stay unused" in said(path, "--top", 3)
-    assert "as the next rows tie. 2 more would flag 3 more rows and catch 2 more" in said(path, "--top", 2)
+    assert "Another 20 places would flag" in said(path, "--top", 2)
     assert "no row is left waiting" in said(path, "--top", 60)
     assert "unused" not in said(path, "--top", 60)
 
@@ -50,10 +50,8 @@ def test_one_more_place(csv):
     found = model(csv(TIED), "--top", 3, "--per", "day", "--value", "tp=amount", "--value", "fp=-5")
     worth = pytest.approx(more["amount"][caught].sum() - 5 * (~caught).sum())
     assert found["one_more_place"] == {"rows": len(more), "positives": caught.sum(), "value": worth}
-    following = TIED[top_of(TIED, 12, TIED["day"]) & ~top_of(TIED, 10, TIED["day"])]
-    each = (following["actual"] == "yes").sum() / 2 / 28
-    text = said(csv(TIED), "--top", 10, "--per", "day")
-    assert f"each of the next 2 places catches {each:.2g} a day" in text
+    text = said(csv(TIED), "--top", 3, "--per", "day")
+    assert f"One more place a day would flag {len(more)} more rows and catch {caught.sum()} more" in text
     assert "“yes” over all 28 days." in text
 
 
@@ -151,7 +149,7 @@ def test_the_interval_is_as_wide_as_the_precision_of_a_top_really_scatters():
     random, size, top, found = np.random.default_rng(0), 3000, 300, []
     for _ in range(400):
         signal = random.normal(-8, 4, size)
-        queue = queue_of(signal, Lines(None, None, ("",), np.zeros(size, int), np.ones(size)), np.ones(size, bool))
+        queue = queue_of(signal, Lineup(None, None, ("",), np.zeros(size, int), np.ones(size)), np.ones(size, bool))
         truth = (random.random(size) < expit(signal)).astype(np.int8)
         rows = {"truth": truth, "scores": signal, "places": queue.places, "queue": queue}
         one = Binary(columns=ModelColumns("m", "m"), positive="1", negative="0", **rows)
@@ -164,7 +162,7 @@ def test_the_interval_is_as_wide_as_the_precision_of_a_top_really_scatters():
 def test_the_report_tells_of_the_capacity_and_of_no_cutoff(csv, tmp_path):
     evaluate(csv(TIED), "--top", 6, "--per", "week", "--report", tmp_path / "report.html")
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert all(text in report for text in ("in the top 6 a week", "each ISO week", "One more place a week"))
+    assert all(text in report for text in ("in the top 6 a week", "each ISO week", "places a week would flag"))
     assert not any(text in report for text in ("score ≥", "The cutoff was"))
 
 

@@ -136,3 +136,4 @@ def test_later_choices_do_not_hide_that_these_rows_chose_the_cutoff(write, tmp_p
     evaluate(data, "--analysis", saved, *then, "--report", tmp_path / "report.html")
     report = (tmp_path / "report.html").read_text("utf-8")
     assert f"The cutoff was chosen {rows}" in report
+    assert "may be lower on new data" in report

@@ -210,3 +210,6 @@ def test_the_rule_names_the_month_that_made_it(tmp_path):
     evaluate(tmp_path / "march.csv", "--top", "30", "--save", tmp_path / "a.sugarcube")
     evaluate(tmp_path / "april.csv", "--analysis", tmp_path / "a.sugarcube", "--rule", tmp_path / "rule.sql")
     assert "The rule of “score”, made on march.csv." in (tmp_path / "rule.sql").read_text("utf-8")
+    changed = ("--analysis", tmp_path / "a.sugarcube", "--top", "40", "--rule", tmp_path / "rule.sql")
+    evaluate(tmp_path / "april.csv", *changed)
+    assert "march.csv" not in (tmp_path / "rule.sql").read_text("utf-8")

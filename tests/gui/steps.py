@@ -4,8 +4,7 @@
 def find_within_budget(app, budget):
     app.tab("Cutoff")
     app.pick("goal-preset", "Flag at most so many rows")
-    app.type("condition-1-bound", str(budget))
-    app.click("find")
+    app.type("goal-bound", str(budget))
 
 
 def apply_to(app, path):
@@ -17,6 +16,6 @@ def notices(app):
     return " ".join(notice.accessibleName() for notice in app.all("notice"))
 
 
-def open_stakes(app):
+def open_stakes(app, form="Payoffs"):
     app.tab("Cutoff")
-    app.tab("Payoffs and prevalence", "cutoff-forms")
+    app.tab(form, "cutoff-forms")

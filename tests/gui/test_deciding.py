@@ -28,7 +28,19 @@ def test_a_goal_moves_the_cutoff_and_undo_moves_it_back(goal):
     assert goal["cutoff"].text() == "30%"
 
 
+def test_the_search_follows_a_preset_and_its_number(goal):
+    assert not goal.all("maximize")
+    goal.type("goal-bound", "75")
+    found = goal.session.study.model.counts
+    assert found.tp / found.positives >= 0.75
+    assert "recall is at least 75%" in goal["goal-verdict"].text()
+    goal.pick("goal-preset", "The best balance")
+    assert "the best balanced accuracy" in goal["goal-verdict"].text()
+    assert not any(map(goal.all, ("goal-bound", "confident")))
+
+
 def test_an_impossible_goal_says_so_and_offers_the_nearest(goal):
+    goal.pick("goal-preset", "A goal of your own…")
     goal.pick("condition-2", "precision")
     goal.click("Find the cutoff")
     assert goal["goal-verdict"].text().startswith("No cutoff gives")
@@ -48,8 +60,12 @@ def test_payoffs_and_prevalence(goal):
     assert (goal["payoff-fn"].currentText(), goal.messages()) == ("nothing", [])
     goal.type("payoff-fn", "")
     assert goal["total-value"].text() == total
-    goal.click("state-prevalence")
+    open_stakes(goal, "Prevalence")
     goal.type("prevalence", "2")
+    assert (
+        goal.sheet("at-prevalence")["Precision at 2% prevalence"][0]
+        == f"{0.02 * 0.6 / (0.02 * 0.6 + 0.98 * 29 / 243):.1%}"
+    )
     goal.tab("Overview")
     assert (goal.shown("precision"), goal.shown("recall"), goal.counts) == ("9.3%", "60%", (48, 29, 32, 214))
     assert "1,290 would be predicted “Returned”, 120 rightly" in goal["figure-precision"].sentence.text()
@@ -116,7 +132,7 @@ def test_the_window_the_saved_analysis_the_command_and_the_report_agree(app, tmp
     app.type("value", "20 to 60")
     app.tab("Cutoff")
     app.pick("goal-preset", "Flag at most so many rows")
-    app.type("condition-1-bound", "50")
+    app.type("goal-bound", "50")
     app.click("Find the cutoff")
     app.tab("Overview")
 

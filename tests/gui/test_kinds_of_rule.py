@@ -39,7 +39,7 @@ def with_zone(app):
 def test_one_cutoff_shows_nothing_of_the_other_rules(march):
     assert not any(map(march.all, ("review", "review-slider", "top")))
     march.tab("Cutoff")
-    assert march.tabs("cutoff-forms") == ["Goal", "Payoffs and prevalence"]
+    assert march.tabs("cutoff-forms") == ["Goal", "Payoffs", "Prevalence"]
     tp, fp, fn, _ = counts_of(MARCH, MARCH["score"] >= 0.5)
     assert f"flags {tp + fp} rows. It catches {tp} of {tp + fn} “yes”" in march["rule-answer"].text()
 
@@ -54,7 +54,6 @@ def test_a_zone_shows_in_its_table_the_rows_and_the_grid(march):
     assert (set(march.column("Model prediction")), set(march.column("Prediction accuracy"))) == ({"Review"}, {""})
     assert set(march.column("Accuracy type")) == {""}
     (tp, fp, _, _), (_, _, fn, tn) = (counts_of(MARCH, MARCH["score"] >= edge) for edge in (0.6, 0.2))
-    march.tab("Both cutoffs", "cutoff-forms")
     assert march.sheet("both-cutoffs")["Negative predictive value"][1].startswith(f"{tn / (tn + fn):.0%} (")
     march.tab("Overview")
     assert march.counts == (tp, fp, fn, tn, len(reviewed))
@@ -72,7 +71,7 @@ def test_each_kind_of_rule_comes_back_as_it_was_left(app, csv):
     for kind in ("rule-cutoff", "rule-top"):
         app.click(kind)
     app.pick("per", "a day")
-    app.type("capacity", "4")
+    app.type("top", "4")
     for kind in ("rule-cutoff", "rule-top"):
         app.click(kind)
     assert (app["top"].text(), app["per"].currentText()) == ("4", "a day")
@@ -84,9 +83,10 @@ def test_stakes_neither_move_the_page_nor_undo_the_search_for_a_zone(march):
     with_zone(march)
     march.click("find-zone")
     found = march["review-verdict"].text()
-    march.tab("Payoffs and prevalence", "cutoff-forms")
+    march.tab("Payoffs", "cutoff-forms")
     top = march["cutoff-forms"].mapToGlobal(QPoint())
     march.type("payoff-tp", "amount")
+    march.tab("Prevalence", "cutoff-forms")
     march.click("In real use")
     assert march["cutoff-forms"].mapToGlobal(QPoint()) == top
     march.tab("Zones", "cutoff-forms")
@@ -129,9 +129,8 @@ def test_a_daily_top_is_set_moved_and_taken_to_a_month_without_outcomes(app, csv
     app.open(csv(march, "march.csv"))
     app.type("cutoff", "0.3")
     app.tab("Cutoff")
-    app.click("rule-top")
-    app.pick("per", "a day")
-    app.type("capacity", "4")
+    app.pick("goal-preset", "Flag so many rows a day")
+    app.type("top", "4")
     assert app.sheet("places")["Top 4"][0] == str(top_of(march, 4, march["day"]).sum())
     app.click_chart("goal-curves", 6, 0.5)
     app.tab("Overview")
@@ -139,7 +138,9 @@ def test_a_daily_top_is_set_moved_and_taken_to_a_month_without_outcomes(app, csv
 
     apply_to(app, csv(april.drop(columns="actual")))
     app.click("Predicted “yes”")
-    assert app.column("id") == list(map(str, april["id"][top_of(april, 6, april["day"])]))
+    in_line = april[top_of(april, 6, april["day"])].sort_values(["day", "score"], ascending=[True, False])
+    assert app.column("id") == list(map(str, in_line["id"]))
+    assert app.session.study.analysis.reference.name == "march.csv"
     app.tab("Cutoff")
     app.click("rule-cutoff")
     assert app["cutoff"].text() == "0.3"

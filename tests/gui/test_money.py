@@ -82,7 +82,7 @@ def test_the_rule_is_copied_and_saved(app, write, tmp_path):
     app.will_choose(tmp_path / "rule.sql")
     app.click("save-rule")
     app.click("Copy")
-    assert """WHEN "score" >= 0.3 THEN 'yes'""" in QGuiApplication.clipboard().text()
+    assert """WHEN CAST("score" AS DOUBLE PRECISION) >= 0.3 THEN 'yes'""" in QGuiApplication.clipboard().text()
     assert QGuiApplication.clipboard().text() == (tmp_path / "rule.sql").read_text("utf-8")
 
 

@@ -20,7 +20,7 @@ TABS = {
 }
 SUB_TABS = {
     ("two", "Compare"): ("compare-charts", {"Precision and recall", "ROC"}),
-    ("two", "Cutoff"): ("cutoff-charts", {"Figures", "Scores", "Gains", "Lift", "Tenths"}),
+    ("two", "Cutoff"): ("cutoff-charts", {"Figures", "Gains"}),
     ("several", "Compare"): ("compare-charts", {"By model", "Classes"}),
     ("amounts", "Compare"): ("compare-charts", {"By model", "Errors"}),
 }

@@ -39,8 +39,7 @@ def test_a_cosmetic_choice_keeps_the_table_s_place_and_selection(app, write):
 
 def test_a_new_file_gets_no_leftovers(march, csv):
     find_within_budget(march, 60)
-    open_stakes(march)
-    march.click("state-prevalence")
+    open_stakes(march, "Prevalence")
     march.type("prevalence", "2")
     march.menu("Fit a model…")
     march.tick("fit-terms", "age")
@@ -50,7 +49,7 @@ def test_a_new_file_gets_no_leftovers(march, csv):
     assert march.column("id", 3) == ["1", "2", "3"]
     march.tab("Cutoff")
     assert march["goal-preset"].currentText() == "Catch at least so many"
-    open_stakes(march)
+    open_stakes(march, "Prevalence")
     assert march["prevalence"].text() == "5%"
     march.menu("Fit a model…")
     assert (march["fit-terms"].ticked, march["seed"].text()) == ([], "42")
@@ -67,7 +66,7 @@ def test_sub_tabs_come_back_after_files_without_them(app, csv, write):
     app.tab("Compare")
     assert app.tabs("compare-charts") == ["ROC", "Precision and recall"]
     app.tab("Cutoff")
-    assert app.tabs("cutoff-charts") == ["Figures", "Scores", "Gains", "Lift", "Tenths"]
+    assert app.tabs("cutoff-charts") == ["Figures", "Gains"]
 
 
 @pytest.mark.parametrize(
@@ -78,6 +77,7 @@ def test_number_boxes_read_as_the_cutoff_box_does_in_any_locale(march, metric, t
     QLocale.setDefault(QLocale(QLocale.Language.German))
     try:
         march.tab("Cutoff")
+        march.pick("goal-preset", "A goal of your own…")
         march.pick("condition-1", metric)
         march.type("condition-1-bound", typed)
         march.click("find")

@@ -59,6 +59,7 @@ def open_two_models(app, csv):
     app.tab("Segments")
     app.break_down("zone")
     app.tab("Cutoff")
+    app.pick("goal-preset", "A goal of your own…")
     app.pick("condition-2", "precision")
     app.type("condition-2-bound", "100")
     app.click("find")
@@ -89,6 +90,7 @@ def test_sensitivity_and_specificity_lead_and_the_next_file_opens_in_the_same_wo
     false_alarms, caught, cutoffs = roc_curve(~healthy, MARCH["score"])
     assert app.session.study.model.cutoff == cutoffs[np.argmax(caught - false_alarms)]
     assert "the best Youden's index" in app["goal-verdict"].text()
+    assert app.sheet("expected")["Youden's index"][0] == f"{max(caught - false_alarms):.0%}"
 
 
 def sentences_in(value):

@@ -130,8 +130,8 @@ def rule_code(study: Study, kind: type[Language]) -> RuleCode:
         )
     file = OwnFile.of(study.source, _needed(study, model))
     scoring = Scoring(study, language := kind(file.table), file)
-    origin, name = model.decision.set_on if model.decision else study.analysis.carried_from, file.table.path.name
-    made = f", made on {origin}" if origin and origin != name else ""
+    origin, name = study.set_on(model), file.table.path.name
+    made = f", made on {origin}" if origin and origin != study.analysis.data_name else ""
     language.remark(f"The rule of {quoted(model.name)}{made}. It reads the columns of {name}.")
     file.keep_to_its_rows(language)
     if raw := on_raw_score(study, model):

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from core.analysis.study import Study
-from core.arrays import Mask
+from core.arrays import Ints, Mask
 from core.comparison.models import Change, changed_rows
 from core.evaluation.base import UNKNOWN
 from core.evaluation.confusion import Cell
@@ -33,6 +33,10 @@ class RowSet:
         scope = study.prepared.scope
         codes = [scope.code_of(reason) for reason in _UNLISTED if reason in scope.reasons]
         return np.logical_and.reduce([scope.status != code for code in codes]) if codes else None
+
+    def arranged(self, study: Study, rows: Ints) -> Ints:
+        """Its rows in the order to list them in, unless the user sorts by a column."""
+        return rows
 
     def count(self, study: Study) -> int | None:
         """None if counting would take a pass over the rows."""
@@ -75,6 +79,11 @@ class InZone(RowSet):
     def mask(self, study: Study) -> Mask:
         evaluation = study.model.binary
         return evaluation.rows_where((study.model.rule.zones(evaluation) == self.zone) & (evaluation.truth >= UNKNOWN))
+
+    def arranged(self, study: Study, rows: Ints) -> Ints:
+        """Reviewers work through the top rows day by day, from the first place on."""
+        queue = study.model.binary.queue if study.model.capacity and self.zone is Zone.POSITIVE else None
+        return rows[np.lexsort((queue.places[rows], queue.lines.codes[rows]))] if queue else rows
 
     def count(self, study: Study) -> int:
         rule, evaluation = study.model.rule, study.model.binary

@@ -25,11 +25,11 @@ def rule_answer(study: Study) -> str:
     subject = f"The {top_in_words(model.capacity)}" if model.capacity else "This cutoff"
     pending = found.pending.fp if found.pending and evaluation.counted else model.rule.flagged_rows(evaluation)[2]
     flagged = counted(found.flagged) + f", {amount(pending)} with no outcome" * bool(pending)
-    text = (
-        f"{subject} flags {flagged}. {'It' if evaluation.counted else 'By weight, it'} catches "
-        f"{amount(found.tp)} of {amount(found.positives)} {quoted(evaluation.positive, 24)}, "
-        f"with {counted(found.fp, 'false alarm')}."
-    )
+    caught = f"{amount(found.tp)} of {amount(found.positives)} {quoted(evaluation.positive, 24)}"
+    caught += f", with {counted(found.fp, 'false alarm')}"
+    text = f"{subject} flags {flagged}. {'It' if evaluation.counted else 'By weight, it'} catches {caught}."
+    if model.capacity and found.flagged == model.capacity.top and evaluation.counted and not pending:
+        text = f"Flagging the {top_in_words(model.capacity)} catches {caught}."
     if not model.capacity and (raw := on_raw_score(study, model, exactly=False)):
         cutoff = spelled(raw.cutoff, is_percent(raw.binary), 4)
         text += f" On {quoted(raw.name, 24)} itself, the cutoff is about {cutoff}."

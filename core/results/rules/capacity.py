@@ -1,4 +1,4 @@
-"""What a capacity comes to: the places that it uses, and what one more would bring."""
+"""What a capacity comes to: the places that it uses, and what more would bring."""
 
 import math
 from functools import partial
@@ -18,7 +18,7 @@ from core.results.plain import Json, plain_number
 from core.results.rules.money import value_of
 from core.results.rules.zones import Batch
 from core.results.sheet import Entry, Number, Sheet
-from core.wording import amount, counted, joined, money, number, quoted
+from core.wording import amount, counted, joined, money, quoted
 
 # One more place is a few rows, and so mostly luck. The next so many of the capacity show what to expect of it.
 NEXT_SHARE = 0.2
@@ -79,53 +79,44 @@ def elsewhere_text(rule: Top, evaluation: Binary) -> str:
     )
 
 
-def one_more_text(rule: Top, evaluation: Binary) -> str:
-    queue, subject = _queue(evaluation), f"One more place{_each(rule)}"
-    if (step := queue.next_place(rule.top) - rule.top) == math.inf:
-        return f"{subject} would change nothing, as no row is left waiting."
-    wider = _more(rule, int(step))
-    found = Band(wider, rule).counts(evaluation)
-    if step > 1:
-        subject = f"{subject} would change nothing, as the next rows tie. {amount(step)} more"
-    parts = [f"flag {counted(found.flagged, 'more row')}"]
-    if evaluation.size:
-        parts.append(f"catch {amount(found.tp) if found.tp else 'no'} more {quoted(evaluation.positive)}")
-    if evaluation.size and evaluation.payoffs and math.isfinite(gain := _gain(wider, rule, evaluation)):
-        parts.append(f"{'lose' if gain < 0 else 'earn'} {counts.value.spell(abs(gain))}")
-    return f"{subject} would {joined(parts)}{all_periods(rule, evaluation)}."
-
-
 def _following(rule: Top, evaluation: Binary) -> int:
     lines = max(1, int(np.count_nonzero(_queue(evaluation).lines.sizes)))
     return max(2, math.ceil(NEXT_SHARE * rule.top), math.ceil(FEWEST_NEXT_ROWS / lines))
 
 
-def on_average_text(rule: Top, evaluation: Binary) -> str:
-    places = _following(rule, evaluation)
-    wider = _more(rule, places)
-    found = Band(wider, rule).counts(evaluation)
-    if not found.tp + found.fp:
-        return ""
-    periods = _periods(evaluation) if rule.per else 1
-    text = f"each of the next {places:,} places catches {number(found.tp / places / periods, 2)}{_each(rule)}"
-    if evaluation.payoffs and math.isfinite(gain := _gain(wider, rule, evaluation) / places / periods):
-        text += f" and {'loses' if gain < 0 else 'earns'} {counts.value.spell(abs(gain))}{_each(rule)}"
-    return "One place is mostly luck. " * (periods < FEWEST_NEXT_ROWS) + f"On average, {text}."
+def _telling_step(rule: Top, evaluation: Binary) -> int:
+    """The fewest more places whose yield is not mostly luck: one, if there are many periods to have it in."""
+    has_many = rule.per and _periods(evaluation) >= FEWEST_NEXT_ROWS
+    return 1 if has_many else _following(rule, evaluation)
+
+
+def more_places_text(rule: Top, evaluation: Binary) -> str:
+    if (untied := _queue(evaluation).next_place(rule.top) - rule.top) == math.inf:
+        return f"More places{_each(rule)} would change nothing, as no row is left waiting."
+    step = max(int(untied), _telling_step(rule, evaluation))
+    found = Band(wider := _more(rule, step), rule).counts(evaluation)
+    parts = [f"flag {counted(found.flagged, 'more row')}"]
+    if evaluation.size:
+        parts.append(f"catch {amount(found.tp) if found.tp else 'no'} more {quoted(evaluation.positive)}")
+    if evaluation.size and evaluation.payoffs and math.isfinite(gain := _gain(wider, rule, evaluation)):
+        parts.append(f"{'lose' if gain < 0 else 'earn'} {counts.value.spell(abs(gain))}")
+    subject = "One more place" if step == 1 else f"Another {step:,} places"
+    return f"{subject}{_each(rule)} would {joined(parts)}{all_periods(rule, evaluation)}."
+
+
+def capacity_cautions(rule: Top, evaluation: Binary) -> list[str]:
+    return list(filter(None, (elsewhere_text(rule, evaluation), unused_text(rule, evaluation))))
 
 
 def capacity_verdicts(rule: Top, evaluation: Binary) -> list[str]:
-    more = f"{one_more_text(rule, evaluation)} {on_average_text(rule, evaluation)}".strip()
-    return list(filter(None, (elsewhere_text(rule, evaluation), unused_text(rule, evaluation), more)))
+    return [*capacity_cautions(rule, evaluation), more_places_text(rule, evaluation)]
 
 
 def capacity_sheet(rule: Top, evaluation: Binary, effort: Effort) -> Sheet:
     """The rows that get a place, and those that just miss one."""
-    following = _following(rule, evaluation)
-    steps = {
-        f"Top {rule.top:,}": (rule, _more(rule, -rule.top)),
-        "Next 1": (_more(rule, 1), rule),
-        f"Next {following:,}": (_more(rule, following), rule),
-    }
+    steps = {f"Top {rule.top:,}": (rule, _more(rule, -rule.top))}
+    for places in (_telling_step(rule, evaluation), _following(rule, evaluation)):
+        steps[f"Next {places:,}"] = _more(rule, places), rule
     judged, rows, tips = bool(evaluation.size), list[tuple[Entry, ...]](), []
     gains = {name: _gain(*rules, evaluation) for name, rules in steps.items() if judged and evaluation.payoffs}
     spell = partial(money, cents=all(abs(gain) < 1000 for gain in gains.values()))

@@ -51,10 +51,12 @@ def own_bands(app, write):
 def a_goal(app, write):
     app.open(write(MARCH.to_csv(index=False)))
     app.tab("Cutoff")
+    app.click("find")
     pick_value(app, "tune-on", "zone", "North")
     open_stakes(app)
     app.type("payoff-tp", "amount")
     app.type("payoff-fp", "-2,5")
+    open_stakes(app, "Prevalence")
     app.click("state-prevalence")
     app.tab("Goal", "cutoff-forms")
     app.click("confident")

@@ -1,8 +1,8 @@
-"""What each decision earns or costs, and how common the positives are in real use."""
+"""What each decision earns or costs."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout
+from PySide6.QtWidgets import QComboBox, QGridLayout
 
 from core.analysis import choices, fitting
 from core.analysis.study import Study
@@ -11,7 +11,6 @@ from core.evaluation.payoffs import formulas_of
 from core.problems import InputError
 from core.results.rules.money import CELL_WORDS, has_stakes, ranking_verdict, value_verdict
 from core.wording import capitalised
-from gui.number_box import NumberBox
 from gui.session import Session
 from gui.view import View
 from gui.widgets import (
@@ -29,7 +28,7 @@ from gui.widgets import (
 )
 
 COLUMNS_OFFERED = 60
-USUAL_PREVALENCE = 0.05
+PAYOFFS_ABOUT = "What each kind of case earns: a number, or a column of the file. A cost is negative."
 PAYOFF_HINT = "A number, a column, or a column times a number, plus or minus a number: -5, amount-5 or 0.8*amount."
 RANK_ABOUT = "Puts a likely large case before a certain small one."
 RANK_HINT = (
@@ -38,7 +37,7 @@ RANK_HINT = (
 )
 
 
-class StakesPane(View):
+class PayoffsPane(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         grid = configured(QGridLayout(), verticalSpacing=4)
@@ -61,39 +60,14 @@ class StakesPane(View):
             grid.addWidget(configured(name, toolTip=tip(cell.label)), cell, 0)
             grid.addWidget(box, cell, 1)
         grid.setColumnStretch(1, 1)
-        self._total = configured(Caption(lines=4, muted=False), objectName="total-value")
+        self._total = configured(Caption(lines=3, muted=False), objectName="total-value")
         self._problem = configured(Label(wrap=True, bold=True), objectName="payoff-problem", visible=False)
         self._rank = Button("Rank by expected value", self._add_ranking, "rank-by-value", RANK_HINT)
         self._unrank = Button("Stop ranking by value", self._drop_ranking, "remove-ranking")
-        self._gain = configured(Caption(lines=3, muted=False), objectName="ranking-gain")
-        self._ranking = holding(column(Label("Ranking", bold=True, scale=1.1), self._rank, self._unrank, self._gain))
-        self._ranking.setContentsMargins(0, 10, 0, 0)
-        self._stated = configured(QCheckBox("In real use,"), objectName="state-prevalence")
-        self._stated.setToolTip(
-            tip("For a test set that was balanced or enriched. Figures that depend on it then follow.")
-        )
-        self._prevalence = NumberBox("prevalence", 0.0001, 99.9999)
-        self._prevalence.show_number(USUAL_PREVALENCE)
-        self._stated.clicked.connect(self._set_prevalence)
-        self._prevalence.valueChanged.connect(self._set_prevalence)
-        payoffs = column(
-            Label("Payoffs", bold=True, scale=1.1),
-            Label("Such as amount-5. A cost is negative.", muted=True, wrap=True),
-            grid,
-            self._problem,
-            self._total,
-            STRETCH,
-            spacing=5,
-        )
-        others = column(
-            Label("Prevalence", bold=True, scale=1.1),
-            row(self._stated, self._prevalence, STRETCH),
-            Label("of cases are positive."),
-            self._ranking,
-            STRETCH,
-            spacing=5,
-        )
-        self.setLayout(row((payoffs, 1), (others, 1), margin=10, spacing=18))
+        self._gain = configured(Caption(lines=2, muted=False), objectName="ranking-gain")
+        self._ranking = holding(column(row(self._rank, self._unrank, STRETCH), self._gain))
+        about = Label(PAYOFFS_ABOUT, muted=True, wrap=True)
+        self.setLayout(column(about, grid, self._problem, self._total, self._ranking, STRETCH, margin=10, spacing=5))
         session.unchanged.connect(self._revert)
 
     def applies(self, study: Study) -> object:
@@ -101,7 +75,6 @@ class StakesPane(View):
 
     def forget(self) -> None:
         self._loaded = None
-        self._prevalence.show_number(USUAL_PREVALENCE)
         for box in self._payoffs.values():
             box.clear()
 
@@ -117,10 +90,6 @@ class StakesPane(View):
         self._ranking.setVisible(bool(scenario.payoffs and study.scored))
         self._rank.setVisible(not study.model.valued)
         self._unrank.setVisible(bool(study.model.valued))
-        self._stated.setChecked(scenario.prevalence is not None)
-        self._prevalence.setEnabled(scenario.prevalence is not None)
-        if scenario.prevalence:
-            self._prevalence.show_number(scenario.prevalence)
         if self._loaded == (scenario.payoffs, names):
             return
         self._loaded = scenario.payoffs, names
@@ -163,8 +132,3 @@ class StakesPane(View):
     def _drop_ranking(self) -> None:
         if (study := self.session.study) and (valued := study.model.valued):
             self.session.edit(partial(fitting.without_derived, made=valued))
-
-    def _set_prevalence(self) -> None:
-        self._prevalence.setEnabled(self._stated.isChecked())
-        prevalence = self._prevalence.number if self._stated.isChecked() else None
-        self.session.edit(choices.PREVALENCE.to(prevalence))
