@@ -219,6 +219,7 @@ def fifty_million(app, folder):
 
 def fifty_million_dated(app, folder):
     """With dates, so that Over time is among the tabs."""
+    app.wait = partial(app.wait, seconds=600)  # The search for weak spots is long.
     app.open(three_years(50))
     assert sum(app.counts) == 50_000_000
     return every_tab(app)
