@@ -9,13 +9,13 @@ import numpy as np
 
 from core.arrays import Amount, Floats
 from core.evaluation.binary import Binary
-from core.evaluation.ranking import SCORES_AT_ONCE
 from core.inference import methods
 from core.inference.estimate import Estimate, Result, Undefined, Z, student
 from core.inference.ranking import FEWEST_IN_CLASS, TOO_FEW, smaller_class
 from core.inference.sampling import Variance, is_grouped, sampling_of
 from core.metrics.bins import probabilities
 from core.metrics.counts import ONE_CLASS
+from core.metrics.probability import ROWS_AT_ONCE
 from core.parallel import in_parallel
 from core.progress import checkpoint
 
@@ -24,6 +24,8 @@ Value = TypeVar("Value")
 FEWEST_REWEIGHTED = 50
 # Past this many rows, Newton's method takes its first steps on this many bins of each class.
 MOST_ROWS_UNBINNED, BINS = 100_000, 20_000
+# Lays three sums of powers out as a matrix.
+_SQUARE = np.array([[0, 1], [1, 2]])
 
 
 def _logit(chances: Floats) -> Floats:
@@ -45,16 +47,20 @@ class _Rows:
     weights: Amount
     squares: Amount
 
-    def sums(self, amounts: Floats) -> Floats:
-        """Σ amount × (1, logit)(1, logit)ᵀ."""
-        weighted = amounts * self.logits
-        cross = weighted.sum()
-        return np.array([[amounts.sum(), cross], [cross, weighted @ self.logits]])
+    def sums(self, amounts: Floats, weights: Amount, powers: int) -> Floats:
+        """Σ weight × amount × logitⁿ, for n of 0 and 1, and with three `powers` for 2."""
+        amounts, factor = (amounts * weights, 1.0) if np.ndim(weights) else (amounts, weights)
+        highest = [(amounts * self.logits) @ self.logits] if powers == 3 else []
+        return factor * np.array([amounts.sum(), amounts @ self.logits, *highest])
 
-    def slopes(self, fit: Floats) -> Floats:
+    def fit(self, line: Floats) -> tuple[Floats, Floats]:
+        """Each row's residual and variance under this line."""
+        chances = _fitted(line, self.logits)
+        return self.outcome - chances, chances * (1 - chances)
+
+    def slopes(self, residuals: Floats, variances: Floats) -> Floats:
         """The likelihood's gradient, above its curvature."""
-        residuals = self.weights * (self.outcome - fit)
-        return np.vstack(([residuals.sum(), residuals @ self.logits], self.sums(self.weights * fit * (1 - fit))))
+        return np.vstack((self.sums(residuals, self.weights, 2), self.sums(variances, self.weights, 3)[_SQUARE]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,9 +117,9 @@ def _classes(evaluation: Binary) -> list[_Class]:
 
 def _in_stretches(classes: Sequence[_Class], work: Callable[[_Rows], Value]) -> list[Value]:
     """A stretch of rows stays in the processor's cache."""
-    parts = [(one, start) for one in classes for start in range(0, len(one.scores), SCORES_AT_ONCE)]
+    parts = [(one, start) for one in classes for start in range(0, len(one.scores), ROWS_AT_ONCE)]
     spread = in_parallel if len(parts) > len(classes) else map
-    return list(spread(lambda part: work(part[0].rows(slice(part[1], part[1] + SCORES_AT_ONCE))), parts))
+    return list(spread(lambda part: work(part[0].rows(slice(part[1], part[1] + ROWS_AT_ONCE))), parts))
 
 
 def _step(slopes: Floats, line: Floats, free: int) -> tuple[Floats, Floats, bool]:
@@ -133,7 +139,7 @@ def _settled(walk: Walk, line: Floats, free: int) -> tuple[Floats, Floats] | Non
     """Newton's method. `walk` does some work on each part of the rows."""
 
     def slopes(rows: _Rows) -> Floats:
-        return rows.slopes(_fitted(line, rows.logits))
+        return rows.slopes(*rows.fit(line))
 
     for _ in range(200):
         checkpoint()
@@ -148,15 +154,15 @@ def _sandwich(classes: Sequence[_Class], line: Floats, inverse: Floats) -> tuple
     is_stated = classes[0].evaluation.prevalence is not None
 
     def sums(rows: _Rows) -> tuple[int, Floats, Floats, Floats]:
-        fit = _fitted(line, rows.logits)
+        residuals, variances = rows.fit(line)
         # A heavy row pulls the fit towards itself, and so hides part of its residual (MacKinnon and White's HC3).
         lever = inverse[0, 0] + rows.logits * (2 * inverse[0, 1] + inverse[1, 1] * rows.logits)
-        pulls = (rows.outcome - fit) / np.maximum(1 - rows.squares / rows.weights * fit * (1 - fit) * lever, 0.1)
+        pulls = residuals / np.maximum(1 - rows.squares / rows.weights * variances * lever, 0.1)
         totals = np.zeros((2, 3))
         for total, amounts in zip(totals, (rows.weights, rows.squares), strict=True) if is_stated else ():
-            amounts = np.broadcast_to(amounts, len(pulls))
-            total[:] = amounts.sum(), *rows.sums(amounts * pulls)[0]
-        return rows.outcome, rows.slopes(fit), rows.sums(rows.squares * pulls * pulls), totals
+            total[:] = np.broadcast_to(amounts, len(pulls)).sum(), *rows.sums(pulls, amounts, 2)
+        spread = rows.sums(pulls * pulls, rows.squares, 3)[_SQUARE]
+        return rows.outcome, rows.slopes(residuals, variances), spread, totals
 
     outcomes, slopes, spreads, totals = map(np.array, zip(*_in_stretches(classes, sums), strict=True))
     spread = spreads.sum(0)
