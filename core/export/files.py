@@ -58,9 +58,10 @@ def writing(path: Path, inputs: Iterable[Path]) -> Iterator[BinaryIO]:
     check_destination(path, inputs)
     target = path.resolve()
     draft = target.with_name(f".sugarcube-{uuid.uuid4().hex}.part")
-    DRAFTS.add(draft)
+    DRAFTS[draft] = None
     try:
         with draft.open("xb") as file:
+            DRAFTS[draft] = file
             if target.exists():
                 shutil.copymode(target, draft)
             yield file

@@ -69,3 +69,17 @@ def test_a_file_that_is_opened_during_the_export_is_kept(write, monkeypatch):
     monkeypatch.setattr("pathlib.Path.replace", replace)
     assert "close it there" in refusal(*QUICK[1:], "--rows", held)
     assert (list(held.parent.iterdir()), held.read_text()) == ([held], "old")
+
+
+def test_stopping_in_the_middle_of_a_write_leaves_nothing(tmp_path):
+    script = """
+import pathlib, signal, sys
+import main
+from core.export.files import writing
+signal.signal(signal.SIGINT, main._stop)
+with writing(pathlib.Path(sys.argv[1]), ()) as file:
+    file.write(b"half")
+    signal.raise_signal(signal.SIGINT)
+"""
+    assert subprocess.run([sys.executable, "-c", script, tmp_path / "rows.csv"], cwd=ROOT).returncode == 130
+    assert not list(tmp_path.iterdir())
