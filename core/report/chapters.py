@@ -15,7 +15,7 @@ from core.metrics.calibration_check import Verdict, check_calibration
 from core.metrics.metric import Effort
 from core.report.main_table import main_metrics
 from core.results import comparisons, sheets
-from core.results.against_reference import usable_reference
+from core.results.against_reference import score_shift, usable_reference
 from core.results.amounts.coverage import has_intervals, intervals_sheet
 from core.results.over_time import Course, has_periods
 from core.results.presenting import metrics_to_compare, presenter
@@ -124,22 +124,24 @@ def _calibration(document: Document) -> Iterator[Chapter]:
 
 
 def _against_reference(document: Document) -> Iterator[Chapter]:
-    """The figures on both sides are in the main table. A column that moved is charted, and so are the scores then."""
+    """Both sides' figures are in the main table. If they changed, the scores and the top column get charts."""
     study = document.results.study
     if not (reference := usable_reference(study)):
         return
     verdicts = [_concluded(one) for one in document.against_reference() if one.concludes]
+    if len(study.models) == 1:  # The verdict names the reference itself.
+        verdicts = [replace(one, title="") for one in verdicts]
     (moved,) = document.what_moved()
     sheet, shifts = moved.sheets[0], drift_of(study).shifts
     if (more := len(sheet.entries) - MOST_COLUMNS_MOVED) > 0:
         rows, tips = sheet.entries[:MOST_COLUMNS_MOVED], sheet.tips[:MOST_COLUMNS_MOVED]
         sheet = replace(sheet, entries=rows, tips=tips, note=f"{sheet.note} {more:,} more moved less.".strip())
-    columns = [one.column for one in shifts if one.changed][:1]
-    columns[:0] = [one.column for one in shifts if columns and one.column == study.model.original]
+    own = score_shift(study, study.model)
+    columns = [one.column for one in (own, shifts[0]) if one and one.changed]
     picked = study.analysis.looks.drift_column
     columns += [found.name] if picked and (found := study.table.find(picked)) else []
     charts = [one for name in dict.fromkeys(columns) for one in _charts(study, "drift", drift_column=name)]
-    told = (_noted if charts else _concluded)(replace(moved, sheets=(sheet,)))
+    told = (_noted if charts or any(one.changed for one in shifts) else _concluded)(replace(moved, sheets=(sheet,)))
     yield Chapter(f"What moved since {reference.name}", [*verdicts, told], charts, leads=True)
 
 

@@ -1,6 +1,5 @@
 """What a reader who stops after the first page must know, with each thing said once."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -15,7 +14,7 @@ from core.metrics.probability import brier
 from core.metrics.regression import bias, percent_bias, r2
 from core.report.chapters import minds_calibration
 from core.report.main_table import main_metrics
-from core.report.procedure import _origin
+from core.report.procedure import cutoff_origin
 from core.results.amounts.pooling import pooling_notes
 from core.results.belonging import from_clusters
 from core.results.calibration import QUESTION, calibration_verdict
@@ -104,7 +103,7 @@ def _what_was_judged(results: Results) -> Iterator[str]:
         yield f"The rule was set on {set_on}, and is checked here unchanged."
     elif rule and not model.capacity:
         warning = " Its figures may be lower on new data." * study.is_flattered(model)
-        yield f"The cutoff was {_origin(study, model).text}.{warning}"
+        yield f"The cutoff was {cutoff_origin(study, model).text}.{warning}"
 
 
 def differing(own: Study, study: Study) -> str:
@@ -135,7 +134,7 @@ def _leading_figures(results: Results, told: str, decider: Metric | None) -> Ite
     unsaid = (decider, bias, percent_bias, *[r2] * bool(pooling_notes(study)))
     metrics = (one for one in presenter(study).leading if one.applies_to(study.evaluation) and one not in unsaid)
     for metric, result in results.figures(study.model, metrics).items():
-        if not re.search(rf"\b{re.escape(metric.label)} (is|rose|fell)\b[^.]*against", told):
+        if f"{label_of(metric, study.evaluation)} is " not in told:
             yield _figure(metric, result, study)
 
 
@@ -143,7 +142,7 @@ def _conclusions(sections: Sequence[Section], known: Sequence[str]) -> list[str]
     titles: dict[str, str] = {}
     for section in sections:
         titles.setdefault(" ".join(section.paragraphs[: section.concludes]), section.title)
-    return [f"{title}: {text}" for text, title in titles.items() if text and text not in known]
+    return [f"{title}: " * bool(title) + text for text, title in titles.items() if text and text not in known]
 
 
 def findings(results: Results, leading: Sequence[Section], others: Sequence[Section]) -> Section:

@@ -99,7 +99,7 @@ def _searched_rows(study: Study, model: Model, found: Search | Review, still_hol
     return rows + " under other payoffs or another prevalence," * (are_the_same and not still_holds)
 
 
-def _origin(study: Study, model: Model) -> Method:
+def cutoff_origin(study: Study, model: Model) -> Method:
     """How its cutoff was chosen, as the end of a sentence."""
     decision, goal = model.decision, study.analysis.goal
     assert decision
@@ -157,7 +157,7 @@ def _cutoffs(study: Study) -> Iterator[Method]:
         return
     by_origin: dict[Method, list[str]] = {}
     for model in models:
-        by_origin.setdefault(_origin(study, model), []).append(model.name)
+        by_origin.setdefault(cutoff_origin(study, model), []).append(model.name)
     for origin, names in by_origin.items():
         whose = f" of {listed(names, most=20)}" * (len(by_origin) > 1)
         subject = f"The cutoffs{whose} were" if len(names) > 1 else f"The cutoff{whose} was"
