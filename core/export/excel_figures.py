@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 
+from core.analysis.analysis import Topic
 from core.analysis.exhibits import study_behind
 from core.analysis.study import Study
 from core.document import Document, Section, course_section
@@ -20,9 +21,12 @@ from core.report.main_table import main_figures
 from core.report.methods import methods_paragraph
 from core.report.tables import TableKind
 from core.report.views import view_named
+from core.results.comparisons import changes_sheet, differences_sheet
+from core.results.contest import best_against_the_rest, has_rivals
 from core.results.figures import caveat
 from core.results.in_full import setting
 from core.results.over_time import Course, asked_course, has_periods
+from core.results.presenting import metrics_to_compare
 from core.results.results import Results
 from core.results.segments.table import key_to
 from core.results.segments.weak_spots import can_search
@@ -134,12 +138,17 @@ def _sheet_name(title: str, taken: set[str]) -> str:
 
 def _usual_sections(results: Results) -> list[Section]:
     """Where and when the model fails comes before the differences between models, and each model's details last."""
-    study, document = results.study, Document(results)
+    study, document = results.study, Document(results, (Topic.DIFFERENCES,))
     searches = results.effort is Effort.FULL and can_search(study)
     has_course = has_periods(study) and not asked_course(results)
     told = [*document.sections, *([course_section(Course(study, results.effort))] if has_course else ())]
     told += document.weak_spots() if searches and not results.with_weak_spots else ()
     names = [model.name for model in study.models]
+    pairs = best_against_the_rest(results, metrics_to_compare(results)) if has_rivals(study) else []
+    for pair in pairs:
+        tables = [differences_sheet(pair, study.evaluation, len(pairs) > 1)]
+        tables += [changes_sheet(pair, study.model.binary)] if pair.changes else []
+        told.append(Section(f"{pair.model} against {pair.baseline}", sheets=tuple(tables)))
     of_models = {*names, *(one.title for one in document.standing())}
     return sorted(told, key=lambda one: (one.title in names, {*one.title.split(" against ")} <= of_models))
 

@@ -8,6 +8,7 @@ from core.analysis.referring import drift_of
 from core.analysis.restating import probability_model
 from core.analysis.study import Study
 from core.charts.chart import KINDS, ChartKind
+from core.comparison.standing import deciding_metric
 from core.decisions.model import Model
 from core.document import Document, Section, course_section
 from core.evaluation.multiclass import Multiclass
@@ -17,6 +18,7 @@ from core.report.main_table import main_metrics
 from core.results import comparisons, sheets
 from core.results.against_reference import score_shift, usable_reference
 from core.results.amounts.coverage import has_intervals, intervals_sheet
+from core.results.contest import best_against_the_rest
 from core.results.over_time import Course, has_periods
 from core.results.presenting import metrics_to_compare, presenter
 from core.results.results import Results
@@ -84,24 +86,26 @@ def _performance(results: Results) -> Chapter:
     return Chapter("Right and wrong" if study.has_outcomes else "The scores", [Section("", (), tuple(tables))], charts)
 
 
-def _differences(results: Results) -> tuple[Sheet, ...]:
+def _differences(results: Results) -> Sheet:
     """Of two models, in each of the main figures. Of more, only in the one that decides."""
-    study, standing = results.study, results.standing(metrics_to_compare(results))
-    main = results.asked or [one for one in main_metrics(study) if one in metrics_to_compare(results)]
-    is_pair = len(study.models) == 2
-    found = results.comparisons(main if is_pair else [standing.metric] if standing else main[:1])
-    each = [comparisons.differences_sheet(one, study.evaluation, not is_pair) for one in found]
-    if is_pair:
-        return tuple(each)
+    study, offered = results.study, metrics_to_compare(results)
+    main = results.asked or [one for one in main_metrics(study) if one in offered]
+    if len(study.models) == 2:
+        return comparisons.differences_sheet(best_against_the_rest(results, main)[0], study.evaluation, False)
+    found = best_against_the_rest(results, [deciding_metric(study.models, offered) or main[0]])
+    twins = [{one.name, one.original} for one in study.models]
+    found = [one for one in found if {one.model, one.baseline} not in twins] or found
+    each = [comparisons.differences_sheet(one, study.evaluation, True) for one in found]
     rows = ((f"{one.model} minus {one.baseline}", *own.entries[0][1:]) for one, own in zip(found, each, strict=True))
     methods = tuple(method for one in each for method in one.methods)
     title, headers = f"Differences in {each[0].rows[0][0]}", ("Models", *each[0].headers[1:])
-    return (Sheet(headers, tuple(rows), tuple(one.tips[0] for one in each), title, methods, each[0].note),)
+    note = next((one.note for one in each if one.note), "")
+    return Sheet(headers, tuple(rows), tuple(one.tips[0] for one in each), title, methods, note)
 
 
 def _contest(document: Document) -> Chapter:
     skills = tuple(sheet for one in document.standing() for sheet in one.sheets)
-    return Chapter("The models compared", [Section("", (), (*_differences(document.results), *skills))])
+    return Chapter("The models compared", [Section("", (), (_differences(document.results), *skills))])
 
 
 def minds_calibration(model: Model) -> bool:

@@ -13,12 +13,13 @@ from core.metrics.metric import Effort, Estimate, Metric, Result
 from core.metrics.probability import brier
 from core.metrics.regression import bias, percent_bias, r2
 from core.report.chapters import minds_calibration
-from core.report.main_table import main_metrics
+from core.report.main_table import leading_metrics, main_metrics
 from core.report.procedure import cutoff_origin
 from core.results.amounts.pooling import pooling_notes
 from core.results.belonging import from_clusters
 from core.results.calibration import QUESTION, calibration_verdict
 from core.results.comparisons import p_text, standing_verdict, unalike_texts
+from core.results.contest import best_against_the_rest
 from core.results.figures import interval_text, label_of, positive_in_words, value_text
 from core.results.in_full import rule_of
 from core.results.presenting import metrics_to_compare, presenter
@@ -62,11 +63,8 @@ def _best(found: Standing, results: Results) -> str:
     text = " ".join((*unalike, standing_verdict(found, study), f"{label_of(metric, study.evaluation)} is "))
     text += joined(values, 4)
     if len(study.models) == 2 and not found.same:
-        (pair,) = results.comparisons([metric])
-        difference = pair.differences[metric]
+        difference = best_against_the_rest(results, [metric])[0].differences[metric]
         if isinstance(gap := difference.result, Estimate) and gap.interval and gap.p_value is not None:
-            if found.best == pair.baseline:
-                gap = replace(gap, value=-gap.value, low=-gap.interval[1], high=-gap.interval[0])
             p = p_text(difference, difference.p_value_holm or 0)
             text += ", a difference of {} (95% interval {}, ".format(*gap_entries(metric, gap))
             text += f"p {'= ' * p[0].isdigit()}{p})"
@@ -132,7 +130,7 @@ def _leading_figures(results: Results, told: str, decider: Metric | None) -> Ite
     """Without those that another finding gives, and without an R² that misleads."""
     study = results.study
     unsaid = (decider, bias, percent_bias, *[r2] * bool(pooling_notes(study)))
-    metrics = (one for one in presenter(study).leading if one.applies_to(study.evaluation) and one not in unsaid)
+    metrics = (one for one in leading_metrics(study) if one.applies_to(study.evaluation) and one not in unsaid)
     for metric, result in results.figures(study.model, metrics).items():
         if f"{label_of(metric, study.evaluation)} is " not in told:
             yield _figure(metric, result, study)

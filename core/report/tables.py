@@ -16,6 +16,7 @@ from core.results.amounts.coverage import has_intervals, intervals_sheet
 from core.results.amounts.skill import has_skills, skill_sheet
 from core.results.calibration import CALIBRATION_METRICS, QUESTION, VERDICT_METHOD, calibration_verdict
 from core.results.comparisons import changes_sheet, differences_sheet, swap_text
+from core.results.contest import best_against_the_rest
 from core.results.fits import coefficients_sheet, equation, fits_sheet
 from core.results.in_full import rows_setting, setting
 from core.results.over_time import Course, has_periods
@@ -103,14 +104,14 @@ def _calibration(results: Results) -> list[Section]:
 
 def _differences(results: Results) -> list[Section]:
     study = results.study
-    found = results.comparisons(comparable_metrics(study))
+    found = best_against_the_rest(results, comparable_metrics(study))
     tables = tuple(differences_sheet(one, study.evaluation, len(found) > 1) for one in found)
     return [*Document(results).standing(), Section("", sheets=tables)]
 
 
 def _changes(results: Results) -> list[Section]:
     binary = results.study.model.binary
-    found = results.comparisons(())
+    found = best_against_the_rest(results, comparable_metrics(results.study)[:1])
     return [Section("", (swap_text(one, binary),), (changes_sheet(one, binary),)) for one in found]
 
 

@@ -115,3 +115,9 @@ def contest_of(results: Results, metrics: Sequence[Metric] = ()) -> Contest | No
     is_mended = any(one.recalibrated and one.original == found.best for one in ranked)
     comparisons = leads(ranked, study.models, metrics or results.asked or few_metrics(study), study.ways)
     return Contest(found, comparisons, "" if is_mended else _caution(ranked[0]))
+
+
+def best_against_the_rest(results: Results, metrics: Sequence[Metric]) -> list[Comparison]:
+    """Without tests there is no best, so then each is held against the first."""
+    contest = contest_of(results, metrics)
+    return contest.comparisons if contest else results.comparisons(metrics)
