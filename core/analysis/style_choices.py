@@ -83,5 +83,7 @@ STYLE_CHOICES = [
     _style(
         "chart-name", "names", forms.PairList("OURS=YOURS"), "rename an axis, a model or a legend's entry; repeatable"
     ),
-    _style("panels", "panels", _PanelsForm("CHART,CHART", ()), "the charts of one figure, which is the chart “panels”"),
+    _style(
+        "panels", "panels", _PanelsForm("CHART,CHART", ()), "the charts of one picture, which is the chart “panels”"
+    ),
 ]

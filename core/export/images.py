@@ -170,7 +170,7 @@ def figure_of(
 ) -> Image:
     """In the study's own style, unless another is given."""
     if len(kinds) > MOST_PANELS:
-        raise InputError(f"A figure can have up to {MOST_PANELS} panels.")
+        raise InputError(f"A chart can have up to {MOST_PANELS} panels.")
     return image_of([Subject(kind, study, effort) for kind in kinds], style or study.analysis.looks.style, image_format)
 
 

@@ -83,7 +83,9 @@ def _performance(results: Results) -> Chapter:
     else:
         charts = _charts(study, "fit-line", "forecast") or _charts(study, "actual-predicted", "residuals")
         tables = [intervals_sheet(results)] if has_intervals(study) else []
-    return Chapter("Right and wrong" if study.has_outcomes else "The scores", [Section("", (), tuple(tables))], charts)
+    return Chapter(
+        "Predictions and outcomes" if study.has_outcomes else "The scores", [Section("", (), tuple(tables))], charts
+    )
 
 
 def _differences(results: Results) -> Sheet:

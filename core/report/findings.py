@@ -13,7 +13,7 @@ from core.metrics.metric import Effort, Estimate, Metric, Result
 from core.metrics.probability import brier
 from core.metrics.regression import bias, percent_bias, r2
 from core.report.chapters import minds_calibration
-from core.report.main_table import leading_metrics, main_metrics
+from core.report.main_table import main_metrics
 from core.report.procedure import cutoff_origin
 from core.results.amounts.pooling import pooling_notes
 from core.results.belonging import from_clusters
@@ -130,7 +130,11 @@ def _leading_figures(results: Results, told: str, decider: Metric | None) -> Ite
     """Without those that another finding gives, and without an R² that misleads."""
     study = results.study
     unsaid = (decider, bias, percent_bias, *[r2] * bool(pooling_notes(study)))
-    metrics = (one for one in leading_metrics(study) if one.applies_to(study.evaluation) and one not in unsaid)
+    metrics = (
+        one
+        for one in presenter(study).leading(study.evaluation)
+        if one.applies_to(study.evaluation) and one not in unsaid
+    )
     for metric, result in results.figures(study.model, metrics).items():
         if f"{label_of(metric, study.evaluation)} is " not in told:
             yield _figure(metric, result, study)

@@ -49,13 +49,6 @@ def _further_metrics(study: Study) -> Iterator[Metric]:
         yield actual_rate
 
 
-def leading_metrics(study: Study) -> list[Metric]:
-    """Those that the findings put into words."""
-    own = presenter(study)
-    headlines = [one for one in own.headlines_for(study.evaluation) if one is not counts.value]
-    return [*headlines[:2], *own.most_telling[:1]]
-
-
 def main_metrics(study: Study) -> list[Metric]:
     own = presenter(study)
     usual = (*own.headlines_for(study.evaluation), *own.also_reported)
@@ -90,7 +83,7 @@ def main_figures(results: Results) -> Sheet:
     study = results.study
     asked = results.asked or main_metrics(study)
     figures = [results.figures(model, asked) for model in study.models]
-    leading = leading_metrics(study)
+    leading = presenter(study).leading(study.evaluation)
     shown = [one for one in asked if one in leading or any(isinstance(own[one], Estimate) for own in figures)]
     rule = ("Rule" if study.analysis.top else "Cutoff", *map(rule_of, study.models))
     first: list[tuple[Entry, ...]] = [rule] if study.scored_models else []

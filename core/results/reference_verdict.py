@@ -36,7 +36,8 @@ def _quality_text(found: list[Movement], model: Model, study: Study) -> str:
     alike = by_words((gini, ks), ()) if first.metric in (roc_auc, gini, ks) else ()
     told = [one for one in others if one.metric in alike]
     if first.verdict != "worse":
-        told += [one for one in others if one.metric in presenter(study).leading and one.verdict == "worse"]
+        leading = presenter(study).leading(model.evaluation)
+        told += [one for one in others if one.metric in leading and one.verdict == "worse"]
     for one in told:
         verdict = f": {one.verdict}" * (one.verdict != first.verdict)
         text += " {} is {}, against {}{}.".format(label_of(one.metric, model.evaluation), *_now_and_then(one), verdict)

@@ -1,4 +1,4 @@
-"""The export dialog's two forms: how a figure looks, and what it says. Each hands over edits of a `Style`."""
+"""The export dialog's two forms: how a chart looks, and what it says. Each hands over edits of a `Style`."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ Edited = Callable[[Callable[[Style], Style]], object]
 
 _UNITS = {"mm": Unit.MILLIMETRES, "inches": Unit.INCHES, "pixels": Unit.PIXELS}
 _LEGENDS = {"Below": Legend.BELOW, "On the right": Legend.RIGHT, "Inside": Legend.INSIDE, "None": Legend.NONE}
-_PARTS = {"cutoff": "Cutoff", "intervals": "Interval bands", "grid": "Grid", "headings": "Automatic titles"}
+_PARTS = {"headings": "Automatic titles", "grid": "Grid", "cutoff": "Cutoff", "intervals": "Interval bands"}
 
 
 def _optional_box(name: str, high: float) -> NumberBox:
@@ -48,7 +48,7 @@ class LookForm(QWidget):
             tick = self._parts[field] = configured(QCheckBox(text), objectName=f"show-{field}")
             tick.clicked.connect(lambda _=False, field=field, tick=tick: self._set(field, tick.isChecked()))
             parts.addWidget(tick, *divmod(place, 2))
-        form = QFormLayout(self)
+        form = self._form = QFormLayout(self)
         form.addRow("Size", row(self._width, "×", self._height, (self._unit, 1)))
         form.addRow("Resolution", row(self._dpi, "dots per inch", STRETCH))
         form.addRow("F&ont", self._font)
@@ -83,9 +83,11 @@ class LookForm(QWidget):
         for field, tick in self._parts.items():
             tick.setChecked(getattr(style, field))
 
-    def show_parts(self, has_cutoff: bool, has_intervals: bool) -> None:
-        self._parts["cutoff"].setEnabled(has_cutoff)
-        self._parts["intervals"].setEnabled(has_intervals)
+    def show_parts(self, has_cutoff: bool, has_intervals: bool, has_legend: bool) -> None:
+        """Only what the chart has is offered."""
+        self._parts["cutoff"].setVisible(has_cutoff)
+        self._parts["intervals"].setVisible(has_intervals)
+        self._form.setRowVisible(self._legend, has_legend)
 
 
 def _with_text(style: Style, field: str, key: str, ours: str, text: str) -> Style:

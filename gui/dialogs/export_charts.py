@@ -253,8 +253,10 @@ class ExportCharts(Dialog):
         self._about.setText(self._described(image) if isinstance(image, Image) else without_flags(str(image)))
         if not self._is_stale:
             self._allow(isinstance(image, Image))
-        parts = {part for kind in kinds if kind in self._subjects for part in self._subjects[kind].parts}
-        self._look.show_parts(Part.CUTOFF in parts, Part.INTERVAL in parts)
+        subjects = [self._subjects[kind] for kind in kinds if kind in self._subjects]
+        parts = {part for subject in subjects for part in subject.parts}
+        has_legend = any(subject.in_our_words(self._style).entries for subject in subjects)
+        self._look.show_parts(Part.CUTOFF in parts, Part.INTERVAL in parts, has_legend)
         if subject := self._subjects.get(self._texts_of.value):
             self._texts.show_panel(subject.in_our_words(self._style), self._style)
         if self._is_stale:

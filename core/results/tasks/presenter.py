@@ -7,6 +7,7 @@ from core.citing import Method
 from core.decisions.model import Model
 from core.evaluation.base import Evaluation
 from core.metrics.catalog import metrics_for
+from core.metrics.counts import value
 from core.metrics.metric import Effort, Estimate, Metric, Result
 from core.results.figures import caveat
 from core.results.note import Note
@@ -37,10 +38,12 @@ class Presenter(ABC):
     @abstractmethod
     def headlines(self) -> tuple[Metric, ...]: ...
 
-    @property
-    def leading(self) -> tuple[Metric, ...]:
+    def leading(self, evaluation: Evaluation) -> tuple[Metric, ...]:
         """Those that a report's findings put into words."""
-        return (*self.headlines[:2], *self.most_telling[:1])
+        headlines = [
+            one for one in self.headlines_for(evaluation) if one is not value
+        ]  # Money has a verdict of its own.
+        return (*headlines[:2], *self.most_telling[:1])
 
     def headlines_for(self, evaluation: Evaluation) -> tuple[Metric, ...]:
         """The usual headlines, unless these rows call for others."""
