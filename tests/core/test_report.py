@@ -116,20 +116,20 @@ def test_a_report_is_not_written_under_another_format_s_name(tmp_path):
 @pytest.mark.parametrize(
     ("flags", "authors", "phrase"),
     [
-        (WEAK_ONLY, "Wilson DeLong Tibshirani", "left at the default."),
-        ((*WEAK_ONLY, "--cutoff", "0.3"), "Wilson DeLong Tibshirani", "score ≥ 0.3. The cutoff was set by the analyst"),
+        (WEAK_ONLY, "Wilson DeLong", "left at the default."),
+        ((*WEAK_ONLY, "--cutoff", "0.3"), "Wilson DeLong", "score ≥ 0.3. The cutoff was set by the analyst"),
         ((*WEAK_ONLY, "--maximize", "balanced_accuracy"), "Wilson DeLong Tibshirani Youden", "on the same rows"),
         ((*WEAK_ONLY, "--maximize", "f1", "--tune-on", "half=0"), "Wilson DeLong Tibshirani", "200 rows where “half”"),
-        ((*WEAK_ONLY, "--cluster", "ward"), "Wilson DeLong Tibshirani Obuchowski Korn", "50 clusters in “ward”"),
+        ((*WEAK_ONLY, "--cluster", "ward"), "Wilson DeLong Obuchowski Korn", "50 clusters in “ward”"),
         (
             (*WEAK_ONLY, "--maximize", "precision", "--require", "recall>=0.8", "--confidence", "0.9"),
-            "Wilson DeLong Tibshirani",
+            "Wilson DeLong",
             "90% confidence. That confidence came from an exact binomial bound",
         ),
-        ((*WEAK_ONLY, "--weight", "w"), "Wilson DeLong Tibshirani Korn", "sampling weights in “w”"),
+        ((*WEAK_ONLY, "--weight", "w"), "Wilson DeLong Korn", "sampling weights in “w”"),
         ((*WEAK_ONLY, "--prevalence", "2%"), "Wilson DeLong Tibshirani", "for recall and specificity by Wilson"),
-        ((*BOTH, "--match", "recall"), "Wilson DeLong Tibshirani", "“strong” was set to match the recall of “weak”"),
-        ((*BOTH, "--recalibrate", "weak=isotonic"), "Wilson DeLong Tibshirani Holm Hall", "judged by cross-fitting"),
+        ((*BOTH, "--match", "recall"), "Wilson DeLong", "“strong” was set to match the recall of “weak”"),
+        ((*BOTH, "--recalibrate", "weak=isotonic"), "Wilson DeLong Holm Hall", "judged by cross-fitting"),
     ],
 )
 def test_the_methods_follow_the_choices(write, flags, authors, phrase):
