@@ -87,6 +87,11 @@ def _curve_name(study: Study, model: Model, area: Metric) -> str:
     return shortened(model.name) if len(study.models) > 1 else area.label
 
 
+def _sign(model: Model) -> str:
+    """Models on one chart may point opposite ways."""
+    return "" if model.capacity or np.isnan(model.cutoff) else "≤ " if model.columns.lower_is_positive else "≥ "
+
+
 def _areas(study: Study, area: Metric, short: str, effort: Effort) -> LegendFigures:
     """Each curve's area with its interval."""
     texts, has_intervals, are_several = {}, False, len(study.models) > 1
@@ -97,7 +102,7 @@ def _areas(study: Study, area: Metric, short: str, effort: Effort) -> LegendFigu
         bracket = f" ({'95% CI ' * (not are_several)}{interval})" * bool(interval)
         texts[_curve_name(study, model, area)] = f"{':' * are_several} {value_text(area, found)}{bracket}"
     cutoffs = {
-        _curve_name(study, model, area): shown_rule(model.rule, model.binary)
+        _curve_name(study, model, area): _sign(model) + shown_rule(model.rule, model.binary)
         for model in study.scored_models * are_several
     }
     heading = f"{short}{' (95% CI)' * has_intervals}" * are_several
