@@ -110,8 +110,8 @@ def fixed_caption(caption: str) -> Callable[[Study, Effort], Live]:
 class ChartKind:
     """`needs` says what the chart is drawn from, for a study that it does not apply to.
 
-    `quick` says that it is built at once, however many rows the study has. The report names its `methods`.
-    With a `model`, it is a panel of that model alone.
+    `quick` says that it is built at once, however many rows the study has. The report names its `methods`, and
+    its `band_methods` where intervals are drawn. With a `model`, it is a panel of that model alone.
     """
 
     name: str
@@ -121,6 +121,7 @@ class ChartKind:
     build: Callable[[Study], Chart]
     quick: Callable[[Study], object]
     methods: tuple[Method, ...] = ()
+    band_methods: tuple[Method, ...] = ()
     model: str = ""
 
     @property
@@ -138,9 +139,10 @@ def chart(
     applies: Callable[[Study], object],
     quick: Callable[[Study], object] = lambda study: False,
     methods: tuple[Method, ...] = (),
+    band_methods: tuple[Method, ...] = (),
 ) -> Callable[[Callable[[Study], Chart]], ChartKind]:
     def register(build: Callable[[Study], Chart]) -> ChartKind:
-        KINDS[name] = ChartKind(name, title, needs, applies, build, quick, methods)
+        KINDS[name] = ChartKind(name, title, needs, applies, build, quick, methods, band_methods)
         return KINDS[name]
 
     return register

@@ -185,7 +185,7 @@ def _bands(study: Study, effort: Effort, inks: dict[str, Ink]) -> list[Layer]:
     ]
 
 
-@chart("roc", "ROC curve", BOTH_CLASSES, has_both_classes, methods=(BAND_METHOD,))
+@chart("roc", "ROC curve", BOTH_CLASSES, has_both_classes, band_methods=(BAND_METHOD,))
 @for_viewport
 def roc(study: Study, view: Viewport | None) -> Chart:
     chance = Strokes(0, 0, 1, 1, label="Chance", dashed=True)

@@ -156,7 +156,8 @@ class Report:
             return
         self.drawn |= keys
         caption = caption_of(kinds, study)
-        self.told += [Section(kind.title, methods=kind.methods) for kind in kinds]
+        has_bands = self.effort is Effort.FULL and analysis.looks.style.intervals
+        self.told += [Section(kind.title, methods=kind.methods + kind.band_methods * has_bands) for kind in kinds]
         self.blocks.append(
             Picture(self._next(Picture), self.names.in_text(caption), kinds, without_title(kinds, study))
         )

@@ -17,7 +17,7 @@ from core.report.main_table import main_metrics
 from core.report.procedure import cutoff_origin
 from core.results.amounts.pooling import pooling_notes
 from core.results.belonging import from_clusters
-from core.results.calibration import QUESTION, calibration_verdict
+from core.results.calibration import calibration_verdict
 from core.results.comparisons import p_text, standing_verdict, unalike_texts
 from core.results.contest import best_against_the_rest
 from core.results.figures import interval_text, label_of, positive_in_words, value_text
@@ -166,7 +166,7 @@ def findings(results: Results, leading: Sequence[Section], others: Sequence[Sect
     texts += [_biases(results), *(note.text for note in pooling_notes(study) if r2 in main_metrics(study))]
     texts += [cautions.floor_caution(study, model)] if model.follows_goal and in_depth else []
     texts += [*own.rule_verdicts(model), floor_verdict(study, model, results.effort)]
-    named, judges = f"Do the probabilities of {quoted(model.name)} hold?", in_depth and minds_calibration(model)
-    texts += [text.replace(QUESTION, named) if len(study.models) > 1 else text for text in own.verdicts(model, judges)]
+    whose, judges = f"{quoted(model.name)}: " * (len(study.models) > 1), in_depth and minds_calibration(model)
+    texts += [whose + text for text in own.verdicts(model, judges)]
     methods = (*(standing.methods if standing else ()), *own.verdict_methods(model, judges))
     return Section("Findings", tuple(filter(None, dict.fromkeys((*texts, *last)))), methods=methods)

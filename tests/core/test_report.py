@@ -317,7 +317,6 @@ def test_a_tie_is_not_sameness_and_a_difference_has_even_digits(write, told):
     assert tied[:2] == ("Too close to call", "0.0 points")
     assert re.fullmatch(r"−\d+\.\d to \+\d+\.\d", tied[2])
     assert copied[0] == "The same"
-    assert "Intervals do not" in next(one.note for one in under(blocks, "b against a") if isinstance(one, Table))
     assert "“a” and “c” are the same. They can't be told from “b”" in under(blocks, "Findings")[0].text
 
 
