@@ -2,8 +2,10 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.charts import by_cutoff, curves, misses, regression
+from core.analysis.study import Study
+from core.charts import by_cutoff, curves, intervals, misses, regression
 from core.results.leads import ranking_lead
+from gui.pages.overview import UnlessInterval
 from gui.pages.page import Page, Panes, led
 from gui.panes.chart_pane import ChartPane
 from gui.session import Session
@@ -14,9 +16,21 @@ def _curves(session: Session) -> QWidget:
     return led(session, "curves-lead", lambda study: ranking_lead(study) if study.scored else "", panes)
 
 
+class _BesideInterval(ChartPane):
+    """Takes in the chart that a prediction interval has pushed off the Overview."""
+
+    def applies(self, study: Study) -> object:
+        return super().applies(study) and intervals.has_interval(study)
+
+
 def _residuals(session: Session) -> QWidget:
-    kinds = (regression.residuals, misses.residual_histogram, misses.normal_quantiles, regression.sums_of_squares)
-    return Panes(session, "residuals", *((ChartPane(session, kind), 25) for kind in kinds))
+    panes = (
+        _BesideInterval(session, regression.residuals, "residuals-beside-interval"),
+        ChartPane(session, misses.residual_histogram),
+        ChartPane(session, misses.normal_quantiles),
+        UnlessInterval(session, regression.sums_of_squares),
+    )
+    return Panes(session, "residual-charts", *((pane, 33) for pane in panes))
 
 
 CURVES = Page("Curves", lambda state: state.study and curves.roc.applies(state.study), _curves)

@@ -75,7 +75,7 @@ def _build(session: Session) -> QWidget:
         (LeadingCurve(session, curves.roc, "overview-roc"), 38),
         (ScoresInstead(session, by_cutoff.scores, "overview-scores"), 50),
         (ChartPane(session, regression.actual_predicted), 36),
-        (UnlessInterval(session, regression.residuals, "overview-residuals"), 35),
+        (UnlessInterval(session, regression.residuals), 35),
         (ChartPane(session, intervals.prediction_interval), 35),
         (figures, 29),
         (NoOutcomes(session), 29),

@@ -161,7 +161,7 @@ def exploring(app, folder):
     found |= on("Overview", "actual-predicted", point=lambda: (100, 100))
     found |= on("Residuals", "residual-histogram", "normal-quantiles", point=lambda: (0, 0))
     found["colouring"] = longest_freeze(app, lambda: app.session.edit(choices.COLOUR_BY.to("region")))
-    found |= on("Residuals", "residuals", point=lambda: (100, 0))
+    found |= on("Overview", "residuals", point=lambda: (100, 0))
     found["selecting all"] = longest_freeze(app, app["rows"].selectAll)
     found["filling the window"] = longest_freeze(app, app["residuals"].toggle_filling)
     return found | {"filled": longest_freeze(app, partial(explore, "filled", lambda: (100, 0)))}

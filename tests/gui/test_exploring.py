@@ -107,8 +107,10 @@ def test_rows_that_are_selected_in_a_sorted_table_light_up_on_every_tab(shops):
     shops["rows"].selectRow(1)
     row = SHOPS.iloc[38]
     assert lit(shops["actual-predicted"]) == [(200, row.actual)]
-    shops.tab("Residuals")
     assert lit(shops["residuals"]) == [(200, row.actual - 200)]
+    shops.tab("Residuals")
+    assert [height for _, height in lit(shops["normal-quantiles"])] == [row.actual - 200]
+    shops.tab("Overview")
     shops["rows"].clearSelection()
     assert legend(shops["residuals"]) == ["No error"]
 

@@ -28,7 +28,8 @@ def test_a_cosmetic_choice_keeps_the_table_s_place_and_selection(app, write):
     rows.selectRow(150)
     rows.verticalScrollBar().setValue(148)
     app.tab("Segments")
-    for name, text in (("segment", "zone"), ("segment-metric", "Precision"), ("prediction", "score_new")):
+    app.break_down("zone")
+    for name, text in (("segment-metric", "Precision"), ("prediction", "score_new")):
         app.pick(name, text)
         assert (rows.verticalScrollBar().value(), [one.row() for one in rows.selectionModel().selectedRows()]) == (
             148,

@@ -136,7 +136,7 @@ def weak_spots_verdict(found: WeakSpots, study: Study) -> str:
         return "Without outcomes, nothing says where the model is weak. Pick a column to see its predictions by group."
     if not found.columns:
         return "There is no column to search for weak spots, such as a region, an age or a date."
-    return f"No weak spot was found. Going by {listed(found.columns, 3)}, no group of rows is clearly served worse."
+    return f"No weak spot was found in {listed(found.columns, 3, 'or')}."
 
 
 def _streaky_time(study: Study) -> str | None:
