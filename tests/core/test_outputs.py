@@ -66,6 +66,7 @@ def test_every_chart_exports_with_its_title_as_text(write, tmp_path):
             "actual-predicted residuals residual-histogram normal-quantiles sums-of-squares errors fit-line"
         ),
         ("evaluate", SAMPLES / "digits.csv"): "class-recall",
+        ("evaluate", weeks): "by-model",
         ("evaluate", SAMPLES / "payments.csv", "--reference-rows", "Date=2026-Q1"): "over-time drift",
         ("evaluate", SAMPLES / "advertising.csv", "--time", "Market ID"): "forecast",
         ("evaluate", weeks, "--reference-rows", "product=product 0"): "prediction-interval forecast over-time drift",

@@ -55,6 +55,7 @@ def test_no_command_leaves_out_another_targets_cutoff(app, write):
 def test_dropped_files_are_compared_and_do_not_follow_to_other_data(app, write):
     own = {"boost": one_model(FIRST), "forest": one_model(SECOND)[::-1]}
     drop(app, *(write(frame.to_csv(index=False), f"{name}.csv") for name, frame in own.items()))
+    app.tab("Overview")
     app.pick("prediction", "forest")
     app.type("cutoff", "0.3")
     assert app.counts == counts(ACTUAL, SECOND >= 0.3)
