@@ -224,7 +224,8 @@ def word_bytes(blocks: Sequence[Block], images: dict[Picture, list[Image]]) -> b
             paragraph = document.add_paragraph(_legal(block.text), STYLES[block.role])
             if isinstance(before, Table) and not before.note and block.role is not Role.HEADING:
                 paragraph.paragraph_format.space_before = Pt(8)
-            if isinstance(after, Picture) or (block.role is Role.PLAIN and isinstance(after, Table)):
+            leads_in = isinstance(after, Table) or (isinstance(after, Text) and after.role is Role.CODE)
+            if isinstance(after, Picture) or (block.role is Role.PLAIN and leads_in):
                 paragraph.paragraph_format.keep_with_next = True
     document.save(file)
     return file.getvalue()

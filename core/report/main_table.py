@@ -20,8 +20,12 @@ from core.results.results import Results
 from core.results.rules.second_cutoff import second_figure_rows
 from core.results.sheet import Entry, Figure, Sheet
 from core.wording import capitalised
-from core.words import by_words
+from core.words import by_words, worded
 
+_FLAGS_OTHERWISE = (
+    "The share flagged has changed, which by itself moves {recall} and specificity, and makes the model no better or "
+    "worse."
+)
 _LIKELIHOOD_RATIOS = (counts.positive_likelihood_ratio, counts.negative_likelihood_ratio)
 
 
@@ -75,6 +79,8 @@ def _beside_reference(sheet: Sheet, results: Results, metrics: list[Metric | Non
     headers = (*sheet.headers[:at], *names, "Change", *sheet.headers[at + 1 :])
     in_full = movements_sheet(movements, study.model, results.effort)
     note = in_full.note * any(one.is_doubtful for one in movements if one.metric in metrics)
+    if verdicts.get(counts.flagged_share) in ("Higher", "Lower"):
+        note = f"{worded(_FLAGS_OTHERWISE)} {note}".strip()
     return replace(sheet, headers=headers, entries=tuple(rows), methods=in_full.methods, note=note)
 
 

@@ -31,22 +31,27 @@ def _inline(label: str) -> str:
 
 @dataclass
 class _Uses:
-    """Each method, with the labels of the figures that it served."""
+    """Each method, with the labels of the figures that it served, and where if another served them elsewhere."""
 
-    labels: dict[Method, dict[str, None]] = field(default_factory=dict)
+    labels: dict[Method, dict[str, str]] = field(default_factory=dict)
 
     def add(self, method: Method, label: str, place: str = "") -> None:
-        """A figure that another method has served is told apart by its `place`."""
         own, label = Method(method.text, method.references, method.after), lowered(_inline(label))
         is_taken = any(label in labels for other, labels in self.labels.items() if other != own)
-        self.labels.setdefault(own, {})[label + f" in {quoted(place)}" * bool(is_taken and place)] = None
+        self.labels.setdefault(own, {}).setdefault(label, place * is_taken)
+
+    def _served(self, method: Method) -> str:
+        by_place: dict[str, list[str]] = {}
+        for label, place in self.labels[method].items():
+            by_place.setdefault(place, []).append(label)
+        return ", and for ".join(joined(own) + f" (in {quoted(at)})" * bool(at) for at, own in by_place.items())
 
     def __str__(self) -> str:
         busy = [method for method, labels in list(self.labels.items())[1:] if len(labels) > MOST_LISTED]
         last = max(busy, key=lambda method: len(self.labels[method]), default=None)
         parts, afters = [], set[str]()
         for method in sorted(self.labels, key=lambda one: one == last):
-            figures = "the other figures" if method == last else joined(self.labels[method])
+            figures = "the other figures" if method == last else self._served(method)
             is_again = method.after in afters and len(method.after) > len(_AS_BEFORE)
             parts.append(f"for {figures} by {replace(method, after=_AS_BEFORE) if is_again else method}")
             afters.add(method.after)

@@ -80,6 +80,7 @@ def test_the_reference_stands_by_its_name_beside_these_rows(csv, tmp_path):
     *sides, verdict = rows_of(under(blocks, "Findings"))["Share flagged"]
     assert [side.split()[-1] for side in sides] == [f"[{(one.score >= 0.3).sum()}/600]" for one in (MARCH, APRIL)]
     assert verdict == "Higher"
+    assert "by itself moves recall" in first.note
     assert "The rule was set on march.csv" in findings(blocks)
 
 
