@@ -1,4 +1,4 @@
-; Installs Sugarcube for one user. scripts/package defines VERSION and OUTPUT.
+; Installs Sugarcube for one user. scripts/package defines VERSION.
 ; The chosen folder gets only three entries, each with Sugarcube in its name, so it may hold other things too.
 Target amd64-unicode
 RequestExecutionLevel user
@@ -21,7 +21,7 @@ AllowSkipFiles off
 !define /math LONGEST_FOLDER 258 - ${LONGEST_NAME}
 
 Name Sugarcube
-OutFile "${OUTPUT}"
+OutFile setup.exe
 BrandingText "Sugarcube ${VERSION}"
 InstallDir "$LOCALAPPDATA\Programs\Sugarcube"
 InstallDirRegKey HKCU "${APP_KEY}" InstallLocation
