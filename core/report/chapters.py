@@ -132,7 +132,7 @@ def _calibration(document: Document) -> Iterator[Chapter]:
 def _against_reference(document: Document) -> Iterator[Chapter]:
     """Both sides' figures are in the main table. If they changed, the scores and the top column get charts."""
     study = document.results.study
-    if not (reference := usable_reference(study)):
+    if not usable_reference(study):
         return
     verdicts = [_concluded(one) for one in document.against_reference() if one.concludes]
     if len(study.models) == 1:  # The verdict names the reference itself.
@@ -148,7 +148,7 @@ def _against_reference(document: Document) -> Iterator[Chapter]:
     columns += [found.name] if picked and (found := study.table.find(picked)) else []
     charts = [one for name in dict.fromkeys(columns) for one in _charts(study, "drift", drift_column=name)]
     told = (_noted if charts or any(one.changed for one in shifts) else _concluded)(replace(moved, sheets=(sheet,)))
-    yield Chapter(f"What moved since {reference.name}", [*verdicts, told], charts, leads=True)
+    yield Chapter(moved.title, [*verdicts, told], charts, leads=True)
 
 
 def _over_time(results: Results) -> Iterator[Chapter]:
