@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from core.analysis.analysis import Analysis
+from core.analysis.analysis import EXTRA_TOPICS, Analysis, Topic
 from core.analysis.carrying import carried
 from core.analysis.first_rules import check_cutoff
 from core.analysis.locations import UnknownServers, located_path, servers_of, written_path
@@ -22,8 +22,8 @@ from core.reading.table import Fingerprint
 from core.wording import quoted
 
 FORMAT = "sugarcube analysis"
-# Version 3 only adds fields with defaults, so version 2 is read in the same way.
-FORMAT_VERSION = 3
+# Versions 3 and 4 only add fields with defaults, so those from 2 on are read in the same way.
+FORMAT_VERSION = 4
 SUFFIX = ".sugarcube"
 LARGEST_BYTES = 16 << 20
 
@@ -135,6 +135,13 @@ def _check(analysis: Analysis, name: str) -> None:
             raise InputError(f"{name}: the cutoff of {quoted(decision.model)} is on another scale than its scores.")
 
 
+def _with_its_full_report(analysis: Analysis) -> Analysis:
+    """Up to version 3, a report had every part that was not omitted."""
+    looks, part_of = analysis.looks, {Topic.ALL_CHARTS: Topic.CHARTS, Topic.SQL: Topic.RULE}
+    included = tuple(topic for topic in EXTRA_TOPICS if part_of.get(topic, topic) not in looks.omitted)
+    return replace(analysis, looks=replace(looks, included=included))
+
+
 def read_saved(path: Path, servers: Collection[str] | None = ()) -> Saved | Version1:
     """Version 1 did not hold the whole rule, so it has yet to be `migrated`.
 
@@ -158,4 +165,4 @@ def read_saved(path: Path, servers: Collection[str] | None = ()) -> Saved | Vers
         raise InputError(f"{path.name} can't be opened: {error.strerror}.") from None
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise InputError(f"{path.name} is damaged, and can't be opened as a saved analysis ({error}).") from None
-    return saved
+    return saved if version >= 4 else replace(saved, analysis=_with_its_full_report(saved.analysis))

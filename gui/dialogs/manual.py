@@ -1,10 +1,11 @@
 """The manual, read inside the app."""
 
+import re
 from importlib import resources
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from gui.dialogs.basic import Dialog
@@ -20,7 +21,24 @@ def manual_folder() -> Path:
     return packaged if packaged.is_dir() else packaged.parent.parent / "docs"
 
 
+def _anchor_of(heading: str) -> str:
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
 class _Browser(QTextBrowser):
+    def doSetSource(
+        self, name: QUrl | str, type: QTextDocument.ResourceType = QTextDocument.ResourceType.UnknownResource
+    ) -> None:
+        """Qt gives the headings of Markdown no anchors, so links to them would lead nowhere."""
+        super().doSetSource(name, type)
+        wanted, block = QUrl(name).fragment(), self.document().begin()
+        while wanted and block.isValid():
+            if block.blockFormat().headingLevel() and _anchor_of(block.text()) == wanted:
+                self.moveCursor(QTextCursor.MoveOperation.End)  # Coming from below leaves the heading at the top.
+                self.setTextCursor(QTextCursor(block))
+                return
+            block = block.next()
+
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return super().loadResource(kind, name)

@@ -27,3 +27,18 @@ def test_a_capacity_opens_with_its_ranking_by_value():
     flagged = PAYMENTS[gain.groupby(PAYMENTS["Date"]).rank(method="max", ascending=False) <= 3]
     by_value = evaluate(FIXTURES / "version-3-top.sugarcube")["models"][1]
     assert values(by_value)["value"] == pytest.approx((flagged["Amount"] * flagged["fraud"] - 5).sum())
+
+
+def report_of(name, tmp_path):
+    evaluate(FIXTURES / name, "--report", tmp_path / "report.html")
+    return (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_report_of_version_3_keeps_the_parts_that_are_now_extras(tmp_path):
+    report = report_of("version-3-top.sugarcube", tmp_path)
+    assert [part for part in ("CASE", "Tenths", "Matthews") if part not in report] == []
+
+
+def test_a_report_of_version_4_has_its_title_and_only_the_extras_that_were_ticked(tmp_path):
+    report = report_of("version-4.sugarcube", tmp_path)
+    assert [part in report for part in ("Fraud, second quarter", "CASE", "Tenths")] == [True, True, False]

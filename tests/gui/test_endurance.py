@@ -7,6 +7,7 @@ import weakref
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QRegularExpression, QUrl
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QTextBrowser
 
@@ -140,6 +141,19 @@ def test_a_closed_file_is_let_go_by_every_tab(cubes):
 def test_the_manual_opens_from_the_help_menu(app):
     app.menu("Methods")
     assert "Wilson" in app.window.findChild(QTextBrowser).toPlainText()
+
+
+@pytest.mark.parametrize(
+    ("link", "heading"),
+    [("#take-the-rule-to-another-system", "Take the rule to another system"), ("files.md#limits", "Limits")],
+)
+def test_a_link_in_the_manual_leads_to_its_heading(app, link, heading):
+    app.menu("Guide")
+    browser = app.window.findChild(QTextBrowser)
+    browser.setSource(browser.source().resolved(QUrl(link)))
+    app.wait()
+    found = browser.document().find(QRegularExpression(f"^{heading}$"))
+    assert 0 <= browser.cursorRect(found).top() < browser.viewport().height()
 
 
 @pytest.mark.skipif(os.uname().sysname != "Linux" if hasattr(os, "uname") else True, reason="a Linux feature")
