@@ -11,7 +11,6 @@ from core.charts.layers import Dots, Layer, Part, Strokes
 from core.metrics.metric import Effort, Unit
 from core.results.contest import few_metrics, has_rivals, ranked_by
 from core.results.figures import label_of
-from core.wording import shortened
 
 
 @chart("by-model", "By model", "several models, and outcomes", has_rivals)
@@ -28,5 +27,5 @@ def by_model(study: Study) -> Chart:
         caption = "95% intervals. They can overlap though one model is better" * bool(np.isfinite(points[1]).any())
         return Live(tuple(layers), caption, x=Axis.spanning(label, points, metric.unit is Unit.SHARE, margin=0.15))
 
-    y = Axis.of_names("", tuple(shortened(name, 28) for name in names), downwards=True)
+    y = Axis.of_names("", tuple(names), downwards=True)
     return Chart(live(study, Effort.NONE).x or Axis(label, 0, 1), y, (), live, cells=(0, len(names)), names_models=True)

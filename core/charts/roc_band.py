@@ -30,7 +30,12 @@ def _crosses(evaluation: Binary) -> Floats:
         pair = [metric.measure(evaluation, rule, Effort.FULL) for metric in (false_positive_rate, recall)]
         if len(ends := [(one.value, *one.interval) for one in pair if isinstance(one, Estimate) and one.interval]) == 2:
             rows.append(ends)
-    return np.array(rows).reshape(-1, 6).T
+    found = np.array(rows).reshape(-1, 6).T
+    # Both rates fall as the cutoff rises, so each interval also bounds its neighbours. That matters at 0% and 100%,
+    # where a few groups alone give a very long one.
+    found[1::3] = np.maximum.accumulate(found[1::3, ::-1], axis=1)[:, ::-1]
+    found[2::3] = np.minimum.accumulate(found[2::3], axis=1)
+    return found
 
 
 def _top(x: Floats, y: Floats, at: Floats) -> Floats:

@@ -38,7 +38,7 @@ def move_time(app, slider="cutoff-slider"):
 
 def every_tab(app):
     found = {}
-    for title in app.tabs():
+    for title in dict.fromkeys([*app.tabs(), "Compare"]):
         app.tab(title)
         if title == "Segments":
             app.break_down("region")

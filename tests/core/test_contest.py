@@ -89,3 +89,12 @@ def test_the_band_of_a_roc_curve_is_as_wide_as_the_delta_method_says(write, sign
     y, slope = norm.cdf(gap + norm.ppf(x)), norm.pdf(gap + norm.ppf(x)) / norm.pdf(norm.ppf(x))
     margin = 1.96 * np.sqrt((y * (1 - y) + slope**2 * x * (1 - x)) / size)
     assert np.append(y - low[at], high[at] - y) == pytest.approx(np.tile(margin, 2), rel=0.15)
+
+
+def test_the_band_stays_near_the_curve_when_it_rests_on_a_few_groups(write):
+    random = np.random.default_rng(2)
+    actual = random.integers(0, 2, 4_000)
+    rows = table(actual=actual, score=random.normal(size=4_000) + 1.2 * actual, site=np.arange(4_000) % 12)
+    found = study(write(rows), "--actual", "actual", "--prediction", "score", "--cluster", "site")
+    ends = np.array(roc_band(found.binary, Effort.FULL))[:, 20:]
+    assert np.abs(ends - norm.cdf(1.2 + norm.ppf(ACROSS[20:]))).max() < 0.1
