@@ -37,6 +37,7 @@ class Jobs(QObject):
     """Runs one job for each channel. A new job cancels its channel's last one, whose result is then dropped."""
 
     changed = Signal()
+    delivered = Signal()
     refused = Signal(str)
     _finished = Signal(object)
 
@@ -130,5 +131,6 @@ class Jobs(QObject):
             else:
                 job.done(result)
         finally:
+            self.delivered.emit()
             if job.label:
                 self.changed.emit()

@@ -30,9 +30,10 @@ from gui.panes.roles_bar import RolesBar
 from gui.panes.row_chips import RowChips
 from gui.panes.rows_table import RowsTable
 from gui.panes.stage import Stage
+from gui.rows_split import RowsSplit
 from gui.session import Session
 from gui.view import View
-from gui.widgets import Button, column, configured, holding, row, show_tabs, splitter
+from gui.widgets import Button, column, configured, holding, row, show_tabs
 
 PAGES = (
     QUESTION,
@@ -77,11 +78,11 @@ class Workspace(QWidget):
         self.tabs.setCornerWidget(holding(row(Assumed(session), FitRows(session), spacing=12)))
         self.tabs.currentChanged.connect(self._arrive)
         self._chips, self.table = RowChips(session), RowsTable(session)
-        self._rows = holding(column(self._chips, (self.table, 1), spacing=2))
+        rows = holding(column(self._chips, (self.table, 1), spacing=2))
         self.stage = Stage(session, self.tabs)
         self.stage.toggled.connect(self._fold_rows)
-        split = splitter("workspace", (holding(column(self.tabs, self.stage)), 71), (self._rows, 29), vertical=True)
-        self.setLayout(column(self.roles, Notices(session), self.cutoff, (split, 1), spacing=6))
+        self._split = RowsSplit(session, holding(column(self.tabs, self.stage)), rows)
+        self.setLayout(column(self.roles, Notices(session), self.cutoff, (self._split.widget, 1), spacing=6))
         self.setContentsMargins(8, 6, 8, 0)
         self.cutoff.addAction("Type a cutoff", QKeySequence("Ctrl+K"), self.cutoff.focus_spinner)
         for number in range(1, 10):
@@ -94,6 +95,8 @@ class Workspace(QWidget):
             page.show()
             for view in page.findChildren(View):
                 view.catch_up()
+            for tabs in holder.findChildren(QTabWidget):
+                tabs.currentChanged.connect(self._split.fit_soon)
 
     def open_tab(self, title: str) -> None:
         self.stage.fill()
@@ -138,7 +141,8 @@ class Workspace(QWidget):
     def _suit_page(self) -> None:
         state, page = self._session.state, PAGES[self.tabs.currentIndex()] if self.stage.isHidden() else None
         belong = state and page and page.has_rows(state)
-        self._rows.setVisible(bool(belong or self._rows_are_wanted))
+        lender = self.tabs.currentWidget() if page and page.lends_room else None
+        self._split.arrange(bool(belong or self._rows_are_wanted), lender)
         self.cutoff.offer_tab(page is not CUTOFF)
 
     def _show_tabs(self) -> list[bool]:

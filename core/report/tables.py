@@ -22,7 +22,7 @@ from core.results.in_full import rows_setting, setting
 from core.results.over_time import Course, has_periods
 from core.results.presenting import comparable_metrics, presenter
 from core.results.results import Results
-from core.results.rules.money import has_stakes, prevalence_sheet, real_use_sheet
+from core.results.rules.money import has_stakes, real_use_sheet
 from core.results.rules.second_cutoff import both_cutoffs_sheet, has_review
 from core.results.segments.grades import grade_column
 from core.results.segments.weak_spots import can_search, columns_sheet
@@ -139,12 +139,7 @@ _plain("further-figures", "All the figures", _judged, _all_figures)
 _plain("prediction-intervals", "Prediction intervals", has_intervals, intervals_sheet)
 _plain("classes", "Each class", lambda study: _judged(study) and isinstance(study.evaluation, Multiclass), _classes)
 TENTHS = _plain("tenths", "Tenths", has_both_classes, lambda results: sheets.tenths_sheet(results.study.model.binary))
-_plain(
-    "at-prevalence",
-    "At the stated prevalence",
-    lambda study: _judged(study) and study.binary and study.binary.prevalence,
-    prevalence_sheet,
-)
+_plain("at-the-rule", "With the rule in use", lambda study: _judged(study) and study.binary, sheets.at_the_rule_sheet)
 _plain("real-use", "In real use", has_stakes, real_use_sheet)
 _told("expected", "What to expect on new data", lambda study: study.search_here(study.model), _expected)
 _told(

@@ -1,6 +1,7 @@
 """The tables that belong to no one subject: figures, classes, tenths and a preview of the file."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -42,6 +43,14 @@ def figures_sheet(evaluation: Evaluation, figures: Figures, with_reasons: bool =
     )
     tips = tuple(explanation(*pair) for pair in figures.items())
     return Sheet(("Figure", "Value", INTERVAL), tuple(rows), tips, f"Figures for {quoted(evaluation.name)}")
+
+
+def at_the_rule_sheet(results: Results) -> Sheet:
+    """The figures that people weigh when they choose a rule."""
+    model = results.study.model
+    shares = (counts.precision, counts.recall, counts.specificity, counts.npv, counts.flagged_share, counts.accuracy)
+    sheet = figures_sheet(model.evaluation, results.figures(model, (*shares, counts.f1)))
+    return replace(sheet, headers=("With the rule in use" if model.capacity else "At this cutoff", *sheet.headers[1:]))
 
 
 def confusion_sheet(labels: Sequence[str], cells: Sequence[Sequence[float]], predicted: Sequence[str] = ()) -> Sheet:

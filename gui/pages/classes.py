@@ -25,4 +25,4 @@ def _build(session: Session) -> QWidget:
     return led(session, "classes-lead", lambda study: classes_lead(study) if class_recall.applies(study) else "", panes)
 
 
-CLASSES = Page("Classes", lambda state: state.study and class_recall.applies(state.study), _build)
+CLASSES = Page("Classes", lambda state: state.study and class_recall.applies(state.study), _build, lends_room=True)

@@ -40,4 +40,5 @@ COMPARE = Page(
     lambda state: state.study and state.study.has_outcomes and may_have_rivals(state.study),
     _build,
     on_request=lambda state: state.study and state.study.has_outcomes,
+    lends_room=True,
 )

@@ -8,10 +8,9 @@ from core.analysis.study import Study
 from core.charts import by_cutoff, curves
 from core.charts.two_classes import has_both_classes
 from core.results.results import Results
-from core.results.rules.money import prevalence_sheet
 from core.results.rules.second_cutoff import both_cutoffs_sheet, has_review
 from core.results.sheet import Sheet
-from core.results.sheets import tenths_sheet
+from core.results.sheets import at_the_rule_sheet, tenths_sheet
 from gui.pages.page import Page, Panes, ViewTabs, on_paper
 from gui.panes.capacity import CapacityPane
 from gui.panes.chart_pane import ChartPane
@@ -54,15 +53,19 @@ def _forms(session: Session) -> QWidget:
     def has_both_cutoffs(study: Study) -> bool:
         return study.has_outcomes and has_review(study.model)
 
-    goal, prevalence = GoalPane(session), PrevalencePane(session)
+    def figures() -> LiveSheet:
+        return LiveSheet(
+            session, SheetView("at-the-rule", fitted=True), at_the_rule_sheet, lambda study: study.has_outcomes
+        )
+
+    goal = GoalPane(session)
     both = LiveSheet(session, SheetView("both-cutoffs", fitted=True), both_cutoffs, has_both_cutoffs)
-    following = LiveSheet(session, SheetView("at-prevalence", fitted=True), prevalence_sheet, prevalence.applies)
     forms = {
         "Zones": _form(ZonesPane(session), both),
-        "Capacity": _form(CapacityPane(session)),
-        "Goal": _form(goal),
-        "Payoffs": _form(PayoffsPane(session)),
-        "Prevalence": _form(prevalence, following),
+        "Capacity": _form(CapacityPane(session), figures()),
+        "Goal": _form(goal, figures()),
+        "Payoffs": _form(PayoffsPane(session), figures()),
+        "Prevalence": _form(PrevalencePane(session), figures()),
     }
     tabs = ViewTabs(session, "cutoff-forms", forms)
     tabs.setMinimumWidth(430)
@@ -100,4 +103,4 @@ def _build(session: Session) -> QWidget:
     return on_paper(holding(column(RuleSwitch(session), (panes, 1), spacing=2)))
 
 
-CUTOFF = Page("Cutoff", lambda state: state.study and state.study.scored, _build)
+CUTOFF = Page("Cutoff", lambda state: state.study and state.study.scored, _build, lends_room=True)

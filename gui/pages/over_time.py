@@ -221,4 +221,4 @@ def _applies(state: State) -> object:
     return study and (has_periods(study) or has_forecasts(study) or against.usable_reference(study))
 
 
-OVER_TIME = Page("Over time", _applies, _build)
+OVER_TIME = Page("Over time", _applies, _build, lends_room=True)

@@ -19,7 +19,7 @@ class Page:
     """A tab is shown while it `applies`, and is built the first time that it is opened.
 
     One that a file has no plain use for may still be `on_request`. Under one that `has_rows`, the row table is always
-    in view. Under the others, it comes up when some rows are picked.
+    in view. Under one that `lends_room`, it fills what the tables leave blank. It also comes up when rows are picked.
     """
 
     title: str
@@ -27,6 +27,7 @@ class Page:
     build: Callable[[Session], QWidget]
     on_request: Callable[[State], object] = lambda state: False
     has_rows: Callable[[State], object] = lambda state: False
+    lends_room: bool = False
 
 
 def on_paper(widget: QWidget) -> QWidget:

@@ -196,4 +196,5 @@ SEGMENTS = Page(
     lambda state: state.study and (state.study.segments or has_other_columns(state.study)),
     _build,
     on_request=lambda state: state.study,
+    lends_room=True,
 )

@@ -107,9 +107,11 @@ TARGETS = Page(
     "Targets",
     lambda state: state.study and has_targets(state.study),
     lambda session: _beside_a_chart(session, "targets-page", Targets(session)),
+    lends_room=True,
 )
 RUNS = Page(
     "Runs",
     lambda state: state.study and run_column(state.study),
     lambda session: _beside_a_chart(session, "runs-page", Runs(session)),
+    lends_room=True,
 )

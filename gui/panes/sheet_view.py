@@ -49,6 +49,7 @@ class SheetView(QAbstractScrollArea):
         configured(self, objectName=name, accessibleName=name.replace("-", " "), frameShape=QFrame.Shape.NoFrame)
         self.sheet = Sheet((), ())
         self.marked: tuple[int, ...] = ()
+        self.enough_rows = 100
         self._fitted, self._pickable, self._current = fitted, pickable, 0
         self._widths: list[int] = []
         self.name_lines: list[list[str]] = []
@@ -125,6 +126,15 @@ class SheetView(QAbstractScrollArea):
     def make_room_for(self, rows: int) -> None:
         """As tall as this many rows of one line. Any more are scrolled to."""
         self.setFixedHeight(self._line * (rows + 1))
+
+    @property
+    def stretches(self) -> bool:
+        return self.minimumHeight() < self.maximumHeight()
+
+    @property
+    def left_blank(self) -> int:
+        """The height under its last row, or under `enough_rows` of them. It is negative where they do not fit."""
+        return self.viewport().height() - self._line - self._tops[min(len(self.sheet.rows), self.enough_rows)]
 
     def _first_to_show(self, row: int) -> int:
         """The earliest row that can be at the top with this one wholly in view."""

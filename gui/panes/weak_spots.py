@@ -37,6 +37,7 @@ class WeakSpotsPane(View):
         self._followed: Followed | None = None
         self._table, self._columns = SheetView("weak-spots", pickable=True), SheetView("searched", pickable=True)
         self._table.picked.connect(self._show_rows)
+        self._columns.enough_rows = 9
         self._columns.picked.connect(self._open_column)
         self._spots = holding(
             column(

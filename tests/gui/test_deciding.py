@@ -63,7 +63,7 @@ def test_payoffs_and_prevalence(goal):
     open_stakes(goal, "Prevalence")
     goal.type("prevalence", "2")
     assert (
-        goal.sheet("at-prevalence")["Precision at 2% prevalence"][0]
+        goal.sheet("at-the-rule")["Precision at 2% prevalence"][0]
         == f"{0.02 * 0.6 / (0.02 * 0.6 + 0.98 * 29 / 243):.1%}"
     )
     goal.tab("Overview")

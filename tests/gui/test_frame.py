@@ -78,6 +78,30 @@ def test_the_rows_fold_away_until_some_are_picked(cubes):
     assert cubes["rows"].hasFocus()
 
 
+def test_the_rows_fill_what_the_tables_leave_blank(app):
+    app.menu("Payment fraud")
+    usual = app["rows"].height()
+    app.tab("Segments")
+    assert app["rows"].height() > 1.5 * usual
+    assert not app["weak-spots"].verticalScrollBar().maximum()
+    app.tab("Over time")
+    assert app.all("rows")
+    assert not app["against-reference"].verticalScrollBar().maximum()
+    app.tab("By period", "over-time-views")
+    assert not app.all("rows")
+    app.tab("Overview")
+    assert abs(app["rows"].height() - usual) <= 2
+
+
+def test_the_figures_under_each_form_follow_the_cutoff(cubes):
+    cubes.tab("Cutoff")
+    assert cubes.sheet("at-the-rule")["Recall"][0] == f"{48 / 80:.0%}"
+    cubes["cutoff-slider"].setValue(10)
+    assert cubes.sheet("at-the-rule")["Recall"][0] == f"{72 / 80:.0%}"
+    cubes.tab("Payoffs", "cutoff-forms")
+    assert cubes.sheet("at-the-rule")["Precision"][0] == f"{72 / 180:.0%}"
+
+
 def test_a_wide_table_opens_with_the_outcome_beside_the_whole_verdicts(app):
     app.menu("Handwritten digits")
     table = app["rows"]

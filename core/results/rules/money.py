@@ -138,12 +138,6 @@ def real_use_sheet(results: Results) -> Sheet:
     return figures_sheet(model.evaluation, results.figures(model, changing))
 
 
-def prevalence_sheet(results: Results) -> Sheet:
-    """The few figures that people state a prevalence for."""
-    model = results.study.model
-    return figures_sheet(model.evaluation, results.figures(model, (counts.precision, counts.npv, counts.flagged_share)))
-
-
 def payoffs_method(payoffs: Pairs) -> Method:
     given = {cell.lower(): text for cell, text in payoffs}
     parts = (f"{given.get(cell.key, '0')} for a {cell.label.lower()}" for cell in Cell)
