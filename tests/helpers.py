@@ -34,7 +34,7 @@ def words_of(line):
     """What a program gets when the line is pasted into this system's shell."""
     if sys.platform != "win32":
         return shlex.split(line)
-    parts = re.findall(r"""'((?:[^']|'')*)'|"((?:`.|[^"`])*)"|(\S+)""", line)
+    parts = re.findall(r"""'((?:[^']|'')*)'|"((?:`.|[^"`])*)"|(\S+)""", line.replace(" `\n", " "))
     return [re.sub(r"(['‘’])\1", r"\1", one) + re.sub("`(.)", r"\1", two) + bare for one, two, bare in parts]
 
 
