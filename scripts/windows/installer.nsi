@@ -21,7 +21,7 @@ AllowSkipFiles off
 !define /math LONGEST_FOLDER 258 - ${LONGEST_NAME}
 
 Name Sugarcube
-OutFile setup.exe
+OutFile installer.exe
 BrandingText "Sugarcube ${VERSION}"
 InstallDir "$LOCALAPPDATA\Programs\Sugarcube"
 InstallDirRegKey HKCU "${APP_KEY}" InstallLocation
