@@ -8,6 +8,7 @@ from core.analysis import choices
 from core.analysis.analysis import Analysis
 from core.analysis.carrying import with_stand_in
 from core.analysis.choice import Group
+from core.analysis.fitting import with_models
 from core.analysis.mismatches import gone_columns
 from core.analysis.restating import with_the_same_rows_flagged
 from core.analysis.study import Study
@@ -55,7 +56,10 @@ def with_predictions(analysis: Analysis, columns: tuple[str, ...], table: Table)
 
 
 def with_other_prediction(analysis: Analysis, column: str, study: Study) -> Analysis:
-    """In place of the models in use."""
+    """In place of the only model. It joins several, so that one pick does not undo a comparison."""
+    if len(study.models) > 1:
+        columns = tuple(dict.fromkeys((*(name for model in study.models for name in model.columns.listed), column)))
+        return choices.FOCUS.set(with_models(analysis, columns, study), column)
     return with_the_same_rows_flagged(with_predictions(analysis, (column,), study.source.table), study, column)
 
 

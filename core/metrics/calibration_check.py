@@ -54,7 +54,7 @@ class CalibrationCheck:
     """`worst` is the stretch with the clearest miss, if there is a sign of one.
 
     `shortfall` is how many times as many rows like these a verdict of good would take. `lack` is any other obstacle.
-    `slope` is the calibration slope, if it is clearly not 1.
+    `slope` is the calibration slope, if it is clearly not 1. `overall` is all the rows, if they miss as a whole.
     """
 
     verdict: Verdict
@@ -62,6 +62,7 @@ class CalibrationCheck:
     shortfall: float = 0.0
     lack: str | None = None
     slope: float | None = None
+    overall: Stretch | None = None
 
 
 def _stretches(count: int) -> tuple[Floats, Floats]:
@@ -128,7 +129,11 @@ def _check(evaluation: Binary) -> CalibrationCheck:
     means = chances * bins.totals @ marks / totals
     effects, freedom = design_effects(evaluation, marks)
     sizes = totals**2 * means * (1 - means) / (variances @ marks) / effects
-    z = _binomial_z(observed, predicted, ALLOWANCE * matters, sizes) * (np.abs(observed - predicted) >= matters)
+    z, gaps = _binomial_z(observed, predicted, ALLOWANCE * matters, sizes), np.abs(observed - predicted)
+    overall = None
+    if stdtr(freedom[-1], -z[-1]) < OFF_BELOW / 2 and gaps[-1] >= matters[-1] / 2:
+        overall = Stretch(0, 1, evaluation.size, float(predicted[-1]), float(observed[-1]))
+    z *= gaps >= matters
     rows = float(totals[-1] * (bins.totals @ (chances * (1 - chances))) / variances.sum() / effects[-1])
     tilt = 0.0
     # The tilt's test is a normal one, which needs some events. It must also show in some stretch.
@@ -147,13 +152,13 @@ def _check(evaluation: Binary) -> CalibrationCheck:
     # Few clusters make a miss hard to prove, which must not make it easier to be called good.
     if corrected_p(np.full(len(z), np.inf)) >= GOOD_FROM:
         verdict = Verdict.OFF if is_tilted else Verdict.GOOD if shortfall < 1 + 1e-9 else Verdict.UNSURE
-        return CalibrationCheck(verdict, None, shortfall, slope=slope)
+        return CalibrationCheck(verdict, None, shortfall, slope=slope, overall=overall)
     at = int(np.lexsort((-z, stdtr(freedom, -z)))[0])
     inside = marks[:, at] > 0
     low, high = probabilities(evaluation, np.array([bins.edges[inside][0], bins.tops[inside][-1]])).tolist()
     worst = Stretch(low, high, float(bins.rows[:, inside].sum()), float(predicted[at]), float(observed[at]))
     verdict = Verdict.OFF if is_tilted or corrected_p(freedom) < OFF_BELOW else Verdict.UNSURE
-    return CalibrationCheck(verdict, worst, shortfall, slope=slope)
+    return CalibrationCheck(verdict, worst, shortfall, slope=slope, overall=overall)
 
 
 def check_calibration(evaluation: Binary) -> CalibrationCheck:

@@ -8,12 +8,12 @@ from core.derived.recalibration import Method, Recalibrated
 from core.evaluation.binary import Binary
 from core.evaluation.scope import filter_text
 from core.metrics.calibration import BRIER_PARTS, calibration_intercept, calibration_slope
-from core.metrics.calibration_check import SLOPE_MISS, Stretch, Verdict, check_calibration
+from core.metrics.calibration_check import SLOPE_MISS, CalibrationCheck, Stretch, Verdict, check_calibration
 from core.metrics.probability import brier
 from core.results.figures import prevalence_remark
 from core.results.note import Note, Remedy
 from core.results.plain import Json
-from core.wording import counted, fixed, number, percent, quoted
+from core.wording import capitalised, counted, fixed, number, percent, quoted
 
 QUESTION = "Do the probabilities hold?"
 CALIBRATION_METRICS = (brier, *BRIER_PARTS, calibration_slope, calibration_intercept)
@@ -23,6 +23,7 @@ VERDICT_METHOD = citing.Method(
 )
 # Past this many times the rows at hand, the number needed says nothing useful.
 LARGEST_SHORTFALL = 1_000
+FAR_MORE = 3
 
 
 def _miss(stretch: Stretch, evaluation: Binary) -> str:
@@ -38,7 +39,17 @@ def _miss(stretch: Stretch, evaluation: Binary) -> str:
 
 def _tilt(slope: float) -> str:
     way = "a little " * (abs(slope - 1) < SLOPE_MISS) + ("too extreme" if slope < 1 else "too timid")
-    return f"the probabilities are {way} (slope {fixed(slope, 2)})"
+    return f"{way} (slope {fixed(slope, 2)})"
+
+
+def _overall_miss(whole: Stretch, check: CalibrationCheck, evaluation: Binary) -> str:
+    """A stretch is named too, if it misses the other way or by far more."""
+    gap, worst = whole.observed - whole.predicted, check.worst
+    text = f"No: overall, the probabilities are too {'low' if gap > 0 else 'high'}. They average "
+    text += f"{percent(whole.predicted, 1)}, and the actual rate is {percent(whole.observed, 1)}."
+    if worst and not 0 < (worst.observed - worst.predicted) / gap < FAR_MORE:
+        text += f" {capitalised(_miss(worst, evaluation))}."
+    return text if check.slope is None else f"{text} They are also {_tilt(check.slope)}."
 
 
 def calibration_verdict(evaluation: Binary) -> str:
@@ -50,11 +61,13 @@ def calibration_verdict(evaluation: Binary) -> str:
     check = check_calibration(evaluation)
     if check.lack:
         return f"Not sure: {check.lack}."
-    tilt = "" if check.slope is None else _tilt(check.slope)
+    if check.overall and check.verdict is Verdict.OFF:
+        return _overall_miss(check.overall, check, evaluation)
+    tilt = "" if check.slope is None else f"the probabilities are {_tilt(check.slope)}"
     if check.worst:
         miss = _miss(check.worst, evaluation)
         text = f"No: {miss}." if check.verdict is Verdict.OFF else f"Not sure: {miss}, which could still be chance."
-        return text + f" Overall, {tilt}." * bool(tilt)
+        return text + f" From end to end, {tilt}." * bool(tilt)
     if check.verdict is Verdict.OFF:
         return f"No: {tilt}."
     if check.verdict is Verdict.GOOD:

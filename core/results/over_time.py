@@ -17,6 +17,7 @@ from core.comparison.trend import Trend, trend_of
 from core.decisions.model import Model
 from core.evaluation.base import Value
 from core.evaluation.groups import GroupBy
+from core.evaluation.regression import Regression
 from core.inference.estimate import SIGNIFICANCE
 from core.inference.methods import HOLM, UNPAIRED
 from core.inference.sampling import is_grouped
@@ -37,6 +38,7 @@ from core.wording import amount, capitalised, counted, quoted
 # Past so many periods, a moving cutoff gets no intervals, and then figures for only some. The rest come once it rests.
 MOST_INTERVALS_LIVE, MOST_FIGURES_LIVE = 8, 40
 MOST_PERIODS_NAMED = 3
+BIASES = (regression.percent_bias, regression.bias)
 TESTS = (
     Method(
         "Change over time was tested between the earlier and the later half of the rows, between the last 15% and "
@@ -161,12 +163,31 @@ class Course:
         slot = (track is self.line.own, model.name, self.effort)
         return _latest(self.study, slot, (track, self.metric, model.rule), measured)
 
+    def _trend_of(self, metric: Metric) -> Trend | None:
+        model, line = self.study.model, self.line
+        cuts = _latest(self.study, "cuts", (line, model.name), lambda: before_and_after(line, model.evaluation))
+        return trend_of(metric, model, line.own.parts, cuts) if cuts else None
+
     @once
     def trend(self) -> Trend | None:
         """Takes full effort, and two periods."""
-        model, line = self.study.model, self.line
-        cuts = _latest(self.study, "cuts", (line, model.name), lambda: before_and_after(line, model.evaluation))
-        return trend_of(self.metric, model, line.own.parts, cuts) if cuts else None
+        return self._trend_of(self.metric)
+
+    @once
+    def bias_shift(self) -> str:
+        """Which way predicted amounts have moved, if they clearly have. Neither an error nor the mean bias shows it."""
+        own = self.study.evaluation
+        if not (isinstance(own, Regression) and own.size):
+            return ""
+        metric = next((one for one in BIASES if isinstance(one.overall(own), Estimate)), None)
+        if not (metric and (trend := self._trend_of(metric)) and trend.has_stepped):
+            return ""
+        first, second = (
+            f"{metric.spell(abs(one.value))} too {'high' if one.value > 0 else 'low'} ({name})"
+            for one, name in zip((trend.step.before, trend.step.after), trend.names, strict=True)
+            if isinstance(one, Estimate)
+        )
+        return f"The bias has moved: predictions ran {first}, then {second}."
 
     @property
     def _subject(self) -> str:
@@ -201,7 +222,8 @@ class Course:
             text = f"may have {done} from {first} to {second}, but that could still be chance"
         else:
             text = f"shows no clear {'trend' if odd else 'change'}: {first}, then {second}"
-        return f"{subject} {text}." + f" It stands out in {odd}." * bool(odd)
+        way = "Above 0, predictions run too high." if metric in BIASES else self.bias_shift
+        return " ".join(filter(None, (f"{subject} {text}.", f"It stands out in {odd}." * bool(odd), way)))
 
     @property
     def remark(self) -> str:
@@ -210,7 +232,7 @@ class Course:
             cause = f"that would make over {MOST_PERIODS} periods" if line.by else "it holds no dates"
             texts.append(f"{quoted(line.column)} is not cut by {picked}, as {cause}.")
         if self.study.has_outcomes and (pending := float((line.own.sizes - line.own.judged).sum())):
-            texts.append(f"The rows include {amount(pending)} with no outcome.")
+            texts.append(f"{counted(pending)} with no outcome can't be judged.")
         if line.own.undated:
             texts.append(f"{counted(line.own.undated)} with no time in {quoted(line.column)} can't be placed.")
         return " ".join(texts)
@@ -223,22 +245,22 @@ class Course:
     @property
     def sheet(self) -> Sheet:
         line, models, rows, tips = self.line, self.study.models, list[tuple[Entry, ...]](), []
+        has_pending = self.study.has_outcomes and any((one.judged < one.sizes).any() for one in self.tracks)
         for track in self.tracks:
             figures = zip(*(self.results(track, model) for model in models), strict=True)
             for part, size, judged, own in zip(track.parts, track.sizes, track.judged, figures, strict=True):
                 if own[0] is None:
                     continue
-                is_earlier, pending = track is line.earlier, (size - judged) * self.study.has_outcomes
-                rows.append(
-                    (part.value + " (ref.)" * is_earlier, Number(size), *(Figure(self.metric, one) for one in own))
-                )
+                is_earlier, pending = track is line.earlier, (size - judged) * has_pending
+                count = Number(size - pending)
+                rows.append((part.value + " (ref.)" * is_earlier, count, *(Figure(self.metric, one) for one in own)))
                 remarks = (
                     "In the reference." * is_earlier,
                     f"Rows with no outcome: {amount(pending)}." * bool(pending),
                 )
                 tips.append("\n".join(dict.fromkeys(filter(None, (*remarks, *map(caveat, own))))))
         names = [model.name for model in models] if len(models) > 1 else [self.label]
-        headers = (capitalised(line.unit), "Rows", *names)
+        headers = (capitalised(line.unit), "Rows judged" if has_pending else "Rows", *names)
         return Sheet(headers, tuple(rows), tuple(tips), f"{self.label} by {line.unit} of {quoted(line.column)}")
 
     def rows_at(self, place: int) -> InPeriod | None:
@@ -265,6 +287,11 @@ class Course:
 
 def periods_sheet(results: Results) -> Sheet:
     return Course(results.study, results.effort).sheet
+
+
+def bias_shift(study: Study) -> str:
+    """Takes full effort."""
+    return Course(study, Effort.FULL).bias_shift if has_periods(study) else ""
 
 
 def asked_course(results: Results) -> Course | None:

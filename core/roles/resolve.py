@@ -15,10 +15,14 @@ from core.roles.intervals import models_with_intervals
 from core.roles.names import name_of
 from core.roles.profile import Profiles
 from core.roles.roles import ModelColumns, RolePicks, Roles, Task
+from core.roles.selection import NAIVE
 from core.roles.split import training_marks
 from core.roles.task import is_regression
 from core.roles.vocabulary import Meaning
 from core.wording import Advice, counted, quoted
+
+# A naive forecast has nothing to go on in the first period, so it may take this share of the rows from the others.
+NAIVE_START = 0.2
 
 
 def _regression(profiles: Profiles, found: Found, picks: RolePicks) -> Roles:
@@ -55,7 +59,9 @@ def _without_late_models(table: Table, roles: Roles) -> Roles:
         actual = table[roles.actual]
         rows &= np.isfinite(actual.numbers) if roles.task is Task.REGRESSION else actual.labels.codes != NO_LABEL
     for model in others:
-        if lost := np.count_nonzero(rows & ~_predicted_rows(table, roles.task, model)):
+        is_naive = roles.task is Task.REGRESSION and not NAIVE.isdisjoint(name_of(model.name).words)
+        lost = np.count_nonzero(rows & ~_predicted_rows(table, roles.task, model))
+        if lost > NAIVE_START * is_naive * np.count_nonzero(rows):
             notes.append(
                 f"{quoted(model.name)} is not compared, as it has no prediction for {counted(int(lost))} that "
                 f"{quoted(first.name)} has. {Advice.LATE_MODEL} (--prediction)."

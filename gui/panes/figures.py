@@ -14,6 +14,7 @@ from core.metrics.misses import interval_coverage, within_tolerance
 from core.report.tables import MAIN_FIGURES
 from core.results import figures
 from core.results.amounts import coverage
+from core.results.over_time import BIASES, bias_shift
 from core.results.presenting import presenter
 from core.results.results import Results
 from core.results.sheet import Sheet
@@ -48,6 +49,10 @@ class Headline(QWidget):
         sentence = presenter(study).meaning(metric, result, study)
         self.sentence.say(sentence)
         self.setToolTip(tip(figures.explanation(metric, result)))
+
+    def say_instead(self, sentence: str) -> None:
+        if sentence:
+            self.sentence.say(sentence)
 
 
 def _key_to(study: Study) -> str:
@@ -149,7 +154,13 @@ class FiguresPane(View):
         self._show(study, self._measured(study, Effort.QUICK))
 
     def settle(self, study: Study) -> None:
-        self.refine(lambda: self._measured(study, Effort.FULL), lambda found: self._show(study, found))
+        def show(found: Figures) -> None:
+            self._show(study, found)
+            for headline, metric in zip(self._headlines, found, strict=False):
+                if metric in BIASES:
+                    self.refine(lambda: bias_shift(study), headline.say_instead)
+
+        self.refine(lambda: self._measured(study, Effort.FULL), show)
 
     def _set_predictors(self, count: float) -> None:
         self.session.edit(choices.PREDICTORS.to(None if count < 0 else int(count)))

@@ -43,7 +43,7 @@ def test_one_wrong_probability_is_found_and_named(write, wrong, risk):
     found = verdict(write, actual, said)
     stretch = {"low": wrong, "high": wrong, "rows": 300, "predicted": wrong, "observed": actual[-300:].mean()}
     assert (found["verdict"], found["worst_stretch"]) == ("off", pytest.approx(stretch))
-    assert found["text"].startswith(f"No: a predicted {wrong:.0%} comes true")
+    assert re.match(f"No: (overall, .*)?[aA] predicted {wrong:.0%} comes true", found["text"])
 
 
 @pytest.mark.parametrize(("said", "risk", "expected"), [(0.5, 0.51, "good"), (0.01, 0.02, "off"), (0.99, 0.98, "off")])
@@ -147,3 +147,11 @@ def test_an_exported_chart_names_its_model_its_rows_and_the_verdict(write, tmp_p
     assert all("“probability”" in text and "6,000 of 8,000 rows" in text and "set aside" in text for text in texts)
     assert "hold? No." in texts[0]
     assert "came true, not" in texts[0]
+
+
+@pytest.mark.parametrize(("factor", "way"), [(1.4, "low"), (0.5, "high")])
+def test_a_miss_over_all_the_rows_is_told_first(write, factor, way):
+    said = chances(9_000, 0.01, 0.12)
+    actual = drawn(said, said * factor)
+    rates = f"They average {said.mean():.1%}, and the actual rate is {actual.mean():.1%}."
+    assert verdict(write, actual, said)["text"].startswith(f"No: overall, the probabilities are too {way}. {rates}")

@@ -8,6 +8,8 @@ from scipy.signal import lfilter
 from sklearn import metrics as sk
 from statsmodels.stats.proportion import proportion_confint
 
+from core.metrics.metric import Effort
+from core.results.over_time import Course
 from core.results.presenting import presenter
 from tests.helpers import command, evaluate, model, refusal, study, table, values
 
@@ -126,3 +128,17 @@ def test_streaks_within_many_series_are_found(write):
         rows = weekly(levels=np.geomspace(5, 500, 30), streak=streak, weeks=30).drop(columns="naive")
         notes = evaluate(write(rows.sample(frac=1, random_state=0).to_csv(index=False)))["notes"]
         assert any("streaks" in note for note in notes) == bool(streak)
+
+
+@pytest.mark.parametrize(("weeks", "names"), [(1, ["forecast", "naive"]), (26, ["forecast"])])
+def test_a_naive_forecast_is_compared_though_it_lacks_the_first_period(write, weeks, names):
+    rows = weekly()
+    rows.loc[rows.index % 52 < weeks, "naive"] = np.nan
+    assert [one.name for one in study(write(rows.to_csv(index=False))).models] == names
+
+
+def test_a_period_counts_the_rows_that_its_figure_rests_on(write):
+    rows = weekly()
+    rows.loc[rows["week"] > "2026-12-15", "actual"] = np.nan
+    sheet = Course(study(write(rows.to_csv(index=False)), "--period", "month"), Effort.NONE).sheet
+    assert (sheet.headers[1], sheet.rows[-1][:2]) == ("Rows judged", ("2026-12", "6"))

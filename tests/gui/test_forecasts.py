@@ -1,8 +1,12 @@
 """A review of weekly forecasts by product."""
 
+import re
+
 import pytest
 
+from core.analysis import choices
 from core.charts.layers import Band
+from core.evaluation.groups import GroupBy
 from tests.core.test_forecast_figures import weekly
 
 ROWS = weekly()
@@ -71,3 +75,25 @@ def test_the_series_are_reviewed_one_by_one_and_against_the_naive_forecast(app, 
     skill = 1 - MISSES.sum() / (ROWS["actual"] - ROWS["naive"]).abs().sum()
     assert app.sheet("side-by-side")["forecast"][-1] == f"{skill:.0%}"
     assert app.session.study.model.name == "forecast"
+
+
+def test_a_bias_that_has_moved_is_told_with_its_direction(app, write):
+    rows = weekly(levels=(80, 100, 120))
+    is_late = rows["week"] >= "2026-07"
+    rows["forecast"] *= 0.9 + 0.2 * is_late
+    early, late = (abs(own["forecast"].sum() / own["actual"].sum() - 1) for _, own in rows.groupby(is_late))
+    app.open(write(rows.to_csv(index=False)))
+    app.session.edit(choices.PERIOD.to(GroupBy.MONTH))
+    app.tab("Overview")
+    told = app["figure-percent_bias"].sentence.text()
+    found = re.fullmatch(r"The bias has moved: predictions ran (.*)% too low .*, then (.*)% too high .*", told)
+    assert tuple(map(float, found.groups())) == pytest.approx((100 * early, 100 * late), abs=0.5)
+    app.tab("Over time")
+    assert app["forecast-trend"].text().endswith(told)
+
+
+def test_picking_another_column_keeps_the_models_that_are_compared(app, write):
+    app.open(write(ROWS.to_csv(index=False)))
+    app.pick("prediction", "forecast_upper")
+    assert [one.name for one in app.session.study.models] == ["forecast", "naive", "forecast_upper"]
+    assert app.session.study.model.name == "forecast_upper"

@@ -30,7 +30,7 @@ def _lean(metric: Metric, bias: Estimate) -> str:
     if not bias.interval:
         return ""
     if bias.interval[0] <= 0 <= bias.interval[1]:
-        return "There is no sign that predictions run high or low."
+        return "Averaged over all the rows, predictions are not clearly high or low."
     return f"Predictions are {metric.spell(abs(bias.value))} too {'high' if bias.value > 0 else 'low'} on average."
 
 
