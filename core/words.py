@@ -33,6 +33,8 @@ _TERMS = {
     )
 }
 _TERMS["Precision, in short"] = ("Precision", "PPV")
+# "Average positive predictive value" would be taken for the predictive value at the cutoff.
+_TERMS["Average precision"] = ("Average precision", "PR AUC")
 # What may be typed for a metric's key, whichever words are in use.
 _KEYS = {"sensitivity": "recall", "ppv": "precision"}
 

@@ -165,17 +165,19 @@ class Actions(QObject):
         menu, add = self._submenu(self._window.menuBar(), "&Compare", self._has_file), self._add
 
         def bring_out(text: str, page: Page) -> None:
-            workspace = self._workspace
-            add(menu, text, partial(workspace.open_tab, page.title), when=partial(workspace.can_add, page))
+            def applies() -> object:
+                return (state := self._session.state) and (page.applies(state) or page.on_request(state))
+
+            add(menu, text, partial(self._workspace.open_tab, page.title), when=applies)
 
         bring_out("With another &column of this file", COMPARE)
         add(menu, "With other &models’ files…", self.opening.add_predictions)
+        bring_out("Between &bands or classes", SEGMENTS)
         menu.addSeparator()
         add(menu, "With a &reference file…", self._referring.ask_for_file, when=self._has_study)
         add(menu, "With &some rows of this file…", self._referring.ask_for_rows, when=self._has_study)
         narrow = partial(self._referring.ask_for_rows, of_reference_file=True)
         add(menu, "With &only some rows of the reference file…", narrow, when=self._has_reference_file)
-        bring_out("Between &bands or classes", SEGMENTS)
 
     def _view_menu(self) -> None:
         menu = self._window.menuBar().addMenu("&View")

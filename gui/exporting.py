@@ -183,7 +183,7 @@ class Exporting(QObject):
     def rows(self, shown: Callable[[], Ints | None] = lambda: None, name: str = "rows") -> None:
         """`shown` is called in the background, and gives the rows to write, or None for all."""
         study = self._study
-        if path := self._ask(study, "Export the rows", f" {name}", TABLE_KINDS):
+        if path := self._ask(study, "Export the rows" + f": only {name}" * (name != "rows"), f" {name}", TABLE_KINDS):
             self._write_table(path, lambda path: write_rows(path, study, shown()))
 
     def figures(self) -> None:

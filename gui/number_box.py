@@ -1,7 +1,7 @@
 """A box for a number, which reads what is typed as the cutoff box does, in every locale."""
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtGui import QValidator
+from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtGui import QFocusEvent, QValidator
 from PySide6.QtWidgets import QDoubleSpinBox
 
 from core.evaluation.cutoff_text import number_in_a_box
@@ -31,10 +31,24 @@ class NumberBox(QDoubleSpinBox):
         self.setSuffix("%" if percent else "")
         self.setSingleStep(0.05 if high <= 1 else 1)
 
+    def name_lowest(self, words: str) -> None:
+        """The lowest value is shown as these words, and so is an emptied box."""
+        self.setSpecialValueText(words)
+        self.setFixedWidth(max(self.width(), self.fontMetrics().horizontalAdvance(words) + 34))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if self.text() == self.specialValueText():  # After the click, so that typing replaces the words.
+            QTimer.singleShot(0, self, self._select_words)
+
+    def _select_words(self) -> None:
+        if self.text() == self.specialValueText():
+            self.selectAll()
+
     def _read(self, text: str) -> float:
-        if text == self.specialValueText() != "" or (self.specialValueText() and not text.strip()):
-            return self.minimum()
         is_percent, bare = self.suffix() == "%", text.replace(self.suffix(), "") if self.suffix() else text
+        if self.specialValueText() and bare.strip() in ("", self.specialValueText()):
+            return self.minimum()
         value = number_in_a_box(bare, is_share=is_percent or self.maximum() <= 100)
         if self._whole and value != round(min(max(value, -LARGEST), LARGEST)):
             raise InputError(f"{quoted(bare)} is not a whole number.")
@@ -77,7 +91,6 @@ class NumberBox(QDoubleSpinBox):
 
 
 def count_box(name: str, low: int, high: int, when_lowest: str = "") -> NumberBox:
-    """For whole numbers. With `when_lowest`, the lowest value is shown as those words, and so is an emptied box."""
-    box = configured(NumberBox(name, low, high, percent=False, whole=True), specialValueText=when_lowest)
-    box.setFixedWidth(max(box.width(), box.fontMetrics().horizontalAdvance(when_lowest) + 34))
+    box = NumberBox(name, low, high, percent=False, whole=True)
+    box.name_lowest(when_lowest)
     return box

@@ -66,6 +66,12 @@ def _as_it_was_left(path: Path, remembered: Saved) -> State:
         return State(analysis, load(analysis), (), obstacle=InputError(text))
 
 
+def _with_offer(analysis: Analysis, earlier: Analysis, columns: set[str]) -> State:
+    state = opened(analysis)
+    fits = analysis.file != earlier.file and set(state.source.file.names) == columns
+    return replace(state, on_offer=earlier) if fits else state
+
+
 def _in_usual_words(analysis: Analysis) -> Analysis:
     """A file without choices of its own opens in the words that were last picked."""
     return WORDS.set(analysis, Words.CLINICAL if settings().value("words") == Words.CLINICAL else Words.PLAIN)
@@ -92,8 +98,16 @@ class Opening(QObject):
             self._session.reload()
         elif remembered := self.remembering.recall(path):
             self._read(Analysis(path), partial(_as_it_was_left, path, remembered))
+        elif state and self._has_rule_to_keep(state):
+            fresh = _in_usual_words(Analysis(path))
+            self._read(fresh, partial(_with_offer, fresh, state.analysis, set(state.source.file.names)))
         else:
             self._read(_in_usual_words(Analysis(path)))
+
+    def _has_rule_to_keep(self, state: State) -> bool:
+        is_own = not state.standing.is_sample and state.analysis.file not in self.pasted
+        is_chosen = state.standing.has_work or state.analysis.carried_from
+        return bool(is_own and is_chosen and state.study and state.study.scored)
 
     def open_together(self, paths: list[Path]) -> None:
         if len(paths) == 1:

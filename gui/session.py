@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from core.analysis import fitting
-from core.analysis.analysis import Edit
+from core.analysis.analysis import Analysis, Edit
 from core.analysis.carrying import applied_to
 from core.analysis.study import Study
 from core.derived.fit import Recipe
@@ -96,10 +96,13 @@ class Session(QObject):
         if self.state:
             self._steps.take(Work(do, f"Opening {self.state.analysis.file.name}"))
 
-    def apply_to(self, file: Path, is_work: bool) -> None:
-        self._steps.take(
-            Work(lambda state: opened(applied_to(state.analysis, file), has_work=is_work), f"Opening {file.name}")
-        )
+    def apply_to(self, file: Path, is_work: bool, earlier: Analysis | None = None) -> None:
+        """The open analysis, or else an `earlier` one."""
+
+        def do(state: State) -> State:
+            return opened(applied_to(earlier or state.analysis, file), has_work=is_work)
+
+        self._steps.take(Work(do, f"Opening {file.name}"))
 
     def start_afresh(self) -> None:
         def do(state: State) -> State:

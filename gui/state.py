@@ -53,7 +53,7 @@ class Moment:
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """Has either a `study` or an `obstacle`."""
+    """Has either a `study` or an `obstacle`. `on_offer` is the analysis of the file before, if it would fit here."""
 
     analysis: Analysis
     source: Source
@@ -61,6 +61,7 @@ class State:
     study: Study | None = None
     obstacle: InputError | None = None
     standing: Standing = Standing()
+    on_offer: Analysis | None = None
 
     @property
     def moment(self) -> Moment:

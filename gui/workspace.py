@@ -104,11 +104,6 @@ class Workspace(QWidget):
         if self._show_tabs()[place]:
             self.tabs.setCurrentIndex(place)
 
-    def can_add(self, page: Page) -> object:
-        """Whether asking for a tab would bring it out."""
-        state = self._session.state
-        return state and page.on_request(state) and not self.tabs.isTabVisible(PAGES.index(page))
-
     def go_to_rows(self) -> None:
         self._rows_are_wanted = True
         self._suit_page()

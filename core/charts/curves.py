@@ -17,7 +17,7 @@ from core.charts.tracing import OfCounts, traced
 from core.charts.two_classes import BOTH_CLASSES, cutoff_caption, goal_stretch, has_both_classes, nearest_on_curve
 from core.decisions.model import Model
 from core.evaluation.confusion import Confusion
-from core.evaluation.cutoff_text import shown_cutoff, shown_rule
+from core.evaluation.cutoff_text import shown_cutoff, shown_rule, top_in_words
 from core.evaluation.rule import Zones
 from core.metrics import counts, ranks
 from core.metrics.counts import CountMetric
@@ -32,7 +32,7 @@ MOST_BANDS = 3
 
 
 def _marker_label(model: Model) -> str:
-    return "With so many places" if model.capacity else "At the cutoff"
+    return f"The {top_in_words(model.capacity)}" if model.capacity else "At the cutoff"
 
 
 def _current_points(
@@ -65,7 +65,8 @@ def _current_points(
         )
         layers.append(Dots(x.value, y.value, inks[model.name], label, size=11 if focused else 8, part=part))
         if focused:
-            text = "Cutoff " * (not model.capacity) + shown_rule(model.rule, evaluation)
+            whose = f"{shortened(model.name, 16)} {_sign(model)}" if len(study.models) > 1 else "Cutoff "
+            text = whose * (not model.capacity) + shown_rule(model.rule, evaluation)
             layers.append(Text(x.value, y.value, text, bold=True, below=up is counts.recall, part=of_focus))
     return (*_review_point(study, across.of, up.of, below=up is not counts.recall), *layers)
 

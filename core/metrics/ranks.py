@@ -235,7 +235,7 @@ class LargestGapMetric(RankMetric):
 
 
 @PrecisionMetric.define(
-    label="Average {precision}", formula="Σ (step in {recall} × {precision})", undefined=NO_POSITIVES, combine=np.sum
+    label="{Average precision}", formula="Σ (step in {recall} × {precision})", undefined=NO_POSITIVES, combine=np.sum
 )
 def average_precision(t: Tally) -> Amount:
     """The area under the curve of {precision} against {recall}. A model with no skill gets the share of positives."""

@@ -10,7 +10,7 @@ from core.decisions.goal import in_a_sentence
 from core.decisions.model import Model
 from core.evaluation.base import UNKNOWN, Evaluation
 from core.evaluation.binary import Binary
-from core.inference.methods import HOLM
+from core.inference.methods import CHOSEN_AGAIN, HOLM
 from core.metrics.counts import leading_pair
 from core.metrics.metric import Estimate, Undefined, Unit
 from core.results.figures import caveat, explanation, label_of
@@ -24,6 +24,10 @@ SMALLEST_RESAMPLED_P = 0.002
 _ONLY_P_IS_CORRECTED = (
     "Verdicts allow for the number of models compared (Holm). Intervals do not, so one that leaves out 0 can still be "
     "too close to call."
+)
+_CUTOFFS_VARY = (
+    "The cutoffs were chosen from the data, so differences at a cutoff also allow for other data giving other cutoffs. "
+    "That can make them less sure than each model's own interval suggests, which holds its cutoff fixed."
 )
 
 
@@ -142,7 +146,8 @@ def differences_sheet(comparison: Comparison, evaluation: Evaluation, corrected:
         tips.append("\n".join(filter(None, (explanation(metric), caveat(difference.result), note))))
     headers = ("Figure", "Verdict", "Difference", INTERVAL, "p (Holm)" if corrected else "p")
     title = f"Differences: {quoted(comparison.model)} minus {quoted(comparison.baseline)}"
-    return Sheet(headers, tuple(rows), tuple(tips), title, tuple(used), note * needs_note)
+    notes = [_CUTOFFS_VARY] * any(one.after == CHOSEN_AGAIN.after for one in used) + [note] * needs_note
+    return Sheet(headers, tuple(rows), tuple(tips), title, tuple(used), " ".join(notes).strip())
 
 
 def changes_sheet(comparison: Comparison, evaluation: Binary) -> Sheet:

@@ -38,7 +38,7 @@ class Differences(QWidget):
         self.changes = holding(column(self._swaps, (self._changes, 1), margin=6))
         pair = row(self._pair, self._rival, STRETCH)
         figures = configured(
-            holding(column(self._table, self._remark, STRETCH)), backgroundRole=QPalette.ColorRole.Base
+            holding(column(self._remark, self._table, STRETCH)), backgroundRole=QPalette.ColorRole.Base
         )
         self.setLayout(column(pair, self._caution, (scrolling(figures), 1), margin=6, spacing=4))
         self._caution.hide()

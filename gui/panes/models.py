@@ -6,6 +6,7 @@ from core.analysis import deciding, edits, fitting
 from core.analysis.offers import models_on_offer
 from core.analysis.study import Study
 from core.charts.inks import model_inks
+from core.evaluation.cutoff_text import signs_of
 from core.metrics.counts import recall
 from core.results.amounts import skill
 from gui import theme
@@ -48,11 +49,13 @@ class ModelsPane(View):
             order, inks = {name: place for place, name in enumerate(study.table.names)}, model_inks(study)
             names = sorted(offered, key=lambda name: order[offered[name][0]])
             self._list.offer(names, [model.name for model in study.models])
+            controls = {}
             for model in several:
                 spinner = CutoffSpinner(self.session, f"cutoff-of-model-{study.models.index(model) + 1}")
                 spinner.setAccessibleName(f"Cutoff of {model.name}")
                 self._spinners[model.name] = spinner
-            self._list.adorn({name: theme.swatch(ink) for name, ink in inks.items()}, self._spinners)
+                controls[model.name] = holding(row(f"Cutoff {signs_of(model.binary)[0]}", (spinner, 1)))
+            self._list.adorn({name: theme.swatch(ink) for name, ink in inks.items()}, controls)
 
         self.prepare(study, lambda: models_on_offer(study), offer)
         self._on_recall.setText(recall.label)

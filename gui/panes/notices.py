@@ -157,6 +157,9 @@ class Notices(QWidget):
             others = joined(path.name for path in analysis.own_inputs[1:])
             text = f"{RESTORED}, with {others} joined to it." if others else f"{RESTORED}."
             notices.append((Note(text), ("Start afresh", session.start_afresh)))
+        if earlier := state.on_offer:
+            text = f"{earlier.data_name} has the same columns as this file. Its rule is not in use here."
+            notices.append((Note(text), ("Keep its rule", partial(session.apply_to, analysis.file, True, earlier))))
         notes = [note for note in (*self._goal_notes, *state.notes) if note.urgent or note.shown]
         # Whoever pressed Reload knows that the data has changed, and the chip of the reference names that file.
         is_known = state.standing.reloaded or (analysis.reference and analysis.reference.name == analysis.carried_from)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from gui.widgets import configured, tip
 
-CONTROL_WIDTH = 130
+CONTROL_WIDTH = 180
 
 
 class TickList(QListWidget):

@@ -54,6 +54,7 @@ def test_tabs_that_would_be_empty_wait_to_be_asked_for(cubes):
     assert cubes["tabs"].tabText(cubes["tabs"].currentIndex()) == "Cutoff"
     cubes.menu("With another column of this file")
     assert cubes.all("models")
+    assert "With another &column of this file" in [one.text() for one in entries(cubes.window.menuBar())]
     cubes.menu("Handwritten digits")
     assert cubes.tabs() == ["Overview", "Classes"]
 

@@ -22,10 +22,25 @@ def test_only_a_file_with_a_time_or_a_reference_has_the_tab(app, write):
     app.will_choose(write(MARCH.drop(columns="score").to_csv(index=False), "raw.csv"))
     app.menu("With a reference file…")
     assert "raw.csv has no column “score”" in app.message()
+    app.tab("Overview")
     app.click("Reference: march.csv")
+    assert app.all("reference-verdict")
+    app.click("chip")
     assert "Over time" not in app.tabs()
     app.menu("Undo")
     assert "Over time" in app.tabs()
+
+
+def test_a_file_with_the_same_columns_is_offered_the_rule(app, write):
+    app.open(write(MARCH.to_csv(index=False), "march.csv"))
+    app.type("cutoff", "0.37")
+    app.open(write(APRIL.to_csv(index=False), "april.csv"))
+    assert app["cutoff"].text() == "0.5"
+    app.click("Keep its rule")
+    assert app["cutoff"].text() == "0.37"
+    assert app.button("Reference: march.csv")
+    app.open(write(APRIL.assign(other="x").to_csv(index=False), "other.csv"))
+    assert not any("same columns" in one.accessibleName() for one in app.all("notice"))
 
 
 def test_a_validation_of_the_sample(app):

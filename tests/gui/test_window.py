@@ -51,7 +51,7 @@ def test_a_new_file_gets_no_leftovers(march, csv):
     march.tab("Cutoff")
     assert march["goal-preset"].currentText() == "Catch at least so many"
     open_stakes(march, "Prevalence")
-    assert march["prevalence"].text() == "5%"
+    assert march["prevalence"].text() == "as in this file"
     march.menu("Fit a model…")
     assert (march["fit-terms"].ticked, march["seed"].text()) == ([], "42")
 

@@ -159,5 +159,5 @@ def a_table_of_counts(app, write):
     app.open(write(",yes,no\nyes,48,29\nno,32,214\n"))
     app.click("Columns of the table")
     app.tab("Real use")
-    app.click("state-prevalence")
+    app.type("prevalence", "5")
     app.type("payoff-fn", "-100")

@@ -57,7 +57,7 @@ def a_goal(app, write):
     app.type("payoff-tp", "amount")
     app.type("payoff-fp", "-2,5")
     open_stakes(app, "Prevalence")
-    app.click("state-prevalence")
+    app.type("prevalence", "5")
     app.tab("Goal", "cutoff-forms")
     app.click("confident")
     app.click("find")
