@@ -16,7 +16,7 @@ from core.memo import once
 from core.metrics.metric import Effort
 from core.results import against_reference, comparisons, fits, over_time, sheets, siblings
 from core.results.amounts import skill
-from core.results.left_out import reason_text, rows_used
+from core.results.left_out import from_whom, reason_text, rows_used
 from core.results.notes import assumptions, goal_notes, notes_of
 from core.results.presenting import metrics_to_compare, presenter
 from core.results.reference_verdict import reference_verdict, stability_text
@@ -73,7 +73,9 @@ class Document:
     @property
     def rows(self) -> str:
         study = self.results.study
-        reasons = (reason_text(reason, rows) for reason, rows in study.prepared.scope.left_out.items())
+        reasons = (
+            reason_text(why, rows) + from_whom(study, why) for why, rows in study.prepared.scope.left_out.items()
+        )
         return " · ".join((rows_used(study), *reasons))
 
     @property

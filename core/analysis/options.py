@@ -139,7 +139,9 @@ class Options:
             label = f"{'No event: count' if answer_in(text) is False else 'Count'} them as {quoted(text)}"
         elif answer.topic is Topic.POSITIVE and text and self.actual and self.table.find(self.actual):
             labels = self.table[self.actual].labels
-            detail = "" if (code := labels.code_of(text)) is None else counted(int(labels.counts[code]))
+            detail = (
+                "" if (code := labels.code_of(text)) is None else f"{counted(int(labels.counts[code]))} in the file"
+            )
         elif answer.choice.form.metavar in ("COL", "CLASS=COL") and text in self.table.by_name:
             detail = self._values_of(text)
         return Option((text,), label, detail)

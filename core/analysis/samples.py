@@ -41,8 +41,7 @@ SAMPLES = (
         (("Model-estimated likelihood of return", 0.3),),
         story=(
             "A shop gives a sugar cube to each customer who is likely to return. A false positive wastes a cube, and "
-            "a false negative is a returning customer who got none. Try a cutoff of 10%, then 60%: fewer cubes are "
-            "wasted, but more customers are missed."
+            "a false negative misses a customer. Try a cutoff of 10%, then 60%."
         ),
     ),
     Sample("advertising.csv", "Advertising", "Sales predicted from advertising budgets. Synthetic."),

@@ -27,6 +27,7 @@ from core.report.methods import MethodsParagraph, methods_paragraph
 from core.report.tables import MAIN_FIGURES, TABLES, TENTHS
 from core.report.topics import usual_report_title
 from core.report.views import view_named
+from core.results.code.raw_cutoff import on_raw_score
 from core.results.code.rule import has_rule, rule_code
 from core.results.code.sentence import Sentence
 from core.results.code.sql import Sql
@@ -222,21 +223,25 @@ def _details(results: Results) -> Iterator[Chapter]:
 def _tell_rule(report: Report, results: Results) -> None:
     """In words if the findings don't give the whole of it, with what it is expected to do."""
     study, model, reports = results.study, results.study.model, results.study.analysis.looks.reports
-    is_in_findings = isinstance(model.rule, Cutoff) and not (model.fit or model.is_derived)
+    is_plain = isinstance(model.rule, Cutoff) and not (model.fit or model.is_derived)
+    # The findings call a column by its given name, which the file lacks.
+    is_raw = study.has_outcomes and not report.names.given and on_raw_score(study, model, exactly=False)
     with report.under("The rule"):
         for language, role, wanted in (
-            (Sentence, Role.PLAIN, not is_in_findings),
+            (Sentence, Role.PLAIN, not (is_plain or is_raw)),
             (Sql, Role.CODE, reports(Topic.SQL)),
         ):
             try:
-                text = rule_code(study, language).text.strip() if wanted else ""
+                code = rule_code(study, language) if wanted else None
             except InputError as error:
                 report.say(Role.QUIET, str(error))
                 continue
-            if len(text) > LONGEST_RULE:
+            if not code:
+                continue
+            if len(text := code.text.strip()) > LONGEST_RULE:
                 report.say(Role.QUIET, f"{language.title}: too long to print here. Sugarcube can export it in full.")
             else:
-                report.say(role, *([text] if role is Role.CODE else text.splitlines()))
+                report.say(role, *([text] if role is Role.CODE else [*text.splitlines(), " ".join(code.remarks)]))
         report.tell_if_new(Section("", sheets=tuple(presenter(study).rule_tables(model, results.effort))))
         for section in TABLES["expected"].tell(results) if results.search(model) else ():
             report.tell_if_new(section)

@@ -18,6 +18,7 @@ from core.report.procedure import cutoff_origin
 from core.results.amounts.pooling import pooling_notes
 from core.results.belonging import from_clusters
 from core.results.calibration import calibration_verdict
+from core.results.code.rule import rule_to_use
 from core.results.comparisons import p_text, standing_verdict, unalike_texts
 from core.results.contest import best_against_the_rest
 from core.results.figures import interval_text, label_of, positive_in_words, value_text
@@ -85,13 +86,13 @@ def _recalibration(study: Study) -> str:
     return f"{text} What follows is about the new ones."
 
 
-def _what_was_judged(results: Results) -> Iterator[str]:
+def _what_was_judged(results: Results, with_rule: bool) -> Iterator[str]:
     """The rows, the rule, and where that came from."""
     study, model = results.study, results.study.model
     file = f" in {study.table.path.name}" * (not study.analysis.more_predictions)
     text = f"{quoted(model.name)} was judged on {counted(model.evaluation.size)}"
     text += f"{from_clusters(study, model.evaluation.judged)}{file}{days_covered(study)}."
-    if rule := rule_of(model):
+    if (rule := rule_of(model)) and with_rule:
         share = value_text(counts.flagged_share, model.figure(counts.flagged_share, Effort.NONE))
         text += f" It predicts {positive_in_words(study.roles)} {'for those' if model.capacity else 'when'} {rule}"
         text += "." if model.binary.prevalence else f", which flags {share} of them."
@@ -160,7 +161,8 @@ def findings(results: Results, leading: Sequence[Section], others: Sequence[Sect
 
     standing = results.standing(metrics_to_compare(results))
     best = _best(_without_twins(standing, study), results) if standing else ""
-    texts = [best, _recalibration(study), " ".join(_what_was_judged(results))]
+    to_use = rule_to_use(study)
+    texts = [best, _recalibration(study), to_use, " ".join(_what_was_judged(results, with_rule=not to_use))]
     texts += [f"{payoffs_method(payoffs)}."] if (payoffs := study.analysis.scenario.payoffs) else []
     texts += [*first, " ".join(_leading_figures(results, " ".join(first), standing.metric if standing else None))]
     texts += [_biases(results), *(note.text for note in pooling_notes(study) if r2 in main_metrics(study))]

@@ -34,6 +34,7 @@ class RuleDialog(Dialog):
         self._text.setTabChangesFocus(True)
         self._remarks = configured(Label(wrap=True, muted=True), objectName="rule-remarks")
         buttons = self.lay_out(self._languages, (self._text, 1), self._remarks, confirm="Copy")
+        buttons.setStandardButtons(QDialogButtonBox.StandardButton.Close)  # There is nothing to cancel.
         self._save = Button("Save…", lambda: save(self._language), "save-rule")
         buttons.addButton(self._save, QDialogButtonBox.ButtonRole.ActionRole)
         self.accepted.connect(self._copy)

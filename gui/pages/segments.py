@@ -81,7 +81,9 @@ class Controls(View):
         return study.segments
 
     def _by_column(self, name: str, analysis: Analysis) -> Analysis:
-        """A column gets back the edges that were typed for it."""
+        """A column gets back the edges that were typed for it. The score itself opens on its back-test."""
+        if (study := self.session.study) and name == study.model.columns.score:
+            analysis = choices.SEGMENT_METRIC.set(analysis, None)
         return choices.EDGES.set(choices.SEGMENT.set(analysis, name), self._edges_of.get(name, ()))
 
     def open_column(self, name: str, metric: str | None) -> None:

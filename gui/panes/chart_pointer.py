@@ -16,7 +16,7 @@ from core.charts.axis import Viewport
 from core.charts.chart import Hit
 from core.charts.inks import BLUE, TEXT
 from core.charts.layers import Boxes, Dots
-from core.charts.zoom import WHOLE_AXIS, Span, Zoom, part_of
+from core.charts.zoom import WHOLE_AXIS, Span, part_of
 from core.evaluation.rule import Handle
 from core.results.rows.ranges import Picked
 from core.results.rows.row_sets import RowSet
@@ -108,6 +108,7 @@ class ChartPointer(QObject):
 
     def _press(self, at: QPoint, event: QMouseEvent) -> None:
         button, keys = event.button(), event.modifiers()
+        self._pane.setFocus()
         if button not in (Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton) or not self._is_inside(at):
             return
         tool = Tool.SELECT if Qt.KeyboardModifier.ShiftModifier in keys else self._pane.tools.tool
@@ -162,8 +163,6 @@ class ChartPointer(QObject):
             self.brush(self._box(*self._spans(drag.start, at, Tool.SELECT)))
         elif not drag.has_moved and (drag.is_plain or drag.does is Tool.SELECT):
             self._click(at, drag.is_plain)
-        if self._plot.zoom != Zoom() and drag.does is not Tool.SELECT:
-            self._pane.setFocus()
 
     def _click(self, at: QPoint, is_plain: bool) -> None:
         hit, study = self._hit_at(at), self._session.study

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 
-from core.results.left_out import reason_text, rows_used
+from core.results.left_out import from_whom, reason_text, rows_used
 from core.results.rows.row_sets import LeftOut
 from core.wording import counted, shortened
 from gui.session import Session
@@ -73,9 +73,8 @@ class StatusBar(QStatusBar):
         )
         emptied(self._reasons)
         for reason, rows in study.prepared.scope.left_out.items() if study else ():
-            button = configured(
-                QToolButton(), text=literal(reason_text(reason, rows)), autoRaise=True, toolTip=tip("Show these rows.")
-            )
+            text = reason_text(reason, rows) + (from_whom(study, reason) if study else "")
+            button = configured(QToolButton(), text=literal(text), autoRaise=True, toolTip=tip("Show these rows."))
             button.clicked.connect(lambda _=False, reason=reason: self._session.show_rows(LeftOut(reason)))
             self._reasons.addWidget(button)
         notes = [note.text for note in state.notes if not note.routine]

@@ -100,6 +100,24 @@ def test_the_findings_give_the_goal_and_what_was_wrong_before_a_recalibration(wr
     ]
 
 
+@pytest.mark.parametrize("method", ["logistic", "isotonic"])
+@pytest.mark.parametrize("floor", [0.6, 0.7, 0.8, 0.9])
+def test_the_findings_give_one_rule_to_use_which_meets_the_goal(csv, method, floor):
+    bold = expit(3 * logit(STRONG) + 2).round(5)
+    rows, actual = pd.DataFrame({"id": np.arange(len(bold)), "actual": ACTUAL}), np.asarray(ACTUAL) == 1
+    old, new = csv(rows.assign(risk=WEAK), "old.csv"), csv(rows.assign(risk=bold), "new.csv")
+    flags = ("--recalibrate", f"new={method}", "--focus", f"{method.title()} recalibration of new")
+    goal = ("--maximize", "precision", "--require", f"recall>={floor}")
+    text = findings(blocks_of(old, "--predictions-from", new, *flags, *goal))
+    (cutoff,) = re.findall(r"of new.csv: Predict “1” if “risk” is at least ([\d.]+),", text)
+    flagged = bold >= float(cutoff)
+    caught, wasted = (flagged & actual).sum(), (flagged & ~actual).sum()
+    assert caught / actual.sum() >= floor
+    own_counts = f"catches {caught} of {actual.sum()}, with {wasted} false"
+    assert own_counts in text or f"{caught} of {caught + wasted} predictions" in text
+    assert "score ≥" not in text
+
+
 def test_only_a_real_trend_is_told_and_so_is_a_rival_s_bias(csv):
     growing, steady = (blocks_of(csv(weekly(growth)), *FORECASTS) for growth in (1, 0))
     assert re.search("of “new” rose from .* more than chance", findings(growing))

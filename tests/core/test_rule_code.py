@@ -201,7 +201,7 @@ def test_a_cutoff_on_a_recalibration_is_written_on_the_raw_score(write, tmp_path
     evaluate(data, *flags, "--rule", tmp_path / "rule.txt")
     rule, meaning, *_ = (tmp_path / "rule.txt").read_text("utf-8").splitlines()
     assert float(rule.removeprefix("Predict “yes” if “score” is at least ").split(",")[0]) == pytest.approx(raw, 1e-4)
-    assert meaning == "That is where the recalibrated probability reaches 0.2."
+    assert meaning == "That is about where the recalibrated probability reaches 0.2."
 
 
 def test_the_rule_names_the_month_that_made_it(tmp_path):

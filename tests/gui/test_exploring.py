@@ -184,3 +184,9 @@ def test_the_first_column_stays_in_view_and_selects_its_row(app, csv):
     QTest.mouseClick(first, LEFT, pos=QPoint(10, 5))
     app.wait()
     assert app.column("shop", 3) == ["S0", "S1", "S10"]
+
+
+def test_a_click_gives_a_chart_the_keys(cubes):
+    cubes["cutoff"].setFocus()
+    cubes.click_chart("precision-recall", 0.6, 0.62)
+    assert cubes.window.focusWidget() is cubes["precision-recall"]

@@ -135,7 +135,7 @@ def test_a_typed_table_keeps_its_layout_and_is_told_in_whole_cases(app):
     app.tab("Real use")
     app.type("payoff-fp", "-2")
     assert app["real-use-answer"].text() == (
-        "Of 10,000 cases, 5% of them “Positive”, 450 would be caught and 50 missed, with 1,425 false alarms. "
+        "Of 10,000 cases, 5% of them “Positive”, 450 would be caught and 50 missed, with 1,425 false positives. "
         "The predictions lose 85.50 over the file's 300 rows."
     )
 

@@ -110,3 +110,12 @@ def test_a_column_opens_on_the_figure_that_made_it_a_weak_spot(app):
     assert (figure, stake.split(" ", 1)[1]) == ("False positive rate", "extra false alarms")
     app.break_down("Paid with")
     assert re.match("False positive rate is [0-9]+% in “Mobile wallet”", app["segments-verdict"].text())
+
+
+def test_the_score_opens_on_its_back_test_whatever_figure_was_shown(app):
+    app.menu("Payment fraud")
+    app.tab("Segments")
+    app.break_down("Paid with")
+    app.pick("segment-metric", "False positive rate")
+    app.pick("segment", "Probability of fraud")
+    assert app["segment-metric"].currentText() == "Actual rate"

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.analysis.study import Study
 from core.decisions.decision import Review
+from core.decisions.goal import shortfall
 from core.decisions.model import Model
 from core.derived.curves import LogisticCurve
 from core.evaluation.rule import Cutoff, Handle
@@ -43,6 +44,17 @@ def _tidied(score: float, model: Model, original: Model, chance: float) -> float
     return float(own.oriented(next(fitting, np.clip(score, np.nextafter(low, np.inf), high))))
 
 
+def _meeting_goal(study: Study, model: Model, original: Model, score: float) -> float:
+    """A cutoff that just meets the goal on cross-fitted probabilities can just miss it by the saved curve.
+
+    The one that the same search found for the original then takes its place.
+    """
+    goal, rows, own = study.analysis.goal, original.on(original.tuning).binary, study.search_here(original)
+    if not (goal and model.follows_goal and study.search_here(model) and own and own.met):
+        return score
+    return own.rule.cutoff if shortfall(goal, rows.at(np.array([score])), rows).any() else score
+
+
 def on_raw_score(study: Study, model: Model, exactly: bool = True) -> Model | None:
     """The original, under the rule that flags what the recalibration's does. `exactly` takes a pass over the rows."""
     if not (model.recalibrated and (original := _original(study, model)) and original.decision):
@@ -55,5 +67,7 @@ def on_raw_score(study: Study, model: Model, exactly: bool = True) -> Model | No
         if (score := _score_at(model, original, chance)) is None:
             return None
         scores[handle] = _tidied(score, model, original, chance) if exactly else score
+    if model.recalibrated.is_cross_fitted:
+        scores[Handle.CUTOFF] = _meeting_goal(study, model, original, scores[Handle.CUTOFF])
     review = Review(scores[Handle.REVIEW]) if Handle.REVIEW in scores else None
     return replace(original, decision=replace(original.decision, rule=Cutoff(scores[Handle.CUTOFF]), review=review))

@@ -18,7 +18,7 @@ from core.results.code.scoring import CROSS_FITTED, Score, Scoring, slack_at
 from core.results.code.sentence import Sentence
 from core.results.code.sql import Sql
 from core.results.rules.zones import prediction_labels
-from core.wording import joined, quoted
+from core.wording import amount, counted, joined, quoted
 
 LANGUAGES: tuple[type[Language], ...] = (Sentence, Sql, Python, Excel)
 # Stands in for an infinite cutoff. It is the largest number that a spreadsheet takes.
@@ -110,14 +110,15 @@ def _needed(study: Study, model: Model) -> list[str]:
 def _explain(scoring: Scoring, model: Model) -> None:
     """What a rule on the raw score has to do with the recalibrated `model`. Only the sentence has its arithmetic."""
     language, cutoffs = scoring.language, (spelled(one, False, 4) for one in model.rule.handles.values())
-    meaning = f"That is where the recalibrated probability reaches {joined(cutoffs)}."
+    is_cross_fitted = bool(model.recalibrated and model.recalibrated.is_cross_fitted)
+    meaning = f"That is {'about ' * is_cross_fitted}where the recalibrated probability reaches {joined(cutoffs)}."
     meaning = "The recalibrated probability puts the rows in the same order." if model.capacity else meaning
     if isinstance(language, Sentence):
         language.meaning = meaning
         scoring.of(model)
     else:
         language.remark(f"The cutoff is on the raw score. {meaning}" if not model.capacity else meaning)
-    if model.recalibrated and model.recalibrated.is_cross_fitted:
+    if is_cross_fitted:
         language.remark(CROSS_FITTED)
 
 
@@ -143,3 +144,20 @@ def rule_code(study: Study, kind: type[Language]) -> RuleCode:
         write = _by_capacity if model.capacity else _by_cutoffs
         text = write(scoring, raw or model, score, prediction_labels(model))
     return RuleCode(text, tuple(language.remarks), tuple(language.table.names))
+
+
+def rule_to_use(study: Study) -> str:
+    """For a recalibration whose rule is one on a file's own column: that rule, and its counts where they differ."""
+    model = study.model
+    if not (raw := on_raw_score(study, model)):
+        return ""
+    file = OwnFile.of(study.source, _needed(study, model)).table.path.name
+    text = f"The rule to use, on the columns of {file}: {rule_code(study, Sentence).text.splitlines()[0]}"
+    own, judged = raw.counts, model.counts
+    if (own.tp, own.fp) != (judged.tp, judged.fp):
+        text += (
+            f" {'Here' if raw.binary.counted else 'By weight,'} it catches {amount(own.tp)} of {amount(own.positives)}"
+            f", with {counted(own.fp, 'false positive')}. The other figures differ a little, as they judge each row "
+            "by a recalibration that left it out."
+        )
+    return text

@@ -26,7 +26,7 @@ def rule_answer(study: Study) -> str:
     pending = found.pending.fp if found.pending and evaluation.counted else model.rule.flagged_rows(evaluation)[2]
     flagged = counted(found.flagged) + f", {amount(pending)} with no outcome" * bool(pending)
     caught = f"{amount(found.tp)} of {amount(found.positives)} {quoted(evaluation.positive, 24)}"
-    caught += f", with {counted(found.fp, 'false alarm')}"
+    caught += f", with {counted(found.fp, 'false positive')}"
     text = f"{subject} flags {flagged}. {'It' if evaluation.counted else 'By weight, it'} catches {caught}."
     if model.capacity and found.flagged == model.capacity.top and evaluation.counted and not pending:
         text = f"Flagging the {top_in_words(model.capacity)} catches {caught}."

@@ -116,7 +116,8 @@ def capacity_sheet(rule: Top, evaluation: Binary, effort: Effort) -> Sheet:
     """The rows that get a place, and those that just miss one."""
     steps = {f"Top {rule.top:,}": (rule, _more(rule, -rule.top))}
     for places in (_telling_step(rule, evaluation), _following(rule, evaluation)):
-        steps[f"Next {places:,}"] = _more(rule, places), rule
+        name = f"Places {rule.top + 1:,} to {rule.top + places:,}" if places > 1 else f"Place {rule.top + 1:,}"
+        steps[name] = _more(rule, places), rule
     judged, rows, tips = bool(evaluation.size), list[tuple[Entry, ...]](), []
     gains = {name: _gain(*rules, evaluation) for name, rules in steps.items() if judged and evaluation.payoffs}
     spell = partial(money, cents=all(abs(gain) < 1000 for gain in gains.values()))

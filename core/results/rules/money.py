@@ -114,7 +114,7 @@ def real_use_answer(model: Model) -> str:
     if evaluation.prevalence:
         cases, cells = in_real_use(model)
         caught = f"{cells[Cell.TP]:,} would be caught and {cells[Cell.FN]:,} missed"
-        texts.append(f"{cases}, {caught}, with {counted(cells[Cell.FP], 'false alarm')}.")
+        texts.append(f"{cases}, {caught}, with {counted(cells[Cell.FP], 'false positive')}.")
     if evaluation.payoffs:
         value = value_of(model.rule, evaluation)
         outcome = f"{'lose' if value < 0 else 'earn'} {money(abs(value), evaluation.currency)}"
@@ -179,7 +179,7 @@ def losing_notes(study: Study, model: Model) -> list[Note]:
         return []
     rows = found.fp if expected.counted else model.rule.flagged_rows(expected)[1]
     text = (
-        f"The top is filled with {counted(rows)} whose {quoted(model.name)} is below 0. Flagging them should lose "
+        f"For {counted(rows)} of those flagged, {quoted(model.name)} is below 0. Flagging them should lose "
         f"{money(-found.earned[1], model.binary.currency)} in all, so skip them, or take fewer places."
     )
     return [Note(text, urgent=model is study.model)]

@@ -128,7 +128,7 @@ def zones_verdict(rule: Zones, evaluation: Binary) -> str:
     return (
         f"{text}, {percent(right / (right + wrong))} of them correctly: {amount(missed.fn)} of "
         f"{amount(missed.positives)} {quoted(evaluation.positive, 24)} {'is' if missed.fn == 1 else 'are'} "
-        f"missed, with {counted(alarms.fp, 'false alarm')}. {counted(reviewed.flagged)} must be reviewed."
+        f"missed, with {counted(alarms.fp, 'false positive')}. {counted(reviewed.flagged)} must be reviewed."
     )
 
 

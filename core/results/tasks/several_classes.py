@@ -38,7 +38,7 @@ class SeveralClasses(Presenter):
         share = value_text(metric, replace(result, value=sizes.max() / sizes.sum()))
         return (
             f"{amount(matrix.counts.trace())} of {amount(sizes.sum())} rows were predicted correctly. "
-            f"Always guessing {quoted(matrix.labels[sizes.argmax()])} gets {share}."
+            f"Always saying {quoted(matrix.labels[sizes.argmax()])} gets {share}."
         )
 
     def decision(self, model: Model) -> str:

@@ -89,7 +89,7 @@ def _counts_behind(metric: Metric, result: Estimate, model: Model) -> str:
     if metric is counts.accuracy:
         larger = name if found.positives > found.negatives else other
         share = value_text(metric, replace(result, value=max(found.positives, found.negatives) / found.total))
-        return f"The share of rows predicted rightly. Always guessing {larger} gets {share}."
+        return f"The share of rows predicted rightly. Always saying {larger} gets {share}."
     return ""
 
 
