@@ -11,7 +11,13 @@ from core.metrics import counts, ranks
 from core.metrics.metric import Estimate, Metric
 from core.metrics.probability import brier
 from core.metrics.rates import actual_rate, predicted_rate
-from core.results.against_reference import has_both_outcomes, movements_of, movements_sheet, usable_reference
+from core.results.against_reference import (
+    has_both_outcomes,
+    movements_of,
+    movements_sheet,
+    usable_reference,
+    verdict_word,
+)
 from core.results.figures import label_of
 from core.results.in_full import rule_of
 from core.results.over_time import time_metric
@@ -67,7 +73,7 @@ def _beside_reference(sheet: Sheet, results: Results, metrics: list[Metric | Non
     study, reference = results.study, usable_reference(results.study)
     assert reference
     at, movements = 1 + study.models.index(study.model), movements_of(results, study.model)
-    verdicts = {one.metric: capitalised(one.verdict) for one in movements if one.p_value is not None}
+    verdicts = {one.metric: verdict_word(one, movements) for one in movements if one.p_value is not None}
     figures = twin.figures(filter(None, metrics), results.effort)
     whose = f"{study.model.name}, " * (len(study.models) > 1)
     now = study.table.path.name if study.analysis.reference else "the other rows"
@@ -77,8 +83,8 @@ def _beside_reference(sheet: Sheet, results: Results, metrics: list[Metric | Non
         before = Figure(metric, figures[metric]) if metric else row[at] if isinstance(row[at], str) else ""
         rows.append((*row[:at], before, row[at], verdicts.get(metric, "") if metric else "", *row[at + 1 :]))
     headers = (*sheet.headers[:at], *names, "Change", *sheet.headers[at + 1 :])
-    in_full = movements_sheet(movements, study.model, results.effort)
-    note = in_full.note * any(one.is_doubtful for one in movements if one.metric in metrics)
+    in_full = movements_sheet(movements, study.model, results.effort, list(filter(None, metrics)))
+    note = in_full.note
     if verdicts.get(counts.flagged_share) in ("Higher", "Lower"):
         note = f"{worded(_FLAGS_OTHERWISE)} {note}".strip()
     return replace(sheet, headers=headers, entries=tuple(rows), methods=in_full.methods, note=note)

@@ -117,7 +117,7 @@ def cutoff_origin(study: Study, model: Model) -> Method:
     if decision.how is How.START:
         usual = model.binary.has_probabilities or model.cutoff == 0
         return Method(f"left at the default{'' if usual else ', the median score'}")
-    return Method("set by the analyst")
+    return Method("entered by hand")
 
 
 def _capacity(rule: Top) -> Iterator[Method]:

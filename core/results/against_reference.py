@@ -10,6 +10,7 @@ from core.comparison.drift import NOTABLE_INDEX, Drift, Shift
 from core.comparison.movements import Movement, movements
 from core.decisions.model import Model
 from core.evaluation.scope import FILTERED_OUT, NO_OUTCOME
+from core.inference.estimate import SIGNIFICANCE
 from core.inference.methods import HOLM, HOMOGENEITY, UNPAIRED
 from core.inference.sampling import has_streaks
 from core.metrics import counts, ranks
@@ -23,7 +24,7 @@ from core.results.plain import Json, plain_result
 from core.results.results import Results
 from core.results.sheet import Entry, Figure, Number, Sheet
 from core.results.sheets import INTERVAL, gap_entries
-from core.wording import capitalised, counted, fixed, listed, number, percent, quoted, shortened
+from core.wording import capitalised, counted, fixed, joined, listed, lowered, number, percent, quoted, shortened
 
 MOST_NAMED = 6
 HOW_TO_READ = (
@@ -36,6 +37,10 @@ IN_SHORT = (
     f"PSI is the population stability index. From {NOTABLE_INDEX} it is a change, if p rules out chance. "
     "The outcome and missing values are also judged as rates."
 )
+LARGE_INDEX = 0.25
+# They rise or fall with the rate of positives, whatever the model does.
+_TIED_TO_THE_RATE = (counts.precision, counts.npv, counts.accuracy, counts.f1, ranks.average_precision, brier)
+_RATE_MOVED = "The actual rate has changed, which by itself moves {}, so a change there is not called better or worse."
 _STABILITY = Method(
     "Drift was measured by the population stability index, on the reference's tenths for numbers. A column counted "
     f"as changed if its test was significant at the 5% level and its index was at least {NOTABLE_INDEX}, or else "
@@ -99,19 +104,35 @@ def _difference_entries(one: Movement) -> tuple[Entry, ...]:
     return *gap_entries(one.metric, found), Number(found.p_value, wording.p_value)
 
 
+def _tied_to_the_rate(found: list[Movement]) -> list[Movement]:
+    """Those that have moved, if the actual rate has too."""
+    moved = [one for one in found if one.p_value is not None and one.p_value < SIGNIFICANCE]
+    has_rate = any(one.metric is actual_rate for one in moved)
+    return [one for one in moved if has_rate and one.metric in _TIED_TO_THE_RATE]
+
+
+def verdict_word(one: Movement, found: list[Movement]) -> str:
+    if one in _tied_to_the_rate(found) and isinstance(one.difference, Estimate):
+        return capitalised("possibly " * one.is_doubtful + ("higher" if one.difference.value > 0 else "lower"))
+    return capitalised(one.verdict)
+
+
 def movements_sheet(found: list[Movement], model: Model, effort: Effort, only: Sequence[Metric] = ()) -> Sheet:
     rows, tips = list[tuple[Entry, ...]](), []
     doubt = f"passes its own test, but of the {len(found)} figures that were tested one often does by luck."
     shown = [one for one in found if one.metric in only or not only]
+    tied = [one for one in _tied_to_the_rate(found) if one in shown]
+    excuse = _RATE_MOVED.format(joined(lowered(one.metric.label) for one in tied)) * bool(tied)
     for one in shown:
         figures = (Figure(one.metric, side, precise=one.metric.unit is Unit.SHARE) for side in (one.before, one.after))
-        verdict = capitalised(one.verdict) if effort is Effort.FULL else ""
+        verdict = verdict_word(one, found) if effort is Effort.FULL else ""
         rows.append((label_of(one.metric, model.evaluation), *figures, verdict, *_difference_entries(one)))
         remarks = (explanation(one.metric), caveat(one.difference), f"It {doubt}" * one.is_doubtful)
-        tips.append("\n".join(filter(None, remarks)))
+        tips.append("\n".join(filter(None, (*remarks, excuse * (one in tied)))))
     headers = ("Figure", "Reference", "These rows", "Verdict", "Difference", INTERVAL, "p")
     used = (UNPAIRED, *[HOLM] * (len(found) > 1)) if any(one.p_value is not None for one in found) else ()
     note = f"“Possibly” marks a figure that {doubt}" * any(one.is_doubtful for one in shown)
+    note = f"{excuse} {note}".strip()
     return Sheet(headers, tuple(rows), tuple(tips), f"{quoted(model.name)} against the reference", used, note)
 
 
@@ -132,7 +153,9 @@ def flagged_text(study: Study) -> str:
 
 def _change_word(shift: Shift) -> str:
     if shift.changed:
-        return "Changed (seasonal?)" if shift.wanders else "Changed"
+        rate = "Rate changed" if shift.is_outcome else "Blanks changed"
+        word = rate if shift.psi < NOTABLE_INDEX else "Changed" + " a lot" * (shift.psi > LARGE_INDEX)
+        return word + " (seasonal?)" * shift.wanders
     if not shift.is_large:
         return "Small shift" if shift.is_outcome and shift.is_beyond_chance else "Stable"
     return "Too few clusters to tell" if shift.p_value is None else "Could be chance"

@@ -1,6 +1,7 @@
 """What a comparison with the reference comes to: how good the model is, and how the cases have changed."""
 
 from core.analysis.referring import drift_of
+from core.analysis.restating import look_for_probabilities, with_probabilities
 from core.analysis.study import Study
 from core.comparison.drift import NOTABLE_INDEX
 from core.comparison.movements import Movement
@@ -8,12 +9,12 @@ from core.decisions.model import Model
 from core.metrics import counts
 from core.metrics.metric import Estimate
 from core.metrics.ranks import gini, ks, roc_auc
-from core.metrics.rates import actual_rate
+from core.metrics.rates import actual_rate, predicted_rate
 from core.results.against_reference import move_text, score_shift, usable_reference
 from core.results.figures import caveat, label_of, positive_in_words, value_text
 from core.results.over_time import time_metric
 from core.results.presenting import presenter
-from core.wording import fixed, quoted
+from core.wording import fixed, percent, quoted
 from core.words import by_words
 
 _WENT = {"higher": "rose", "lower": "fell", "possibly higher": "may have risen", "possibly lower": "may have fallen"}
@@ -60,9 +61,34 @@ def stability_text(study: Study, model: Model) -> str:
     return f"The predictions in {quoted(shift.column)} {how} (population stability index {fixed(shift.psi)})."
 
 
+def _unflagged_text(npv: Movement | None) -> str:
+    """Such as the bad rate among those accepted, if it has clearly moved."""
+    if not (npv and npv.verdict in ("better", "worse")):
+        return ""
+    then, now = (percent(1 - one.value, 1) for one in (npv.before, npv.after) if isinstance(one, Estimate))
+    return f"Among the rows not flagged, it {'rose' if npv.verdict == 'worse' else 'fell'} from {then} to {now}."
+
+
+def _promise_text(model: Model, study: Study) -> str:
+    """Plain scores have no predicted rate in the table, though the file has their probabilities."""
+    reference = usable_reference(study)
+    earlier, twin = (reference.study, reference.twin(model)) if reference else (None, None)
+    if not (earlier and twin and study.binary) or with_probabilities(model.binary) is model.binary:
+        return ""
+    look_for_probabilities(twin.evaluation, earlier.source.table, earlier.roles)
+    sides = [with_probabilities(one.binary) for one in (twin, model)]
+    if not all(one.has_probabilities for one in sides):
+        return ""
+    then, now = (value_text(predicted_rate, predicted_rate.overall(one), precise=True) for one in sides)
+    return f"{quoted(sides[1].name)} predicted {then} for the reference, and {now} for these rows."
+
+
 def _cases_text(found: list[Movement], model: Model, study: Study) -> str:
     by_metric = {one.metric: one for one in found}
     outcome = _share_text(f"The rate of {positive_in_words(study.roles)}", by_metric.get(actual_rate))
+    if outcome:
+        more = (_unflagged_text(by_metric.get(counts.npv)), _promise_text(model, study))
+        outcome = " ".join(filter(None, (outcome, *more)))
     if not outcome and (shift := next((one for one in drift_of(study).shifts if one.is_outcome and one.changed), None)):
         outcome = f"In {quoted(shift.column)}, {move_text(shift)}."
     flagged = _share_text("The share flagged", by_metric.get(counts.flagged_share))

@@ -90,7 +90,7 @@ class _Forecasts(View):
         super().__init__(session)
         self._answer, self._pickers = configured(Caption(muted=False), objectName="forecast-verdict"), row()
         self._offered: dict[str, Picker] = {}
-        self._trend = configured(Caption(bold=True, muted=False), objectName="forecast-trend")
+        self._trend = configured(Caption(lines=2, bold=True, muted=False), objectName="forecast-trend")
         top = row((column(self._trend, self._answer, spacing=2), 1), self._pickers, margin=6)
         self.setLayout(column(top, (ChartPane(session, actual_and_forecast), 1), spacing=0))
 

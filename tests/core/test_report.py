@@ -117,7 +117,7 @@ def test_a_report_is_not_written_under_another_format_s_name(tmp_path):
     ("flags", "authors", "phrase"),
     [
         (WEAK_ONLY, "Wilson DeLong", "left at the default."),
-        ((*WEAK_ONLY, "--cutoff", "0.3"), "Wilson DeLong", "score ≥ 0.3. The cutoff was set by the analyst"),
+        ((*WEAK_ONLY, "--cutoff", "0.3"), "Wilson DeLong", "score ≥ 0.3. The cutoff was entered by hand"),
         ((*WEAK_ONLY, "--maximize", "balanced_accuracy"), "Wilson DeLong Tibshirani Youden", "on the same rows"),
         ((*WEAK_ONLY, "--maximize", "f1", "--tune-on", "half=0"), "Wilson DeLong Tibshirani", "200 rows where “half”"),
         ((*WEAK_ONLY, "--cluster", "ward"), "Wilson DeLong Obuchowski Korn", "50 clusters in “ward”"),

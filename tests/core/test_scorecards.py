@@ -100,7 +100,7 @@ def test_the_verdict_has_the_ranking_the_rate_the_share_flagged_and_the_stabilit
 
 @pytest.mark.parametrize(
     ("now", "copies", "word"),
-    [(0.09, 1, "Could be chance"), (0.09, 100, "Changed"), (0.052, 10_000, "Small shift"), (0.05, 100, "Stable")],
+    [(0.09, 1, "Could be chance"), (0.09, 100, "Rate changed"), (0.052, 10_000, "Small shift"), (0.05, 100, "Stable")],
 )
 def test_an_outcome_is_stable_only_if_its_rate_is(csv, now, copies, word):
     def counted(rate):
@@ -127,9 +127,18 @@ def test_points_are_calibrated_by_their_probabilities_and_back_tested_by_grade(c
     tests = {one: binomtest(round(rate * sizes[one]), sizes[one], chance) for one, (chance, rate) in rates.iterrows()}
     rows = grades_sheet(grades_of(study(csv(NOW), "--prediction", "score"))).entries
     assert [row[0] for row in rows] == list(GRADES)
-    for grade, size, predicted, actual, verdict in rows:
+    for grade, size, predicted, actual, verdict, p in rows:
+        assert (p.value < 0.05) == (tests[grade].pvalue < 0.05)
         assert (size.value, predicted.result.value, actual.result.value) == pytest.approx(
             (sizes[grade], *rates.loc[grade])
         )
         assert tests[grade].pvalue > 0.05 / 7 if verdict == "Within chance" else tests[grade].pvalue < 0.05
     assert "Of 7 grades, the predicted rate is too low in" in text
+
+
+def test_what_follows_the_default_rate_is_not_called_better(csv):
+    text = said(csv, NOW, "--prediction", "score", "--cutoff", 559)
+    assert re.search(r"Average precision [^A-Z]* Higher", text)
+    then, now = (rows.loc[rows["score"] > 559, "default"].mean() for rows in (THEN, NOW))
+    assert f"Among the rows not flagged, it rose from {then:.1%} to {now:.1%}." in text
+    assert f"“pd” predicted {THEN['pd'].mean():.1%} for the reference, and {NOW['pd'].mean():.1%} for these" in text

@@ -78,7 +78,7 @@ def test_reloading_reads_the_reference_again(app, write):
     app.will_choose(write(MARCH.to_csv(index=False), "march.csv"))
     app.menu("With a reference file…")
     app.tab("What moved", VIEWS)
-    assert app.sheet("what-moved")["score"][1] == "Changed"
+    assert app.sheet("what-moved")["score"][1] == "Changed a lot"
     write(APRIL.to_csv(index=False), "march.csv")
     app.menu("Reload")
     assert app.sheet("what-moved")["score"][:2] == ("0.000", "Stable")

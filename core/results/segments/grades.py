@@ -13,7 +13,7 @@ from core.metrics.rates import actual_rate, predicted_rate
 from core.reading.column import Column
 from core.results.sheet import Figure, Number, Part, Sheet
 from core.roles.belonging import columns_in_use
-from core.wording import capitalised, counted, listed, quoted
+from core.wording import capitalised, counted, listed, p_value, quoted
 
 
 def grade_column(study: Study) -> Column | None:
@@ -42,10 +42,11 @@ def grades_sheet(grades: Breakdown) -> Sheet:
             Figure(predicted_rate, predicted[at], Part.VALUE, precise=True),
             Figure(actual_rate, actual[at], precise=True),
             capitalised(tests[at].verdict),
+            "" if (p := tests[at].p_value) is None else Number(p, p_value),
         )
         for at in segments.shown
     )
-    headers = (segments.column, "Rows", predicted_rate.label, actual_rate.label, "Prediction")
+    headers = (segments.column, "Rows", predicted_rate.label, actual_rate.label, "Prediction", "p")
     return Sheet(
         headers, rows, title=f"Back-test of {quoted(grades.model.name)} by {segments.column}", methods=(BACK_TEST,)
     )

@@ -15,7 +15,7 @@ from core.results.figures import value_text
 from core.results.results import Results
 from core.results.segments.figures import is_back_test, metrics_in_use, segment_label
 from core.results.segments.weak_spots import weak_spots_of, where_text
-from core.wording import counted, listed, lowered, number, percent, quoted
+from core.wording import counted, joined, lowered, number, percent, quoted
 
 # As a share of the average segment's.
 SLIGHT_VOLUME = 0.2
@@ -33,9 +33,8 @@ def _name(breakdown: Breakdown, place: int) -> str:
     return quoted(breakdown.segments.parts[place].value)
 
 
-def _others(breakdown: Breakdown, places: Sequence[int], how: str) -> str:
-    names = listed((breakdown.segments.parts[place].value for place in places), 3)
-    return f" It is {how} in {names} as well." if places else ""
+def _others(names: Sequence[str], how: str) -> str:
+    return f" It is {how} in {joined(names, 3)} as well." if names else ""
 
 
 def _volume_text(breakdown: Breakdown, place: int) -> str:
@@ -73,8 +72,7 @@ def _back_test_verdict(breakdown: Breakdown) -> str:
     worst = min(failed, key=lambda place: tests[place].p_value or 0)
     alike = sum(tests[place].verdict == tests[worst].verdict for place in failed)
     others = _others(
-        breakdown,
-        [place for place in failed if place != worst],
+        [_name(breakdown, place) for place in failed if place != worst],
         tests[worst].verdict if alike == len(failed) else "off",
     )
     rates = _rates_text(breakdown.model.on(breakdown.parts[worst]))
@@ -198,5 +196,6 @@ def _verdict(results: Results, metric: Metric) -> str:
     text = f"{label} is {at(worst)}, against {overall} overall, a gap that is more than chance."
     side = contrasts[worst].side
     alike = [place for place in differing if contrasts[place].side == side and place != worst]
+    others = [f"{_name(breakdown, place)} ({metric.spell(values[place])})" for place in alike]
     volume = _volume_text(breakdown, worst) if metric is wape else ""
-    return f"{text}{_others(breakdown, alike, 'high' if side > 0 else 'low')}{rival}{volume}{more}"
+    return f"{text}{_others(others, 'high' if side > 0 else 'low')}{rival}{volume}{more}"
