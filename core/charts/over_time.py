@@ -80,7 +80,8 @@ def _bars(course: Course, y: Axis) -> list[Layer]:
     label = f"Rows (up to {amount(sizes.max(initial=0))})" + ", faint without an outcome" * has_pending
     layers: list[Layer] = [boxes(sizes, label), *[boxes(judged, "")] * has_pending]
     if len(sizes) <= MOST_BARS_LABELLED:
-        places = zip(line.middles.tolist(), (line.ends - line.starts).tolist(), sizes.tolist(), strict=True)
+        counts = judged if has_pending else sizes
+        places = zip(line.middles.tolist(), (line.ends - line.starts).tolist(), counts.tolist(), strict=True)
         height = tallest * 0.9
         layers += (Text(x, y.start + height / 2, amount(n), TEXT, 0.8, room=(0.85 * w, height)) for x, w, n in places)
     return layers

@@ -72,6 +72,14 @@ def _best(found: Standing, results: Results) -> str:
     return f"{text}." + _BY_VALUE * bool(by_name[found.best].valued)
 
 
+def _whose(found: Standing, study: Study) -> str:
+    """A reader takes the rest to be about the best model."""
+    if study.model.name == found.best or study.model.is_derived:
+        return ""
+    why = "was picked" if study.analysis.looks.focus else "is listed first, and no other was picked"
+    return f" The findings below are about {quoted(study.model.name)}, not {quoted(found.best)}, as it {why}."
+
+
 def _recalibration(study: Study) -> str:
     """What was wrong before it, if the model in focus is one."""
     model = study.model
@@ -160,7 +168,7 @@ def findings(results: Results, leading: Sequence[Section], others: Sequence[Sect
         return Section("Findings", (unjudged, *own.rule_verdicts(model), *first, *last))
 
     standing = results.standing(metrics_to_compare(results))
-    best = _best(_without_twins(standing, study), results) if standing else ""
+    best = _best(_without_twins(standing, study), results) + _whose(standing, study) if standing else ""
     to_use = rule_to_use(study)
     texts = [best, _recalibration(study), to_use, " ".join(_what_was_judged(results, with_rule=not to_use))]
     texts += [f"{payoffs_method(payoffs)}."] if (payoffs := study.analysis.scenario.payoffs) else []
@@ -170,5 +178,8 @@ def findings(results: Results, leading: Sequence[Section], others: Sequence[Sect
     texts += [*own.rule_verdicts(model), floor_verdict(study, model, results.effort)]
     whose, judges = f"{quoted(model.name)}: " * (len(study.models) > 1), in_depth and minds_calibration(model)
     texts += [whose + text for text in own.verdicts(model, judges)]
+    if standing and isinstance(study.evaluation, Regression):
+        winner = next(one for one in study.models if one.name == standing.best)
+        texts += [f"{quoted(winner.name)}: {text}" for text in own.verdicts(winner, judges)]
     methods = (*(standing.methods if standing else ()), *own.verdict_methods(model, judges))
     return Section("Findings", tuple(filter(None, dict.fromkeys((*texts, *last)))), methods=methods)

@@ -142,3 +142,9 @@ def test_a_period_counts_the_rows_that_its_figure_rests_on(write):
     rows.loc[rows["week"] > "2026-12-15", "actual"] = np.nan
     sheet = Course(study(write(rows.to_csv(index=False)), "--period", "month"), Effort.NONE).sheet
     assert (sheet.headers[1], sheet.rows[-1][:2]) == ("Rows judged", ("2026-12", "6"))
+
+
+def test_a_report_says_when_it_is_not_about_the_best_model(write, tmp_path):
+    rows = weekly().assign(forecast_new=lambda rows: (rows["actual"] + rows["forecast"]) / 2)
+    evaluate(write(rows.to_csv(index=False)), "--report", report := tmp_path / "report.html", intervals=True)
+    assert "are about “forecast”, not “forecast_new”, as it is listed first" in report.read_text(encoding="utf-8")
