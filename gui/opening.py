@@ -114,10 +114,21 @@ class Opening(QObject):
             self.open(paths[0])
         elif saved := next(filter(is_saved_analysis, paths), None):
             tell(self._window, f"{saved.name} is a saved analysis, which opens on its own.")
+        elif known := self._opened_with_before(paths):
+            self.open(known)
         elif paths:
             first, *others = (path.absolute() for path in paths)
             self._asked_for, analysis = first, _in_usual_words(Analysis(first, more_predictions=tuple(others)))
             self._session.open(first.name, lambda: state_of(*sorted_out(analysis)).with_standing(has_work=True))
+
+    def _opened_with_before(self, paths: list[Path]) -> Path | None:
+        """The one whose remembered choices are about just these files, in any order."""
+        wanted = set(map(os.path.realpath, paths))
+        for path in paths:
+            saved = self.remembering.recall(path)
+            if saved and set(map(os.path.realpath, saved.analysis.own_inputs)) == wanted:
+                return path
+        return None
 
     def add_predictions(self) -> None:
         if paths := ask_to_open_several(self._window, "Open the files of other models", DATA_FILES):

@@ -21,7 +21,7 @@ def catch_lead(study: Study) -> str:
     positives = f"{amount(caught + missed + reviewed[0])} {'with ' * (not name.startswith('“'))}{name}"
     text = (
         f"{subject} catches {amount(caught)} of the {positives} and misses {amount(missed)}, "
-        f"at a cost of {counted(wasted, 'false alarm')}."
+        f"with {counted(wasted, 'false positive')}."
     )
     text += f" It leaves {amount(reviewed[0])} of them, and {amount(reviewed[1])} others, to review." * any(reviewed)
     return capitalised("by weight, " * (not model.binary.counted) + text)

@@ -81,7 +81,7 @@ class ChartTools(QWidget):
         super().__init__()
         self._pane, self._session = pane, pane.session
         self.tool: Tool | None = None
-        self._act("Zoom in", ("+", "="), lambda: pane.zoom_by(2))
+        self._act("Zoom in", ("+", "="), lambda: pane.zoom_by(2, pane.plot.centre_of_interest))
         self._act("Zoom out", ("-",), lambda: pane.zoom_by(0.5))
         self._reset = self._act("Reset the zoom", ("0", "Home"), self.reset)
         self._list = self._act("Show the rows in view", ("Return", "Enter"), pane.show_rows_in_view)

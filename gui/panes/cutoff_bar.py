@@ -26,7 +26,7 @@ from gui.view import View
 from gui.widgets import Button, Label, configured, explain_refusal, holding, pass_shortcuts_on, pass_wheel_on, row, tip
 
 _HINTS = {
-    Handle.CUTOFF: "The cutoff. Lower it to catch more, and raise it for fewer false alarms.",
+    Handle.CUTOFF: "The cutoff. Lower it to catch more, and raise it for fewer false positives.",
     Handle.REVIEW: "Rows between this score and the cutoff are sent for review, as are those at this very score.",
     Handle.TOP: "At most so many rows are flagged. Rows with the same score go in or stay out together.",
 }

@@ -60,9 +60,7 @@ def _key_to(study: Study) -> str:
     curve = (
         " The curve shows every cutoff. Its average height is the average precision, and guessing stays on the dashes."
     )
-    text = "“Likely” is where a figure would settle on many more such rows." + curve * bool(
-        precision_recall.applies(study)
-    )
+    text = "“Likely” gives the margin of error." + curve * bool(precision_recall.applies(study))
     return by_words(text, "") if study.roles.task is not Task.REGRESSION else ""
 
 

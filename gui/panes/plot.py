@@ -4,6 +4,7 @@ import html
 import math
 from dataclasses import replace
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
@@ -12,7 +13,7 @@ from PySide6.QtWidgets import QGraphicsItem, QWidget
 from core.charts.axis import Axis, Viewport
 from core.charts.chart import Chart, Live
 from core.charts.inks import FAINT, MUTED, TEXT
-from core.charts.layers import Layer, Line, Strokes
+from core.charts.layers import Dots, Layer, Line, Part, Strokes
 from core.charts.ticks import Tick, ticks_of
 from core.charts.zoom import Zoom, kept_in_view, path_of
 from gui import theme
@@ -88,6 +89,16 @@ class Plot(QWidget):
     def view(self) -> Viewport:
         view = self.zoom.of(self.whole)
         return Viewport(view.x, self.shown.y) if view.y.fits_view else view
+
+    @property
+    def centre_of_interest(self) -> tuple[float, float]:
+        """In shares of the view: the cutoff's largest dot, if one is in sight, or else the middle."""
+        view = self.view
+        dots = [one for one in self._live.layers if isinstance(one, Dots) and one.part is Part.CUTOFF]
+        for dot in sorted(dots, key=lambda one: -one.size):
+            if np.ndim(dot.x) == 0 and view.holds(dot.x, dot.y):
+                return float(view.x.share_at(dot.x)), float(view.y.share_at(dot.y))
+        return 0.5, 0.5
 
     def show_chart(self, chart: Chart | None, zoom: Zoom | None = None) -> None:
         self.chart, self.zoom, self._closer, self._live, self._pointer = chart, zoom or Zoom(), None, Live(), ()

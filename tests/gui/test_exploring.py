@@ -189,4 +189,9 @@ def test_the_first_column_stays_in_view_and_selects_its_row(app, csv):
 def test_a_click_gives_a_chart_the_keys(cubes):
     cubes["cutoff"].setFocus()
     cubes.click_chart("precision-recall", 0.6, 0.62)
-    assert cubes.window.focusWidget() is cubes["precision-recall"]
+    assert cubes.window.focusWidget() is (pane := cubes["precision-recall"])
+    cubes.type("cutoff", "10")
+    for _ in range(4):
+        next(one for one in pane.actions() if one.text() == "Zoom in").trigger()
+    assert pane.plot.view.holds(72 / 80, 72 / 180)
+    assert not pane.plot.view.holds(0.5, 0.5)

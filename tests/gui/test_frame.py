@@ -20,9 +20,9 @@ def entries(menu):
 
 def test_the_first_screen_says_what_the_cutoff_catches_and_wastes(cubes):
     lead = cubes["overview-lead"]
-    assert lead.text() == "This cutoff catches 48 of the 80 “Returned” and misses 32, at a cost of 29 false alarms."
+    assert lead.text() == "This cutoff catches 48 of the 80 “Returned” and misses 32, with 29 false positives."
     cubes["cutoff-slider"].setValue(10)
-    assert lead.text() == "This cutoff catches 72 of the 80 “Returned” and misses 8, at a cost of 108 false alarms."
+    assert lead.text() == "This cutoff catches 72 of the 80 “Returned” and misses 8, with 108 false positives."
     names = [one.text() for one in cubes.window.findChildren(QAbstractButton) if one.isVisible()]
     assert [name for name in names if name.startswith("More")] == ["More figures"]
 

@@ -37,6 +37,21 @@ def test_choices_come_back_after_another_file_and_after_a_crash(march, tmp_path)
     assert (march.counts, notices(march)) == (counts_of(MARCH, MARCH["score"] >= 0.5), "")
 
 
+def test_choices_come_back_when_the_same_files_are_opened_together(app, csv):
+    rows = MARCH[["actual", "score"]].assign(id=range(len(MARCH)))
+    files = [csv(rows.assign(score=rows["score"] ** power), f"model{power}.csv") for power in (1, 2, 3)]
+
+    def cutoff_on_opening(paths):
+        app.menu("Diabetes")
+        app.window.open_files(paths)
+        app.wait()
+        return app["cutoff"].text()
+
+    cutoff_on_opening(files)
+    app.type("cutoff", "0.2")
+    assert [cutoff_on_opening(paths) for paths in (files, files[::-1], files[:2])] == ["0.2", "0.2", "0.5"]
+
+
 def test_clearing_the_recent_files_forgets_and_samples_start_fresh(march, tmp_path):
     march.type("cutoff", "0.2")
     march.open(SUGAR_CUBES)

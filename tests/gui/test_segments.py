@@ -70,6 +70,14 @@ def test_the_better_model_is_starred(app, write):
     assert (row["Recall: score"][-1], row["Recall: score_new"][-1]) == ("▼", "★")
 
 
+def test_the_better_model_is_starred_even_where_both_do_badly(app):
+    app.menu("Breast cancer")
+    app.tab("Segments")
+    app.break_down("mean radius")
+    logistic, forest = app.sheet("segment-table")["11.4 to under 12.8"][2:4]
+    assert (logistic[-2:], forest[-1]) == ("▼★", "▼")
+
+
 def test_the_sentence_names_the_segment_that_another_model_serves_well(app, write):
     random, actual = np.random.default_rng(3), 100 + 50 * RISK
     noise = random.normal(size=(2, len(RISK))) * np.where(SOUND["product"] == "Toy", 20, 2)

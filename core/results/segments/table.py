@@ -81,8 +81,7 @@ def _figure_columns(results: Results, metric: Metric, leads: bool) -> Iterator[_
         is_tested = results.effort is Effort.FULL and (leads or metric not in (actual_rate, predicted_rate))
         is_tested = is_tested and not (metric is actual_rate and breakdown.segments.are_grades)
         for row, contrast in enumerate(breakdown.contrasts(metric) if is_tested else (), 1):
-            is_poor = contrast.side and contrast.side == -metric.better  # The least poor of several earns no star.
-            marks[row] = _SIDES[contrast.side] + marks[row] * (not is_poor)
+            marks[row] = _SIDES[contrast.side] + marks[row]
             tips[row] = _contrast_tip(header, contrast) or tips[row]
         is_rate = metric in (actual_rate, predicted_rate)
         # Spelling is slow, and a move leaves the other models' figures as they are.
@@ -112,7 +111,7 @@ def _impact_columns(results: Results) -> Iterator[_Column]:
 
 
 def _test_entry(test: BackTest) -> Entry:
-    verdict = f"Predicts {test.verdict}, " if test.fails else ""
+    verdict = f"Predicts {test.verdict}, " if test.fails else "Within chance, "
     return Number(test.p_value, lambda p: verdict + p_value(p), otherwise=test.verdict)
 
 
