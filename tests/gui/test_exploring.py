@@ -189,7 +189,8 @@ def test_the_first_column_stays_in_view_and_selects_its_row(app, csv):
 def test_a_click_gives_a_chart_the_keys(cubes):
     cubes["cutoff"].setFocus()
     cubes.click_chart("precision-recall", 0.6, 0.62)
-    assert cubes.window.focusWidget() is (pane := cubes["precision-recall"])
+    pane = cubes["precision-recall"]
+    assert cubes.window.focusWidget() is pane
     cubes.type("cutoff", "10")
     for _ in range(4):
         next(one for one in pane.actions() if one.text() == "Zoom in").trigger()

@@ -141,7 +141,7 @@ def _beside_the_search(results: Results, metric: Metric) -> str:
         )
     if is_marked and not spots and column in found.columns and metric.better:
         usual = "the groups' own risk" if study.binary else "the groups' own size or mix"
-        return f" The search finds no weak spot here: the gap may be slight, or come from {usual}."
+        return f" The search for weak spots, which is stricter and allows for {usual}, finds none here."
     return ""
 
 
