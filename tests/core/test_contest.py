@@ -62,7 +62,7 @@ def test_series_lead_with_shares_and_their_table_gives_each_ones_volume(write):
     assert totals == pytest.approx(rows.groupby("product")["actual"].sum().tolist())
 
 
-@pytest.mark.parametrize(("shift", "told"), [(0.002, "no sign"), (2, "2 too high")])
+@pytest.mark.parametrize(("shift", "told"), [(0.002, "not clearly"), (2, "2 too high")])
 def test_a_bias_gets_a_side_only_beyond_noise(write, shift, told):
     actual = np.arange(200.0)
     found = study(write(table(actual=actual, predicted=actual + np.tile((-3, 3), 100) + shift)))
