@@ -145,7 +145,7 @@ class Actions(QObject):
         """Those in the table, in its order. The file is named after them."""
         shown, study = self._session.shown, self._session.study
         assert study
-        self.exporting.rows(self._workspace.table.shown_rows(), "rows" if shown == RowSet() else shown.label(study))
+        self.exporting.rows(self._workspace.table.shown_rows(), "" if shown == RowSet() else shown.label(study))
 
     def _edit_menu(self) -> None:
         menu, session, add = self._window.menuBar().addMenu("&Edit"), self._session, self._add

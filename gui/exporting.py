@@ -180,10 +180,11 @@ class Exporting(QObject):
 
         self._session.jobs.run("copying", work, done, "Copying")
 
-    def rows(self, shown: Callable[[], Ints | None] = lambda: None, name: str = "rows") -> None:
+    def rows(self, shown: Callable[[], Ints | None] = lambda: None, part: str = "") -> None:
         """`shown` is called in the background, and gives the rows to write, or None for all."""
         study = self._study
-        if path := self._ask(study, "Export the rows" + f": only {name}" * (name != "rows"), f" {name}", TABLE_KINDS):
+        stem = f"{_stem(study)} {part or 'rows'}"
+        if path := ask_to_save(self._window, "Export the rows", stem, TABLE_KINDS, "", part):
             self._write_table(path, lambda path: write_rows(path, study, shown()))
 
     def figures(self) -> None:

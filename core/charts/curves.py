@@ -67,7 +67,8 @@ def _current_points(
         if focused:
             whose = f"{shortened(model.name, 16)} {_sign(model)}" if len(study.models) > 1 else "Cutoff "
             text = whose * (not model.capacity) + shown_rule(model.rule, evaluation)
-            layers.append(Text(x.value, y.value, text, bold=True, below=up is counts.recall, part=of_focus))
+            below = up is counts.recall and len(study.models) == 1  # Below is where weaker models have their dots.
+            layers.append(Text(x.value, y.value, text, bold=True, below=below, part=of_focus))
     return (*_review_point(study, across.of, up.of, below=up is not counts.recall), *layers)
 
 

@@ -46,6 +46,7 @@ class Description(TypedDict, total=False):
     In those two and in the docstring, {recall} and {precision} follow the words in use.
 
     `bounds` are the lowest and highest value that it can take. `undefined` is the reason to give for NaN.
+    `decimals` are those that an index is shown with.
     `within_class` says that a stated prevalence can't change it. `requires` gives the reason why it can't be measured
     on an evaluation, if there is one. The rest belong to single families, which refuse each other's.
     """
@@ -54,6 +55,7 @@ class Description(TypedDict, total=False):
     formula: Required[str]
     better: Better
     unit: Unit
+    decimals: int
     bounds: tuple[float, float]
     undefined: str
     within_class: bool
@@ -99,6 +101,7 @@ class Metric:
     compute: Callable[..., Any]
     better: Better = Better.HIGHER
     unit: Unit = Unit.INDEX
+    decimals: int = 3
     bounds: tuple[float, float] = (0, 1)
     undefined: str = "it can't be computed on these rows"
     within_class: bool = False
@@ -185,7 +188,9 @@ class Metric:
     def spell(self, value: float, precise: bool = False) -> str:
         if self.unit is Unit.SHARE:
             return wording.percent(value, int(precise))
-        return wording.fixed(value, 3 + precise) if self.unit is Unit.INDEX else wording.number(value, 4 + precise)
+        if self.unit is Unit.AMOUNT:
+            return wording.number(value, 4 + precise)
+        return wording.fixed(value, (3 if 0 < abs(value) < 0.1 else self.decimals) + precise)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from core.results import comparisons, sheets
 from core.results.against_reference import score_shift, usable_reference
 from core.results.amounts.coverage import has_intervals, intervals_sheet
 from core.results.contest import best_against_the_rest
+from core.results.in_full import with_its_rule
 from core.results.over_time import Course, has_periods
 from core.results.presenting import metrics_to_compare, presenter
 from core.results.results import Results
@@ -77,7 +78,8 @@ def _performance(results: Results) -> Chapter:
         charts = _charts(study, "scores")
     elif study.binary:
         charts = _charts(study, _curve(study), "value")
-        tables = presenter(study).tables(study.model, Sheet((), ()), results.effort)[:1]
+        grid = presenter(study).tables(study.model, Sheet((), ()), results.effort)[0]
+        tables = [replace(grid, title=f"{grid.title} for {with_its_rule(study.model)}")]
     elif isinstance(study.evaluation, Multiclass):
         charts, tables = _charts(study, "confusion"), [sheets.classes_sheet(study.evaluation, results.effort)]
     else:

@@ -102,17 +102,20 @@ def label_of(metric: Metric, evaluation: Evaluation) -> str:
 def difference_format(metric: Metric, found: Estimate) -> Callable[[float], str]:
     """For a difference and its interval: the usual decimals of its kind, or more if it is known more closely.
 
-    A share's is in points. What rounds to 0 keeps its sign.
+    A share's is in points. What would round to 0 gains a digit or two, and keeps its sign.
     """
     scale, (low, high) = 100 if metric.unit is Unit.SHARE else 1, found.interval or (0, found.value)
     step = scale * (abs(high - low) / 2 or abs(found.value) or 1)
     needed = math.ceil(-math.log10(step))
-    decimals = max(needed, 1 if scale > 1 else 3) if metric.unit is not Unit.AMOUNT else max(needed + 2, 0)
+    decimals = (
+        max(needed, 1 if scale > 1 else metric.decimals) if metric.unit is not Unit.AMOUNT else max(needed + 2, 0)
+    )
 
     def spell(value: float) -> str:
         if decimals > MOST_DECIMALS or abs(value) >= 1e13:
             return "+" * (value > 0) + number(scale * value, 3)
-        return f"{scale * value:+,.{decimals}f}" if value else f"{0:.{decimals}f}"
+        shown = next((n for n in range(decimals, decimals + 3) if round(scale * value, n)), decimals)
+        return f"{scale * value:+,.{shown}f}" if value else f"{0:.{decimals}f}"
 
     return spell
 

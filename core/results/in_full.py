@@ -100,6 +100,10 @@ def rule_of(model: Model) -> str:
     return rule_text(rule, model.binary) if model.decision else ""
 
 
+def with_its_rule(model: Model) -> str:
+    return quoted(model.name) + (f" (positive when {rule})" if (rule := rule_of(model)) else "")
+
+
 def rows_setting(study: Study) -> str:
     """The outcome, and the rows that were judged."""
     scenario, text = study.analysis.scenario, ""
@@ -119,5 +123,4 @@ def rows_setting(study: Study) -> str:
 def setting(study: Study, every_model: bool = False) -> str:
     """The same, after the models with their cutoffs."""
     models = study.models if every_model else [study.model]
-    names = [quoted(one.name) + (f" (positive when {rule})" if (rule := rule_of(one)) else "") for one in models]
-    return f"Model{'s' * (len(models) > 1)} {joined(names)}. {rows_setting(study)}"
+    return f"Model{'s' * (len(models) > 1)} {joined(map(with_its_rule, models))}. {rows_setting(study)}"

@@ -6,9 +6,9 @@ from enum import Enum, auto
 
 from core.citing import Method
 from core.memo import once
-from core.metrics.metric import Metric, Result
+from core.metrics.metric import Metric, Result, Unit
 from core.results.figures import caveat, full_text, interval_text, short_interval_text, value_text
-from core.wording import amount
+from core.wording import amount, with_a_decimal
 
 Format = Callable[[float], str]
 
@@ -56,7 +56,9 @@ class Figure:
     @once
     def _text(self) -> str:
         """A large sheet keeps its unchanged entries while the cutoff moves."""
-        return f"{_SPELLINGS[self.part](self.metric, self.result, self.precise)} {self.mark}".rstrip()
+        text = _SPELLINGS[self.part](self.metric, self.result, self.precise)
+        is_aligned = self.precise and self.part is Part.BOTH and self.metric.unit is Unit.SHARE
+        return f"{with_a_decimal(text) if is_aligned else text} {self.mark}".rstrip()
 
 
 _SPELLINGS: dict[Part, Callable[[Metric, Result | None, bool], str]] = {

@@ -12,7 +12,10 @@ from core.wording import joined, without_flags
 from gui.widgets import Part, column, settings
 
 Buttons = QDialogButtonBox.StandardButton
-_KNOWN_FORMATS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".pptx", ".xls", ".xlsx", ".csv", ".png", ".jpg")
+_KNOWN_FORMATS = (
+    *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".pptx", ".xls", ".xlsx", ".csv"),
+    *(".png", ".jpg", ".tif", ".tiff", ".svg", ".eps"),
+)
 
 
 def tell(
@@ -69,12 +72,19 @@ def usual_first(title: str, kinds: dict[str, str]) -> dict[str, str]:
     return dict(sorted(kinds.items(), key=lambda kind: kind[0] != last))
 
 
-def ask_to_save(parent: QWidget, title: str, stem: str, kinds: dict[str, str], suffix: str = "") -> Path | None:
-    """`kinds` maps a suffix to its description. A name with no format's suffix gets the chosen one."""
+def ask_to_save(
+    parent: QWidget, title: str, stem: str, kinds: dict[str, str], suffix: str = "", part: str = ""
+) -> Path | None:
+    """`kinds` maps a suffix to its description. A name with no format's suffix gets the chosen one.
+
+    The format is remembered by `title`. `part` says what is saved, if that is not the whole.
+    """
     filters = {f"{about} (*{own})": own for own, about in usual_first(title, kinds).items()}
     start = next(text for text, own in filters.items() if own == suffix or not suffix)
     offered = _last_folder() / (re.sub(r'[\\/:*?"<>|“”\x00-\x1f]', "", stem) + filters[start])
-    chosen, kind = QFileDialog.getSaveFileName(parent, title, str(offered), ";;".join(filters), start)
+    chosen, kind = QFileDialog.getSaveFileName(
+        parent, title + f": only {part}" * bool(part), str(offered), ";;".join(filters), start
+    )
     if not (path := _picked(chosen)):
         return None
     if path.suffix.lower() not in kinds:

@@ -6,6 +6,7 @@ from core.analysis.study import Study
 from core.charts import by_cutoff, confusion, curves, intervals, regression
 from core.results.leads import catch_lead
 from core.results.presenting import presenter
+from core.results.rules.capacity import capacity_cautions
 from core.results.rules.money import expected_text
 from core.words import by_words
 from gui.pages.page import Page, Panes, led
@@ -35,8 +36,10 @@ class NoOutcomes(View):
 
     def follow(self, study: Study) -> None:
         self._decision.setText(presenter(study).decision(study.model))
-        self._expected.setText(expected_text(study.model))
-        self._expected.setVisible(bool(study.model.valued))
+        model = study.model
+        cautions = capacity_cautions(model.capacity, model.binary) if model.capacity else []
+        text = " ".join((expected_text(model), *cautions)).strip()
+        configured(self._expected, text=text, visible=bool(text))
 
 
 class ScoresInstead(ChartPane):

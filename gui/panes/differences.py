@@ -76,7 +76,8 @@ class Differences(QWidget):
         unalike = comparisons.unalike_text(study, models[found.model], models[found.baseline])
         self._unalike.setText(without_flags(unalike))
         self._caution.setVisible(bool(unalike) and any(one.follows_cutoff for one in found.differences))
-        self._remark.setText(" ".join(filter(None, (unchosen_text(study), sheet.note))))
+        remark = " ".join(filter(None, (unchosen_text(study), sheet.note)))
+        configured(self._remark, text=remark, visible=bool(remark))
         if binary:
             self._changes.show_sheet(sheet := comparisons.changes_sheet(found, binary))
             self._swaps.setText(f"{sheet.title}. {comparisons.swap_text(found, binary)}")
