@@ -31,7 +31,8 @@ from core.results.code.raw_cutoff import on_raw_score
 from core.results.code.rule import has_rule, rule_code
 from core.results.code.sentence import Sentence
 from core.results.code.sql import Sql
-from core.results.in_full import footnotes, in_full, setting
+from core.results.figures import positive_in_words
+from core.results.in_full import footnotes, in_full, rule_of, setting
 from core.results.presenting import presenter
 from core.results.results import Results
 from core.results.segments.weak_spots import can_search
@@ -244,7 +245,11 @@ def _tell_rule(report: Report, results: Results) -> None:
                 report.say(role, *([text] if role is Role.CODE else [*text.splitlines(), " ".join(code.remarks)]))
         report.tell_if_new(Section("", sheets=tuple(presenter(study).rule_tables(model, results.effort))))
         for section in TABLES["expected"].tell(results) if results.search(model) else ():
-            report.tell_if_new(section)
+            if is_plain:
+                name, rule = quoted(model.name), rule_of(model)
+                report.state(Role.PLAIN, f"{name} predicts {positive_in_words(study.roles)} when {rule}.")
+            titled = (replace(one, title=f"{one.title} from {quoted(model.name)}") for one in section.sheets)
+            report.tell_if_new(replace(section, sheets=tuple(titled)))
 
 
 def _body(study: Study, effort: Effort) -> Report:

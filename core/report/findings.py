@@ -23,13 +23,15 @@ from core.results.comparisons import p_text, standing_verdict, unalike_texts
 from core.results.contest import best_against_the_rest
 from core.results.figures import interval_text, label_of, positive_in_words, value_text
 from core.results.in_full import rule_of
+from core.results.leads import catch_lead
 from core.results.presenting import metrics_to_compare, presenter
 from core.results.results import Results
 from core.results.rules import cautions
 from core.results.rules.money import days_covered, payoffs_method
 from core.results.rules.zones import floor_verdict
 from core.results.sheets import gap_entries
-from core.wording import counted, joined, quoted
+from core.wording import counted, joined, percent, quoted
+from core.words import by_words
 
 _BY_VALUE = " Ranking by value puts larger sums before likelier cases, so it can look worse by the other figures."
 
@@ -144,9 +146,22 @@ def _leading_figures(results: Results, told: str, decider: Metric | None) -> Ite
         for one in presenter(study).leading(study.evaluation)
         if one.applies_to(study.evaluation) and one not in unsaid
     )
-    for metric, result in results.figures(study.model, metrics).items():
-        if f"{label_of(metric, study.evaluation)} is " not in told:
-            yield _figure(metric, result, study)
+    figures = results.figures(study.model, metrics)
+    new = [one for one in figures if f"{label_of(one, study.evaluation)} is " not in told]
+    if study.binary and counts.recall not in new:  # Where else it is given, nothing says what it means.
+        yield catch_lead(study)
+    yield from (_figure(one, figures[one], study) for one in new)
+
+
+def _predictive_values(results: Results) -> str:
+    """For clinicians, whose leading figures are sensitivity and specificity. Plain words lead with precision."""
+    study = results.study
+    if not (study.binary and by_words(False, True)):
+        return ""
+    found = study.model.counts
+    texts = (_figure(*pair, study) for pair in results.figures(study.model, (counts.precision, counts.npv)).items())
+    own = f"The prevalence in these rows is {percent(found.positives / found.total)}." if found.total else ""
+    return " ".join((*texts, own)).strip()
 
 
 def _conclusions(sections: Sequence[Section], known: Sequence[str]) -> list[str]:
@@ -173,6 +188,7 @@ def findings(results: Results, leading: Sequence[Section], others: Sequence[Sect
     texts = [best, _recalibration(study), to_use, " ".join(_what_was_judged(results, with_rule=not to_use))]
     texts += [f"{payoffs_method(payoffs)}."] if (payoffs := study.analysis.scenario.payoffs) else []
     texts += [*first, " ".join(_leading_figures(results, " ".join(first), standing.metric if standing else None))]
+    texts += [_predictive_values(results)]
     texts += [_biases(results), *(note.text for note in pooling_notes(study) if r2 in main_metrics(study))]
     texts += [cautions.floor_caution(study, model)] if model.follows_goal and in_depth else []
     texts += [*own.rule_verdicts(model), floor_verdict(study, model, results.effort)]

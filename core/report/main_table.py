@@ -65,6 +65,8 @@ def main_metrics(study: Study) -> list[Metric]:
     found = dict.fromkeys((*_deciding_metrics(study), *usual, *_further_metrics(study)))
     if study.binary and has_both_outcomes(study):  # It moves with the actual rate, whatever the model does.
         found = {one: None for one in found if one is not counts.accuracy or one in _deciding_metrics(study)}
+        if study.model.capacity and counts.specificity not in (*_deciding_metrics(study), *counts.leading_pair()):
+            found.pop(counts.specificity, None)  # With the same places, it moves with the number of rows.
     return [metric for metric in found if any(metric.applies_to(model.evaluation) for model in study.models)]
 
 

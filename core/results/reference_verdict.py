@@ -14,6 +14,7 @@ from core.results.against_reference import move_text, score_shift, usable_refere
 from core.results.figures import caveat, label_of, positive_in_words, value_text
 from core.results.over_time import time_metric
 from core.results.presenting import presenter
+from core.results.rules.capacity import volume_text
 from core.wording import fixed, percent, quoted
 from core.words import by_words
 
@@ -92,7 +93,9 @@ def _cases_text(found: list[Movement], model: Model, study: Study) -> str:
     if not outcome and (shift := next((one for one in drift_of(study).shifts if one.is_outcome and one.changed), None)):
         outcome = f"In {quoted(shift.column)}, {move_text(shift)}."
     flagged = _share_text("The share flagged", by_metric.get(counts.flagged_share))
-    return " ".join(filter(None, (outcome, flagged, stability_text(study, model))))
+    twin = (reference := usable_reference(study)) and reference.twin(model)
+    volume = volume_text(model.capacity, model.binary, twin.binary) if model.capacity and twin and twin.capacity else ""
+    return " ".join(filter(None, (outcome, volume, flagged, stability_text(study, model))))
 
 
 def reference_verdict(found: list[Movement], model: Model, study: Study) -> tuple[str, ...]:

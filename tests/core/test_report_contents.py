@@ -14,7 +14,7 @@ from core.metrics.metric import Effort
 from core.report.contents import Picture, Role, Table, Text, report_blocks
 from tests.core.test_report import ACTUAL, BOTH, STRONG, TWO_MODELS, WEAK, rows_of, texts_of, under
 from tests.helpers import SUGAR_CUBES, evaluate, study, table
-from tests.months import APRIL, MARCH
+from tests.months import APRIL, MARCH, dated, month, top_of
 
 
 def blocks_of(*words):
@@ -133,6 +133,31 @@ def test_clinical_words_bring_likelihood_ratios_and_the_methods_count_resamples(
     assert float(ratio.split()[0]) == pytest.approx(flagged[ill].mean() / flagged[~ill].mean(), abs=0.006)
     assert re.search(r"a difference of \+0\.\d+ \(95% interval .*, p [<=] ", findings(blocks))
     assert "percentile bootstrap of 2,000 resamples" in under(blocks, "Methods")[0].text
+
+
+def test_a_paper_names_its_rule_and_says_why_differences_are_less_sure(write):
+    flags = (write(TWO_MODELS), *BOTH, "--words", "clinical", "--prevalence", "8%")
+    chosen, typed = blocks_of(*flags, "--maximize", "balanced_accuracy"), blocks_of(*flags)
+    for blocks, is_noted in ((chosen, True), (typed, False)):
+        notes = " ".join(one.note for one in blocks if isinstance(one, Table))
+        assert ("other data giving other cutoffs" in notes) == is_noted
+    assert re.match("“.*” predicts .* when score ≥ ", under(chosen, "The rule")[0].text)
+    assert "(positive when score ≥ 0.5)" in under(typed, "Predictions and outcomes")[0].caption
+    flagged, ill = WEAK >= 0.5, ACTUAL == 1
+    right, wrong = 0.08 * flagged[ill].mean(), 0.92 * flagged[~ill].mean()
+    assert f"Positive predictive value at 8% prevalence is {right / (right + wrong):.0%} " in findings(typed)
+    assert re.match(r"\d\.\d\d \(", rows_of(under(typed, "Findings"))["Positive likelihood ratio"][0])
+
+
+def test_under_a_daily_capacity_the_volume_and_the_catch_are_told(csv):
+    then, now = dated(month(1, size=560), "2026-03-01"), dated(month(2, size=700), "2026-04-01")
+    flags = ("--top", "4", "--per", "day", "--time", "day")
+    told = findings(blocks_of(csv(now), "--reference", csv(then, "march.csv"), *flags))
+    assert "The volume rose from 20 to 25 rows a day (+25%), while the places stayed at 4." in told
+    really = now["actual"] == "yes"
+    assert f"catches {(really & top_of(now, 4, now['day'])).sum()} of the {really.sum()} " in told
+    steady = dated(month(2, size=560), "2026-04-01")
+    assert "volume" not in findings(blocks_of(csv(steady), "--reference", csv(then, "march.csv"), *flags))
 
 
 def test_several_models_files_are_all_named(csv):

@@ -87,7 +87,7 @@ def test_stakes_neither_move_the_page_nor_undo_the_search_for_a_zone(march):
     top = march["cutoff-forms"].mapToGlobal(QPoint())
     march.type("payoff-tp", "amount")
     march.tab("Prevalence", "cutoff-forms")
-    march.click("In real use")
+    march.type("prevalence", "5")
     assert march["cutoff-forms"].mapToGlobal(QPoint()) == top
     march.tab("Zones", "cutoff-forms")
     assert "recall is at least 95%" in found

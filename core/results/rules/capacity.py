@@ -18,11 +18,12 @@ from core.results.plain import Json, plain_number
 from core.results.rules.money import value_of
 from core.results.rules.zones import Batch
 from core.results.sheet import Entry, Number, Sheet
-from core.wording import amount, counted, joined, money, quoted
+from core.wording import amount, counted, joined, money, number, quoted
 
 # One more place is a few rows, and so mostly luck. The next so many of the capacity show what to expect of it.
 NEXT_SHARE = 0.2
 FEWEST_NEXT_ROWS = 20
+NOTABLE_VOLUME = 0.02
 
 
 def _queue(evaluation: Binary) -> Queue:
@@ -51,6 +52,24 @@ def _periods(evaluation: Binary) -> int:
         return len({lines.names[code] for code in np.flatnonzero(np.bincount(codes))})
 
     return evaluation.remembered("periods in line", count)
+
+
+def volume_text(rule: Top, now: Binary, then: Binary) -> str:
+    """Empty unless the same places were shared among clearly more or fewer rows than in the reference."""
+
+    def volume(evaluation: Binary) -> float:
+        lines = _queue(evaluation).lines
+        rows = lines.needs[(evaluation.truth >= UNKNOWN) & (lines.codes != NO_LINE)].sum()
+        return float(rows) / max(_periods(evaluation) if rule.per else 1, 1)
+
+    after, before = (one.remembered("rows in line", partial(volume, one)) for one in (now, then))
+    if not before or abs(change := after / before - 1) < NOTABLE_VOLUME:
+        return ""
+    first, second = (number(one, 3) for one in (before, after))
+    return (
+        f"The volume {'rose' if change > 0 else 'fell'} from {first} to {second} rows{_each(rule)} ({change:+.0%}), "
+        f"while the places stayed at {rule.top:,}."
+    )
 
 
 def all_periods(rule: Top, evaluation: Binary) -> str:
