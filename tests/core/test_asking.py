@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from core.analysis import source
+from core.reading import files
 from tests.helpers import evaluate, refusal, table, values, words_of
 from tests.months import MARCH
 
@@ -55,8 +55,8 @@ def test_a_suggestion_can_be_pasted_as_it_is(write, text):
 
 
 def test_the_file_is_read_once(write, monkeypatch):
-    reads, read_table = [], source.read_table
-    monkeypatch.setattr(source, "read_table", lambda *given: reads.append(given) or read_table(*given))
+    reads, read_text = [], files.read_text
+    monkeypatch.setattr(files, "read_text", lambda *given: reads.append(given) or read_text(*given))
     refusal(write(table(**study_table())))
     assert len(reads) == 1
 

@@ -70,7 +70,7 @@ def test_a_roc_curve_is_square_with_each_area_and_interval_on_one_line(draw, fla
     for model in draw.json["models"]:
         area, name = model["metrics"]["roc_auc"], model["name"]
         entry = f"{name}: {roc_auc_score(ILL, MARKERS[name]):.3f} ({area['low']:.3f}–{area['high']:.3f})"
-        assert f"{entry}; {np.median(MARKERS[name]):.4g}" in texts(path)
+        assert f"{entry}; ≥ {np.median(MARKERS[name]):.4g}" in texts(path)
 
 
 def test_a_roc_curve_has_the_same_ticks_both_ways(draw):

@@ -173,7 +173,7 @@ def test_choices_without_a_flag_travel_in_a_saved_analysis(app, tmp_path):
     app.click("Save and copy…")
     first, second = evaluate(*words_of(QGuiApplication.clipboard().text())[2:])["models"]
     assert (f"{second['metrics']['r2']['value']:.3f}", first["name"]) == (app.shown("r2"), "Predicted Sales (fit 1)")
-    assert json.loads((tmp_path / "fits.sugarcube").read_bytes())["version"] == 3
+    assert json.loads((tmp_path / "fits.sugarcube").read_bytes())["version"] == 4
 
 
 def test_data_that_moved_is_asked_for_and_a_change_is_told(app, tmp_path):

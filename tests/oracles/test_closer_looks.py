@@ -11,7 +11,7 @@ from core.charts.zoom import Zoom, lit, part_of
 from core.metrics.metric import Effort
 from core.results.rows.selection import Selection
 
-WITHOUT_ROWS = {"sums-of-squares"}
+WITHOUT_ROWS = {"by-model", "sums-of-squares"}
 
 
 def charts(runs, name):

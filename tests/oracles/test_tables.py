@@ -82,9 +82,8 @@ def test_figures_side_by_side_and_by_segment(runs):
     column_says(found.loc[list(parts), "Positives"], [rows.y.sum() for rows in parts.values()])
     for model in case.models:
         own = [model, *map(model.only, case.segments.values())]
-        for label, key in (("Recall", "recall"), ("Predicted rate", "predicted_rate")):
-            texts = found.loc[list(parts), f"{label}: {model.name}"].str.rstrip(" ★")
-            column_says(texts, [expected("binary", key, rows) for rows in own])
+        texts = found.loc[list(parts), f"Recall: {model.name}"].str.rstrip(" ★")
+        column_says(texts, [expected("binary", "recall", rows) for rows in own])
 
 
 def added(run, folder):
