@@ -160,7 +160,8 @@ def _over_time(results: Results) -> Iterator[Chapter]:
         return
     course = Course(study, results.effort, results.metrics if results.asked else ())
     trend = course.trend if results.effort is Effort.FULL else None
-    if (is_asked := looks.period or looks.time_metric) or (trend and (trend.has_stepped or trend.odd)):
+    has_changed = trend and (trend.has_stepped or trend.odd or course.bias_shift)
+    if (is_asked := looks.period or looks.time_metric) or has_changed:
         section = course_section(course)
         told = (_noted if is_asked else _concluded)(replace(section, title="Over time"))
         yield Chapter(section.title, [told], _charts(study, "over-time"), leads=True)

@@ -124,7 +124,11 @@ class Evidence(View):
             model = probability_model(study)
             assert model
             figures = figures_sheet(model.evaluation, model.figures(FIGURES, Effort.FULL))
-            return _about_recalibration(study), figures, grades_sheet(grades_of(study)) if grade_column(study) else None
+            return (
+                _about_recalibration(study),
+                figures,
+                grades_sheet(grades_of(study), with_p=False) if grade_column(study) else None,
+            )
 
         def done(result: tuple[str, Sheet, Sheet | None]) -> None:
             about, figures, grades = result

@@ -32,7 +32,8 @@ def grades_of(study: Study) -> Breakdown:
     return own.remembered("grades", lambda: segments_of([own], column, GroupBy.VALUES)).under(model)
 
 
-def grades_sheet(grades: Breakdown) -> Sheet:
+def grades_sheet(grades: Breakdown, with_p: bool = True) -> Sheet:
+    """The window has no room for the p-values."""
     segments, tests = grades.segments, back_tests(grades.parts)
     predicted, actual = grades.results(predicted_rate, Effort.NONE), grades.results(actual_rate, Effort.FULL)
     rows = tuple(
@@ -42,11 +43,11 @@ def grades_sheet(grades: Breakdown) -> Sheet:
             Figure(predicted_rate, predicted[at], Part.VALUE, precise=True),
             Figure(actual_rate, actual[at], precise=True),
             capitalised(tests[at].verdict),
-            "" if (p := tests[at].p_value) is None else Number(p, p_value),
+            *["" if (p := tests[at].p_value) is None else Number(p, p_value)] * with_p,
         )
         for at in segments.shown
     )
-    headers = (segments.column, "Rows", predicted_rate.label, actual_rate.label, "Prediction", "p")
+    headers = (segments.column, "Rows", predicted_rate.label, actual_rate.label, "Prediction", *["p"] * with_p)
     return Sheet(
         headers, rows, title=f"Back-test of {quoted(grades.model.name)} by {segments.column}", methods=(BACK_TEST,)
     )
