@@ -48,6 +48,8 @@ def app(qtbot, tmp_path):
     yield app
     unread = [box.text() for box in app.messages()]
     app.close()
+    # Off screen, Qt frees the clipboard only after Python has gone, and crashes if that holds data of ours.
+    QApplication.clipboard().clear()
     gc.collect()
     assert not unread
     assert not any(isinstance(widget, MainWindow) for widget in QApplication.topLevelWidgets())
