@@ -15,6 +15,7 @@ from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from core.analysis import choices
+from gui import exporting
 from gui.app import start_application, warm_up
 from tests.benchmarks.data import amounts, patients, predictions, three_years, with_a_weak_spot
 from tests.driver import CTRL, SHIFT, App
@@ -79,8 +80,8 @@ def clustered(app, folder):
 
 
 def ten_million(app, folder):
-    header, exporting = app.window.workspace.table.horizontalHeader(), app.window._actions.exporting
-    exporting._ask = lambda study, title, ending, kinds: folder / f"export{next(iter(kinds))}"
+    header = app.window.workspace.table.horizontalHeader()
+    exporting.ask_to_save = lambda parent, title, stem, kinds, *_: folder / f"export{next(iter(kinds))}"
 
     def narrow():
         app.click("Filter…")
