@@ -13,42 +13,42 @@ from core.roles.roles import Roles
 from core.wording import amount, number, percent, quoted, shortened
 
 
-def _is_narrow(metric: Metric, result: Estimate) -> bool:
-    """Whether it takes another digit to tell the interval's ends apart, and so to place the value between them.
+def _texts(metric: Metric, result: Result | None, precise: bool) -> tuple[str, str]:
+    """The value and its interval, with another digit if it takes that to tell the interval's ends apart.
 
     An end above 99% has that digit anyway, and a value that is close to it gets it too.
     """
-    if not result.interval:
-        return False
-    is_near_all = metric.unit is Unit.SHARE and result.value > 0.97 and 0.99 < result.interval[1] < 1
-    return is_near_all or len(set(map(metric.spell, result.interval))) == 1
+    if not isinstance(result, Estimate):
+        return "…" if result is None else "undefined", ""
+    if not (interval := result.interval):
+        return metric.spell(result.value, precise), ""
+    low, high = (metric.spell(end, precise) for end in interval)
+    is_near_all = metric.unit is Unit.SHARE and result.value > 0.97 and 0.99 < interval[1] < 1
+    if not precise and (is_near_all or low == high):
+        return _texts(metric, result, True)
+    return metric.spell(result.value, precise), f"{low} to {high}"
+
+
+def _for_a_table(interval: str) -> str:
+    """A dash would be confusing beside a minus sign."""
+    return interval if "-" in interval else interval.replace("% to ", "–").replace(" to ", "–")
 
 
 def value_text(metric: Metric, result: Result | None, precise: bool = False) -> str:
-    if result is None:
-        return "…"
-    if isinstance(result, Undefined):
-        return "undefined"
-    return metric.spell(result.value, precise or _is_narrow(metric, result))
+    return _texts(metric, result, precise)[0]
 
 
 def interval_text(metric: Metric, result: Result | None, precise: bool = False) -> str:
-    if not isinstance(result, Estimate) or not result.interval:
-        return ""
-    low, high = result.interval
-    precise = precise or _is_narrow(metric, result)
-    return f"{metric.spell(low, precise)} to {metric.spell(high, precise)}"
+    return _texts(metric, result, precise)[1]
 
 
 def short_interval_text(metric: Metric, result: Result | None, precise: bool = False) -> str:
-    """For tables. A dash would be confusing beside a minus sign."""
-    text = interval_text(metric, result, precise)
-    return text if "-" in text else text.replace("% to ", "–").replace(" to ", "–")
+    return _for_a_table(interval_text(metric, result, precise))
 
 
 def full_text(metric: Metric, result: Result | None, precise: bool = False) -> str:
-    interval = short_interval_text(metric, result, precise)
-    return value_text(metric, result, precise) + (f" ({interval})" if interval else "")
+    value, interval = _texts(metric, result, precise)
+    return f"{value} ({_for_a_table(interval)})" if interval else value
 
 
 def fraction_text(result: Result | None) -> str:

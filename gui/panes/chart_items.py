@@ -109,8 +109,7 @@ class _Canvas:
             self._painter.drawLines(lines)
 
     def dots(self, layer: Dots) -> None:
-        x, y = columns(layer.x, layer.y)
-        x, y = self._x.share_at(x), self._y.share_at(y)
+        x, y = columns(self._x.share_at(layer.x), self._y.share_at(layer.y))
         if not (near := _is_near(x) & _is_near(y)).any():
             return
         x, y = self._pixels(x[near], y[near])
