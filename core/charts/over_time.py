@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -114,6 +115,7 @@ def over_time(study: Study) -> Chart:
     line = Course(study, Effort.NONE).line
     x, inks = _time_axis(line), model_inks(study)
     y: Axis | None = None
+    bars = lru_cache(1)(partial(_bars, Course(study, Effort.NONE)))  # No cutoff changes them.
 
     def live(study: Study, effort: Effort) -> Live:
         nonlocal y
@@ -143,7 +145,7 @@ def over_time(study: Study) -> Chart:
             y = _figure_axis(course, np.clip((ample.start, ample.end), *metric.bounds))
         rule = f", {rule_text(focus.rule, study.scored)}" if study.scored and metric.follows_cutoff else ""
         whole = full_text(metric, focus.figure(metric, effort))
-        return Live((*_bars(course, y), *paths), f"All rows in use: {whole}{rule}", y=y)
+        return Live((*bars(y), *paths), f"All rows in use: {whole}{rule}", y=y)
 
     def hit(study: Study, x: float, y: float) -> Hit | None:
         course = Course(study, Effort.QUICK)

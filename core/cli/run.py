@@ -47,8 +47,9 @@ def _failed_checks(study: Study, texts: list[str]) -> Iterator[str]:
 
 def _carry_out(call: Namespace, being_read: Reader | None) -> tuple[str, list[str]]:
     """What to print, and what fell short."""
-    if being_read and not call.no_intervals:
-        import_module("scipy.optimize")  # Needed later, and loaded while there is time.
+    if being_read and (call.weak_spots or not call.no_intervals):
+        # Needed later, and loaded while there is time.
+        import_module("scipy.special" if call.no_intervals else "scipy.optimize")
     study, notes = with_exhibit_flags(requested(call, being_read or read_table), call.flags), tuple[str, ...]()
     metrics = call.metrics and [metric_named(key, study.roles.task) for key in call.metrics.split(",")]
     results = Results(study, Effort.NONE if call.no_intervals else Effort.FULL, metrics, call.weak_spots)

@@ -136,9 +136,10 @@ class _Canvas:
             self._painter.drawPixmap(left, top, dot)
 
     def text(self, layer: Text) -> None:
-        if not (_is_near(self._x.share_at(layer.x)) and _is_near(self._y.share_at(layer.y))):
+        shares = self._x.share_at(layer.x), self._y.share_at(layer.y)
+        if not all(map(_is_near, shares)):
             return
-        point, (font, metrics) = QPointF(self._across(layer.x), self._up(layer.y)), _font(layer.scale, layer.bold)
+        point, (font, metrics) = QPointF(*self._pixels(*shares)), _font(layer.scale, layer.bold)
         size = QSizeF(metrics.horizontalAdvance(layer.text), metrics.height())
         box = QRectF(point, size)
         if layer.room:

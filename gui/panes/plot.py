@@ -3,6 +3,8 @@
 import html
 import math
 from dataclasses import replace
+from itertools import takewhile
+from operator import is_
 
 import numpy as np
 import pyqtgraph as pg
@@ -47,7 +49,7 @@ class Plot(QWidget):
         self.chart: Chart | None = None
         self.zoom = Zoom()
         self._closer: Chart | None = None
-        self._live = Live()
+        self._live, self._steady = Live(), 0
         self._pointer: tuple[Layer, ...] = ()
         self._view = pg.PlotWidget(enableMenu=False)
         self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -102,7 +104,7 @@ class Plot(QWidget):
 
     def show_chart(self, chart: Chart | None, zoom: Zoom | None = None) -> None:
         self.chart, self.zoom, self._closer, self._live, self._pointer = chart, zoom or Zoom(), None, Live(), ()
-        self._lit.layers = ()
+        self._lit.layers, self._steady = (), 0
         columns, rows = chart.cells if chart else (0, 0)
         self._view.setMinimumSize(
             max(120, (170 if columns > 12 else 70) + CELL_PIXELS[0] * columns), max(90, 50 + CELL_PIXELS[1] * rows)
@@ -120,8 +122,11 @@ class Plot(QWidget):
         self._redraw()
 
     def show_live(self, live: Live) -> None:
-        before, self._live = (self._live.x, self._live.y), live
-        if (live.x, live.y) != before:
+        """Leading layers that are the very ones of the last frame join the picture that is kept."""
+        before, self._live = self._live, live
+        same = sum(1 for _ in takewhile(bool, map(is_, before.layers, live.layers)))
+        if (live.x, live.y, same) != (before.x, before.y, self._steady):
+            self._steady = same
             self._lay_out()
         self._paint_moving()
 
@@ -146,8 +151,8 @@ class Plot(QWidget):
 
     def _paint_moving(self) -> None:
         if self.chart:
-            view = self.view
-            self._moving.show_layers((*kept_in_view(self._live.layers, self.whole.y, view.y), *self._pointer), view)
+            view, moving = self.view, self._live.layers[self._steady :]
+            self._moving.show_layers((*kept_in_view(moving, self.whole.y, view.y), *self._pointer), view)
 
     def _redraw(self) -> None:
         self._view.setBackground(theme.paper())
@@ -221,7 +226,8 @@ class Plot(QWidget):
         self._item.getAxis("left").setWidth(left)
         across, up = ([at for at, _ in ticks if not axis.names] for axis, ticks in ((x, x_ticks), (y, y_ticks)))
         grid = Strokes(across, y.start, across, y.end, FAINT, width=1), Strokes(x.start, up, x.end, up, FAINT, width=1)
-        self._fixed.show_layers((*grid, *kept_in_view(self.shown.layers, self.whole.y, y)), view)
+        fixed = (*self.shown.layers, *self._live.layers[: self._steady])
+        self._fixed.show_layers((*grid, *kept_in_view(fixed, self.whole.y, y)), view)
         self.show_lit(tuple(self._lit.layers))
 
     @survivable

@@ -33,6 +33,8 @@ from gui.widgets import configured, passing_menu, tip
 PADDING = 7
 WIDEST_COLUMN = 260
 MOST_LINES = 3
+# A column's place, its left edge and its width.
+_Span = tuple[int, int, int]
 
 
 class SheetView(QAbstractScrollArea):
@@ -48,7 +50,7 @@ class SheetView(QAbstractScrollArea):
         super().__init__()
         configured(self, objectName=name, accessibleName=name.replace("-", " "), frameShape=QFrame.Shape.NoFrame)
         self.sheet = Sheet((), ())
-        self.marked: tuple[int, ...] = ()
+        self._marked: tuple[int, ...] = ()
         self.enough_rows = 100
         self._fitted, self._pickable, self._current = fitted, pickable, 0
         self._widths: list[int] = []
@@ -73,11 +75,34 @@ class SheetView(QAbstractScrollArea):
             for cells in zip(sheet.headers, *sheet.rows, strict=True)
         ]
         kept = list(map(max, self._widths, needed)) if sheet.headers == self.sheet.headers else needed
+        before, layout = self.sheet, self._layout
         self.sheet, self._widths = sheet, kept if sum(kept) <= self.viewport().width() else needed
         self._current = max(0, min(self._current, len(sheet.rows) - 1))
         self.setAccessibleDescription(". ".join(", ".join(row) for row in (sheet.headers, *sheet.rows[:60])))
         self._update_ranges()
-        self.viewport().update()
+        self.viewport().update(self._changed_since(before) if layout == self._layout else self.viewport().rect())
+
+    @property
+    def marked(self) -> tuple[int, ...]:
+        return self._marked
+
+    @marked.setter
+    def marked(self, rows: tuple[int, ...]) -> None:
+        if rows != self._marked:
+            self._marked = rows
+            self.viewport().update()
+
+    @property
+    def _layout(self) -> object:
+        return self.sheet.headers, self._widths, self._tops, self._current
+
+    def _changed_since(self, before: Sheet) -> QRect:
+        """The columns that differ. Most of a large table stays as it is while the cutoff moves."""
+        edges = list(accumulate(self._column_widths(), initial=-self.horizontalScrollBar().value()))
+        pairs = zip(zip(*before.rows, strict=True), zip(*self.sheet.rows, strict=True), strict=True)
+        changed = [place for place, (old, new) in enumerate(pairs) if old != new]
+        left, right = (edges[changed[0]], edges[changed[-1] + 1] + PADDING) if changed else (0, 0)
+        return QRect(left, 0, right - left, self.viewport().height())
 
     def sizeHint(self) -> QSize:
         return QSize(200, self._line * 4)
@@ -148,21 +173,28 @@ class SheetView(QAbstractScrollArea):
         row = bisect_right(self._tops, y - self._line + self._tops[self.verticalScrollBar().value()]) - 1
         return row if y >= self._line and row < len(self.sheet.rows) else None
 
-    def _paint_row(self, painter: QPainter, box: QRect, cells: Sequence[str], name: Sequence[str]) -> None:
-        metrics, left = self.fontMetrics(), PADDING - self.horizontalScrollBar().value()
+    def _columns_in(self, box: QRect) -> list[_Span]:
+        widths = self._column_widths()
+        lefts = accumulate(widths, initial=-self.horizontalScrollBar().value())
+        spans = zip(range(len(widths)), lefts, widths, strict=False)
+        return [span for span in spans if span[1] <= box.right() and span[1] + span[2] + PADDING > box.left()]
+
+    def _paint_row(
+        self, painter: QPainter, box: QRect, columns: list[_Span], cells: Sequence[str], name: Sequence[str]
+    ) -> None:
+        metrics = self.fontMetrics()
+        baseline, step = box.top() + metrics.ascent() + 3, metrics.height()
         painter.fillRect(0, box.bottom(), box.width(), 1, theme.colour(FAINT))
-        for place, (cell, width) in enumerate(zip(cells, self._column_widths(), strict=True)):
-            if left > box.width():
-                break
+        for place, left, width in columns:
+            cell = cells[place]
             if self._is_squeezed(place, width):
                 cell = metrics.elidedText(cell, Qt.TextElideMode.ElideMiddle, width - 2 * PADDING)
             for line, text in enumerate(name if name and not place else (cell,)):
-                painter.drawText(left, box.top() + metrics.ascent() + 3 + line * metrics.height(), text)
-            left += width
+                painter.drawText(left + PADDING, baseline + line * step, text)
 
     @survivable
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown = range(self.verticalScrollBar().value(), len(self.sheet.rows))
+        shown, columns = range(self.verticalScrollBar().value(), len(self.sheet.rows)), self._columns_in(event.rect())
         with QPainter(self.viewport()) as painter:
             for row in self.marked:
                 if row in shown:
@@ -172,13 +204,15 @@ class SheetView(QAbstractScrollArea):
                 painter.drawRect(self.row_rect(self._current).adjusted(0, 0, -1, -2))
             if self.sheet.headers:
                 painter.setPen(theme.colour(MUTED))
-                self._paint_row(painter, QRect(0, 0, self.viewport().width(), self._line), self.sheet.headers, ())
+                self._paint_row(
+                    painter, QRect(0, 0, self.viewport().width(), self._line), columns, self.sheet.headers, ()
+                )
             painter.setPen(theme.colour(TEXT))
             for row in shown:
                 if (box := self.row_rect(row)).top() > event.rect().bottom():
                     break
                 if box.intersects(event.rect()):
-                    self._paint_row(painter, box, self.sheet.rows[row], self.name_lines[row])
+                    self._paint_row(painter, box, columns, self.sheet.rows[row], self.name_lines[row])
 
     @survivable
     def resizeEvent(self, event: QResizeEvent) -> None:
