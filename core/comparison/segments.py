@@ -217,6 +217,9 @@ class Breakdown:
         if effort is Effort.QUICK and metric.follows_cutoff and (self.model.capacity or is_grouped(part)):
             effort = Effort.NONE  # Every segment's margin, or a pass over its rows, can't keep up with a moving rule.
         if isinstance(metric, CountMetric) and isinstance(part, Binary):
+            if effort is Effort.NONE and (known := self._results.get((metric, Effort.QUICK))):
+                one = known[place]
+                return Estimate(one.value, fraction=one.fraction) if isinstance(one, Estimate) else one
             return metric.measure_counts(part, self.model.rule, self.counts[place], effort)
         return metric.measure(part, self.model.rule, effort)
 

@@ -147,7 +147,7 @@ class CountMetric(Metric):
             counts = replace(counts, squares=tuple(cells.squares * variance.inflation * wider))
         if interval := self.quick_interval(counts, prevalence):
             method = methods.RATIO_OF_SHARES if self.ratio_of else share_method(counts.squares)
-            return self.checked(Estimate(value, *interval, method=method))
+            return self.checked(Estimate(value, float(interval[0]), float(interval[1]), method=method))
         if effort is Effort.QUICK:
             return Estimate(value)
         draws = replace(Confusion(*_resampled(counts.cells, counts.squares)), threshold=counts.threshold)

@@ -178,7 +178,8 @@ class Metric:
         if not (math.isfinite(low) and math.isfinite(high)):
             return Estimate(result.value, no_interval=UNBOUNDED)
         low, high = max(min(low, result.value), self.bounds[0]), min(max(high, result.value), self.bounds[1])
-        return replace(result, low=float(low), high=float(high))
+        is_unchanged = (low, high) == result.interval and type(low) is type(high) is float
+        return result if is_unchanged else replace(result, low=float(low), high=float(high))
 
     def way_of(self, difference: float) -> str:
         if self.better is Better.NEITHER:
