@@ -37,7 +37,6 @@ def csv(write):
 @pytest.fixture
 def app(qtbot, tmp_path):
     from PySide6.QtCore import QSettings, Qt
-    from PySide6.QtGui import QCursor
     from PySide6.QtWidgets import QApplication
 
     from gui.window import MainWindow
@@ -45,7 +44,6 @@ def app(qtbot, tmp_path):
 
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
-    QCursor.setPos(5_000, 5_000)  # Where an earlier test left the pointer would decide which chart is exported.
     app = App()
     yield app
     unread = [box.text() for box in app.messages()]

@@ -198,6 +198,7 @@ def clinical_words(app, write):
 )
 def a_figure_for_a_journal(app, write):
     app.open(write(MARCH.to_csv(index=False)))
+    app["precision-recall"].setFocus()  # The dialog starts on this chart, wherever the pointer was left.
     app.menu("Charts…")
     app.pick("chart", "Several charts as panels A, B, C")
     app.tick("panels", "ROC curve")
