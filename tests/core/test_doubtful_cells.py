@@ -51,7 +51,7 @@ def test_beside_a_word_for_no_labels_a_blank_is_missing(write):
 @pytest.mark.parametrize("value", [-999, 9999, -99.9])
 def test_a_sentinel_gets_a_question_with_two_answers(write, value):
     path = write(with_outcomes(value))
-    assert f"--missing={value} if so, or else --not-missing={value}" in refusal(path)
+    assert f"--missing={value} if so, or else --not-missing={value}" in refusal(path).replace('"', "")
     assert values(model(path, f"--missing={value}"))["r2"] == pytest.approx(r2_score(AMOUNTS[6:], PREDICTED[6:]))
     as_written = r2_score([*[value] * 6, *AMOUNTS[6:]], PREDICTED)
     assert values(model(path, f"--not-missing={value}"))["r2"] == pytest.approx(as_written)

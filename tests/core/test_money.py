@@ -155,9 +155,9 @@ def test_a_cost_without_its_minus_sign_is_pointed_out(csv, payoff, warns):
 def test_a_top_that_is_filled_with_losses_says_so(csv):
     top = gains(MARCH).nlargest(550)
     text = notes(csv(MARCH), *RANKED, "--top", 550)
-    assert f"filled with {(top < 0).sum()} rows" in text
+    assert f"For {(top < 0).sum()} rows of those flagged" in text
     assert f"should lose {-top[top < 0].sum():.2f} in all" in text
-    assert "filled with" not in notes(csv(MARCH), *RANKED, "--top", 50)
+    assert "of those flagged" not in notes(csv(MARCH), *RANKED, "--top", 50)
 
 
 def test_favouring_large_amounts_is_no_weak_spot_of_a_ranking_by_value(csv):
